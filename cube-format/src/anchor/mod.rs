@@ -1,0 +1,56 @@
+//! `anchor.xml`, the text that holds a report's [`Definitions`], and CUBE3 files, which extend it.
+//!
+//! Anchors in the wild are not well-formed XML: they have unquoted attributes, a bare `<` in
+//! expressions, a bare `&` in names, and bytes that are not UTF-8. So the scanner is our own.
+
+mod element;
+mod numbering;
+mod parser;
+mod read_metrics;
+mod read_program;
+mod read_severity;
+mod read_system;
+mod scanner;
+mod text;
+mod write;
+mod xml_out;
+
+use std::io::Read;
+
+use flate2::read::MultiGzDecoder;
+
+pub use write::write;
+
+use crate::{CnodeId, Definitions, MetricId, Result, Values};
+
+/// The name of the archive member that holds the anchor.
+pub const MEMBER_NAME: &str = "anchor.xml";
+
+/// The first two bytes of a gzip stream.
+pub const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+
+/// All that an anchor or a CUBE3 file says.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Anchor {
+    /// The version of the syntax, such as `4.4`.
+    pub version: String,
+    /// The metrics, call paths and locations.
+    pub definitions: Definitions,
+    /// The values of a CUBE3 file. A row may end early; the rest is neutral.
+    pub rows: Vec<(MetricId, CnodeId, Values)>,
+    /// What was odd but could be read.
+    pub warnings: Vec<String>,
+}
+
+/// Reads an anchor or a CUBE3 file, plain or gzipped. Errors name the line.
+pub fn read(mut input: impl Read) -> Result<Anchor> {
+    let mut start = Vec::new();
+    input.by_ref().take(2).read_to_end(&mut start)?;
+    let mut input = start.as_slice().chain(input);
+    if start == GZIP_MAGIC {
+        parser::parse(&mut MultiGzDecoder::new(input))
+    } else {
+        parser::parse(&mut input)
+    }
+}

@@ -1,0 +1,90 @@
+//! The `<program>` section: regions, then the call tree.
+
+use super::element::Element::{self, Descr, MangledName, Name, Paradigm, Role, Url};
+use super::element::Tag;
+use super::parser::{Parser, unexpected};
+use super::text::number;
+use crate::{Cnode, CnodeId, Error, Parameter, Region, RegionId, Result};
+
+impl Parser<'_> {
+    pub(super) fn program(&mut self) -> Result<()> {
+        self.anchor.definitions.titles_mut().calls = self.title();
+        let mut tag = self.scanner.next_tag()?;
+        let mut module = String::new();
+        while tag == Tag::Open(Element::Region) {
+            self.region(&mut module)?;
+            tag = self.scanner.next_tag()?;
+        }
+        let region_place = self.regions.places();
+        let mut open: Option<CnodeId> = None;
+        loop {
+            match (tag, open) {
+                (Tag::Open(Element::Cnode), _) => open = Some(self.cnode(open, &region_place)?),
+                (Tag::Open(Element::Parameter), Some(id)) => self.parameter(id)?,
+                (Tag::Open(Element::Attr), Some(id)) => self.attribute(id)?,
+                (Tag::Close(Element::Cnode), Some(id)) => {
+                    open = self.anchor.definitions.call_tree().parent(id);
+                }
+                (Tag::Close(Element::Program), None) => return Ok(()),
+                _ => return Err(unexpected(tag, Element::Program)),
+            }
+            tag = self.scanner.next_tag()?;
+        }
+    }
+
+    /// A line number; one that is absent or absurd is unknown.
+    fn line_attribute(&self, name: &str) -> Result<i32> {
+        let Some(text) = self.scanner.attribute(name) else { return Ok(-1) };
+        Ok(number::<i128>(&text, name)?.try_into().unwrap_or(-1))
+    }
+
+    fn region(&mut self, module: &mut String) -> Result<()> {
+        self.regions.push(self.scanner.required_number("id")?)?;
+        module.replace_range(.., &self.scanner.attribute("mod").unwrap_or_default());
+        let (begin_line, end_line) = (self.line_attribute("begin")?, self.line_attribute("end")?);
+        let tag = self.read_fields(&[Name, MangledName, Paradigm, Role, Url, Descr])?;
+        if tag != Tag::Close(Element::Region) {
+            return Err(unexpected(tag, Element::Region));
+        }
+        let fields = &self.fields;
+        let plain = Region::new(fields.text(Name)).with_source(module, begin_line, end_line);
+        let id = self.anchor.definitions.add_region(Region {
+            mangled_name: fields.get(MangledName).unwrap_or(plain.mangled_name),
+            paradigm: fields.get(Paradigm).unwrap_or(plain.paradigm),
+            role: fields.get(Role).unwrap_or(plain.role),
+            url: fields.text(Url),
+            description: fields.text(Descr),
+            ..plain
+        });
+        self.assign_attributes(id);
+        Ok(())
+    }
+
+    fn cnode(
+        &mut self,
+        parent: Option<CnodeId>,
+        region_place: &impl Fn(u64) -> Option<u32>,
+    ) -> Result<CnodeId> {
+        let id = self.scanner.required_number("id")?;
+        self.cnodes.push(id)?;
+        let callee = self.scanner.required_number("calleeId")?;
+        let place = region_place(callee).ok_or_else(|| {
+            Error::syntax(format!("call path {id} calls region {callee}, which is not defined"))
+        })?;
+        let (module, line) = (self.scanner.attribute("mod"), self.line_attribute("line")?);
+        let cnode = Cnode::new(RegionId::new(place));
+        let cnode = cnode.with_call_site(module.as_deref().unwrap_or_default(), line);
+        Ok(self.anchor.definitions.add_cnode(cnode, parent))
+    }
+
+    fn parameter(&mut self, cnode: CnodeId) -> Result<()> {
+        let (key, text) = (self.scanner.required("parkey")?, self.scanner.required("parvalue")?);
+        let value = match self.scanner.is_attribute("partype", "numeric") {
+            // CubeW prints a decimal comma if the measured program's locale has one.
+            true => Parameter::Number(number(&text.replace(',', "."), "parvalue")?),
+            false => Parameter::Text(&text),
+        };
+        self.anchor.definitions.add_parameter(cnode, &key, value);
+        self.close(Element::Parameter)
+    }
+}

@@ -1,0 +1,211 @@
+//! The `<system>` section, in today's form and as machine, node, process and thread.
+
+use std::borrow::Cow;
+
+use super::element::Element::{self, Class, Descr, Name, Rank, Type};
+use super::element::Tag;
+use super::parser::{Parser, as_syntax, unexpected};
+use super::text::number;
+use crate::definitions::{NewIds, new_id};
+use crate::{
+    Dimension, Error, Group, GroupId, GroupKind, Location, LocationKind, Node, NodeId, Resource,
+    Result, Topology,
+};
+
+/// The places in the document of the old `<machine>` and `<node>` elements, which count apart.
+#[derive(Default)]
+struct OldLevels {
+    machines: Vec<NodeId>,
+    nodes: Vec<NodeId>,
+}
+
+impl Parser<'_> {
+    pub(super) fn system(&mut self) -> Result<()> {
+        use Element::{LocationGroup, Machine, Process, SystemTreeNode};
+        self.anchor.definitions.titles_mut().system = self.title();
+        let mut levels = OldLevels::default();
+        let mut open: Option<NodeId> = None;
+        let mut tag = self.scanner.next_tag()?;
+        loop {
+            match (tag, open) {
+                (Tag::Open(element @ (SystemTreeNode | Machine | Element::Node)), _) => {
+                    let id;
+                    (id, tag) = self.node(element, open)?;
+                    levels.machines.extend((element == Machine).then_some(id));
+                    levels.nodes.extend((element == Element::Node).then_some(id));
+                    open = Some(id);
+                    continue;
+                }
+                (Tag::Open(element @ (LocationGroup | Process)), Some(id)) => {
+                    self.group(element, id)?;
+                }
+                (Tag::Close(SystemTreeNode | Machine | Element::Node), Some(id)) => {
+                    open = self.anchor.definitions.node_tree().parent(id);
+                }
+                (Tag::Open(Element::Topologies), None) => {
+                    let new_ids = self.renumber()?;
+                    self.topologies(&new_ids, &levels)?;
+                    return self.close(Element::System);
+                }
+                (Tag::Close(Element::System), None) => return self.renumber().map(drop),
+                _ => return Err(unexpected(tag, Element::System)),
+            }
+            tag = self.scanner.next_tag()?;
+        }
+    }
+
+    fn node(&mut self, element: Element, parent: Option<NodeId>) -> Result<(NodeId, Tag)> {
+        self.nodes.push(self.scanner.required_number("Id")?)?;
+        let next = self.read_fields(&[Name, Class, Descr])?;
+        let class = match element {
+            Element::Machine => "machine",
+            Element::Node => "node",
+            _ => self.fields.text(Class),
+        };
+        let node = Node::new(self.fields.text(Name), class);
+        let node = Node { description: self.fields.text(Descr), ..node };
+        let id = self.anchor.definitions.add_node(node, parent);
+        self.assign_attributes(id);
+        Ok((id, next))
+    }
+
+    fn group(&mut self, element: Element, node: NodeId) -> Result<()> {
+        self.groups.push(self.scanner.required_number("Id")?)?;
+        let mut tag = self.read_fields(&[Name, Rank, Type])?;
+        let kind = match self.fields.get(Type).map(str::trim) {
+            None | Some("process") => GroupKind::Process,
+            Some("metrics") => GroupKind::Metrics,
+            Some("accelerator") => GroupKind::Accelerator,
+            Some(other) => {
+                self.warn(format!("the unknown group type {other:?} is read as process"));
+                GroupKind::Process
+            }
+        };
+        let (name, rank) = name_and_rank(&self.fields, "Process")?;
+        let id = self.anchor.definitions.add_group(Group::new(&name, rank, kind), node);
+        self.assign_attributes(id);
+        while let Tag::Open(inner @ (Element::Location | Element::Thread)) = tag {
+            self.location(inner, id)?;
+            while let Some(thread) = PlainThread::scan(self.scanner.ahead()) {
+                self.locations.push(thread.id)?;
+                self.anchor.definitions.add_location(thread.location, id);
+                self.scanner.advance(thread.length);
+            }
+            tag = self.scanner.next_tag()?;
+        }
+        if tag == Tag::Close(element) { Ok(()) } else { Err(unexpected(tag, element)) }
+    }
+
+    fn location(&mut self, element: Element, group: GroupId) -> Result<()> {
+        self.locations.push(self.scanner.required_number("Id")?)?;
+        let tag = self.read_fields(&[Name, Rank, Type])?;
+        if tag != Tag::Close(element) {
+            return Err(unexpected(tag, element));
+        }
+        let kind = match self.fields.get(Type).map(str::trim) {
+            None | Some("thread") => LocationKind::Thread,
+            Some("metric") => LocationKind::Metric,
+            Some("accelerator stream" | "gpu") => LocationKind::AcceleratorStream,
+            Some(other) => {
+                self.warn(format!("the unknown location type {other:?} is read as thread"));
+                LocationKind::Thread
+            }
+        };
+        let (name, rank) = name_and_rank(&self.fields, "Thread")?;
+        let id = self.anchor.definitions.add_location(Location::new(&name, rank, kind), group);
+        self.assign_attributes(id);
+        Ok(())
+    }
+
+    fn topologies(&mut self, new_ids: &NewIds, levels: &OldLevels) -> Result<()> {
+        loop {
+            match self.scanner.next_tag()? {
+                Tag::Open(Element::Cart) => self.topology(new_ids, levels)?,
+                Tag::Close(Element::Topologies) => return Ok(()),
+                tag => return Err(unexpected(tag, Element::Topologies)),
+            }
+        }
+    }
+
+    fn topology(&mut self, new_ids: &NewIds, levels: &OldLevels) -> Result<()> {
+        let name = self.scanner.attribute("name").unwrap_or_default().into_owned();
+        let mut dimensions = Vec::new();
+        let mut tag = self.scanner.next_tag()?;
+        while tag == Tag::Open(Element::Dim) {
+            let name = self.scanner.attribute("name").unwrap_or_default();
+            let dimension = Dimension::new(&name, self.scanner.required_number("size")?);
+            dimensions.push(dimension.with_periodic(self.scanner.is_attribute("periodic", "true")));
+            self.close(Element::Dim)?;
+            tag = self.scanner.next_tag()?;
+        }
+        let mut topology = Topology::new(&name, dimensions);
+        let (mut text, mut cell) = (String::new(), Vec::new());
+        while tag == Tag::Open(Element::Coord) {
+            let occupant = self.occupant(new_ids, levels)?;
+            self.scanner.text(Element::Coord, &mut text)?;
+            cell.clear();
+            for word in text.split_ascii_whitespace() {
+                cell.push(number(word, "a coordinate")?);
+            }
+            topology.place(occupant, &cell).map_err(as_syntax)?;
+            tag = self.scanner.next_tag()?;
+        }
+        self.anchor.definitions.add_topology(topology);
+        if tag == Tag::Close(Element::Cart) { Ok(()) } else { Err(unexpected(tag, Element::Cart)) }
+    }
+
+    /// Locations are referred to by id, but groups and nodes by their place in the document.
+    fn occupant(&self, new_ids: &NewIds, levels: &OldLevels) -> Result<Resource> {
+        let keys = ["locId", "thrdId", "lgId", "procId", "stnId", "nodeId", "machId"];
+        let stated = keys.into_iter().find_map(|key| Some((key, self.scanner.attribute(key)?)));
+        let (key, text) = stated.ok_or_else(|| Error::syntax("<coord> refers to nothing"))?;
+        let place: u32 = number(&text, key)?;
+        let definitions = &self.anchor.definitions;
+        let node = |old: NodeId| Resource::Node(NodeId::new(new_id(&new_ids.nodes, old.get())));
+        let occupant = match key {
+            "locId" | "thrdId" => definitions.locations().nth(place as usize).map(Resource::from),
+            "lgId" | "procId" => (definitions.groups().nth(place as usize))
+                .map(|_| Resource::Group(GroupId::new(new_id(&new_ids.groups, place)))),
+            "stnId" => definitions.nodes().nth(place as usize).map(node),
+            "nodeId" => levels.nodes.get(place as usize).copied().map(node),
+            _ => levels.machines.get(place as usize).copied().map(node),
+        };
+        occupant.ok_or_else(|| Error::syntax(format!("{key} {place} is not defined")))
+    }
+}
+
+fn name_and_rank<'a>(fields: &'a super::parser::Fields, noun: &str) -> Result<(Cow<'a, str>, i64)> {
+    let rank = fields.get(Rank).map_or(Ok(0), |text| number(text, "a rank"))?;
+    Ok((fields.get(Name).map_or_else(|| format!("{noun} {rank}").into(), Cow::Borrowed), rank))
+}
+
+/// A thread in the usual layout. Large anchors consist of little else, so it has a short cut.
+struct PlainThread<'a> {
+    id: u64,
+    location: Location<'a>,
+    length: usize,
+}
+
+impl<'a> PlainThread<'a> {
+    #[inline]
+    fn scan(bytes: &'a [u8]) -> Option<Self> {
+        let (id, rest) = digits(bytes.trim_ascii_start().strip_prefix(b"<location Id=\"")?)?;
+        let rest = rest.strip_prefix(b"\">")?.trim_ascii_start().strip_prefix(b"<name>")?;
+        let name_end = rest.iter().position(|byte| matches!(byte, b'<' | b'&' | b'\r'))?;
+        let (name, rest) = rest.split_at(name_end);
+        let rest = rest.strip_prefix(b"</name>")?.trim_ascii_start().strip_prefix(b"<rank>")?;
+        let (rank, rest) = digits(rest)?;
+        let rest = rest.strip_prefix(b"</rank>")?.trim_ascii_start();
+        let rest = rest.strip_prefix(b"<type>thread</type>")?.trim_ascii_start();
+        let length = bytes.len() - rest.strip_prefix(b"</location>")?.len();
+        let location = Location::thread(str::from_utf8(name).ok()?, rank.into());
+        Some(Self { id: id.into(), location, length })
+    }
+}
+
+#[inline]
+fn digits(bytes: &[u8]) -> Option<(u32, &[u8])> {
+    let count = bytes.iter().take(9).take_while(|byte| byte.is_ascii_digit()).count();
+    let number = bytes[..count].iter().fold(0, |sum, digit| 10 * sum + u32::from(digit - b'0'));
+    (count > 0).then(|| (number, &bytes[count..]))
+}

@@ -1,0 +1,127 @@
+use std::iter::successors;
+use std::marker::PhantomData;
+
+use super::ids::Id;
+use super::lists::{Lists, NONE};
+
+/// The shape of the metric tree, the call tree or the tree of system nodes.
+///
+/// There may be several roots. Roots and children keep the order of their definition, which in a
+/// report from a file need not be the order of their ids. No traversal recurses.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tree<I> {
+    lists: Lists,
+    kind: PhantomData<I>,
+}
+
+/// One event of a depth-first [`Tree::walk`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step<I> {
+    /// Comes before the node's children.
+    Enter(I),
+    /// Comes after the node's children.
+    Leave(I),
+}
+
+impl<I> Default for Tree<I> {
+    fn default() -> Self {
+        Self { lists: Lists::default(), kind: PhantomData }
+    }
+}
+
+fn link<I: Id>(link: u32) -> Option<I> {
+    (link != NONE).then(|| I::from_index(link as usize))
+}
+
+impl<I: Id> Tree<I> {
+    /// The roots, in order.
+    pub fn roots(&self) -> impl ExactSizeIterator<Item = I> + Clone + '_ {
+        self.lists.members(NONE).map(I::from_index)
+    }
+
+    /// The direct children of `id`, in order.
+    pub fn children(&self, id: I) -> impl ExactSizeIterator<Item = I> + Clone + '_ {
+        self.lists.members(id.index() as u32).map(I::from_index)
+    }
+
+    /// The parent of `id`, or `None` for a root.
+    pub fn parent(&self, id: I) -> Option<I> {
+        link(self.lists.owner(id.index()))
+    }
+
+    /// The child of the same parent, or the root, that follows `id`.
+    pub fn next_sibling(&self, id: I) -> Option<I> {
+        link(self.lists.next(id.index()))
+    }
+
+    /// The parent of `id`, its parent, and so on to the root.
+    pub fn ancestors(&self, id: I) -> impl Iterator<Item = I> + '_ {
+        successors(self.parent(id), |&id| self.parent(id))
+    }
+
+    /// Enters and leaves every node, depth first.
+    pub fn walk(&self) -> impl Iterator<Item = Step<I>> + '_ {
+        successors(self.roots().next().map(Step::Enter), |&step| self.step_after(step))
+    }
+
+    /// Enters and leaves `top` and every node below it, depth first.
+    pub fn walk_from(&self, top: I) -> impl Iterator<Item = Step<I>> + '_ {
+        successors(Some(Step::Enter(top)), move |&step| {
+            if step == Step::Leave(top) { None } else { self.step_after(step) }
+        })
+    }
+
+    /// Every node, each before its children.
+    pub fn preorder(&self) -> impl Iterator<Item = I> + '_ {
+        self.walk().filter_map(entered)
+    }
+
+    /// `top` and every node below it, each before its children.
+    pub fn subtree(&self, top: I) -> impl Iterator<Item = I> + '_ {
+        self.walk_from(top).filter_map(entered)
+    }
+
+    /// The depth of every node, by id. Roots have depth 0.
+    pub fn depths(&self) -> Vec<u32> {
+        let mut depths = vec![0; self.len()];
+        for id in self.preorder() {
+            depths[id.index()] = self.parent(id).map_or(0, |parent| depths[parent.index()] + 1);
+        }
+        depths
+    }
+
+    fn step_after(&self, step: Step<I>) -> Option<Step<I>> {
+        match step {
+            Step::Enter(id) => Some(self.children(id).next().map_or(Step::Leave(id), Step::Enter)),
+            Step::Leave(id) => {
+                self.next_sibling(id).map(Step::Enter).or_else(|| self.parent(id).map(Step::Leave))
+            }
+        }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.lists.len()
+    }
+
+    pub(super) fn add(&mut self, parent: Option<I>) -> I {
+        let id = self.lists.add_item(parent.map_or(NONE, |parent| parent.index() as u32));
+        self.lists.add_owner();
+        I::from_index(id)
+    }
+
+    pub(super) fn detach_children(&mut self, parent: I, mut leaves: impl FnMut(I) -> bool) {
+        self.lists.release(parent.index() as u32, |child| leaves(I::from_index(child)));
+    }
+
+    pub(super) fn renumber(&mut self, new_ids: &[u32]) {
+        self.lists.renumber_items(new_ids);
+        self.lists.renumber_owners(new_ids);
+    }
+}
+
+fn entered<I>(step: Step<I>) -> Option<I> {
+    match step {
+        Step::Enter(id) => Some(id),
+        Step::Leave(_) => None,
+    }
+}

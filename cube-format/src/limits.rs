@@ -1,0 +1,29 @@
+//! The largest input that is accepted. The writer refuses what the reader would.
+
+use crate::{Error, ErrorKind, Result};
+
+/// Call paths, regions, system nodes, groups or locations in a report, each.
+pub const ENTITIES: usize = 1 << 26;
+
+/// Metrics in a report.
+pub const METRICS: usize = 1 << 20;
+
+/// Bytes in one name, attribute, expression or other text of the anchor.
+pub const TEXT_BYTES: usize = 1 << 26;
+
+/// Bytes in an anchor, after inflating.
+pub const ANCHOR_BYTES: u64 = (1 << 33) - 2;
+
+/// The `n` of `NDOUBLES(n)` and `HISTOGRAM(n)`.
+pub const VALUE_FIELDS: u32 = 1 << 16;
+
+/// Bytes in one row.
+pub const ROW_BYTES: u64 = 1 << 31;
+
+/// Fails if `count` of `what` is more than `limit`.
+pub fn check(count: u64, limit: u64, what: &str) -> Result<()> {
+    if count > limit {
+        return Err(Error::new(ErrorKind::Limit, format!("more than the limit of {limit} {what}")));
+    }
+    Ok(())
+}

@@ -1,0 +1,220 @@
+//! Each type's own way to aggregate, and its inverse.
+
+use bytemuck::{cast_slice, cast_slice_mut};
+
+use super::composite::{add_histogram, add_rate};
+use super::value_type::Lane;
+use super::{ScaleFunction, Value, ValueType, Values, ValuesRef};
+
+/// A `UINT64` above this is a hardware counter that ran backwards.
+const LAST_FORWARD_COUNT: u64 = 0xFFFF_FFFF_FFFF_FBFF;
+
+#[inline(always)]
+fn smaller(a: f64, b: f64) -> f64 {
+    if b < a { b } else { a }
+}
+
+#[inline(always)]
+fn larger(a: f64, b: f64) -> f64 {
+    if b > a { b } else { a }
+}
+
+/// `a - b`, or 0 if all that is left is rounding error.
+#[inline(always)]
+fn difference(a: f64, b: f64) -> f64 {
+    let rest = a - b;
+    let is_noise = rest.abs() < 2.0 * f64::EPSILON * (a + b).abs();
+    if is_noise || rest.abs() < f64::MIN_POSITIVE { 0.0 } else { rest }
+}
+
+#[inline(always)]
+fn each<T: Copy>(totals: &mut [T], others: &[T], combine: impl Fn(T, T) -> T) {
+    totals.iter_mut().zip(others).for_each(|(total, &other)| *total = combine(*total, other));
+}
+
+#[inline]
+fn add(value_type: ValueType, totals: &mut [u64], others: &[u64]) {
+    if value_type.is_integer() {
+        return each(totals, others, u64::wrapping_add);
+    }
+    let (totals, others): (&mut [f64], &[f64]) = (cast_slice_mut(totals), cast_slice(others));
+    match value_type {
+        ValueType::Double | ValueType::Complex | ValueType::Doubles(_) => {
+            each(totals, others, |a, b| a + b);
+        }
+        ValueType::MinDouble => each(totals, others, smaller),
+        ValueType::MaxDouble => each(totals, others, larger),
+        _ => combine_composites(value_type, totals, others, 1.0),
+    }
+}
+
+#[inline]
+fn subtract(value_type: ValueType, totals: &mut [u64], others: &[u64]) {
+    match value_type.lane() {
+        Lane::Signed => return each(totals, others, u64::wrapping_sub),
+        Lane::Unsigned if value_type == ValueType::UInt64 => {
+            return each(totals, others, u64::saturating_sub);
+        }
+        Lane::Unsigned => {
+            let mask = (1 << (8 * value_type.size())) - 1;
+            return each(totals, others, |a, b| {
+                a.checked_sub(b).unwrap_or(a.wrapping_sub(b) & mask)
+            });
+        }
+        Lane::Float => {}
+    }
+    let (totals, others): (&mut [f64], &[f64]) = (cast_slice_mut(totals), cast_slice(others));
+    match value_type {
+        ValueType::Double | ValueType::Complex | ValueType::Doubles(_) => {
+            each(totals, others, difference);
+        }
+        // An extreme of the whole says nothing about the rest, so it stays.
+        ValueType::MinDouble | ValueType::MaxDouble | ValueType::Histogram(_) => {}
+        _ => combine_composites(value_type, totals, others, -1.0),
+    }
+}
+
+fn combine_composites(value_type: ValueType, totals: &mut [f64], others: &[f64], sign: f64) {
+    let fields = value_type.fields();
+    for (total, other) in totals.chunks_exact_mut(fields).zip(others.chunks_exact(fields)) {
+        match value_type {
+            ValueType::TauAtomic => {
+                for field in [0, 3, 4] {
+                    total[field] += sign * other[field];
+                }
+                if sign > 0.0 {
+                    (total[1], total[2]) =
+                        (smaller(total[1], other[1]), larger(total[2], other[2]));
+                }
+            }
+            ValueType::Rate => add_rate(total, other, sign),
+            ValueType::Histogram(_) => add_histogram(total, other),
+            _ => {
+                let mut function = ScaleFunction::from_fields(total);
+                function.add(&ScaleFunction::from_fields(other), sign);
+                function.write_fields(total);
+            }
+        }
+    }
+}
+
+/// Folds in eight independent lanes, which vectorises and fixes the order on every CPU.
+#[inline(always)]
+fn fold(numbers: &[f64], neutral: f64, combine: impl Fn(f64, f64) -> f64 + Copy) -> f64 {
+    let (runs, rest) = numbers.as_chunks::<8>();
+    let mut lanes = [neutral; 8];
+    for run in runs {
+        each(&mut lanes, run, combine);
+    }
+    lanes.iter().chain(rest).fold(neutral, |total, &number| combine(total, number))
+}
+
+impl Values {
+    /// Aggregates `other` into the values from index `start` on, one by one.
+    ///
+    /// Most types add; `MINDOUBLE` keeps the smaller value, and so on.
+    ///
+    /// # Panics
+    ///
+    /// If `other` is of another type or reaches past the end. So do the other operations.
+    #[inline]
+    pub fn add_at(&mut self, start: usize, other: ValuesRef<'_>) {
+        add(self.value_type, self.target_of(start, other), other.words);
+    }
+
+    /// Takes `other` out of the values from index `start` on, one by one.
+    ///
+    /// A double that is mere rounding error becomes 0, and so does a negative `UINT64`. Narrower
+    /// unsigned types wrap. Minima and maxima stay as they are.
+    #[inline]
+    pub fn subtract_at(&mut self, start: usize, other: ValuesRef<'_>) {
+        subtract(self.value_type, self.target_of(start, other), other.words);
+    }
+
+    /// Aggregates the value at index `source` into the one at `target`.
+    ///
+    /// # Panics
+    ///
+    /// If the two are the same.
+    #[inline]
+    pub fn add_within(&mut self, target: usize, source: usize) {
+        let fields = self.value_type.fields();
+        let ranges = [target, source].map(|index| index * fields..(index + 1) * fields);
+        let [total, other] = self.words.get_disjoint_mut(ranges).expect("two different values");
+        add(self.value_type, total, other);
+    }
+
+    /// Aggregates all of `others` into the one value at `index`.
+    #[inline]
+    pub fn add_total_at(&mut self, index: usize, others: ValuesRef<'_>) {
+        assert_eq!(self.value_type, others.value_type, "values of different types");
+        let fields = self.value_type.fields();
+        let total = &mut self.words[index * fields..][..fields];
+        let numbers: &[f64] = cast_slice(others.words);
+        let folded = match self.value_type {
+            ValueType::Double => fold(numbers, 0.0, |a, b| a + b).to_bits(),
+            ValueType::MinDouble => fold(numbers, f64::MAX, smaller).to_bits(),
+            ValueType::MaxDouble => fold(numbers, f64::MIN, larger).to_bits(),
+            integer if integer.is_integer() => {
+                others.words.iter().fold(0, |sum: u64, &word| sum.wrapping_add(word))
+            }
+            composite => {
+                let values = others.words.chunks_exact(fields);
+                return values.for_each(|value| add(composite, total, value));
+            }
+        };
+        add(self.value_type, total, &[folded]);
+    }
+
+    /// Turns the aggregate of `count` like contributions at `index` into one of them.
+    ///
+    /// Integers truncate, and minima and maxima stay.
+    pub fn divide_at(&mut self, index: usize, count: std::num::NonZeroU32) {
+        let fields = self.value_type.fields();
+        let words = &mut self.words[index * fields..][..fields];
+        let divided = match (self.value_type, self.value_type.lane()) {
+            (_, Lane::Signed) => {
+                return words[0] = (words[0] as i64 / i64::from(count.get())) as u64;
+            }
+            (_, Lane::Unsigned) => return words[0] /= u64::from(count.get()),
+            (ValueType::MinDouble | ValueType::MaxDouble, _) => return,
+            (ValueType::TauAtomic, _) => {
+                words[0] = (f64::from_bits(words[0]) / f64::from(count.get())).trunc().to_bits();
+                (3..5).step_by(1)
+            }
+            (ValueType::Rate, _) => (0..1).step_by(1),
+            (ValueType::Histogram(_), _) => (2..fields).step_by(1),
+            (ValueType::ScaleFunction, _) => {
+                (2..fields.min(2 + 4 * f64::from_bits(words[0]) as usize)).step_by(4)
+            }
+            _ => (0..fields).step_by(1),
+        };
+        let numbers: &mut [f64] = cast_slice_mut(words);
+        divided.for_each(|field| numbers[field] /= f64::from(count.get()));
+    }
+
+    /// Sets to 0 each `UINT64` within 1024 of 2^64, which is a counter that ran backwards.
+    ///
+    /// Returns how many there were.
+    pub fn clear_backward_counters(&mut self) -> usize {
+        // Looking for the top bit first is several times faster, and it is almost never set.
+        let any_bits = || self.words.iter().fold(0, |any, word| any | word);
+        if self.value_type != ValueType::UInt64 || any_bits() <= LAST_FORWARD_COUNT {
+            return 0;
+        }
+        let backward = self.words.iter_mut().filter(|word| **word > LAST_FORWARD_COUNT);
+        backward.fold(0, |count, word| {
+            *word = 0;
+            count + 1
+        })
+    }
+}
+
+impl ValuesRef<'_> {
+    /// The aggregate of all values.
+    pub fn total(self) -> Value {
+        let mut total = Values::neutral(self.value_type, 1);
+        total.add_total_at(0, self);
+        total.get(0)
+    }
+}
