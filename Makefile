@@ -1,0 +1,35 @@
+# The front door. Each part adds its steps to these targets in a rules.mk of its own.
+
+PREFIX ?= /usr/local
+DESTDIR ?=
+CARGO ?= cargo
+
+TARGET := $(abspath $(or $(CARGO_TARGET_DIR),target))
+RELEASE := $(TARGET)/release
+# An installation inside the build folder, which the demo and the tests use as a user would.
+STAGE := $(TARGET)/stage
+
+.PHONY: all build install stage demo test setup lint check clean
+.NOTPARALLEL:
+
+all: build
+
+build install demo setup::
+
+stage:
+	$(MAKE) install PREFIX=$(STAGE) DESTDIR=
+
+test: setup lint check
+
+lint::
+	$(CARGO) fmt --all --check
+	$(CARGO) clippy --locked --workspace --all-targets -- -D warnings
+	RUSTDOCFLAGS='-D warnings' $(CARGO) doc --locked --workspace --no-deps --lib
+
+check:: stage
+	CUBE_PREFIX=$(STAGE) $(CARGO) test --locked --workspace
+
+clean:
+	$(CARGO) clean
+
+include $(wildcard tests/rules.mk cube-cli/rules.mk bindings/*/rules.mk)

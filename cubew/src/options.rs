@@ -1,0 +1,43 @@
+use std::path::Path;
+
+use crate::{Definitions, Result, Writer};
+
+/// How a report is written. The default is plain and does not wait for the disk.
+///
+/// ```
+/// # let folder = tempfile::tempdir()?;
+/// # let (path, definitions) = (folder.path().join("small.cubex"), cubew::Definitions::new());
+/// let writer = cubew::Options::new().compress(true).create(path, definitions)?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    pub(crate) compress: bool,
+    pub(crate) sync: bool,
+}
+
+impl Options {
+    /// The default options.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Compresses each row and the anchor with zlib.
+    #[must_use]
+    pub fn compress(self, compress: bool) -> Self {
+        Self { compress, ..self }
+    }
+
+    /// Waits for the disk before the rename, so that the report also outlasts a power failure.
+    #[must_use]
+    pub fn sync(self, sync: bool) -> Self {
+        Self { sync, ..self }
+    }
+
+    /// Starts a report at `path`, to which no suffix is added.
+    ///
+    /// Fails at once if the folder is missing or cannot be written to.
+    pub fn create(self, path: impl AsRef<Path>, definitions: Definitions) -> Result<Writer> {
+        Writer::with_options(path.as_ref(), definitions, self)
+    }
+}

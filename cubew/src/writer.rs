@@ -1,0 +1,286 @@
+//! The public writer: it checks each call, and gives up the report after a failed write.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use cube_format::data::{self, RowCompressor};
+use cube_format::{anchor, container, limits};
+
+use crate::archive::Archive;
+use crate::metric::{OpenMetric, Workspace};
+use crate::{
+    CnodeId, Definitions, Error, MetricId, MetricKind, Options, Result, Rows, ValueType, ValuesRef,
+    invalid,
+};
+
+/// A report that is being written, one metric after the other.
+///
+/// A call that is refused with [`ErrorKind::Invalid`](crate::ErrorKind::Invalid) changes nothing.
+/// After a failure to write, the unfinished file is gone and every call repeats the error.
+/// Dropping the writer without [`finish`](Self::finish) leaves no file either.
+#[derive(Debug)]
+pub struct Writer {
+    path: PathBuf,
+    options: Options,
+    definitions: Definitions,
+    archive: Result<Archive>,
+    workspace: Workspace,
+    open: Option<OpenMetric>,
+    scratch: Vec<u8>,
+    /// The numbers of call paths and locations that rows were laid out for.
+    shape: Option<(usize, usize)>,
+    expected_locations: Option<usize>,
+    stored_as: BTreeMap<MetricId, Storage>,
+}
+
+/// What the members of a metric depend on.
+type Storage = (ValueType, MetricKind, bool);
+
+fn storage(definitions: &Definitions, id: MetricId) -> Storage {
+    let metric = definitions.metric(id);
+    (metric.value_type, metric.kind, metric.ghost)
+}
+
+impl Writer {
+    /// Starts a plain report at `path`. See [`Options`] for compression.
+    pub fn create(path: impl AsRef<Path>, definitions: Definitions) -> Result<Self> {
+        Options::new().create(path, definitions)
+    }
+
+    pub(crate) fn with_options(
+        path: &Path,
+        definitions: Definitions,
+        options: Options,
+    ) -> Result<Self> {
+        let cannot_create = |error: Error| error.context("cannot create the report").in_file(path);
+        let mut workspace = Workspace::default();
+        workspace.compressor = options.compress.then(RowCompressor::default);
+        Ok(Self {
+            path: path.to_owned(),
+            options,
+            definitions,
+            archive: Ok(Archive::create(path).map_err(cannot_create)?),
+            workspace,
+            open: None,
+            scratch: Vec::new(),
+            shape: None,
+            expected_locations: None,
+            stored_as: BTreeMap::new(),
+        })
+    }
+
+    /// The definitions that will go into the report.
+    pub fn definitions(&self) -> &Definitions {
+        &self.definitions
+    }
+
+    /// The definitions, to extend them.
+    ///
+    /// Once a metric has begun, the call tree and the number of locations must stay as they are,
+    /// and so must that metric's type, kind and visibility. Otherwise the report fails.
+    pub fn definitions_mut(&mut self) -> &mut Definitions {
+        &mut self.definitions
+    }
+
+    /// Makes rows `count` values long, for locations that will be defined only after the rows.
+    pub fn expect_locations(&mut self, count: usize) {
+        self.expected_locations = Some(count);
+    }
+
+    /// Ends the open metric for good and begins another. A metric that never begins is neutral.
+    pub fn metric(&mut self, id: MetricId, rows: Rows<'_>) -> Result<MetricWriter<'_>> {
+        let locations = self.expected_locations.unwrap_or(self.definitions.locations().len());
+        self.check_metric(id, rows, locations).map_err(|error| error.in_file(&self.path))?;
+        self.end_metric()?;
+        self.shape = Some((self.definitions.cnodes().len(), locations));
+        self.stored_as.insert(id, storage(&self.definitions, id));
+        let archive = self.archive.as_mut().map_err(|error| error.clone())?;
+        let workspace = &mut self.workspace;
+        let begun = OpenMetric::begin(&self.definitions, id, rows, locations, workspace, archive);
+        self.open = Some(begun.map_err(|error| self.give_up(error))?);
+        Ok(MetricWriter { writer: self, id })
+    }
+
+    /// The metric that was begun last, unless it has ended.
+    pub fn open_metric(&mut self) -> Option<MetricWriter<'_>> {
+        let id = self.open.as_ref()?.id;
+        Some(MetricWriter { writer: self, id })
+    }
+
+    /// Ends the open metric and adds a file of the caller's, such as `remapping.spec`.
+    ///
+    /// The name has at most 99 bytes and is not that of the anchor or of a metric's member.
+    pub fn add_member(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
+        if name == anchor::MEMBER_NAME || data::is_metric_member(name) {
+            return Err(self.refuse(format!("the member name '{name}' is reserved")));
+        }
+        container::header(name, 0, 0).map_err(|error| error.in_file(&self.path))?;
+        self.end_metric()?;
+        let added = self.archive.as_mut().map_err(|error| error.clone())?.add_member(name, bytes);
+        added.map_err(|error| self.give_up(error))
+    }
+
+    /// Completes the report and gives it its name.
+    pub fn finish(mut self) -> Result<()> {
+        self.close()
+    }
+
+    /// Like [`finish`](Self::finish), but the definitions stay at hand. Further writes fail.
+    pub fn close(&mut self) -> Result<()> {
+        self.end_metric()?;
+        let closed = self.refuse("the report is already closed".into());
+        let archive = std::mem::replace(&mut self.archive, Err(closed));
+        let archive = archive.inspect_err(|error| self.archive = Err(error.clone()))?;
+        self.check_unchanged(self.definitions.locations().len())
+            .and_then(|()| self.check_storage())
+            .and_then(|()| archive.finish(&self.definitions, self.options))
+            .map_err(|error| self.give_up(error))
+    }
+
+    /// The definitions. Unless the report was closed, it is given up.
+    pub fn into_definitions(self) -> Definitions {
+        self.definitions
+    }
+
+    fn check_metric(&self, id: MetricId, rows: Rows<'_>, locations: usize) -> Result<()> {
+        if id.index() >= self.definitions.metrics().len() {
+            return Err(invalid(format!("metric {id} is not defined")));
+        }
+        let metric = self.definitions.metric(id);
+        let refuse = |cause: &str| Err(invalid(format!("metric '{}' {cause}", metric.name)));
+        if metric.kind.is_derived() {
+            return refuse("is derived and takes no rows");
+        }
+        if self.stored_as.contains_key(&id) {
+            return refuse("was begun before; write all its rows in one go");
+        }
+        if let Rows::Only(cnodes) = rows
+            && let Some(cnode) =
+                cnodes.iter().find(|c| c.index() >= self.definitions.cnodes().len())
+        {
+            return refuse(&format!("lists call path {cnode}, which is not defined"));
+        }
+        metric.validate()?;
+        let row_bytes = (locations as u64).saturating_mul(metric.value_type.size() as u64);
+        limits::check(row_bytes, limits::ROW_BYTES, "bytes in a row")?;
+        self.check_unchanged(locations)
+    }
+
+    fn check_unchanged(&self, locations: usize) -> Result<()> {
+        match (self.shape, self.definitions.cnodes().len()) {
+            (Some(shape), cnodes) if shape != (cnodes, locations) => Err(invalid(format!(
+                "rows were written for {} call paths and {} locations, \
+                 but {cnodes} and {locations} are defined",
+                shape.0, shape.1
+            ))),
+            _ => Ok(()),
+        }
+    }
+
+    fn check_storage(&self) -> Result<()> {
+        let definitions = &self.definitions;
+        let is_changed = |&(&id, stored): &(&MetricId, &Storage)| {
+            id.index() >= definitions.metrics().len() || storage(definitions, id) != *stored
+        };
+        self.stored_as.iter().find(is_changed).map_or(Ok(()), |(id, _)| {
+            Err(invalid(format!("metric {id} changed its type, kind or visibility after its rows")))
+        })
+    }
+
+    fn end_metric(&mut self) -> Result<()> {
+        let Some(open) = self.open.take() else { return Ok(()) };
+        let archive = self.archive.as_mut().map_err(|error| error.clone())?;
+        let ended = open.end(&mut self.workspace, archive);
+        ended.map_err(|error| self.give_up(error))
+    }
+
+    fn refuse(&self, message: String) -> Error {
+        invalid(message).in_file(&self.path)
+    }
+
+    /// Removes the unfinished file at once: on a full disk, others need the room.
+    #[cold]
+    fn give_up(&mut self, error: Error) -> Error {
+        let error = error.context("cannot write the report").in_file(&self.path);
+        (self.archive, self.open) = (Err(error.clone()), None);
+        self.workspace = Workspace::default();
+        error
+    }
+}
+
+/// Takes the rows of one metric, in any order. A repeated row replaces the earlier one, and an
+/// announced row that is never written is neutral.
+#[derive(Debug)]
+pub struct MetricWriter<'a> {
+    writer: &'a mut Writer,
+    id: MetricId,
+}
+
+impl MetricWriter<'_> {
+    /// The metric.
+    pub fn id(&self) -> MetricId {
+        self.id
+    }
+
+    /// Whether the row of a call path was announced.
+    #[inline]
+    pub fn accepts(&self, cnode: CnodeId) -> bool {
+        self.slot(cnode).is_some()
+    }
+
+    /// Whether the row of a call path has been written.
+    pub fn is_written(&self, cnode: CnodeId) -> bool {
+        self.slot(cnode).is_some_and(|(open, slot)| open.is_written(slot))
+    }
+
+    /// Writes one value per location, in the order of their ids.
+    ///
+    /// Slices of `f64` suit the three double types. Slices of `i64` or `u64` suit those and every
+    /// integer type that holds their numbers. Other types come as [`Values`](crate::Values).
+    #[inline]
+    pub fn write<'v>(&mut self, cnode: CnodeId, row: impl Into<ValuesRef<'v>>) -> Result<()> {
+        self.write_values(cnode, row.into())
+    }
+
+    fn write_values(&mut self, cnode: CnodeId, row: ValuesRef<'_>) -> Result<()> {
+        let Some(open) = &self.writer.open else { return self.write_packed(cnode, &[]) };
+        if row.len() != open.locations {
+            let cause = format!("{} values for {} locations", row.len(), open.locations);
+            return Err(self.at_row(cnode, invalid(cause)));
+        }
+        let mut scratch = std::mem::take(&mut self.writer.scratch);
+        let packed = row.encode(open.value_type, &mut scratch);
+        let packed = packed.map_err(|error| self.at_row(cnode, error));
+        let written = packed.and_then(|packed| self.write_packed(cnode, packed));
+        self.writer.scratch = scratch;
+        written
+    }
+
+    /// Writes a row that is already packed as on disk, in this machine's byte order.
+    #[inline]
+    pub fn write_packed(&mut self, cnode: CnodeId, row: &[u8]) -> Result<()> {
+        let Writer { archive, open, workspace, .. } = &mut *self.writer;
+        let archive = archive.as_mut().map_err(|error| error.clone())?;
+        let open = open.as_mut().expect("only a failure ends a metric that is lent out");
+        let cause = match open.slot(cnode, workspace) {
+            Some(slot) if row.len() as u64 == open.row_bytes() => {
+                let stored = open.store(slot, row, workspace, archive);
+                return stored.map_err(|error| self.writer.give_up(error));
+            }
+            Some(_) => format!("{} bytes for a row of {}", row.len(), open.row_bytes()),
+            None => "its row was not announced".into(),
+        };
+        Err(self.at_row(cnode, invalid(cause)))
+    }
+
+    #[inline]
+    fn slot(&self, cnode: CnodeId) -> Option<(&OpenMetric, usize)> {
+        let open = self.writer.open.as_ref()?;
+        Some((open, open.slot(cnode, &self.writer.workspace)?))
+    }
+
+    fn at_row(&self, cnode: CnodeId, error: Error) -> Error {
+        let name = &self.writer.definitions.metric(self.id).name;
+        error.context(format_args!("metric '{name}', call path {cnode}")).in_file(&self.writer.path)
+    }
+}
