@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# Installs what the tests need and this machine lacks. System packages need Debian or Ubuntu.
+set -euo pipefail
+venv=$1
+
+# Each line: a command, then the package that brings it.
+needs=(
+    "cc build-essential"
+    "c++ build-essential"
+    "clang-format clang-format"
+    "cmake cmake"
+    "pkg-config pkg-config"
+    "python3 python3-venv"
+    "shellcheck shellcheck"
+    "valgrind valgrind"
+)
+missing=()
+for need in "${needs[@]}"; do
+    command -v "${need% *}" >/dev/null || missing+=("${need#* }")
+done
+if ((${#missing[@]})); then
+    as_root=(env DEBIAN_FRONTEND=noninteractive)
+    ((EUID == 0)) || as_root=(sudo "${as_root[@]}")
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" apt-get install -y -qq "${missing[@]}"
+fi
+
+if ! cargo clippy --version >/dev/null || ! cargo fmt --version >/dev/null; then
+    rustup component add clippy rustfmt
+fi
+
+requirements=$(dirname "$0")/requirements.txt
+if ! cmp -s "$requirements" "$venv/requirements.txt"; then
+    python3 -m venv "$venv"
+    "$venv/bin/pip" install --quiet --requirement "$requirements"
+    cp "$requirements" "$venv/requirements.txt"
+fi

@@ -1,0 +1,61 @@
+//! Finds what is not part of the repository, and says so when it is absent.
+
+use std::env::var_os;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+/// The root of the repository.
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("tests/testkit has a root")
+}
+
+/// Prints why the running test does nothing, past the harness's capture of output.
+pub fn say_skipped(reason: &str) {
+    let thread = std::thread::current();
+    let line = format!("SKIPPED {}: {reason}\n", thread.name().unwrap_or("a test"));
+    std::io::stderr().write_all(line.as_bytes()).expect("stderr is open");
+}
+
+fn present(path: Option<PathBuf>, otherwise: &str) -> Option<PathBuf> {
+    let path = path.filter(|path| path.exists());
+    if path.is_none() {
+        say_skipped(otherwise);
+    }
+    path
+}
+
+/// The folder of real reports and expected results: `CUBE_CORPUS`, or the one beside the repository.
+pub fn corpus() -> Option<PathBuf> {
+    let path = var_os("CUBE_CORPUS").map_or(repository().join("../shared/corpus"), PathBuf::from);
+    present(Some(path), "no corpus of real reports; set CUBE_CORPUS")
+}
+
+/// Each file `expected/NAME<suffix>` of the corpus as name, report and expected text, by name.
+pub fn corpus_reports(suffix: &str) -> Vec<(String, PathBuf, String)> {
+    let Some(corpus) = corpus() else { return Vec::new() };
+    let files = corpus.join("expected").read_dir().expect("the corpus has expected results");
+    let mut found: Vec<_> = files
+        .filter_map(|file| {
+            let path = file.expect("the folder can be listed").path();
+            let name = path.file_name()?.to_str()?.strip_suffix(suffix)?.to_owned();
+            let stem = name.trim_end_matches("-unexpanded");
+            let extension = if name.starts_with("cube3-") { "cube" } else { "cubex" };
+            let report = corpus.join(format!("reports/{stem}.{extension}"));
+            Some((name, report, std::fs::read_to_string(path).expect("expected results are text")))
+        })
+        .collect();
+    assert!(!found.is_empty(), "the corpus has no *{suffix}");
+    found.sort();
+    found
+}
+
+/// A file of the original software, such as `cubelib/bin/cube_dump`, below `CUBE_ORIGINALS`.
+pub fn original(file: &str) -> Option<PathBuf> {
+    let path = var_os("CUBE_ORIGINALS").map(|root| Path::new(&root).join(file));
+    present(path, &format!("no {file}; set CUBE_ORIGINALS"))
+}
+
+/// The prefix into which `make stage` has installed everything: `CUBE_PREFIX`.
+pub fn installation() -> Option<PathBuf> {
+    present(var_os("CUBE_PREFIX").map(PathBuf::from), "nothing is installed; run `make test`")
+}
