@@ -20,6 +20,9 @@ pub const VALUE_FIELDS: u32 = 1 << 16;
 /// Bytes in one row.
 pub const ROW_BYTES: u64 = 1 << 31;
 
+/// Bytes in a report that must be held in memory because it is gzipped, zipped or piped.
+pub const UNPACKED_BYTES: u64 = 1 << 31;
+
 /// Fails if `count` of `what` is more than `limit`.
 pub fn check(count: u64, limit: u64, what: &str) -> Result<()> {
     if count > limit {

@@ -144,7 +144,7 @@ impl Scan<'_> {
 
     /// CubeW states a data member's size before it writes the rows, and then always writes the
     /// index. So if that index does not follow where it should, its header marks the true end.
-    fn locate(&self, name: &str, stated: Range<u64>) -> Result<Member> {
+    fn locate(&mut self, name: &str, stated: Range<u64>) -> Result<Member> {
         let fits = stated.end <= self.source.size();
         let stem = name.strip_suffix(".data").filter(|_| data::is_metric_member(name));
         if let Some(index) = stem.map(|stem| format!("{stem}.index")) {
@@ -167,6 +167,10 @@ impl Scan<'_> {
                     .map(|f| f.0)
             };
             if let Some(end) = end {
+                if !is_compressed {
+                    let warning = format!("the last rows of {name} were never written");
+                    self.archive.warnings.push(warning);
+                }
                 return Ok(Member { range: stated.start..end, is_mended: true });
             }
         }

@@ -192,25 +192,24 @@ impl Values {
         let numbers: &mut [f64] = cast_slice_mut(words);
         divided.for_each(|field| numbers[field] /= f64::from(count.get()));
     }
-
-    /// Sets to 0 each `UINT64` within 1024 of 2^64, which is a counter that ran backwards.
-    ///
-    /// Returns how many there were.
-    pub fn clear_backward_counters(&mut self) -> usize {
-        // Looking for the top bit first is several times faster, and it is almost never set.
-        let any_bits = || self.words.iter().fold(0, |any, word| any | word);
-        if self.value_type != ValueType::UInt64 || any_bits() <= LAST_FORWARD_COUNT {
-            return 0;
-        }
-        let backward = self.words.iter_mut().filter(|word| **word > LAST_FORWARD_COUNT);
-        backward.fold(0, |count, word| {
-            *word = 0;
-            count + 1
-        })
-    }
 }
 
 impl ValuesRef<'_> {
+    /// If some values are counters that ran backwards, a copy in which those are 0.
+    ///
+    /// Such a value is a `UINT64` within 1024 of 2^64.
+    #[inline]
+    pub fn without_backward_counters(self) -> Option<Values> {
+        // Combining all bits first is several times faster, and rules out almost every row.
+        let any_bits = || self.words.iter().fold(0, |any, word| any | word);
+        let is_backward = |word: u64| word > LAST_FORWARD_COUNT;
+        let has_any = self.value_type == ValueType::UInt64
+            && is_backward(any_bits())
+            && self.words.iter().copied().any(is_backward);
+        let cleared = self.words.iter().map(|&word| if is_backward(word) { 0 } else { word });
+        has_any.then(|| cleared.collect::<Vec<u64>>().into())
+    }
+
     /// The aggregate of all values.
     pub fn total(self) -> Value {
         let mut total = Values::neutral(self.value_type, 1);

@@ -1,8 +1,12 @@
 //! What the tests of several crates share: where outside material lies, and sample reports.
 
+mod expected;
 mod places;
+mod sample;
 
+pub use expected::{Expected, expected_values};
 pub use places::{corpus, corpus_reports, installation, original, repository, say_skipped};
+pub use sample::{sample, sample_definitions, sample_with};
 
 /// The settings for a property test: seeded, quick, and leaving no files behind.
 pub fn seeded(cases: u32) -> proptest::test_runner::Config {

@@ -1,0 +1,98 @@
+//! A metric's own rows, before any aggregation.
+
+use std::ops::Range;
+
+use crate::{CnodeId, Error, ErrorKind, MetricId, Piece, Report, Result, Values};
+
+/// The values in a block of rows that is worked on at once.
+const BLOCK_VALUES: usize = 1 << 16;
+
+impl Report {
+    /// Whether the report stores a row for this metric and call path. An absent one is neutral.
+    pub fn has_row(&self, metric: MetricId, cnode: CnodeId) -> Result<bool> {
+        self.check_metric(metric)?;
+        self.check_cnodes(&[cnode])?;
+        if self.definitions.metric(metric).kind.is_derived() {
+            return Ok(false);
+        }
+        self.source.has_row(metric, cnode).map_err(|error| self.blame(error))
+    }
+
+    /// The rows of `cnodes` exactly as stored, one after the other. An absent row is neutral.
+    ///
+    /// Unlike every other result, this shows counters that ran backwards and the data of a `VOID`
+    /// metric. A derived metric stores nothing, so it is an error here.
+    pub fn stored_rows(&self, metric: MetricId, cnodes: &[CnodeId]) -> Result<Values> {
+        self.check_metric(metric)?;
+        self.check_cnodes(cnodes)?;
+        self.gather(metric, cnodes, |sink| {
+            self.visit_stored(metric, cnodes, self.all_columns(), sink)
+        })
+    }
+
+    pub(super) fn check_cnodes(&self, cnodes: &[CnodeId]) -> Result<()> {
+        let last = cnodes.iter().max();
+        last.map_or(Ok(()), |&last| self.check_id(last, self.definitions.cnodes(), "call path"))
+    }
+
+    pub(super) fn all_columns(&self) -> Range<usize> {
+        0..self.definitions.locations().len()
+    }
+
+    /// How many rows of a metric make a block.
+    pub(super) fn block_len(&self, metric: MetricId) -> usize {
+        let row_values = self.all_columns().len() * self.value_type(metric).fields();
+        (BLOCK_VALUES / row_values.max(1)).max(1)
+    }
+
+    /// The metric's own rows, one after the other.
+    pub(super) fn own_rows(&self, metric: MetricId, cnodes: &[CnodeId]) -> Result<Values> {
+        self.gather(metric, cnodes, |sink| self.visit(metric, cnodes, self.all_columns(), sink))
+    }
+
+    /// Hands `sink` the metric's own rows as they count in aggregates.
+    pub(super) fn visit(
+        &self,
+        metric: MetricId,
+        cnodes: &[CnodeId],
+        columns: Range<usize>,
+        sink: &mut dyn FnMut(Piece<'_>),
+    ) -> Result<()> {
+        if self.definitions.is_void(metric) {
+            return Ok(());
+        }
+        self.visit_stored(metric, cnodes, columns, &mut |piece| match piece
+            .values
+            .without_backward_counters()
+        {
+            Some(cleared) => sink(Piece { values: cleared.view(), ..piece }),
+            None => sink(piece),
+        })
+    }
+
+    fn visit_stored(
+        &self,
+        metric: MetricId,
+        cnodes: &[CnodeId],
+        columns: Range<usize>,
+        sink: &mut dyn FnMut(Piece<'_>),
+    ) -> Result<()> {
+        if self.definitions.metric(metric).kind.is_derived() {
+            let cause = "it is derived, and CubePL expressions cannot be evaluated yet";
+            return Err(self.blame_metric(metric, Error::new(ErrorKind::Unsupported, cause)));
+        }
+        self.source.visit(metric, cnodes, columns, sink).map_err(|error| self.blame(error))
+    }
+
+    fn gather(
+        &self,
+        metric: MetricId,
+        cnodes: &[CnodeId],
+        visit: impl FnOnce(&mut dyn FnMut(Piece<'_>)) -> Result<()>,
+    ) -> Result<Values> {
+        let width = self.all_columns().len();
+        let mut rows = Values::neutral(self.value_type(metric), cnodes.len() * width);
+        visit(&mut |piece| rows.copy_at(piece.index * width + piece.first_column, piece.values))?;
+        Ok(rows)
+    }
+}

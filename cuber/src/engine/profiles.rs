@@ -1,0 +1,136 @@
+//! The values of a whole tree, in one pass over the rows.
+
+use crate::{
+    Calls, Flavour, MetricChoice, MetricId, Places, RegionId, Report, Result, Step, Values,
+};
+
+/// The values of every call path, by id.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CallTreeValues {
+    /// Each call path with all that it calls.
+    pub inclusive: Values,
+    /// Each call path alone.
+    pub exclusive: Values,
+}
+
+/// The values of every region, by id.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct FlatProfile {
+    /// Each region with all that it calls. A recursion counts at its outermost call only.
+    pub inclusive: Values,
+    /// Each region alone.
+    pub exclusive: Values,
+    /// All that each region calls, apart from itself.
+    pub subroutines: Values,
+}
+
+/// The inclusive values of every element of the system tree, by id.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SystemTreeValues {
+    /// The system nodes.
+    pub nodes: Values,
+    /// The location groups.
+    pub groups: Values,
+    /// The locations.
+    pub locations: Values,
+}
+
+impl CallTreeValues {
+    /// The inclusive or the exclusive values.
+    pub fn of(&self, flavour: Flavour) -> &Values {
+        match flavour {
+            Flavour::Inclusive => &self.inclusive,
+            Flavour::Exclusive => &self.exclusive,
+        }
+    }
+}
+
+impl Report {
+    /// The values of every call path over a part of the system.
+    pub fn call_tree_values(
+        &self,
+        metric: impl Into<MetricChoice>,
+        places: Places<'_>,
+    ) -> Result<CallTreeValues> {
+        let columns = self.columns(places)?;
+        let [inclusive, exclusive] =
+            self.along_metric_tree(metric.into(), |metric| self.tree_totals(metric, &columns))?;
+        Ok(CallTreeValues { inclusive, exclusive })
+    }
+
+    /// The values of every region over a part of the system.
+    pub fn flat_profile(
+        &self,
+        metric: impl Into<MetricChoice>,
+        places: Places<'_>,
+    ) -> Result<FlatProfile> {
+        let query = |metric| self.flatten(&self.call_tree_values(metric, places)?);
+        let [inclusive, exclusive, subroutines] = self.along_metric_tree(metric.into(), query)?;
+        Ok(FlatProfile { inclusive, exclusive, subroutines })
+    }
+
+    fn flatten(&self, values: &CallTreeValues) -> Result<[Values; 3]> {
+        let value_type = values.inclusive.value_type();
+        let add = |sums: &mut Values, region: RegionId, calls| -> Result<()> {
+            for (cnode, flavour) in self.terms(calls)? {
+                let value = values.of(flavour).slice(cnode.index()..cnode.index() + 1);
+                sums.add_at(region.index(), value);
+            }
+            Ok(())
+        };
+        let mut inclusive = Values::neutral(value_type, self.definitions.regions().len());
+        let (mut exclusive, mut subroutines) = (inclusive.clone(), inclusive.clone());
+        for region in self.definitions.regions() {
+            add(&mut inclusive, region, Calls::Region(region, Flavour::Inclusive))?;
+            add(&mut exclusive, region, Calls::Region(region, Flavour::Exclusive))?;
+            // The difference saves a walk over the subtree of each recursive region.
+            if value_type.is_additive() && self.is_recursive(region) {
+                let at = region.index();
+                subroutines.copy_at(at, inclusive.slice(at..at + 1));
+                subroutines.subtract_at(at, exclusive.slice(at..at + 1));
+            } else {
+                add(&mut subroutines, region, Calls::Subroutines(region))?;
+            }
+        }
+        Ok([inclusive, exclusive, subroutines])
+    }
+
+    /// The values of every node, group and location over a part of the program.
+    pub fn system_tree_values(
+        &self,
+        metric: impl Into<MetricChoice>,
+        calls: Calls<'_>,
+    ) -> Result<SystemTreeValues> {
+        let [nodes, groups, locations] =
+            self.along_metric_tree(metric.into(), |metric| self.system_totals(metric, calls))?;
+        Ok(SystemTreeValues { nodes, groups, locations })
+    }
+
+    fn system_totals(&self, metric: MetricId, calls: Calls<'_>) -> Result<[Values; 3]> {
+        let definitions = &self.definitions;
+        let locations = self.row(metric, calls)?;
+        let mut groups = Values::neutral(locations.value_type(), definitions.groups().len());
+        for id in definitions.locations() {
+            groups.add_at(
+                definitions.group_of(id).index(),
+                locations.slice(id.index()..id.index() + 1),
+            );
+        }
+        let mut nodes = Values::neutral(locations.value_type(), definitions.nodes().len());
+        for id in definitions.groups() {
+            nodes.add_at(definitions.node_of(id).index(), groups.slice(id.index()..id.index() + 1));
+        }
+        let tree = definitions.node_tree();
+        for step in tree.walk() {
+            if let Step::Leave(child) = step
+                && let Some(parent) = tree.parent(child)
+            {
+                nodes.add_within(parent.index(), child.index());
+            }
+        }
+        Ok([nodes, groups, locations])
+    }
+}

@@ -1,0 +1,55 @@
+//! Reads Cube performance reports: `.cubex`, and the older `.cube`.
+//!
+//! ```
+//! use cuber::{Calls, Flavour, Places, Report};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let path = cube_testkit::sample(folder.path());
+//! let report = Report::open(path)?;
+//! let definitions = report.definitions();
+//! let time = report.find_metric("time")?;
+//!
+//! // One number: the whole program on the whole system.
+//! assert_eq!(report.value(time, Calls::All, Places::All)?.to_f64(), 3441.0);
+//!
+//! // Every call path in one pass.
+//! let values = report.call_tree_values(time, Places::All)?;
+//! for cnode in definitions.call_tree().preorder() {
+//!     let seconds = values.exclusive.get(cnode.index()).to_f64();
+//!     println!("{} {seconds}", definitions.cnode_name(cnode));
+//! }
+//!
+//! // One call path on every location.
+//! let root = definitions.call_tree().roots().next().unwrap();
+//! let row = report.row(time, Calls::Path(root, Flavour::Inclusive))?;
+//! assert_eq!(row.as_f64(), Some(&[15.0, 150.0, 1500.0][..]));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Opening reads the definitions and no rows. A [`Report`] can be shared between threads, and its
+//! results do not depend on how many it uses itself.
+
+#![forbid(unsafe_code)]
+
+mod engine;
+mod open;
+mod parallel;
+mod query;
+mod report;
+mod sources;
+
+pub use cube_format::model::*;
+pub use cube_format::{ByteSource, Error, ErrorKind, Result};
+pub use engine::{CallTreeValues, FlatProfile, SystemTreeValues};
+pub use open::{Clusters, OpenOptions, Tasks};
+pub use query::{Calls, Flavour, MetricChoice, Places};
+pub use report::Report;
+pub use sources::{Piece, RowSource};
+
+fn invalid(message: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Invalid, message)
+}
+
+fn damaged(message: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Damaged, message)
+}

@@ -1,0 +1,235 @@
+//! From a path or bytes to a [`Report`]. The content decides the format, never the name.
+
+mod choose;
+mod file;
+#[cfg(feature = "zip")]
+mod zip;
+
+use std::io::Read;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use cube_format::container::{self, Archive};
+use cube_format::{RangeReader, anchor, limits};
+use flate2::read::MultiGzDecoder;
+
+use crate::sources::{ExpandedClusters, StoredRows, TextRows};
+use crate::{ByteSource, Definitions, Error, ErrorKind, Report, Result, damaged};
+
+/// A gzipped report in a zip file is as deep as wrapping goes.
+const MAX_WRAPPERS: usize = 2;
+
+/// How to show iterations that Score-P has merged into clusters.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Clusters {
+    /// One call path `iteration=N` per iteration, with its share of its cluster's values.
+    #[default]
+    Expanded,
+    /// One call path `instance=N` per cluster, as in the file.
+    Stored,
+}
+
+/// Where to show Score-P's `TASKS` subtree, which repeats the time of all OpenMP tasks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tasks {
+    /// Below the program's root, as in the file.
+    #[default]
+    Stored,
+    /// As a tree of its own, as CubeGUI does. All ids stay.
+    Detached,
+}
+
+/// How a report is opened.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct OpenOptions {
+    clusters: Clusters,
+    tasks: Tasks,
+    threads: Option<NonZeroUsize>,
+}
+
+/// Bytes that may hold a report, and what to call them.
+struct Input {
+    path: PathBuf,
+    bytes: Arc<dyn ByteSource>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Format {
+    Archive,
+    Gzip,
+    Zip,
+    Xml,
+}
+
+fn not_a_report(cause: &str) -> Error {
+    Error::new(ErrorKind::NotAReport, format!("not a Cube report: {cause}"))
+}
+
+fn start_of(reader: impl Read) -> Result<Vec<u8>> {
+    let mut start = Vec::new();
+    reader.take(container::BLOCK).read_to_end(&mut start)?;
+    Ok(start)
+}
+
+fn format_of(start: &[u8]) -> Result<Format> {
+    let text = start.strip_prefix("\u{feff}".as_bytes()).unwrap_or(start).trim_ascii_start();
+    match start {
+        [] => Err(not_a_report("the file is empty")),
+        _ if container::is_archive(start) => Ok(Format::Archive),
+        _ if start.starts_with(&anchor::GZIP_MAGIC) => Ok(Format::Gzip),
+        [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Ok(Format::Zip),
+        [0, 5, 0x16, 7, ..] => Err(not_a_report("it is an AppleDouble file of macOS metadata")),
+        _ if text.starts_with(b"<") => Ok(Format::Xml),
+        _ if start.len() < container::BLOCK as usize => {
+            Err(not_a_report("it is too short for a tar archive, and may be cut off"))
+        }
+        _ => Err(not_a_report("it is neither a tar archive nor XML")),
+    }
+}
+
+/// Reads a stream that cannot be read at random, once its start looks right.
+fn into_memory(mut reader: impl Read) -> Result<Arc<dyn ByteSource>> {
+    let mut bytes = start_of(&mut reader)?;
+    format_of(&bytes)?;
+    reader.take(limits::UNPACKED_BYTES).read_to_end(&mut bytes)?;
+    check_unpacked_size(bytes.len() as u64)?;
+    Ok(Arc::new(bytes))
+}
+
+fn check_unpacked_size(size: u64) -> Result<()> {
+    limits::check(size, limits::UNPACKED_BYTES, "bytes in memory; unpack the report into a file")
+}
+
+impl Input {
+    fn reader(&self) -> RangeReader<'_> {
+        RangeReader::new(&*self.bytes, 0..self.bytes.size())
+    }
+
+    /// Takes off gzip and zip. `inside` is the part of the path that leads into a zip file.
+    fn unwrap(&mut self, inside: &Path) -> Result<Format> {
+        for depth in 0..=MAX_WRAPPERS {
+            match format_of(&start_of(self.reader())?)? {
+                #[cfg(feature = "zip")]
+                Format::Zip if depth == 0 => zip::enter(self, inside)?,
+                Format::Zip => return Err(not_a_report("it is a zip file that cannot be entered")),
+                _ if depth == 0 && inside != Path::new("") => {
+                    return Err(not_a_report("it is not a zip file, so it has no files inside"));
+                }
+                Format::Gzip => match format_of(&start_of(MultiGzDecoder::new(self.reader()))?)? {
+                    Format::Xml => return Ok(Format::Xml),
+                    _ => self.bytes = into_memory(MultiGzDecoder::new(self.reader()))?,
+                },
+                format => return Ok(format),
+            }
+        }
+        Err(not_a_report("it is compressed several times over"))
+    }
+
+    fn read_archive(&self) -> Result<Report> {
+        let Archive { members, warnings, .. } = Archive::scan(&*self.bytes)?;
+        let member = members.get(anchor::MEMBER_NAME);
+        let member = member.ok_or_else(|| damaged("the archive has no anchor.xml"))?;
+        let anchor = anchor::read(RangeReader::new(&*self.bytes, member.range.clone()));
+        let mut anchor = anchor.map_err(|error| error.context(anchor::MEMBER_NAME))?;
+        anchor.warnings.extend(warnings);
+        let rows = StoredRows::new(self.bytes.clone(), &members, &mut anchor);
+        Ok(Report {
+            version: anchor.version,
+            warnings: anchor.warnings,
+            bytes: self.bytes.clone(),
+            members,
+            ..Report::from_source(&self.path, anchor.definitions, rows)
+        })
+    }
+
+    fn read_xml(&self) -> Result<Report> {
+        let anchor = anchor::read(self.reader()).map_err(|error| match error.kind() {
+            ErrorKind::NotAReport => error.context("not a Cube report"),
+            _ => error,
+        })?;
+        if anchor.rows.is_empty() && !anchor.version.starts_with('3') {
+            return Err(not_a_report("it is an anchor without its data; open the .cubex file"));
+        }
+        let report =
+            Report::from_source(&self.path, anchor.definitions, TextRows::new(anchor.rows));
+        Ok(Report { version: anchor.version, warnings: anchor.warnings, ..report })
+    }
+}
+
+impl OpenOptions {
+    /// Clusters expanded, tasks where they are stored, all cores.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets how clustered iterations are shown.
+    #[must_use]
+    pub fn clusters(self, clusters: Clusters) -> Self {
+        Self { clusters, ..self }
+    }
+
+    /// Sets where OpenMP tasks are shown.
+    #[must_use]
+    pub fn tasks(self, tasks: Tasks) -> Self {
+        Self { tasks, ..self }
+    }
+
+    /// Sets how many threads one query may use, in place of `CUBE_THREADS` or all cores.
+    #[must_use]
+    pub fn threads(self, threads: NonZeroUsize) -> Self {
+        Self { threads: Some(threads), ..self }
+    }
+
+    /// Opens a `.cubex` or CUBE3 file, gzipped or not.
+    ///
+    /// Of a folder or a zip file it opens `profile.cubex`, or else the only report. The path may
+    /// go on inside a zip file, as in `runs.zip/run2/profile.cubex`.
+    pub fn open(self, path: impl AsRef<Path>) -> Result<Report> {
+        let path = path.as_ref();
+        let (input, inside) = file::open(path).map_err(|error| error.in_file(path))?;
+        self.read(input, &inside)
+    }
+
+    /// Opens a report that is in memory or behind any other [`ByteSource`]. Errors call it `name`.
+    pub fn open_bytes(
+        self,
+        name: impl AsRef<Path>,
+        bytes: impl ByteSource + 'static,
+    ) -> Result<Report> {
+        self.read(Input { path: name.as_ref().to_owned(), bytes: Arc::new(bytes) }, Path::new(""))
+    }
+
+    fn read(self, mut input: Input, inside: &Path) -> Result<Report> {
+        let report = input.unwrap(inside).and_then(|format| match format {
+            Format::Archive => input.read_archive(),
+            _ => input.read_xml(),
+        });
+        report.and_then(|report| self.arrange(report)).map_err(|error| error.in_file(input.path))
+    }
+
+    fn arrange(self, mut report: Report) -> Result<Report> {
+        report.threads = self.threads.unwrap_or(report.threads);
+        if self.clusters == Clusters::Expanded {
+            report = ExpandedClusters::expand(report)?;
+        }
+        if self.tasks == Tasks::Detached {
+            detach_tasks(&mut report.definitions);
+        }
+        Ok(report)
+    }
+}
+
+fn detach_tasks(definitions: &mut Definitions) {
+    let holds_tasks = |cnode| {
+        let region = definitions.region(definitions.cnode(cnode).callee);
+        region.name == "TASKS" && region.role == "artificial"
+    };
+    let tree = definitions.call_tree();
+    let roots: Vec<_> = tree.roots().collect();
+    let children = roots.iter().flat_map(|&root| tree.children(root));
+    let detached: hashbrown::HashSet<_> = children.filter(|&child| holds_tasks(child)).collect();
+    for root in roots {
+        definitions.detach_cnodes(root, |child| detached.contains(&child));
+    }
+}

@@ -1,0 +1,50 @@
+//! Spreads independent tasks over threads that end with the call, so a fork finds no stale pool.
+
+use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+use crate::Result;
+
+/// `CUBE_THREADS`, or the number of cores that this process may use.
+pub(crate) fn default_threads() -> NonZeroUsize {
+    let chosen = std::env::var("CUBE_THREADS").ok().and_then(|text| text.trim().parse().ok());
+    chosen.or_else(|| thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN)
+}
+
+/// The results of `task` for each item, in order, or the error of the first item that fails.
+pub(crate) fn map<I: Sync, T: Send>(
+    threads: NonZeroUsize,
+    items: &[I],
+    task: impl Fn(&I) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
+    let helpers = threads.get().min(items.len()).saturating_sub(1);
+    if helpers == 0 {
+        return items.iter().map(task).collect();
+    }
+    let next = AtomicUsize::new(0);
+    let work = || {
+        let mut done = Vec::new();
+        loop {
+            let index = next.fetch_add(1, Ordering::Relaxed);
+            let Some(item) = items.get(index) else { return done };
+            let result = task(item);
+            if result.is_err() {
+                next.store(items.len(), Ordering::Relaxed);
+            }
+            done.push((index, result));
+        }
+    };
+    let mut done = thread::scope(|scope| {
+        // A thread that the system refuses only makes the others do more.
+        let spawn = |_| thread::Builder::new().spawn_scoped(scope, work).ok();
+        let handles: Vec<_> = (0..helpers).filter_map(spawn).collect();
+        let mut done = work();
+        for handle in handles {
+            done.extend(handle.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        }
+        done
+    });
+    done.sort_unstable_by_key(|&(index, _)| index);
+    done.into_iter().map(|(_, result)| result).collect()
+}

@@ -1,0 +1,127 @@
+//! An open report: its definitions, its members, and the source of its rows.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use cube_format::container::Member;
+use cube_format::{anchor, data, limits};
+
+use crate::engine::CallIndex;
+use crate::{
+    ByteSource, Definitions, Error, MetricId, OpenOptions, Result, RowSource, invalid, parallel,
+};
+
+/// An open report. Rows are read when they are asked for.
+///
+/// Every method that takes an id fails with [`ErrorKind::Invalid`](crate::ErrorKind::Invalid) if
+/// the report has no such entity, and every error names the report's file.
+pub struct Report {
+    pub(crate) path: PathBuf,
+    pub(crate) version: String,
+    pub(crate) definitions: Definitions,
+    pub(crate) warnings: Vec<String>,
+    pub(crate) bytes: Arc<dyn ByteSource>,
+    pub(crate) members: BTreeMap<String, Member>,
+    pub(crate) source: Box<dyn RowSource>,
+    pub(crate) threads: NonZeroUsize,
+    pub(crate) call_index: CallIndex,
+}
+
+impl Report {
+    /// Opens a report, an experiment folder or a zip file. See [`OpenOptions::open`].
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        OpenOptions::new().open(path)
+    }
+
+    /// Opens a report that is in memory or behind any other [`ByteSource`]. Errors call it `name`.
+    pub fn from_bytes(name: impl AsRef<Path>, bytes: impl ByteSource + 'static) -> Result<Self> {
+        OpenOptions::new().open_bytes(name, bytes)
+    }
+
+    /// A report whose rows come from the caller, such as a combination of other reports.
+    pub fn from_source(
+        name: impl AsRef<Path>,
+        definitions: Definitions,
+        source: impl RowSource + 'static,
+    ) -> Self {
+        Self {
+            path: name.as_ref().to_owned(),
+            version: String::new(),
+            definitions,
+            warnings: Vec::new(),
+            bytes: Arc::new([]),
+            members: BTreeMap::new(),
+            source: Box::new(source),
+            threads: parallel::default_threads(),
+            call_index: CallIndex::default(),
+        }
+    }
+
+    /// The file that was read. For a folder or a zip file, it leads to the report inside.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The version of the anchor's syntax, such as `4.4`.
+    pub fn version(&self) -> &str {
+        &self.version
+    }
+
+    /// The metrics, call paths and locations.
+    pub fn definitions(&self) -> &Definitions {
+        &self.definitions
+    }
+
+    /// What was odd about the file but could be read. Show these to the user.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The metric with this unique name, or an error that says there is none.
+    pub fn find_metric(&self, name: &str) -> Result<MetricId> {
+        let missing = || self.blame(invalid(format!("there is no metric '{name}'")));
+        self.definitions.find_metric(name).ok_or_else(missing)
+    }
+
+    /// The names of all members of the archive, sorted.
+    pub fn members(&self) -> impl Iterator<Item = &str> {
+        self.members.keys().map(String::as_str)
+    }
+
+    /// The names of the members that are neither the anchor nor a metric's, sorted.
+    pub fn extra_members(&self) -> impl Iterator<Item = &str> {
+        self.members().filter(|&name| name != anchor::MEMBER_NAME && !data::is_metric_member(name))
+    }
+
+    /// The bytes of a member, such as `remapping.spec`, if there is one of that name.
+    pub fn member(&self, name: &str) -> Result<Option<Vec<u8>>> {
+        let read = |member: &Member| {
+            limits::check(member.size(), limits::UNPACKED_BYTES, "bytes to hold in memory")?;
+            let mut bytes = vec![0; member.size() as usize];
+            self.bytes.read_at(member.range.start, &mut bytes)?;
+            Ok(bytes)
+        };
+        let bytes = self.members.get(name).map(read).transpose();
+        bytes.map_err(|error: Error| self.blame(error.context(name)))
+    }
+
+    /// Checks each metric's index and the size of its data now, and not at its first use.
+    pub fn check_layout(&self) -> Result<()> {
+        let Some(cnode) = self.definitions.cnodes().next() else { return Ok(()) };
+        self.definitions.metrics().try_for_each(|metric| self.has_row(metric, cnode).map(drop))
+    }
+
+    #[cold]
+    pub(crate) fn blame(&self, error: Error) -> Error {
+        error.in_file(&self.path)
+    }
+}
+
+impl fmt::Debug for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Report").field("path", &self.path).finish_non_exhaustive()
+    }
+}

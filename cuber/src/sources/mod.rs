@@ -1,0 +1,50 @@
+//! Where rows come from. The engine sees every kind of report through [`RowSource`].
+
+mod cluster_mapping;
+mod clusters;
+mod layout;
+mod stored;
+mod text;
+
+use std::ops::Range;
+
+pub(crate) use clusters::ExpandedClusters;
+pub(crate) use stored::StoredRows;
+pub(crate) use text::TextRows;
+
+use crate::{CnodeId, MetricId, Result, ValuesRef};
+
+/// Consecutive values of one row.
+#[derive(Clone, Copy, Debug)]
+pub struct Piece<'a> {
+    /// The place of the row's call path in the list that was asked for.
+    pub index: usize,
+    /// The location of the first value.
+    pub first_column: usize,
+    /// The values, of the metric's type.
+    pub values: ValuesRef<'a>,
+}
+
+impl Piece<'_> {
+    /// A row may be split into pieces at multiples of this many locations, and only there.
+    pub const COLUMNS: usize = 1 << 15;
+}
+
+/// Yields the stored rows of a report, as [`Report::from_source`](crate::Report::from_source) needs.
+///
+/// It is asked only about ids that are defined, and about metrics that are not derived.
+pub trait RowSource: Send + Sync {
+    /// Whether the row may hold anything but neutral values.
+    fn has_row(&self, metric: MetricId, cnode: CnodeId) -> Result<bool>;
+
+    /// Hands `sink` the rows of `cnodes`, covering at least `columns`. What is left out is neutral.
+    ///
+    /// Rows come in whatever order is cheapest, but in the same one each time.
+    fn visit(
+        &self,
+        metric: MetricId,
+        cnodes: &[CnodeId],
+        columns: Range<usize>,
+        sink: &mut dyn FnMut(Piece<'_>),
+    ) -> Result<()>;
+}
