@@ -1,0 +1,76 @@
+//! The subcommands of `cube`, one in each file.
+//!
+//! A command is a `clap::Args` struct named `Arguments`, whose doc comment is its help and whose
+//! `after_help` has examples, and a function `run(Arguments, &mut Output) -> Result<()>`.
+
+mod completions;
+mod old_names;
+
+use std::io::Write;
+
+use clap::Parser;
+
+use crate::{Output, Result};
+
+macro_rules! commands {
+    ($($variant:ident => $module:ident,)*) => {
+        #[derive(clap::Subcommand)]
+        enum Command {
+            $($variant($module::Arguments),)*
+        }
+
+        fn run(command: Command, out: &mut Output) -> Result<()> {
+            match command {
+                $(Command::$variant(arguments) => $module::run(arguments, out),)*
+            }
+        }
+    };
+}
+
+// In the order of `cube --help`.
+commands! {
+    // Inspect
+
+    // Derive
+
+    // Combine and compare
+
+    // Reshape
+
+    // Advise
+
+    // Convert
+
+    // The program itself
+    Completions => completions,
+    OldNames => old_names,
+}
+
+const EXAMPLES: &str = "\
+A REPORT is a .cubex or .cube file, an experiment folder, or a zip file that holds one.
+
+Examples:
+  cube info profile.cubex                 What is in this report?
+  cube dump profile.cubex --metric time   The time of every call path
+  cube help dump                          More on one command";
+
+/// Inspect, compare and transform Cube performance reports
+#[derive(Parser)]
+#[command(name = "cube", bin_name = "cube", version, after_help = EXAMPLES, max_term_width = 100)]
+struct Program {
+    #[command(subcommand)]
+    command: Command,
+}
+
+pub(crate) fn start(out: &mut Output) -> Result<()> {
+    match Program::try_parse() {
+        Ok(program) => run(program.command, out),
+        Err(error) if error.use_stderr() => error.exit(),
+        Err(help) => Ok(help.print().and_then(|()| std::io::stdout().flush())?),
+    }
+}
+
+#[test]
+fn the_arguments_of_every_command_are_consistent() {
+    <Program as clap::CommandFactory>::command().debug_assert();
+}

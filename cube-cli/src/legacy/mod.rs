@@ -1,0 +1,52 @@
+//! CubeLib's tools, one in each file. They only translate flags and lay out text.
+
+mod getopt;
+
+use std::ffi::OsString;
+use std::io::Write;
+use std::path::Path;
+
+use getopt::Arguments;
+
+use crate::{Output, Result};
+
+/// The names to which the program answers. `make install` links each.
+pub(crate) const TOOLS: &[(&str, &Tool)] = &[
+    // Inspect
+
+    // Derive
+
+    // Combine and compare
+
+    // Reshape
+
+    // Advise
+
+    // Convert
+];
+
+pub(crate) struct Tool {
+    /// As for `getopt`: `m:` takes a value. `-h` is implied.
+    options: &'static str,
+    /// What `-h` prints.
+    usage: &'static str,
+    run: fn(&Arguments, &mut Output) -> Result<()>,
+}
+
+impl Tool {
+    pub(crate) fn start(
+        &self,
+        words: impl Iterator<Item = OsString>,
+        out: &mut Output,
+    ) -> Result<()> {
+        match Arguments::parse(self.options, words)? {
+            Some(arguments) => (self.run)(&arguments, out),
+            None => Ok(writeln!(out, "{}", self.usage.trim_end())?),
+        }
+    }
+}
+
+/// The tool that a program of this path stands for.
+pub(crate) fn find(program: &Path) -> Option<(&'static str, &'static Tool)> {
+    TOOLS.iter().copied().find(|&(name, _)| program.file_stem() == Some(name.as_ref()))
+}

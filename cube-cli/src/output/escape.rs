@@ -1,0 +1,54 @@
+//! Keeps text from a report text, in a terminal, a spreadsheet or a JSON parser.
+
+use std::borrow::Cow;
+
+/// The text on one line, with control characters shown as escapes.
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+    controls_except(text, &[])
+}
+
+/// Besides the control characters proper, those that reorder a line.
+fn is_control(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+pub(super) fn controls_except<'a>(text: &'a str, kept: &[char]) -> Cow<'a, str> {
+    let steers = |c: char| is_control(c) && !kept.contains(&c);
+    if !text.contains(steers) {
+        return Cow::Borrowed(text);
+    }
+    let mut shown = String::new();
+    text.chars()
+        .for_each(|c| if steers(c) { shown.extend(c.escape_default()) } else { shown.push(c) });
+    Cow::Owned(shown)
+}
+
+pub(super) fn push_json(out: &mut Vec<u8>, text: &str) {
+    out.push(b'"');
+    let mut rest = text;
+    while let Some((at, c)) =
+        rest.char_indices().find(|&(_, c)| is_control(c) || c == '"' || c == '\\')
+    {
+        out.extend_from_slice(&rest.as_bytes()[..at]);
+        match c {
+            '"' | '\\' => out.extend([b'\\', c as u8]),
+            _ => out.extend(format!("\\u{:04x}", u32::from(c)).bytes()),
+        }
+        rest = &rest[at + c.len_utf8()..];
+    }
+    out.extend_from_slice(rest.as_bytes());
+    out.push(b'"');
+}
+
+/// A field by RFC 4180. An apostrophe goes before what a spreadsheet would take for a formula.
+pub(super) fn push_csv(out: &mut Vec<u8>, text: &str) {
+    let text = printable(text);
+    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    // Some spreadsheets split at semicolons.
+    if text.contains([',', '"', ';']) {
+        out.extend(format!("\"{guard}{}\"", text.replace('"', "\"\"")).bytes());
+    } else {
+        out.extend_from_slice(guard.as_bytes());
+        out.extend_from_slice(text.as_bytes());
+    }
+}

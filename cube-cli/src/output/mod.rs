@@ -1,0 +1,88 @@
+//! All that the program prints: where it goes, and how numbers, values and tables look.
+
+mod escape;
+pub(crate) mod number;
+mod progress;
+mod table;
+pub(crate) mod value;
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+
+pub(crate) use escape::printable;
+pub(crate) use progress::Progress;
+pub(crate) use table::{Cell, Format, FormatOption, Table};
+
+use crate::{Error, Result};
+
+const BUFFER_BYTES: usize = 1 << 16;
+
+/// Buffered output whose errors say where it was going.
+///
+/// On a terminal it shows control characters other than tab and newline as escapes.
+pub(crate) struct Output {
+    /// Hot loops append here directly, and call [`spill`](Self::spill) after each line.
+    pub(crate) buffer: Vec<u8>,
+    sink: Box<dyn Write>,
+    name: String,
+    is_terminal: bool,
+    status: u8,
+}
+
+impl Output {
+    pub(crate) fn stdout() -> Self {
+        Self::new(io::stdout(), "standard output".to_owned())
+    }
+
+    /// Text for a file. The caller must [`finish`](Self::finish) it.
+    pub(crate) fn create(path: &Path) -> Result<Self> {
+        let file = File::create(path).map_err(|error| Error::in_file(path, error))?;
+        Ok(Self::new(file, path.display().to_string()))
+    }
+
+    fn new(sink: impl Write + IsTerminal + 'static, name: String) -> Self {
+        let is_terminal = sink.is_terminal();
+        Self { buffer: Vec::new(), sink: Box::new(sink), name, is_terminal, status: 0 }
+    }
+
+    pub(crate) fn is_terminal(&self) -> bool {
+        self.is_terminal
+    }
+
+    /// Sets the exit status of a check. Call it before printing, so that a closed pipe keeps it.
+    pub(crate) fn set_status(&mut self, status: u8) {
+        self.status = status;
+    }
+
+    pub(crate) fn status(&self) -> u8 {
+        self.status
+    }
+
+    /// Writes the buffer out if it is full.
+    #[inline]
+    pub(crate) fn spill(&mut self) -> io::Result<()> {
+        if self.buffer.len() >= BUFFER_BYTES { self.flush() } else { Ok(()) }
+    }
+
+    pub(crate) fn finish(&mut self) -> Result<()> {
+        Ok(self.flush()?)
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.buffer.extend_from_slice(bytes);
+        self.spill().map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        if self.is_terminal {
+            let text = String::from_utf8_lossy(&self.buffer);
+            self.buffer = escape::controls_except(&text, &['\n', '\t']).into_owned().into_bytes();
+        }
+        let written = self.sink.write_all(&self.buffer).and_then(|()| self.sink.flush());
+        self.buffer.clear();
+        written.map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", self.name)))
+    }
+}

@@ -1,0 +1,8 @@
+//! The program as its users run it. One module for each command, in one binary that links once.
+
+#![allow(dead_code)]
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod program;

@@ -1,0 +1,112 @@
+//! Runs the program, and the original tools, as a user would.
+
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use tempfile::TempDir;
+
+/// What a finished program has left.
+#[derive(Debug)]
+pub(crate) struct Run {
+    pub(crate) status: Option<i32>,
+    pub(crate) stdout: String,
+    pub(crate) stderr: String,
+}
+
+impl Run {
+    pub(crate) fn of(command: &mut Command) -> Self {
+        let output = command.output().expect("the program starts");
+        let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+        Self {
+            status: output.status.code(),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+        }
+    }
+
+    /// The standard output of a run that must have succeeded.
+    #[track_caller]
+    pub(crate) fn success(self) -> String {
+        assert_eq!(self.status, Some(0), "{}", self.stderr);
+        self.stdout
+    }
+
+    #[track_caller]
+    pub(crate) fn json(self) -> serde_json::Value {
+        serde_json::from_str(&self.success()).expect("the output is JSON")
+    }
+
+    /// Asserts the exit status, and a part of the standard error.
+    #[track_caller]
+    pub(crate) fn fails(self, status: i32, message: &str) -> Self {
+        assert!(self.status == Some(status) && self.stderr.contains(message), "{self:?}");
+        self
+    }
+}
+
+/// A temporary working folder that starts with `sample.cubex` of [`cube_testkit::sample`].
+pub(crate) struct Folder(TempDir);
+
+impl Folder {
+    pub(crate) fn new() -> Self {
+        let folder = tempfile::tempdir().expect("there is room for temporary files");
+        cube_testkit::sample(folder.path());
+        Self(folder)
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    pub(crate) fn join(&self, name: &str) -> PathBuf {
+        self.path().join(name)
+    }
+
+    /// Links a report of the corpus into the folder as `link`. False if there is no corpus.
+    pub(crate) fn link_corpus(&self, file: &str, link: &str) -> bool {
+        let Some(corpus) = cube_testkit::corpus() else { return false };
+        let report = corpus.join("reports").join(file).canonicalize().expect("the corpus has it");
+        std::os::unix::fs::symlink(report, self.join(link)).expect("the name is free");
+        true
+    }
+
+    /// Our program, called by the line's first word: `cube` or an old tool's name.
+    pub(crate) fn command(&self, line: &str) -> Command {
+        let words = split(line);
+        let mut command = Command::new(env!("CARGO_BIN_EXE_cube"));
+        command.arg0(words[0]).args(&words[1..]).current_dir(self.path());
+        command
+    }
+
+    /// Runs a line such as `cube_dump -m time sample.cubex`. Single quotes keep words together.
+    pub(crate) fn run(&self, line: &str) -> Run {
+        Run::of(&mut self.command(line))
+    }
+
+    /// Runs the same line with CubeLib's tool, if that is present.
+    pub(crate) fn run_original(&self, line: &str) -> Option<Run> {
+        let words = split(line);
+        let tool = cube_testkit::original(&format!("cubelib/bin/{}", words[0]))?;
+        Some(Run::of(Command::new(tool).args(&words[1..]).current_dir(self.path())))
+    }
+
+    /// Asserts that CubeLib's tool, if present, prints the same as ours.
+    #[track_caller]
+    pub(crate) fn assert_like_original(&self, line: &str) {
+        let Some(original) = self.run_original(line) else { return };
+        let ours = self.run(line).success();
+        let pairs = ours.split('\n').zip(original.stdout.split('\n'));
+        for (at, (ours, theirs)) in pairs.enumerate() {
+            assert_eq!(ours, theirs, "line {} of `{line}`", at + 1);
+        }
+        assert_eq!(ours.len(), original.stdout.len(), "the length of `{line}`");
+    }
+}
+
+fn split(line: &str) -> Vec<&str> {
+    let parts = line.split('\'').enumerate();
+    let words =
+        |(at, part)| if at % 2 == 1 { vec![part] } else { str::split_whitespace(part).collect() };
+    parts.flat_map(words).collect()
+}
