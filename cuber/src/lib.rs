@@ -32,11 +32,13 @@
 #![forbid(unsafe_code)]
 
 mod engine;
+mod members;
 mod open;
 mod parallel;
 mod query;
 mod report;
 mod sources;
+mod stream;
 
 pub use cube_format::model::*;
 pub use cube_format::{ByteSource, Error, ErrorKind, Result};
@@ -44,7 +46,7 @@ pub use engine::{CallTreeValues, FlatProfile, SystemTreeValues};
 pub use open::{Clusters, OpenOptions, Tasks};
 pub use query::{Calls, Flavour, MetricChoice, Places};
 pub use report::Report;
-pub use sources::{Piece, RowSource};
+pub use sources::{Piece, RowSink, RowSource};
 
 fn invalid(message: impl Into<String>) -> Error {
     Error::new(ErrorKind::Invalid, message)

@@ -2,6 +2,7 @@
 
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::sync_channel;
 use std::thread;
 
 use crate::Result;
@@ -47,4 +48,30 @@ pub(crate) fn map<I: Sync, T: Send>(
     });
     done.sort_unstable_by_key(|&(index, _)| index);
     done.into_iter().map(|(_, result)| result).collect()
+}
+
+/// Hands `consume` the result of `produce` for each item, in order, with few results in memory.
+pub(crate) fn pipeline<I: Sync, T: Send>(
+    threads: NonZeroUsize,
+    items: &[I],
+    produce: impl Fn(&I) -> Result<T> + Sync,
+    mut consume: impl FnMut(&I, T) -> Result<()>,
+) -> Result<()> {
+    let lanes = threads.get().min(items.len());
+    let produce = &produce;
+    thread::scope(|scope| {
+        let start_lane = |lane: usize| {
+            let (sender, receiver) = sync_channel(1);
+            let mut results = items[lane..].iter().step_by(lanes).map(produce);
+            let work = move || results.try_for_each(|result| sender.send(result).ok());
+            thread::Builder::new().spawn_scoped(scope, work).ok().map(|_| receiver)
+        };
+        let receivers: Vec<_> =
+            (0..lanes).map(|lane| (lanes > 1).then(|| start_lane(lane))?).collect();
+        // The items of a lane without a thread are produced here.
+        items.iter().zip(receivers.iter().cycle()).try_for_each(|(item, receiver)| {
+            let received = receiver.as_ref().and_then(|receiver| receiver.recv().ok());
+            consume(item, received.unwrap_or_else(|| produce(item))?)
+        })
+    })
 }

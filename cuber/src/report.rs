@@ -1,15 +1,11 @@
 //! An open report: its definitions, its members, and the source of its rows.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-
-use cube_format::container::Member;
-use cube_format::{anchor, data, limits};
 
 use crate::engine::CallIndex;
+use crate::members::Members;
 use crate::{
     ByteSource, Definitions, Error, MetricId, OpenOptions, Result, RowSource, invalid, parallel,
 };
@@ -23,8 +19,7 @@ pub struct Report {
     pub(crate) version: String,
     pub(crate) definitions: Definitions,
     pub(crate) warnings: Vec<String>,
-    pub(crate) bytes: Arc<dyn ByteSource>,
-    pub(crate) members: BTreeMap<String, Member>,
+    pub(crate) members: Members,
     pub(crate) source: Box<dyn RowSource>,
     pub(crate) threads: NonZeroUsize,
     pub(crate) call_index: CallIndex,
@@ -52,8 +47,7 @@ impl Report {
             version: String::new(),
             definitions,
             warnings: Vec::new(),
-            bytes: Arc::new([]),
-            members: BTreeMap::new(),
+            members: Members::new(),
             source: Box::new(source),
             threads: parallel::default_threads(),
             call_index: CallIndex::default(),
@@ -84,28 +78,6 @@ impl Report {
     pub fn find_metric(&self, name: &str) -> Result<MetricId> {
         let missing = || self.blame(invalid(format!("there is no metric '{name}'")));
         self.definitions.find_metric(name).ok_or_else(missing)
-    }
-
-    /// The names of all members of the archive, sorted.
-    pub fn members(&self) -> impl Iterator<Item = &str> {
-        self.members.keys().map(String::as_str)
-    }
-
-    /// The names of the members that are neither the anchor nor a metric's, sorted.
-    pub fn extra_members(&self) -> impl Iterator<Item = &str> {
-        self.members().filter(|&name| name != anchor::MEMBER_NAME && !data::is_metric_member(name))
-    }
-
-    /// The bytes of a member, such as `remapping.spec`, if there is one of that name.
-    pub fn member(&self, name: &str) -> Result<Option<Vec<u8>>> {
-        let read = |member: &Member| {
-            limits::check(member.size(), limits::UNPACKED_BYTES, "bytes to hold in memory")?;
-            let mut bytes = vec![0; member.size() as usize];
-            self.bytes.read_at(member.range.start, &mut bytes)?;
-            Ok(bytes)
-        };
-        let bytes = self.members.get(name).map(read).transpose();
-        bytes.map_err(|error: Error| self.blame(error.context(name)))
     }
 
     /// Checks each metric's index and the size of its data now, and not at its first use.

@@ -170,6 +170,12 @@ impl Definitions {
         GroupId::from_index(id)
     }
 
+    /// Replaces a location group, keeping its id, its locations and its attributes.
+    pub fn set_group(&mut self, id: GroupId, group: Group<'_>) {
+        let Group { name, rank, kind } = group;
+        self.system.groups[id.index()] = Ranked { rank, name: self.strings.intern(name), kind };
+    }
+
     /// Adds a location to a group. It takes the next column of every row.
     pub fn add_location(&mut self, location: Location<'_>, group: GroupId) -> LocationId {
         let id = self.system.group_locations.add_item(group.get());

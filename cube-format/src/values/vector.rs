@@ -187,6 +187,16 @@ impl Values {
         (self.value_type.lane() == Lane::Unsigned).then_some(&mut self.words[..])
     }
 
+    /// Like [`ValuesRef::convert`], without a copy where the bits stay.
+    pub fn into_type(self, value_type: ValueType) -> Result<Self> {
+        if self.value_type == value_type
+            || (self.value_type.is_integer() && value_type.is_integer())
+        {
+            return Ok(Self { value_type, ..self });
+        }
+        self.view().convert(value_type)
+    }
+
     /// Each value as one number, by [`Value::to_f64`].
     pub fn to_f64(&self) -> Vec<f64> {
         self.view().to_f64()

@@ -40,7 +40,7 @@ impl Report {
     }
 
     /// How many rows of a metric make a block.
-    pub(super) fn block_len(&self, metric: MetricId) -> usize {
+    pub(crate) fn block_len(&self, metric: MetricId) -> usize {
         let row_values = self.all_columns().len() * self.value_type(metric).fields();
         (BLOCK_VALUES / row_values.max(1)).max(1)
     }

@@ -134,11 +134,13 @@ impl Input {
         let mut anchor = anchor.map_err(|error| error.context(anchor::MEMBER_NAME))?;
         anchor.warnings.extend(warnings);
         let rows = StoredRows::new(self.bytes.clone(), &members, &mut anchor);
+        let members = members.into_iter();
         Ok(Report {
             version: anchor.version,
             warnings: anchor.warnings,
-            bytes: self.bytes.clone(),
-            members,
+            members: members
+                .map(|(name, member)| (name, (self.bytes.clone(), member.range)))
+                .collect(),
             ..Report::from_source(&self.path, anchor.definitions, rows)
         })
     }

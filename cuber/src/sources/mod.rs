@@ -30,6 +30,9 @@ impl Piece<'_> {
     pub const COLUMNS: usize = 1 << 15;
 }
 
+/// Takes whole rows, each with its call path.
+pub type RowSink<'a> = dyn FnMut(CnodeId, ValuesRef<'_>) -> Result<()> + 'a;
+
 /// Yields the stored rows of a report, as [`Report::from_source`](crate::Report::from_source) needs.
 ///
 /// It is asked only about ids that are defined, and about metrics that are not derived.
@@ -47,4 +50,12 @@ pub trait RowSource: Send + Sync {
         columns: Range<usize>,
         sink: &mut dyn FnMut(Piece<'_>),
     ) -> Result<()>;
+
+    /// Hands `sink` all rows of a metric in one pass, if that costs less than visiting them.
+    ///
+    /// It does for rows that are sums over subtrees. `None` means that nothing was done.
+    fn stream(&self, metric: MetricId, sink: &mut RowSink<'_>) -> Option<Result<()>> {
+        let _ = (metric, sink);
+        None
+    }
 }

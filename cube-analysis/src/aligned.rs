@@ -1,0 +1,134 @@
+//! One report's rows, laid out on the axes of a [`Union`](crate::Union).
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use cuber::{
+    CnodeId, Flavour, Metric, MetricId, MetricKind, Piece, Report, Result, ValueType, Values,
+};
+
+use crate::union::Origins;
+
+pub(crate) struct Aligned {
+    pub(crate) report: Arc<Report>,
+    /// A metric that is switched off counts as missing.
+    metrics: Vec<Option<MetricId>>,
+    cnodes: Vec<Option<CnodeId>>,
+    /// Runs of the report's columns, each with the union's column at which it starts.
+    runs: Vec<(Range<usize>, usize)>,
+    pub(crate) width: usize,
+}
+
+/// The flavour of the rows that a metric of this kind stores.
+pub(crate) fn stored_flavour(kind: MetricKind) -> Flavour {
+    if kind == MetricKind::Inclusive { Flavour::Inclusive } else { Flavour::Exclusive }
+}
+
+/// Serves [`RowSource::visit`](cuber::RowSource::visit) from a function that makes blocks of rows.
+pub(crate) fn visit_blocks(
+    cnodes: &[CnodeId],
+    width: usize,
+    sink: &mut dyn FnMut(Piece<'_>),
+    rows_of: impl Fn(&[CnodeId]) -> Result<Values>,
+) -> Result<()> {
+    for (cnodes, first) in cnodes.chunks(block_len(width)).zip((0..).step_by(block_len(width))) {
+        let rows = rows_of(cnodes)?;
+        for at in 0..cnodes.len() {
+            let values = rows.slice(at * width..(at + 1) * width);
+            sink(Piece { index: first + at, first_column: 0, values });
+        }
+    }
+    Ok(())
+}
+
+/// How many rows of `width` values are worked on at once.
+pub(crate) fn block_len(width: usize) -> usize {
+    ((1 << 16) / width.max(1)).max(1)
+}
+
+impl Aligned {
+    pub(crate) fn new(report: Arc<Report>, origins: Origins) -> Self {
+        let Origins { mut metrics, cnodes, locations } = origins;
+        for metric in &mut metrics {
+            *metric = metric.filter(|&id| !report.definitions().is_void(id));
+        }
+        let mut runs: Vec<(Range<usize>, usize)> = Vec::new();
+        for (column, origin) in locations.iter().enumerate() {
+            let Some(origin) = origin.map(|id| id.index()) else { continue };
+            match runs.last_mut() {
+                Some((run, start)) if run.end == origin && *start + run.len() == column => {
+                    run.end += 1
+                }
+                _ => runs.push((origin..origin + 1, column)),
+            }
+        }
+        Self { report, metrics, cnodes, runs, width: locations.len() }
+    }
+
+    /// The report's own definition of a metric of the union.
+    pub(crate) fn metric(&self, metric: MetricId) -> Option<&Metric> {
+        self.metrics[metric.index()].map(|id| self.report.definitions().metric(id))
+    }
+
+    pub(crate) fn has_cnode(&self, cnode: CnodeId) -> bool {
+        self.cnodes[cnode.index()].is_some()
+    }
+
+    pub(crate) fn has_all_cnodes(&self) -> bool {
+        self.cnodes.iter().all(Option::is_some)
+    }
+
+    /// Whether the report has every location, in the union's order.
+    pub(crate) fn has_same_columns(&self) -> bool {
+        self.runs == [(0..self.report.definitions().locations().len(), 0)]
+            && self.runs[0].0.end == self.width
+    }
+
+    /// The union's columns that the report has.
+    pub(crate) fn columns(&self) -> impl Iterator<Item = Range<usize>> {
+        self.runs.iter().map(|(run, start)| *start..start + run.len())
+    }
+
+    /// Whether the row may hold anything, in a metric of `kind`.
+    pub(crate) fn has_row(
+        &self,
+        metric: MetricId,
+        kind: MetricKind,
+        cnode: CnodeId,
+    ) -> Result<bool> {
+        let (Some(metric), Some(cnode)) =
+            (self.metrics[metric.index()], self.cnodes[cnode.index()])
+        else {
+            return Ok(false);
+        };
+        Ok(self.report.definitions().metric(metric).kind != kind
+            || self.report.has_row(metric, cnode)?)
+    }
+
+    /// The rows of `cnodes` as a metric of `kind` and `value_type` holds them; neutral where missing.
+    pub(crate) fn rows(
+        &self,
+        metric: MetricId,
+        (kind, value_type): (MetricKind, ValueType),
+        cnodes: &[CnodeId],
+    ) -> Result<Values> {
+        let all_neutral = || Values::neutral(value_type, cnodes.len() * self.width);
+        let Some(metric) = self.metrics[metric.index()] else { return Ok(all_neutral()) };
+        let origins =
+            cnodes.iter().enumerate().filter_map(|(at, id)| Some((at, self.cnodes[id.index()]?)));
+        let (places, own_cnodes): (Vec<usize>, Vec<CnodeId>) = origins.unzip();
+        let rows = self.report.rows(metric, &own_cnodes, stored_flavour(kind))?;
+        let rows = rows.into_type(value_type).map_err(|error| error.in_file(self.report.path()))?;
+        if own_cnodes.len() == cnodes.len() && self.has_same_columns() {
+            return Ok(rows);
+        }
+        let (mut spread, own_width) = (all_neutral(), self.report.definitions().locations().len());
+        for (index, place) in places.into_iter().enumerate() {
+            let row = rows.slice(index * own_width..(index + 1) * own_width);
+            for (run, start) in &self.runs {
+                spread.copy_at(place * self.width + start, row.slice(run.clone()));
+            }
+        }
+        Ok(spread)
+    }
+}

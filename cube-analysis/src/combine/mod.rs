@@ -1,0 +1,68 @@
+//! Reports made from several: match the definitions, then combine rows cell by cell.
+
+mod cells;
+mod operation;
+mod source;
+
+use std::sync::Arc;
+
+use cuber::{MetricId, Report, Result};
+
+use crate::union::SystemPlan;
+use crate::{SystemShape, invalid};
+use operation::Operation;
+use source::combine;
+
+/// `minuend` minus `subtrahend`, cell by cell. A cell that one of them lacks counts as 0.
+///
+/// Integers become signed. Derived metrics keep their expressions, so the difference of a ratio
+/// is the ratio of the differences.
+pub fn diff(minuend: &Arc<Report>, subtrahend: &Arc<Report>, shape: SystemShape) -> Result<Report> {
+    combine(&[minuend.clone(), subtrahend.clone()], &SystemPlan::Shaped(shape), Operation::Diff)
+}
+
+/// The mean of the reports, cell by cell. A cell that one of them lacks counts as 0.
+///
+/// A minimum or maximum is averaged over the reports that measured it. An integer metric becomes
+/// one of doubles unless all its means are whole.
+pub fn mean(inputs: &[Arc<Report>], shape: SystemShape) -> Result<Report> {
+    combine(inputs, &SystemPlan::Shaped(shape), Operation::Mean)
+}
+
+/// The union of the reports. Each exclusive value comes from the last report that has its metric,
+/// call path and location.
+pub fn merge(inputs: &[Arc<Report>], shape: SystemShape) -> Result<Report> {
+    combine(inputs, &SystemPlan::Shaped(shape), Operation::Merge)
+}
+
+/// The same values with uncalled regions left out, and the call paths numbered in pre-order.
+pub fn clean(input: &Arc<Report>, shape: SystemShape) -> Result<Report> {
+    merge(std::slice::from_ref(input), shape)
+}
+
+/// Several runs side by side: the system tree has one root per run, under the name given for it.
+pub fn series(runs: &[(String, Arc<Report>)]) -> Result<Report> {
+    let (names, inputs): (Vec<_>, Vec<_>) = runs.iter().cloned().unzip();
+    combine(&inputs, &SystemPlan::SideBySide(&names), Operation::Merge)
+}
+
+/// The stored `metrics` and all stored metrics below them, times a factor that is not negative.
+///
+/// An integer metric becomes one of doubles unless the factor is whole.
+pub fn scale(input: &Arc<Report>, factor: f64, metrics: &[MetricId]) -> Result<Report> {
+    if !(factor.is_finite() && factor >= 0.0) {
+        return Err(invalid(format!("the factor {factor} is not a number of 0 or more")));
+    }
+    let definitions = input.definitions();
+    let below = metrics.iter().flat_map(|&metric| definitions.metric_tree().subtree(metric));
+    let names = below.map(|id| definitions.metric(id).name.clone()).collect();
+    let plan = SystemPlan::Shaped(SystemShape::Keep);
+    combine(std::slice::from_ref(input), &plan, Operation::Scale { factor, names })
+}
+
+/// Only the groups that are true in `kept`, by id.
+pub(crate) fn only_groups(input: &Arc<Report>, kept: &[bool]) -> Result<Report> {
+    combine(std::slice::from_ref(input), &SystemPlan::Only(kept), Operation::Merge)
+}
+
+pub(crate) use source::common_type;

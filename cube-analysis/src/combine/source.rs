@@ -1,0 +1,157 @@
+//! Settles each result metric's kind and type, and serves its rows.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use cuber::{
+    CnodeId, Definitions, MetricId, MetricKind, Piece, Report, Result, RowSource, ValueType, Values,
+};
+
+use super::cells;
+use super::operation::{Block, Operation};
+use crate::aligned::{Aligned, block_len, visit_blocks};
+use crate::reshape::make_stored;
+use crate::union::SystemPlan;
+use crate::{Union, invalid};
+
+struct Combined {
+    inputs: Vec<Aligned>,
+    operation: Operation,
+    storage: Vec<(MetricKind, ValueType)>,
+}
+
+pub(super) fn combine(
+    reports: &[Arc<Report>],
+    plan: &SystemPlan<'_>,
+    operation: Operation,
+) -> Result<Report> {
+    let first = reports.first().ok_or_else(|| invalid("there is no report to work on"))?;
+    let all_definitions: Vec<_> = reports.iter().map(|report| report.definitions()).collect();
+    let Union { mut definitions, origins } = Union::planned(&all_definitions, plan);
+    definitions.check_limits()?;
+    let inputs =
+        reports.iter().zip(origins).map(|(report, origins)| Aligned::new(report.clone(), origins));
+    let mut combined = Combined { inputs: inputs.collect(), operation, storage: Vec::new() };
+    let cells_overlap = !matches!(plan, SystemPlan::SideBySide(_));
+    for metric in definitions.metrics() {
+        let storage = combined.settle(&mut definitions, metric, cells_overlap)?;
+        combined.storage.push(storage);
+    }
+    let mut result = Report::from_source(first.path(), definitions, combined);
+    adopt_members(&mut result, reports)?;
+    Ok(result)
+}
+
+/// Keeps the extra members on which no two reports disagree, and the last remapping spec: that of
+/// a trace analysis knows all the metrics of the profile that it is merged with.
+fn adopt_members(result: &mut Report, reports: &[Arc<Report>]) -> Result<()> {
+    let mut holders = std::collections::BTreeMap::<&str, Vec<&Report>>::new();
+    for report in reports {
+        report.extra_members().for_each(|name| holders.entry(name).or_default().push(report));
+    }
+    for (name, holders) in holders {
+        let mut agree = true;
+        for pair in holders.windows(2).filter(|_| name != "remapping.spec") {
+            agree &= pair[0].member(name)? == pair[1].member(name)?;
+        }
+        if let Some(last) = holders.last().filter(|_| agree) {
+            result.adopt_member(last, name);
+        }
+    }
+    Ok(())
+}
+
+/// A type that holds values of both types, if they are alike enough.
+pub(crate) fn common_type(a: ValueType, b: ValueType) -> Option<ValueType> {
+    let is_unsigned = |value_type| Values::neutral(value_type, 0).as_u64().is_some();
+    let is_plain =
+        |value_type: ValueType| value_type.is_integer() || value_type == ValueType::Double;
+    match (a, b) {
+        _ if a == b => Some(a),
+        _ if is_unsigned(a) && is_unsigned(b) => Some(ValueType::UInt64),
+        _ if a.is_integer() && b.is_integer() => Some(ValueType::Int64),
+        _ => (is_plain(a) && is_plain(b)).then_some(ValueType::Double),
+    }
+}
+
+impl Combined {
+    /// A metric stays derived only if no report stores it.
+    fn settle(
+        &self,
+        definitions: &mut Definitions,
+        id: MetricId,
+        cells_overlap: bool,
+    ) -> Result<(MetricKind, ValueType)> {
+        let holders: Vec<_> =
+            self.inputs.iter().filter_map(|input| Some((input, input.metric(id)?))).collect();
+        let metric = definitions.metric(id);
+        let Some(&(first, stored)) = holders.iter().find(|(_, own)| !own.kind.is_derived()) else {
+            return Ok((metric.kind, metric.value_type));
+        };
+        let mut common = stored.value_type;
+        for (input, own) in &holders {
+            common = common_type(common, own.value_type).ok_or_else(|| {
+                let (name, own_type, other) =
+                    (&own.name, own.value_type, first.report.path().display());
+                let cause = format!("metric '{name}' is {own_type} here, but {common} in {other}");
+                invalid(cause).in_file(input.report.path())
+            })?;
+        }
+        // Inclusive rows from different trees would count a call path that only one of them has.
+        let mixes_trees = matches!(self.operation, Operation::Merge)
+            && cells_overlap
+            && holders.iter().skip(1).any(|(input, _)| !input.has_all_cnodes());
+        let kinds_differ = holders.iter().any(|(_, own)| own.kind != stored.kind);
+        let needs_exclusive = kinds_differ || (mixes_trees && stored.kind == MetricKind::Inclusive);
+        let kind = if needs_exclusive { MetricKind::Exclusive } else { stored.kind };
+        let mut value_type = self.operation.result_type(&metric.name, common);
+        if self.has_fractions(definitions, Block { metric: id, kind, value_type, cnodes: &[] })? {
+            value_type = ValueType::Double;
+        }
+        make_stored(definitions, id, kind);
+        definitions.metric_mut(id).value_type = value_type;
+        Ok((kind, value_type))
+    }
+
+    fn has_fractions(&self, definitions: &Definitions, block: Block<'_>) -> Result<bool> {
+        if !matches!(self.operation, Operation::Mean) || !block.value_type.is_integer() {
+            return Ok(false);
+        }
+        let mut cnodes = Vec::new();
+        for cnode in definitions.cnodes() {
+            cnodes.extend(self.any_has_row(block.metric, block.kind, cnode)?.then_some(cnode));
+        }
+        for cnodes in cnodes.chunks(block_len(definitions.locations().len())) {
+            let block = Block { cnodes, ..block };
+            if !cells::whole_mean(self.inputs.iter().map(|input| block.of(input)))?.1 {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn any_has_row(&self, metric: MetricId, kind: MetricKind, cnode: CnodeId) -> Result<bool> {
+        self.inputs
+            .iter()
+            .try_fold(false, |any, input| Ok(any || input.has_row(metric, kind, cnode)?))
+    }
+}
+
+impl RowSource for Combined {
+    fn has_row(&self, metric: MetricId, cnode: CnodeId) -> Result<bool> {
+        self.any_has_row(metric, self.storage[metric.index()].0, cnode)
+    }
+
+    fn visit(
+        &self,
+        metric: MetricId,
+        cnodes: &[CnodeId],
+        _columns: Range<usize>,
+        sink: &mut dyn FnMut(Piece<'_>),
+    ) -> Result<()> {
+        let (kind, value_type) = self.storage[metric.index()];
+        visit_blocks(cnodes, self.inputs[0].width, sink, |cnodes| {
+            self.operation.apply(&self.inputs, Block { metric, kind, value_type, cnodes })
+        })
+    }
+}

@@ -1,0 +1,65 @@
+//! Tools for Cube reports: reports in, reports or tables out.
+//!
+//! A tool that makes a report matches the definitions at once and computes rows only when they are
+//! asked for. The result is an ordinary [`Report`](cuber::Report), which can be queried, passed to
+//! the next tool, or streamed into a file with [`save`].
+//!
+//! ```
+//! use std::sync::Arc;
+//!
+//! use cube_analysis::{SystemShape, mean, save, scale};
+//! use cuber::{Calls, Places, Report};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let (path, output) = (cube_testkit::sample(folder.path()), folder.path().join("mean.cubex"));
+//! let run = Arc::new(Report::open(path)?);
+//! let time = run.find_metric("time")?;
+//! let slower = Arc::new(scale(&run, 3.0, &[time])?);
+//!
+//! let average = mean(&[run, slower], SystemShape::Keep)?;
+//! let total = average.value(average.find_metric("time")?, Calls::All, Places::All)?;
+//! assert_eq!(total.to_f64(), 2.0 * 3441.0);
+//! save(&average, output, cubew::Options::new())?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+#![forbid(unsafe_code)]
+
+mod aligned;
+mod combine;
+mod compare;
+mod regression;
+mod reshape;
+mod save;
+mod union;
+
+pub use combine::{clean, diff, mean, merge, scale, series};
+pub use compare::{Comparison, Difference, compare};
+pub use regression::{Change, Growth, growth};
+pub use reshape::{
+    Canonical, Cut, OtherRanks, canonize, common_call_trees, cut, edit, part, store_as,
+};
+pub use save::{save, save_with_progress};
+pub use union::{SystemShape, Union};
+
+use cuber::{CnodeId, Definitions, Error, ErrorKind};
+
+/// A call path as the names of its regions from the root down, joined by `/`.
+///
+/// Of a very deep path, only the root and the last few names are given.
+pub fn path_name(definitions: &Definitions, cnode: CnodeId) -> String {
+    const LAST_NAMES: usize = 16;
+    let mut path = std::iter::once(cnode).chain(definitions.call_tree().ancestors(cnode));
+    let mut names: Vec<_> =
+        path.by_ref().take(LAST_NAMES).map(|id| definitions.cnode_name(id)).collect();
+    match (path.next(), path.last()) {
+        (Some(_), Some(root)) => names.extend(["…", definitions.cnode_name(root)]),
+        (root, _) => names.extend(root.map(|root| definitions.cnode_name(root))),
+    }
+    names.reverse();
+    names.join("/")
+}
+
+fn invalid(message: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Invalid, message)
+}

@@ -1,0 +1,74 @@
+//! How much a metric grew from one run to another, and where.
+
+use cuber::{Calls, CnodeId, Flavour, Places, Report, Result};
+
+use crate::{SystemShape, Union, invalid, path_name};
+
+/// A metric in two runs, over the whole system.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Growth {
+    /// The total in the baseline.
+    pub before: f64,
+    /// The total in the other run.
+    pub after: f64,
+    /// The call paths whose exclusive value grew most, largest growth first.
+    pub causes: Vec<Change>,
+}
+
+/// The exclusive value of one call path in two runs. It is 0 in a run that lacks the call path.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Change {
+    /// The call path, by [`path_name`].
+    pub path: String,
+    /// The value in the baseline.
+    pub before: f64,
+    /// The value in the other run.
+    pub after: f64,
+}
+
+/// Compares a metric's total in two runs, and finds up to `causes` call paths that made it grow.
+///
+/// With a `region`, only the calls of the regions of that name count, with all below them.
+pub fn growth(
+    baseline: &Report,
+    run: &Report,
+    metric: &str,
+    region: Option<&str>,
+    causes: usize,
+) -> Result<Growth> {
+    let union = Union::new(&[baseline.definitions(), run.definitions()], SystemShape::Keep);
+    let united = union.definitions();
+    let tree = united.call_tree();
+    let (mut counts, mut tops) = (vec![false; united.cnodes().len()], Vec::new());
+    for cnode in tree.preorder() {
+        let is_below = tree.parent(cnode).is_some_and(|parent| counts[parent.index()]);
+        let is_top = !is_below && region.is_none_or(|name| united.cnode_name(cnode) == name);
+        counts[cnode.index()] = is_below || is_top;
+        tops.extend(is_top.then_some(cnode));
+    }
+    let measure = |side: usize, report: &Report| -> Result<(f64, Vec<f64>)> {
+        let id = report.find_metric(metric)?;
+        let own_tops = tops.iter().filter_map(|&top| union.cnode_in(side, top));
+        let terms: Vec<_> = own_tops.map(|top| (top, Flavour::Inclusive)).collect();
+        if let Some(name) = region.filter(|_| terms.is_empty()) {
+            return Err(invalid(format!("no region '{name}' is called")).in_file(report.path()));
+        }
+        let total = report.value(id, Calls::Paths(&terms), Places::All)?.to_f64();
+        let own = report.call_tree_values(id, Places::All)?.exclusive.to_f64();
+        let value = |cnode| union.cnode_in(side, cnode).map_or(0.0, |id| own[id.index()]);
+        Ok((total, united.cnodes().map(value).collect()))
+    };
+    let ((before, earlier), (after, later)) = (measure(0, baseline)?, measure(1, run)?);
+    let increase = |cnode: &CnodeId| later[cnode.index()] - earlier[cnode.index()];
+    let mut grown: Vec<_> =
+        united.cnodes().filter(|id| counts[id.index()] && increase(id) > 0.0).collect();
+    grown.sort_by(|a, b| increase(b).total_cmp(&increase(a)));
+    let change = |&cnode: &CnodeId| Change {
+        path: path_name(united, cnode),
+        before: earlier[cnode.index()],
+        after: later[cnode.index()],
+    };
+    Ok(Growth { before, after, causes: grown.iter().take(causes).map(change).collect() })
+}

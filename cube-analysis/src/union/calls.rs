@@ -1,0 +1,71 @@
+//! The union of call trees.
+
+use cuber::{CnodeId, Definitions, Parameter, Region, RegionId};
+use hashbrown::HashMap;
+
+use super::Matcher;
+
+/// A parameter or an attribute of a call path.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Detail<'a> {
+    Number(&'a str, u64),
+    Text(&'a str, &'a str),
+    Attribute(&'a str, &'a str),
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct Call<'a> {
+    parent: Option<CnodeId>,
+    /// The same for all regions that agree in name, file and lines.
+    callee: usize,
+    site: (&'a str, i32),
+    details: Vec<Detail<'a>>,
+}
+
+fn details(input: &Definitions, cnode: CnodeId) -> Vec<Detail<'_>> {
+    let parameters = input.parameters(cnode).map(|(key, value)| match value {
+        Parameter::Number(number) => Detail::Number(key, number.to_bits()),
+        Parameter::Text(text) => Detail::Text(key, text),
+    });
+    let attributes = input.attributes(cnode).map(|(key, value)| Detail::Attribute(key, value));
+    let mut details: Vec<_> = parameters.chain(attributes).collect();
+    details.sort_unstable();
+    details
+}
+
+/// For each report, the place in the union of each of its call paths.
+pub(super) fn unite(united: &mut Definitions, inputs: &[&Definitions]) -> Vec<Vec<CnodeId>> {
+    let mut matcher =
+        Matcher::with_capacity(inputs.first().map_or(0, |first| first.cnodes().len()));
+    let mut classes = HashMap::new();
+    let mut regions = HashMap::<Region<'_>, RegionId>::new();
+    let mut all_targets = Vec::new();
+    for (place, &input) in inputs.iter().enumerate() {
+        let class_of = |id| {
+            let Region { name, module, begin_line, end_line, .. } = input.region(id);
+            let next = classes.len();
+            *classes.entry((name, module, begin_line, end_line)).or_insert(next)
+        };
+        let class: Vec<usize> = input.regions().map(class_of).collect();
+        let mut callees: Vec<Option<RegionId>> = vec![None; class.len()];
+        let mut targets = vec![CnodeId::new(0); input.cnodes().len()];
+        for id in input.call_tree().preorder() {
+            let cnode = input.cnode(id);
+            let parent = input.call_tree().parent(id).map(|parent| targets[parent.index()]);
+            let (callee, site) = (class[cnode.callee.index()], (cnode.module, cnode.line));
+            let call = Call { parent, callee, site, details: details(input, id) };
+            targets[id.index()] = matcher.find_or_add(place, call, || {
+                let callee = *callees[cnode.callee.index()].get_or_insert_with(|| {
+                    *regions.entry(input.region(cnode.callee)).or_insert_with_key(|&region| {
+                        let copy = united.add_region(region);
+                        united.copy_attributes(copy, input, cnode.callee);
+                        copy
+                    })
+                });
+                united.copy_cnode(input, id, callee, parent)
+            });
+        }
+        all_targets.push(targets);
+    }
+    all_targets
+}

@@ -1,0 +1,196 @@
+//! The union of system trees and of the topologies on them.
+
+use cuber::{Definitions, GroupId, GroupKind, LocationId, Node, NodeId, Resource, Topology};
+use hashbrown::{HashMap, HashSet};
+
+use super::Matcher;
+
+/// What the levels above the processes look like in a result. Values do not depend on it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SystemShape {
+    /// Each process stays on the host on which the first report that has it ran it.
+    #[default]
+    Keep,
+    /// Likewise, but only nodes of the classes `machine`, `node` and `nodecard` stay.
+    Reduce,
+    /// All processes hang on one virtual node of one virtual machine.
+    Collapse,
+}
+
+pub(crate) enum SystemPlan<'a> {
+    Shaped(SystemShape),
+    /// Each report keeps locations of its own, below a root of this name.
+    SideBySide(&'a [String]),
+    /// Only the groups that are true here stay. There is one report.
+    Only(&'a [bool]),
+}
+
+/// Where one report's entities lie in the union.
+struct Targets {
+    nodes: Vec<Option<NodeId>>,
+    groups: Vec<Option<GroupId>>,
+    locations: Vec<Option<LocationId>>,
+}
+
+struct Uniter<'a, 'u> {
+    united: &'u mut Definitions,
+    plan: &'u SystemPlan<'u>,
+    nodes: Matcher<(Option<NodeId>, &'a str, &'a str), NodeId>,
+    groups: HashMap<(GroupKind, i64), Vec<GroupId>>,
+    virtual_node: Option<NodeId>,
+}
+
+/// For each report, the place in the union of each of its locations.
+pub(super) fn unite(
+    united: &mut Definitions,
+    inputs: &[&Definitions],
+    plan: &SystemPlan<'_>,
+) -> Vec<Vec<Option<LocationId>>> {
+    let virtual_node = matches!(plan, SystemPlan::Shaped(SystemShape::Collapse)).then(|| {
+        let machine = united.add_node(Node::new("Virtual machine", "machine"), None);
+        united.add_node(Node::new("Virtual node", "node"), Some(machine))
+    });
+    let (nodes, groups) = (Matcher::with_capacity(0), HashMap::new());
+    let mut uniter = Uniter { united, plan, nodes, groups, virtual_node };
+    inputs.iter().enumerate().map(|(place, input)| uniter.add(place, input)).collect()
+}
+
+impl<'a> Uniter<'a, '_> {
+    fn add(&mut self, place: usize, input: &'a Definitions) -> Vec<Option<LocationId>> {
+        let mut groups = self.match_groups(input);
+        let is_kept =
+            |id: &GroupId| !matches!(self.plan, SystemPlan::Only(kept) if !kept[id.index()]);
+        let new_groups = input.groups().filter(|id| groups[id.index()].is_none()).filter(is_kept);
+        let new_groups: Vec<_> = new_groups.collect();
+        let nodes = self.add_nodes(place, input, &new_groups);
+        for id in new_groups {
+            let group = input.group(id);
+            let node = nodes[input.node_of(id).index()].expect("a new group's node was added");
+            let target = self.united.add_group(group, node);
+            self.united.copy_attributes(target, input, id);
+            if !matches!(self.plan, SystemPlan::SideBySide(_)) {
+                self.groups.entry((group.kind, group.rank)).or_default().push(target);
+            }
+            groups[id.index()] = Some(target);
+        }
+        let locations = self.add_locations(input, &groups);
+        let targets = Targets { nodes, groups, locations };
+        for id in input.topologies() {
+            self.add_topology(place, input.topology(id), &targets);
+        }
+        targets.locations
+    }
+
+    fn match_groups(&self, input: &Definitions) -> Vec<Option<GroupId>> {
+        let mut candidates = HashMap::new();
+        let next_candidate = |id| {
+            let key = (input.group(id).kind, input.group(id).rank);
+            let known = self.groups.get(&key)?;
+            candidates.entry(key).or_insert_with(|| known.iter()).next().copied()
+        };
+        input.groups().map(next_candidate).collect()
+    }
+
+    /// Adds the nodes that lead to new groups. A node that the shape drops maps to its parent.
+    fn add_nodes(
+        &mut self,
+        place: usize,
+        input: &'a Definitions,
+        new_groups: &[GroupId],
+    ) -> Vec<Option<NodeId>> {
+        let mut targets = vec![self.virtual_node; input.nodes().len()];
+        if self.virtual_node.is_some() {
+            return targets;
+        }
+        let tree = input.node_tree();
+        let mut is_needed = vec![false; targets.len()];
+        for host in new_groups.iter().map(|&group| input.node_of(group)) {
+            let mut path = std::iter::once(host).chain(tree.ancestors(host));
+            path.all(|node| !std::mem::replace(&mut is_needed[node.index()], true));
+        }
+        let top = match self.plan {
+            SystemPlan::SideBySide(names) => {
+                Some(self.united.add_node(Node::new(&names[place], "run"), None))
+            }
+            _ => None,
+        };
+        let reduces = matches!(self.plan, SystemPlan::Shaped(SystemShape::Reduce));
+        for id in tree.preorder().filter(|id| is_needed[id.index()]) {
+            let node = input.node(id);
+            let parent = tree.parent(id).map_or(top, |parent| targets[parent.index()]);
+            let is_dropped = reduces && !matches!(node.class, "machine" | "node" | "nodecard");
+            targets[id.index()] = parent.filter(|_| is_dropped).or_else(|| {
+                Some(self.nodes.find_or_add(place, (parent, node.name, node.class), || {
+                    let target = self.united.add_node(node, parent);
+                    self.united.copy_attributes(target, input, id);
+                    target
+                }))
+            });
+        }
+        targets
+    }
+
+    /// New locations are added in the order of their ids, so the first report keeps its columns.
+    fn add_locations(
+        &mut self,
+        input: &Definitions,
+        groups: &[Option<GroupId>],
+    ) -> Vec<Option<LocationId>> {
+        let key = |definitions: &Definitions, id| {
+            let location = definitions.location(id);
+            (location.kind.name(), location.rank)
+        };
+        let mut targets = vec![None; input.locations().len()];
+        let (mut known, mut own) = (Vec::new(), Vec::new());
+        for (id, target) in input.groups().filter_map(|id| Some((id, groups[id.index()]?))) {
+            known.extend(self.united.locations_of(target).map(|id| (key(self.united, id), id)));
+            if !known.is_empty() {
+                own.extend(input.locations_of(id).map(|id| (key(input, id), id)));
+                known.sort_unstable();
+                own.sort_unstable();
+            }
+            let mut known = known.drain(..).peekable();
+            for (key, id) in own.drain(..) {
+                while known.next_if(|candidate| candidate.0 < key).is_some() {}
+                targets[id.index()] =
+                    known.next_if(|candidate| candidate.0 == key).map(|found| found.1);
+            }
+        }
+        for id in input.locations() {
+            if let (None, Some(group)) = (targets[id.index()], groups[input.group_of(id).index()]) {
+                let target = self.united.add_location(input.location(id), group);
+                self.united.copy_attributes(target, input, id);
+                targets[id.index()] = Some(target);
+            }
+        }
+        targets
+    }
+
+    /// A topology of a known name and shape only gains the occupants that it lacks.
+    fn add_topology(&mut self, place: usize, topology: &Topology, targets: &Targets) {
+        let name = match self.plan {
+            SystemPlan::SideBySide(names) => format!("{}: {}", names[place], topology.name()),
+            _ => topology.name().to_owned(),
+        };
+        let is_like =
+            |known: &Topology| known.name() == name && known.dimensions() == topology.dimensions();
+        let known =
+            self.united.topologies().find(|&id| place > 0 && is_like(self.united.topology(id)));
+        let id = known.unwrap_or_else(|| {
+            self.united.add_topology(Topology::new(&name, topology.dimensions().to_vec()))
+        });
+        let united = self.united.topology_mut(id);
+        let placed: HashSet<Resource> = united.placements().map(|(occupant, _)| occupant).collect();
+        for (occupant, cell) in topology.placements() {
+            let target = match occupant {
+                Resource::Node(id) => targets.nodes[id.index()].map(Resource::Node),
+                Resource::Group(id) => targets.groups[id.index()].map(Resource::Group),
+                Resource::Location(id) => targets.locations[id.index()].map(Resource::Location),
+            };
+            if let Some(target) = target.filter(|target| !placed.contains(target)) {
+                united.place(target, cell).expect("the grids have one shape");
+            }
+        }
+    }
+}

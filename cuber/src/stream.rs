@@ -1,0 +1,44 @@
+//! All rows that a metric stores, for writing them elsewhere.
+
+use cube_format::index::RowOrder;
+
+use crate::{CnodeId, MetricId, Report, Result, Values, ValuesRef, parallel};
+
+impl Report {
+    /// The call paths that [have a row](Self::has_row) of a metric, in the order of the file.
+    pub fn stored_cnodes(&self, metric: MetricId) -> Result<Vec<CnodeId>> {
+        self.stored_rows(metric, &[])?;
+        let order = RowOrder::of(self.definitions.metric(metric).kind);
+        let mut stored = Vec::new();
+        for cnode in order.cnodes(self.definitions.call_tree()) {
+            if self.source.has_row(metric, cnode).map_err(|error| self.blame(error))? {
+                stored.push(cnode);
+            }
+        }
+        Ok(stored)
+    }
+
+    /// Hands `emit` each of the [`stored_rows`](Self::stored_rows) that is not neutral.
+    ///
+    /// Other threads read ahead, within bounded memory. The order is fixed, but not promised.
+    pub fn for_each_stored_row(
+        &self,
+        metric: MetricId,
+        mut emit: impl FnMut(CnodeId, ValuesRef<'_>) -> Result<()>,
+    ) -> Result<()> {
+        self.stored_rows(metric, &[])?;
+        let mut emit =
+            |cnode, row: ValuesRef<'_>| if row.is_neutral() { Ok(()) } else { emit(cnode, row) };
+        if let Some(streamed) = self.source.stream(metric, &mut emit) {
+            return streamed;
+        }
+        let width = self.definitions.locations().len();
+        let cnodes = self.stored_cnodes(metric)?;
+        let blocks: Vec<_> = cnodes.chunks(self.block_len(metric)).collect();
+        let read = |cnodes: &&[CnodeId]| self.stored_rows(metric, cnodes);
+        parallel::pipeline(self.threads, &blocks, read, |cnodes, rows: Values| {
+            let row = |at: usize| rows.slice(at * width..(at + 1) * width);
+            cnodes.iter().enumerate().try_for_each(|(at, &cnode)| emit(cnode, row(at)))
+        })
+    }
+}
