@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 pub(crate) struct TemporaryFile {
     file: File,
     cursor: u64,
+    size_limit: u64,
     name: TemporaryName,
 }
 
@@ -42,7 +43,7 @@ impl TemporaryFile {
             let path =
                 destination.with_file_name(format!(".cubew-{}-{serial}.tmp", std::process::id()));
             match File::options().read(true).write(true).create_new(true).open(&path) {
-                Ok(file) => return Ok(Self { file, cursor: 0, name: TemporaryName(path) }),
+                Ok(file) => { let name = TemporaryName(path); return Ok(Self { file, cursor: 0, size_limit: size_limit(), name }); }
                 Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
                 Err(error) => return Err(error),
             }
@@ -58,6 +59,10 @@ impl TemporaryFile {
     }
 
     pub(crate) fn write_at(&mut self, offset: u64, bytes: &[u8]) -> io::Result<()> {
+        if offset + bytes.len() as u64 > self.size_limit {
+            let cause = format!("the file size limit (ulimit -f) is {} bytes", self.size_limit);
+            return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause));
+        }
         self.seek(offset, bytes.len())?;
         self.file.write_all(bytes)
     }
@@ -79,6 +84,21 @@ impl TemporaryFile {
         close(self.file)?;
         fs::rename(&self.name.0, destination)
     }
+}
+
+/// A write past this size would raise `SIGXFSZ`, which ends the program that is being measured.
+#[cfg(unix)]
+#[allow(unsafe_code, clippy::unnecessary_cast, reason = "`rlim_t` differs between systems")]
+fn size_limit() -> u64 {
+    let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: 0 };
+    // SAFETY: the pointer is to a local of the right type.
+    unsafe { libc::getrlimit(libc::RLIMIT_FSIZE, &mut limit) };
+    if limit.rlim_cur == libc::RLIM_INFINITY { u64::MAX } else { limit.rlim_cur as u64 }
+}
+
+#[cfg(not(unix))]
+fn size_limit() -> u64 {
+    u64::MAX
 }
 
 /// Network file systems report a full disk or quota on close, which dropping a `File` ignores.
