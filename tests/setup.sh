@@ -9,6 +9,7 @@ needs=(
     "c++ build-essential"
     "clang-format clang-format"
     "cmake cmake"
+    "cppcheck cppcheck"
     "pkg-config pkg-config"
     "python3 python3-venv"
     "shellcheck shellcheck"

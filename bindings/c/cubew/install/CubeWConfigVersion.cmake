@@ -1,0 +1,8 @@
+# The release of CubeW whose interface this library has. It also serves those who ask for less.
+set(PACKAGE_VERSION 4.8.2)
+if(NOT PACKAGE_FIND_VERSION VERSION_GREATER PACKAGE_VERSION)
+  set(PACKAGE_VERSION_COMPATIBLE TRUE)
+endif()
+if(PACKAGE_FIND_VERSION VERSION_EQUAL PACKAGE_VERSION)
+  set(PACKAGE_VERSION_EXACT TRUE)
+endif()

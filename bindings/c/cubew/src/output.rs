@@ -1,0 +1,128 @@
+//! The definitions with or without a file behind them, and the policy for errors.
+
+use std::path::PathBuf;
+
+use cube_c_support::{print_error, set_last_error};
+use cubew::{Definitions, Error, Options, Result, Writer};
+
+use crate::invalid;
+
+const LIBRARY: &str = "cubew";
+/// A misuse in a loop must not flood a job's log.
+const MOST_WARNINGS: usize = 10;
+
+/// Why nothing more goes into the file.
+#[derive(Default)]
+enum Reason {
+    #[default]
+    Slave,
+    Complete,
+    Failed(String),
+}
+
+/// Without a writer the definitions live on: Score-P checks no result and keeps using its handles.
+#[derive(Default)]
+pub(crate) struct Output {
+    path: PathBuf,
+    writer: Option<Writer>,
+    definitions: Definitions,
+    reason: Reason,
+    warnings: Vec<String>,
+}
+
+impl Output {
+    pub(crate) fn without_file(path: PathBuf) -> Self {
+        Self { path, ..Self::default() }
+    }
+
+    pub(crate) fn create_file(&mut self) {
+        let switch = std::env::var_os("CUBEW_ZLIB_COMPRESSION");
+        let compress = switch.is_some_and(|value| value == "true" || value == "yes");
+        match Options::new().compress(compress).create(&self.path, Definitions::new()) {
+            Ok(writer) => self.writer = Some(writer),
+            Err(error) => self.fail(error),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn definitions(&self) -> &Definitions {
+        self.writer.as_ref().map_or(&self.definitions, Writer::definitions)
+    }
+
+    #[inline]
+    pub(crate) fn edit(&mut self) -> &mut Definitions {
+        if matches!(self.reason, Reason::Complete) {
+            self.warn(invalid("definitions after cube_write_finish are not in the report"));
+        }
+        self.writer.as_mut().map_or(&mut self.definitions, Writer::definitions_mut)
+    }
+
+    /// Takes a step on the file, if there is one. If the step fails, so does the report.
+    #[inline]
+    pub(crate) fn write(&mut self, step: impl FnOnce(&mut Writer) -> Result<()>) {
+        let written = match (&mut self.writer, &self.reason) {
+            (Some(writer), _) => step(writer),
+            (None, Reason::Complete) => {
+                Err(invalid("data after cube_write_finish is not in the report"))
+            }
+            (None, _) => Ok(()),
+        };
+        if let Err(error) = written {
+            self.fail(error);
+        }
+    }
+
+    pub(crate) fn is_open(&self) -> bool {
+        self.writer.is_some()
+    }
+
+    pub(crate) fn close(&mut self) {
+        self.write(Writer::close);
+        if self.is_open() {
+            self.stop(Reason::Complete);
+        }
+    }
+
+    /// Whether the report has failed. If so, the cause becomes the last error again.
+    pub(crate) fn recall_failure(&self) -> bool {
+        let Reason::Failed(message) = &self.reason else { return false };
+        set_last_error(message);
+        true
+    }
+
+    /// Tells of a refused call that costs the report no value.
+    #[cold]
+    pub(crate) fn warn(&mut self, error: Error) {
+        if self.recall_failure() {
+            return;
+        }
+        let message = error.in_file(&self.path).to_string();
+        set_last_error(&message);
+        if self.warnings.len() < MOST_WARNINGS && !self.warnings.contains(&message) {
+            let is_last = self.warnings.len() + 1 == MOST_WARNINGS;
+            let note = if is_last { " (further refused calls are not shown)" } else { "" };
+            print_error(LIBRARY, &format!("{message}{note}"));
+            self.warnings.push(message);
+        }
+    }
+
+    /// Gives the report up, with one line. Whatever goes wrong after that is not news.
+    #[cold]
+    pub(crate) fn fail(&mut self, error: Error) {
+        if self.recall_failure() {
+            return;
+        }
+        let note = if self.is_open() { "; no report is written" } else { "" };
+        let message = format!("{}{note}", error.in_file(&self.path));
+        set_last_error(&message);
+        print_error(LIBRARY, &message);
+        self.stop(Reason::Failed(message));
+    }
+
+    fn stop(&mut self, reason: Reason) {
+        if let Some(writer) = self.writer.take() {
+            self.definitions = writer.into_definitions();
+        }
+        self.reason = reason;
+    }
+}

@@ -1,0 +1,48 @@
+# The C libraries, their headers and the demo.
+
+C_BUILD := $(RELEASE)/c
+C_ROOT = $(DESTDIR)$(PREFIX)
+
+# $(call build_c_library,NAME,LIBRARY,ABI) builds the crate NAME-c as libLIBRARY.so.ABI and .a.
+define build_c_library
+$(CARGO) build --locked --release -p $(1)-c
+bindings/c/support/link.sh "$(RELEASE)/lib$(2).a" "$(C_BUILD)" lib$(2).so.$(3)
+endef
+
+# $(call install_c_library,NAME,LIBRARY,ABI) installs those with include/NAME and the packages.
+define install_c_library
+install -d "$(C_ROOT)/lib/pkgconfig" "$(C_ROOT)/lib/cmake/$(1)" "$(C_ROOT)/include/$(1)"
+install -m 755 "$(C_BUILD)/lib$(2).so.$(3)" "$(C_ROOT)/lib"
+ln -sf lib$(2).so.$(3) "$(C_ROOT)/lib/lib$(2).so"
+install -m 644 "$(C_BUILD)/lib$(2).a" "$(C_ROOT)/lib"
+install -m 644 include/$(1)/*.h "$(C_ROOT)/include/$(1)"
+install -m 644 bindings/c/$(1)/install/*.pc "$(C_ROOT)/lib/pkgconfig"
+install -m 644 bindings/c/$(1)/install/*.cmake "$(C_ROOT)/lib/cmake/$(1)"
+endef
+
+.PHONY: build-c install-c headers lint-c
+
+build:: build-c
+install:: install-c
+lint:: lint-c
+
+build-c:
+	$(call build_c_library,cubew,cube4w,12)
+
+install-c: build-c
+	$(call install_c_library,cubew,cube4w,12)
+	for suffix in so.12 so a; do ln -sf libcube4w.$$suffix "$(C_ROOT)/lib/libcubew.$$suffix"; done
+	install -D -m 755 bindings/c/cubew/install/cubew-config.sh "$(C_ROOT)/bin/cubew-config"
+
+headers:
+	$(CARGO) run --locked --quiet -p xtask -- headers
+
+# tests/clients holds programs that were written for the originals, and they stay as they are.
+C_SOURCES = $(shell find bindings/c examples -name '*.c' -o -name '*.cpp')
+C_HEADERS = $(shell find bindings/c examples include -name '*.h' | xargs grep -L 'make headers')
+
+lint-c:
+	$(CARGO) run --locked --quiet -p xtask -- check-headers
+	clang-format --dry-run -Werror $(C_SOURCES) $(C_HEADERS)
+	cppcheck --quiet --error-exitcode=1 --enable=warning,style,performance,portability \
+		--inline-suppr --library=posix -Iinclude/cubew $(C_SOURCES)
