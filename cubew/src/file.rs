@@ -43,7 +43,10 @@ impl TemporaryFile {
             let path =
                 destination.with_file_name(format!(".cubew-{}-{serial}.tmp", std::process::id()));
             match File::options().read(true).write(true).create_new(true).open(&path) {
-                Ok(file) => { let name = TemporaryName(path); return Ok(Self { file, cursor: 0, size_limit: size_limit(), name }); }
+                Ok(file) => {
+                    let name = TemporaryName(path);
+                    return Ok(Self { file, cursor: 0, size_limit: size_limit(), name });
+                }
                 Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
                 Err(error) => return Err(error),
             }

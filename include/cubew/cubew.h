@@ -110,27 +110,6 @@ typedef cube_system_tree_writer_state (*cube_system_tree_writer_step)(struct cub
 // Runs after the last element.
 typedef void (*cube_system_tree_writer_finish)(void*);
 
-// What a driver is given: the three records to fill, and the numbers of elements so far.
-struct cube_system_tree_writer {
-  struct cube_system_tree_information *system_tree_information;
-  cube_system_tree_writer_init init;
-  cube_system_tree_writer_finish finish;
-  cube_system_tree_writer_step step;
-  cube_system_tree_writer_driver driver;
-  uint32_t stn_id;
-  uint32_t lg_id;
-  uint32_t loc_id;
-  uint32_t private_numbers[2];
-  const void *private_pointers[2];
-  struct cube_system_tree_node_plain *stn_plain;
-  struct cube_location_group_plain *lg_plain;
-  struct cube_location_plain *loc_plain;
-  void *user_ptr;
-};
-
-// Passes every element to `cube_system_tree_writer_driver_step`.
-typedef void (*cube_system_tree_writer_driver)(struct cube_system_tree_writer*, void*);
-
 // A call path. Its fields lie where CubeW has them, and are for reading only.
 struct cube_cnode {
   cube_region* callee;
@@ -147,6 +126,24 @@ struct cube_cnode {
 struct cmap {
   char* key;
   char* value;
+};
+
+// What a driver is given: the three records to fill, and the numbers of elements so far.
+struct cube_system_tree_writer {
+  struct cube_system_tree_information *system_tree_information;
+  cube_system_tree_writer_init init;
+  cube_system_tree_writer_finish finish;
+  cube_system_tree_writer_step step;
+  cube_system_tree_writer_driver driver;
+  uint32_t stn_id;
+  uint32_t lg_id;
+  uint32_t loc_id;
+  uint32_t private_numbers[2];
+  const void *private_pointers[2];
+  struct cube_system_tree_node_plain *stn_plain;
+  struct cube_location_group_plain *lg_plain;
+  struct cube_location_plain *loc_plain;
+  void *user_ptr;
 };
 
 #ifdef __cplusplus

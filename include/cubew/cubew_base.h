@@ -50,6 +50,9 @@ typedef cube_location_group cube_process;
 typedef cube_location cube_thread;
 typedef cmap cube_map;
 
+/* Passes every element of the system tree to `cube_system_tree_writer_driver_step`. */
+typedef void (*cube_system_tree_writer_driver)(cube_system_tree_writer *, void *);
+
 /* Lists that the report owns. `data` may move when a list grows. */
 typedef struct dyn_array {
     uint32_t size;
