@@ -46,3 +46,14 @@ lint-c:
 	clang-format --dry-run -Werror $(C_SOURCES) $(C_HEADERS)
 	cppcheck --quiet --error-exitcode=1 --enable=warning,style,performance,portability \
 		--inline-suppr --library=posix -Iinclude/cubew $(C_SOURCES)
+
+DEMO := $(TARGET)/demo
+DEMO_CONFIG := $(STAGE)/bin/cubew-config
+
+demo:: stage
+	mkdir -p $(DEMO)
+	$(CC) -O2 -Wall -Wextra -pthread $$($(DEMO_CONFIG) --cflags) examples/demo/*.c \
+		$$($(DEMO_CONFIG) --ldflags) $$($(DEMO_CONFIG) --libs) -o $(DEMO)/primes
+	$(DEMO)/primes $(DEMO)/profile
+	$(STAGE)/bin/cube info $(DEMO)/profile.cubex
+	$(STAGE)/bin/cube dump $(DEMO)/profile.cubex

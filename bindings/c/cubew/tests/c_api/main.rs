@@ -1,0 +1,7 @@
+//! Builds C and C++ programs against the installation, runs them, and reads what they wrote.
+
+mod client;
+mod failures;
+mod installed;
+mod other_readers;
+mod reports;

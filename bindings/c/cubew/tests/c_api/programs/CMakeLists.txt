@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.13)
+project(client C)
+find_package(CubeW 4.8 REQUIRED)
+foreach(library cube4w cube4w_static)
+  add_executable(${library} rows.c)
+  target_link_libraries(${library} CubeW::${library})
+endforeach()
