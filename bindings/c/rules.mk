@@ -56,4 +56,4 @@ demo:: stage
 		$$($(DEMO_CONFIG) --ldflags) $$($(DEMO_CONFIG) --libs) -o $(DEMO)/primes
 	$(DEMO)/primes $(DEMO)/profile
 	$(STAGE)/bin/cube info $(DEMO)/profile.cubex
-	$(STAGE)/bin/cube dump $(DEMO)/profile.cubex
+	$(STAGE)/bin/cube dump $(DEMO)/profile.cubex --metric time,visits
