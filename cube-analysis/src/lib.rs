@@ -37,7 +37,8 @@ pub use combine::{clean, diff, mean, merge, scale, series};
 pub use compare::{Comparison, Difference, compare};
 pub use regression::{Change, Growth, growth};
 pub use reshape::{
-    Canonical, Cut, OtherRanks, canonize, common_call_trees, cut, edit, part, store_as,
+    Canonical, Cut, OtherRanks, add_filled_topology, canonize, common_call_trees, cut, edit,
+    find_topology, locations_by_rank, part, store_as,
 };
 pub use save::{save, save_with_progress};
 pub use union::{SystemShape, Union};

@@ -7,9 +7,12 @@
 
 mod commands;
 mod error;
+mod gate;
 mod input;
 mod legacy;
 mod output;
+mod ranks;
+mod writing;
 
 use std::process::ExitCode;
 

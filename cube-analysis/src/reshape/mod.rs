@@ -4,6 +4,7 @@ mod canonize;
 mod cut;
 mod part;
 mod source;
+mod topology;
 
 use std::sync::Arc;
 
@@ -13,6 +14,7 @@ pub use canonize::{Canonical, canonize};
 pub use cut::{Cut, common_call_trees, cut};
 pub use part::{OtherRanks, part};
 use source::Reshaped;
+pub use topology::{add_filled_topology, find_topology, locations_by_rank};
 
 use crate::invalid;
 

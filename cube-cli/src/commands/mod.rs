@@ -3,8 +3,22 @@
 //! A command is a `clap::Args` struct named `Arguments`, whose doc comment is its help and whose
 //! `after_help` has examples, and a function `run(Arguments, &mut Output) -> Result<()>`.
 
+mod canonize;
+mod clean;
+mod cmp;
+mod commoncalltree;
 mod completions;
+pub(crate) mod cut;
+mod diff;
+mod exclusify;
+mod inclusify;
+mod mean;
+mod merge;
 mod old_names;
+mod part;
+mod scale;
+mod series;
+pub(crate) mod topoassist;
 
 use std::io::Write;
 
@@ -34,8 +48,22 @@ commands! {
     // Derive
 
     // Combine and compare
+    Diff => diff,
+    Merge => merge,
+    Mean => mean,
+    Scale => scale,
+    Series => series,
+    Cmp => cmp,
 
     // Reshape
+    Cut => cut,
+    Part => part,
+    Clean => clean,
+    Canonize => canonize,
+    Commoncalltree => commoncalltree,
+    Inclusify => inclusify,
+    Exclusify => exclusify,
+    Topoassist => topoassist,
 
     // Advise
 

@@ -1,6 +1,9 @@
 //! CubeLib's tools, one in each file. They only translate flags and lay out text.
 
+mod combine;
 mod getopt;
+mod reshape;
+mod topoassist;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -17,9 +20,19 @@ pub(crate) const TOOLS: &[(&str, &Tool)] = &[
     // Derive
 
     // Combine and compare
-
+    ("cube_diff", &combine::DIFF),
+    ("cube_merge", &combine::MERGE),
+    ("cube_mean", &combine::MEAN),
+    ("cube_cmp", &combine::CMP),
     // Reshape
-
+    ("cube_cut", &reshape::CUT),
+    ("cube_part", &reshape::PART),
+    ("cube_clean", &combine::CLEAN),
+    ("cube_canonize", &reshape::CANONIZE),
+    ("cube_commoncalltree", &reshape::COMMON_CALL_TREE),
+    ("cube_inclusify", &reshape::INCLUSIFY),
+    ("cube_exclusify", &reshape::EXCLUSIFY),
+    ("cube_topoassist", &topoassist::TOOL),
     // Advise
 
     // Convert

@@ -1,0 +1,27 @@
+use std::path::PathBuf;
+
+use crate::writing::{self, Destination, SystemOption};
+use crate::{Output, Result};
+
+const EXAMPLES: &str = "\
+Example:
+  cube clean profile.cubex --system collapse -o anonymous   Also drop the host names";
+
+/// Drop the regions that nothing calls, and number the call paths in pre-order
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Arguments {
+    /// The report to clean
+    report: PathBuf,
+    #[command(flatten)]
+    destination: Destination,
+    #[command(flatten)]
+    system: SystemOption,
+}
+
+pub(crate) fn run(
+    Arguments { report, destination, system }: Arguments,
+    _: &mut Output,
+) -> Result<()> {
+    destination.save(&cube_analysis::clean(&writing::open(&report)?, system.shape())?, "clean")
+}

@@ -1,0 +1,55 @@
+use std::path::PathBuf;
+
+use cube_analysis::Cut;
+use cuber::{RegionId, Report};
+
+use crate::writing::{self, Destination, SystemOption};
+use crate::{Error, Output, Result, input};
+
+const EXAMPLES: &str = "\
+Examples:
+  cube cut profile.cubex --root solve -o solver      Only the solver and what it calls
+  cube cut profile.cubex --prune MPI_Init -o short   Count MPI_Init as part of its caller";
+
+/// Re-root or prune the call tree
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, group(clap::ArgGroup::new("cuts").required(true).multiple(true)))]
+pub(crate) struct Arguments {
+    /// The report to cut
+    report: PathBuf,
+    /// Make the outermost calls of this region the roots, and drop all else; repeatable
+    #[arg(short, long, value_name = "REGION", group = "cuts")]
+    root: Vec<String>,
+    /// Remove the calls of this region, adding their inclusive values to the caller; repeatable
+    #[arg(short, long, value_name = "REGION", group = "cuts")]
+    prune: Vec<String>,
+    /// Remove all that this region calls, keeping its inclusive values; repeatable
+    #[arg(short, long, value_name = "REGION", group = "cuts")]
+    leaf: Vec<String>,
+    #[command(flatten)]
+    destination: Destination,
+    #[command(flatten)]
+    system: SystemOption,
+}
+
+/// The regions of this name, of which some must be called.
+pub(crate) fn called_regions(report: &Report, name: &str) -> Result<Vec<RegionId>> {
+    let (definitions, regions) = (report.definitions(), input::find_regions(report, name)?);
+    if definitions.cnodes().all(|id| regions.binary_search(&definitions.cnode(id).callee).is_err())
+    {
+        return Err(Error::in_file(report.path(), format_args!("region '{name}' is never called")));
+    }
+    Ok(regions)
+}
+
+pub(crate) fn run(arguments: Arguments, _: &mut Output) -> Result<()> {
+    let report = writing::open(&arguments.report)?;
+    let regions = |names: &[String]| -> Result<Vec<RegionId>> {
+        let lists = names.iter().map(|name| called_regions(&report, name));
+        Ok(lists.collect::<Result<Vec<_>>>()?.concat())
+    };
+    let mut cut = Cut::default();
+    (cut.roots, cut.prune) = (regions(&arguments.root)?, regions(&arguments.prune)?);
+    (cut.leaves, cut.shape) = (regions(&arguments.leaf)?, arguments.system.shape());
+    arguments.destination.save(&cube_analysis::cut(&report, &cut)?, "cut")
+}

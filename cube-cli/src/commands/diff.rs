@@ -1,0 +1,36 @@
+use std::path::PathBuf;
+
+use crate::gate::Gate;
+use crate::writing::{self, Destination, SystemOption};
+use crate::{Output, Result};
+
+const EXAMPLES: &str = "\
+Processes match by rank and threads by number, on whatever hosts they ran.
+
+Examples:
+  cube diff after.cubex before.cubex -o change        Write change.cubex
+  cube diff after.cubex before.cubex --threshold 5%   Also fail if time grew by more than 5%";
+
+/// Subtract one report from another
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Arguments {
+    /// The report to subtract from
+    run: PathBuf,
+    /// The report to subtract
+    baseline: PathBuf,
+    #[command(flatten)]
+    destination: Destination,
+    #[command(flatten)]
+    system: SystemOption,
+    #[command(flatten)]
+    gate: Gate,
+}
+
+pub(crate) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
+    let (run, baseline) = (writing::open(&arguments.run)?, writing::open(&arguments.baseline)?);
+    let growth = arguments.gate.measure(&baseline, &run)?;
+    let difference = cube_analysis::diff(&run, &baseline, arguments.system.shape())?;
+    arguments.destination.save(&difference, "diff")?;
+    growth.map_or(Ok(()), |growth| arguments.gate.judge(&growth, out))
+}

@@ -1,0 +1,27 @@
+use std::path::PathBuf;
+
+use cuber::Flavour;
+
+use crate::writing::{self, Destination};
+use crate::{Output, Result};
+
+const EXAMPLES: &str = "\
+No value changes. Minima and maxima stay exclusive, and prederived metrics become data.
+
+Example:
+  cube inclusify profile.cubex -o inclusive";
+
+/// Store every metric as inclusive values
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Arguments {
+    /// The report to store anew
+    report: PathBuf,
+    #[command(flatten)]
+    destination: Destination,
+}
+
+pub(crate) fn run(Arguments { report, destination }: Arguments, _: &mut Output) -> Result<()> {
+    destination
+        .save(&cube_analysis::store_as(&writing::open(&report)?, Flavour::Inclusive), "inclusify")
+}

@@ -1,0 +1,30 @@
+use std::path::PathBuf;
+
+use crate::writing::{self, Destination, SystemOption};
+use crate::{Output, Result};
+
+const EXAMPLES: &str = "\
+A count becomes a metric of doubles unless all its means are whole.
+
+Example:
+  cube mean run1 run2 run3 -o typical   Average three experiment folders";
+
+/// Average several runs
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Arguments {
+    /// The runs to average
+    #[arg(required = true, value_name = "REPORT")]
+    runs: Vec<PathBuf>,
+    #[command(flatten)]
+    destination: Destination,
+    #[command(flatten)]
+    system: SystemOption,
+}
+
+pub(crate) fn run(
+    Arguments { runs, destination, system }: Arguments,
+    _: &mut Output,
+) -> Result<()> {
+    destination.save(&cube_analysis::mean(&writing::open_all(&runs)?, system.shape())?, "mean")
+}

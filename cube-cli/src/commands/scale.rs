@@ -1,0 +1,40 @@
+use std::path::PathBuf;
+
+use crate::writing::{self, Destination};
+use crate::{Error, Output, Result, input};
+
+const EXAMPLES: &str = "\
+Derived metrics follow from the scaled ones, so a ratio of two of them stays as it is.
+
+Examples:
+  cube scale profile.cubex --factor 0.01 -o per-step   All values per step of 100
+  cube scale profile.cubex --factor 2 --metric time    Only time and the metrics below it";
+
+/// Multiply values by a factor
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Arguments {
+    /// The report to scale
+    report: PathBuf,
+    /// A number of 0 or more
+    #[arg(short, long, visible_alias = "by", allow_negative_numbers = true)]
+    factor: f64,
+    /// Scale only these metrics and those below them [default: all]
+    #[arg(short, long = "metric", value_name = "NAME", value_delimiter = ',')]
+    metrics: Vec<String>,
+    #[command(flatten)]
+    destination: Destination,
+}
+
+pub(crate) fn run(arguments: Arguments, _: &mut Output) -> Result<()> {
+    if !(arguments.factor.is_finite() && arguments.factor >= 0.0) {
+        return Err(Error::usage("--factor must be a number of 0 or more"));
+    }
+    let report = writing::open(&arguments.report)?;
+    let named = arguments.metrics.iter().map(|name| input::find_metric(&report, name));
+    let mut metrics: Vec<_> = named.collect::<Result<_>>()?;
+    if metrics.is_empty() {
+        metrics.extend(report.definitions().metric_tree().roots());
+    }
+    arguments.destination.save(&cube_analysis::scale(&report, arguments.factor, &metrics)?, "scale")
+}

@@ -1,0 +1,101 @@
+//! What the commands that write a report share.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use cube_analysis::SystemShape;
+use cuber::Report;
+
+use crate::output::Progress;
+use crate::{Result, input};
+
+// For `#[command(flatten)]`.
+#[derive(clap::Args)]
+pub(crate) struct Destination {
+    /// The report to write; .cubex is added if missing. It may be an input [default: named after the command]
+    #[arg(short, long, value_name = "NAME")]
+    pub(crate) output: Option<PathBuf>,
+
+    /// Compress the new report
+    #[arg(long)]
+    pub(crate) compress: bool,
+}
+
+impl Destination {
+    /// The destination of an old tool's `-o`.
+    pub(crate) fn plain(output: Option<&Path>) -> Self {
+        Self { output: output.map(Path::to_owned), compress: false }
+    }
+
+    /// Writes the report under the chosen name, or else as `default_name`.
+    pub(crate) fn save(&self, report: &Report, default_name: impl AsRef<Path>) -> Result<()> {
+        save(report, self.output.as_deref().unwrap_or(default_name.as_ref()), self.compress)
+    }
+}
+
+/// Writes `name.cubex`, showing progress. A given suffix is not doubled.
+pub(crate) fn save(report: &Report, name: &Path, compress: bool) -> Result<()> {
+    let path = with_ending(name, "");
+    let progress = Progress::new(&format!("Writing {}", path.display()));
+    let options = cubew::Options::new().compress(compress);
+    Ok(cube_analysis::save_with_progress(report, &path, options, |share| progress.set(share))?)
+}
+
+/// `name` without `.cubex`, then `ending`, then `.cubex`.
+pub(crate) fn with_ending(name: &Path, ending: &str) -> PathBuf {
+    let has_suffix = name.extension().is_some_and(|suffix| suffix == "cubex");
+    let mut path =
+        if has_suffix { name.with_extension("") } else { name.to_owned() }.into_os_string();
+    path.push(ending);
+    path.push(".cubex");
+    path.into()
+}
+
+/// `path` without the suffix of a report.
+pub(crate) fn stem(path: &Path) -> PathBuf {
+    let mut stem = path.to_owned();
+    for suffixes in [&["gz"][..], &["cubex", "cube"]] {
+        if stem.extension().is_some_and(|own| suffixes.iter().any(|suffix| own == *suffix)) {
+            stem.set_extension("");
+        }
+    }
+    stem
+}
+
+/// Opens a report that a tool will read from.
+pub(crate) fn open(path: &Path) -> Result<Arc<Report>> {
+    input::open(path).map(Arc::new)
+}
+
+pub(crate) fn open_all(paths: &[PathBuf]) -> Result<Vec<Arc<Report>>> {
+    paths.iter().map(|path| open(path)).collect()
+}
+
+// For `#[command(flatten)]`.
+#[derive(Clone, Copy, clap::Args)]
+pub(crate) struct SystemOption {
+    /// The levels above the processes in the new report
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    system: Shape,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Shape {
+    /// Each process on its host in the first report that has it
+    #[default]
+    Keep,
+    /// Only machines, nodes and node cards
+    Reduce,
+    /// One virtual node
+    Collapse,
+}
+
+impl SystemOption {
+    pub(crate) fn shape(self) -> SystemShape {
+        match self.system {
+            Shape::Keep => SystemShape::Keep,
+            Shape::Reduce => SystemShape::Reduce,
+            Shape::Collapse => SystemShape::Collapse,
+        }
+    }
+}
