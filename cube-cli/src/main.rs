@@ -6,6 +6,7 @@
 #![allow(dead_code, unused_imports)]
 
 mod commands;
+mod dump;
 mod error;
 mod gate;
 mod input;

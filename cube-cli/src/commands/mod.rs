@@ -10,8 +10,10 @@ mod commoncalltree;
 mod completions;
 pub(crate) mod cut;
 mod diff;
+mod dump;
 mod exclusify;
 mod inclusify;
+mod info;
 mod mean;
 mod merge;
 mod old_names;
@@ -44,6 +46,8 @@ macro_rules! commands {
 // In the order of `cube --help`.
 commands! {
     // Inspect
+    Info => info,
+    Dump => dump,
 
     // Derive
 

@@ -25,9 +25,11 @@ impl Arguments {
     /// Gives `None` if help is asked for.
     pub(super) fn parse(
         known: &str,
-        mut words: impl Iterator<Item = OsString>,
+        words: impl Iterator<Item = OsString>,
     ) -> Result<Option<Self>> {
-        let mut arguments = Self::default();
+        let (known, keywords) = known.split_once(' ').unwrap_or((known, ""));
+        let is_keyword = |word: &OsString| keywords.split(' ').any(|keyword| word == keyword);
+        let (mut arguments, mut words) = (Self::default(), words.peekable());
         while let Some(word) = words.next() {
             let mut letters = match word.as_bytes() {
                 b"--" => break,
@@ -43,10 +45,14 @@ impl Arguments {
             };
             while let Some(&byte) = letters.split_off_first() {
                 let letter = char::from(byte);
-                let value = match known.split_once(letter).filter(|_| letter != ':') {
+                let value = match known.split_once(letter).filter(|_| !matches!(letter, ':' | ';'))
+                {
                     None if matches!(letter, 'h' | '?') => return Ok(None),
                     None => return Err(Error::usage(format_args!("unknown option -{letter}"))),
-                    Some((_, after)) if !after.starts_with(':') => OsString::new(),
+                    Some((_, after)) if after.starts_with(';') && letters.is_empty() => {
+                        words.next_if(is_keyword).unwrap_or_default()
+                    }
+                    Some((_, after)) if !after.starts_with([':', ';']) => OsString::new(),
                     Some(_) if letters.is_empty() => words
                         .next()
                         .ok_or_else(|| Error::usage(format_args!("-{letter} needs a value")))?,
@@ -88,6 +94,16 @@ impl Arguments {
     pub(super) fn number<T: FromStr>(&self, letter: char) -> Result<Option<T>> {
         let wrong = |text| Error::usage(format_args!("-{letter} cannot take '{text}' as a number"));
         self.value(letter).map(|text| text.trim().parse().map_err(|_| wrong(text))).transpose()
+    }
+
+    /// What the last value of an option means. Without the option it is the first meaning.
+    pub(super) fn keyword<T: Copy>(&self, letter: char, meanings: &[(&str, T)]) -> Result<T> {
+        let word = self.value(letter).unwrap_or(meanings[0].0);
+        let found = meanings.iter().find(|meaning| meaning.0.eq_ignore_ascii_case(word));
+        found.map(|meaning| meaning.1).ok_or_else(|| {
+            let words: Vec<_> = meanings.iter().map(|meaning| meaning.0).collect();
+            Error::usage(format_args!("-{letter} takes one of {}, not '{word}'", words.join(", ")))
+        })
     }
 
     /// The operands, of which there must be exactly `N`.

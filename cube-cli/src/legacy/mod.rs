@@ -1,6 +1,7 @@
 //! CubeLib's tools, one in each file. They only translate flags and lay out text.
 
 mod combine;
+mod dump;
 mod getopt;
 mod reshape;
 mod topoassist;
@@ -16,7 +17,7 @@ use crate::{Output, Result};
 /// The names to which the program answers. `make install` links each.
 pub(crate) const TOOLS: &[(&str, &Tool)] = &[
     // Inspect
-
+    ("cube_dump", &dump::TOOL),
     // Derive
 
     // Combine and compare
@@ -40,6 +41,7 @@ pub(crate) const TOOLS: &[(&str, &Tool)] = &[
 
 pub(crate) struct Tool {
     /// As for `getopt`: `m:` takes a value. `-h` is implied.
+    /// `w;` takes the next word if that is one of those after a space: `m:w; metrics files`.
     options: &'static str,
     /// What `-h` prints.
     usage: &'static str,

@@ -40,15 +40,23 @@ pub(super) fn push_json(out: &mut Vec<u8>, text: &str) {
     out.push(b'"');
 }
 
-/// A field by RFC 4180. An apostrophe goes before what a spreadsheet would take for a formula.
-pub(super) fn push_csv(out: &mut Vec<u8>, text: &str) {
+/// The text on one line, after an apostrophe if a spreadsheet would take it for a formula.
+pub(crate) fn without_formula(text: &str) -> Cow<'_, str> {
     let text = printable(text);
-    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    if text.trim_start().starts_with(['=', '+', '-', '@']) {
+        format!("'{text}").into()
+    } else {
+        text
+    }
+}
+
+/// A field by RFC 4180.
+pub(super) fn push_csv(out: &mut Vec<u8>, text: &str) {
+    let text = without_formula(text);
     // Some spreadsheets split at semicolons.
     if text.contains([',', '"', ';']) {
-        out.extend(format!("\"{guard}{}\"", text.replace('"', "\"\"")).bytes());
+        out.extend(format!("\"{}\"", text.replace('"', "\"\"")).bytes());
     } else {
-        out.extend_from_slice(guard.as_bytes());
         out.extend_from_slice(text.as_bytes());
     }
 }

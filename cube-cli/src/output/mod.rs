@@ -8,11 +8,12 @@ pub(crate) mod value;
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Write};
-use std::path::Path;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
 
-pub(crate) use escape::printable;
+pub(crate) use escape::{printable, without_formula};
 pub(crate) use progress::Progress;
-pub(crate) use table::{Cell, Format, FormatOption, Table};
+pub(crate) use table::{Cell, Format, FormatOption, Table, indented};
 
 use crate::{Error, Result};
 
@@ -41,6 +42,17 @@ impl Output {
         Ok(Self::new(file, path.display().to_string()))
     }
 
+    /// Like [`create`](Self::create), but refuses to replace one of the reports that are read.
+    pub(crate) fn create_beside(path: &Path, reports: &[PathBuf]) -> Result<Self> {
+        let identity = |path: &Path| path.metadata().ok().map(|file| (file.dev(), file.ino()));
+        match identity(path) {
+            Some(file) if reports.iter().any(|report| identity(report) == Some(file)) => {
+                Err(Error::in_file(path, "the output would replace a report that is being read"))
+            }
+            _ => Self::create(path),
+        }
+    }
+
     fn new(sink: impl Write + IsTerminal + 'static, name: String) -> Self {
         let is_terminal = sink.is_terminal();
         Self { buffer: Vec::new(), sink: Box::new(sink), name, is_terminal, status: 0 }
@@ -63,6 +75,18 @@ impl Output {
     #[inline]
     pub(crate) fn spill(&mut self) -> io::Result<()> {
         if self.buffer.len() >= BUFFER_BYTES { self.flush() } else { Ok(()) }
+    }
+
+    /// Adds spaces until the text since `start`, a length of the buffer, is `width` bytes long.
+    pub(crate) fn pad_from(&mut self, start: usize, width: usize) {
+        self.buffer.resize(self.buffer.len().max(start + width), b' ');
+    }
+
+    /// Text in a column of `width` bytes, which is how the old tools count.
+    pub(crate) fn push_left(&mut self, text: &str, width: usize) {
+        let start = self.buffer.len();
+        self.buffer.extend_from_slice(text.as_bytes());
+        self.pad_from(start, width);
     }
 
     pub(crate) fn finish(&mut self) -> Result<()> {

@@ -14,6 +14,7 @@ use crate::Result;
 const HELD_BYTES: usize = 1 << 22;
 /// A longer cell, such as a C++ template's name, sticks out and does not widen its column.
 const WIDEST_COLUMN: usize = 72;
+const DEEPEST_INDENT: u32 = 40;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -71,7 +72,7 @@ impl<'a, T: Into<Cell<'a>>> From<Option<T>> for Cell<'a> {
 }
 
 impl Cell<'_> {
-    fn push_text(&self, out: &mut Vec<u8>, style: Style) {
+    pub(crate) fn push_text(&self, out: &mut Vec<u8>, style: Style) {
         match self {
             Self::Empty => {}
             Self::Text(text) => out.extend_from_slice(printable(text).as_bytes()),
@@ -81,7 +82,7 @@ impl Cell<'_> {
         }
     }
 
-    fn push_json(&self, out: &mut Vec<u8>) {
+    pub(crate) fn push_json(&self, out: &mut Vec<u8>) {
         match self {
             Self::Empty => out.extend_from_slice(b"null"),
             Self::Text(text) => escape::push_json(out, text),
@@ -109,6 +110,16 @@ impl Cell<'_> {
             Self::Bool(_) => self.push_json(out),
             Self::Empty => {}
         }
+    }
+}
+
+/// A name in a tree. Only text shows the depth, and as a number once that would fill the line.
+pub(crate) fn indented(format: Format, depth: u32, name: &str) -> Cell<'_> {
+    let indent = 2 * depth.min(DEEPEST_INDENT) as usize;
+    match format {
+        Format::Text if depth > DEEPEST_INDENT => format!("{:indent$}[{depth}] {name}", "").into(),
+        Format::Text => format!("{:indent$}{name}", "").into(),
+        _ => name.into(),
     }
 }
 
@@ -155,6 +166,18 @@ impl<'a> Table<'a> {
             _ => table.push_row(names),
         }
         table
+    }
+
+    /// A whole table at once.
+    pub(crate) fn print<'c>(
+        out: &'a mut Output,
+        format: Format,
+        headings: impl IntoIterator<Item = impl Into<String>>,
+        rows: impl IntoIterator<Item = impl IntoIterator<Item = Cell<'c>>>,
+    ) -> Result<()> {
+        let mut table = Self::new(out, format, headings);
+        rows.into_iter().try_for_each(|cells| table.row(cells))?;
+        table.finish()
     }
 
     /// Sets the style of numbers in text, which is otherwise [`Style::Brief`].

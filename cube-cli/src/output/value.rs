@@ -2,12 +2,13 @@
 
 use std::fmt::{self, Display};
 
-use cuber::{ScaleFunction, Value};
+use cuber::{ScaleFunction, Term, Value};
 
 use super::number::{Style, push_integer};
 
-/// CubeLib's digits for all but a plain double.
+/// CubeLib's digits for a minimum, a maximum or a quotient, and for any other double.
 const LONG: Style = Style::G(12);
+const SHORT: Style = Style::G(6);
 
 /// Whether the value is the minimum or maximum of nothing.
 pub(crate) fn is_absent(value: &Value) -> bool {
@@ -17,7 +18,12 @@ pub(crate) fn is_absent(value: &Value) -> bool {
 /// A value with CubeLib's digits.
 #[inline]
 pub(crate) fn push_legacy(out: &mut Vec<u8>, value: &Value) {
-    push(out, value, if let Value::Double(_) = value { Style::G(6) } else { LONG });
+    match value {
+        Value::Double(number) => SHORT.push(out, *number),
+        Value::ScaleFunction(function) => out.extend(legacy_function(function).bytes()),
+        Value::Min(_) | Value::Max(_) | Value::Int(_) | Value::UInt(_) => push(out, value, LONG),
+        _ => out.extend(composite(value, SHORT, LONG).bytes()),
+    }
 }
 
 /// For `write!`, where it obeys width and alignment.
@@ -37,15 +43,15 @@ pub(crate) fn push(out: &mut Vec<u8>, value: &Value, style: Style) {
         Value::Double(number) | Value::Min(number) | Value::Max(number) => style.push(out, number),
         Value::Int(number) => push_integer(out, number),
         Value::UInt(number) => push_integer(out, number),
-        _ => out.extend(composite(value, style).bytes()),
+        _ => out.extend(composite(value, style, style).bytes()),
     }
 }
 
-fn composite(value: &Value, style: Style) -> String {
+fn composite(value: &Value, style: Style, long: Style) -> String {
     let one = |number: f64| style.show(number).to_string();
     let list = |numbers: &[f64]| numbers.iter().map(|&n| one(n)).collect::<Vec<_>>().join(", ");
-    let min = |number| show(&Value::Min(number), style).to_string();
-    let max = |number| show(&Value::Max(number), style).to_string();
+    let min = |number| show(&Value::Min(number), long).to_string();
+    let max = |number| show(&Value::Max(number), long).to_string();
     match value {
         Value::TauAtomic(samples) => {
             let spread = match samples.count {
@@ -55,30 +61,45 @@ fn composite(value: &Value, style: Style) -> String {
             format!("({},{},{}):{spread}", samples.count, min(samples.min), max(samples.max))
         }
         &Value::Rate { numerator, denominator } => {
-            format!("{}[({})/({})]", one(value.to_f64()), one(numerator), one(denominator))
+            format!("{}[({})/({})]", long.show(value.to_f64()), one(numerator), one(denominator))
         }
         &Value::Complex { re, im } => format!("({}) +i({})", one(re), one(im)),
         Value::Doubles(numbers) => format!("({})", list(numbers)),
         Value::Histogram(bins) => {
             format!("{}:({}):{}", min(bins.min), list(&bins.counts), max(bins.max))
         }
-        Value::ScaleFunction(function) => formula(function, style),
+        Value::ScaleFunction(function) => formula(&function.terms, style),
         _ => one(value.to_f64()),
     }
 }
 
-fn formula(function: &ScaleFunction, style: Style) -> String {
-    let terms = function.terms.iter().map(|term| {
-        let mut text = style.show(term.coefficient).to_string();
-        if term.numerator != 0 {
-            text += &format!("*x**({}/{})", term.numerator, term.denominator);
-        }
-        if term.log_power != 0 {
-            text += &format!("*log(x)**{}", term.log_power);
-        }
-        text
+fn formula(terms: &[Term], style: Style) -> String {
+    let power = |number: f64| Style::AlternateG(2).show(number).to_string();
+    let terms = terms.iter().map(|term| {
+        let (top, bottom) = (f64::from(term.numerator), f64::from(term.denominator));
+        let x = match term.numerator {
+            0 => String::new(),
+            _ if top == bottom => "*x".to_owned(),
+            _ => format!("*x**({}/{})", power(top), power(bottom)),
+        };
+        let logarithm = match term.log_power {
+            0 => String::new(),
+            1 => "*log(x)".to_owned(),
+            exponent => format!("*log(x)**({})", power(exponent.into())),
+        };
+        format!("{}{x}{logarithm}", style.show(term.coefficient))
     });
     terms.reduce(|sum, term| format!("{sum} + {term}")).unwrap_or_else(|| "0".to_owned())
+}
+
+fn legacy_function(function: &ScaleFunction) -> String {
+    let runs = function.measurements.iter();
+    let runs = runs.map(|run| format!("({},{})", run.processes, SHORT.show(run.mean)));
+    let power = |term: &Term| f64::from(term.numerator) / f64::from(term.denominator.max(1));
+    let mut fastest = function.terms.clone();
+    fastest.sort_by(|a, b| power(b).total_cmp(&power(a)).then(b.log_power.cmp(&a.log_power)));
+    fastest.truncate(3);
+    runs.chain([formula(&fastest, Style::G(2))]).collect()
 }
 
 /// JSON has no NaN or infinity, so those are `null`, like a minimum of nothing.
@@ -122,6 +143,6 @@ fn composite_json(value: &Value) -> String {
         Value::Histogram(bins) => {
             format!(r#"{{{},"counts":[{}]}}"#, range(bins.min, bins.max), list(&bins.counts))
         }
-        _ => format!("\"{}\"", composite(value, Style::Exact)),
+        _ => format!("\"{}\"", composite(value, Style::Exact, Style::Exact)),
     }
 }

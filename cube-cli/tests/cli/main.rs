@@ -5,4 +5,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod cube_dump;
+mod dump;
+mod info;
 mod program;

@@ -14,7 +14,7 @@ fn every_command_has_help_with_examples() {
     assert!(names.contains(&"completions"), "{help}");
     for name in names.into_iter().filter(|&name| name != "help") {
         let help = folder.run(&format!("cube {name} --help")).success();
-        assert!(help.contains("Examples:"), "{help}");
+        assert!(help.contains("\nExample"), "{help}");
     }
     folder.run("cube completion bash").fails(2, "'completions'");
 }

@@ -4,6 +4,9 @@ use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use cubew::{
+    Cnode, Definitions, Group, Location, Metric, MetricKind, Node, Options, Region, Rows, ValueType,
+};
 use tempfile::TempDir;
 
 /// What a finished program has left.
@@ -69,6 +72,42 @@ impl Folder {
         let report = corpus.join("reports").join(file).canonicalize().expect("the corpus has it");
         std::os::unix::fs::symlink(report, self.join(link)).expect("the name is free");
         true
+    }
+
+    /// Writes a report of one location whose call paths are roots with these names and `time`.
+    pub(crate) fn write_flat(&self, name: &str, times: &[(&str, f64)]) {
+        let mut definitions = Definitions::new();
+        let time = definitions
+            .add_metric(Metric::new("time", ValueType::Double, MetricKind::Exclusive), None);
+        for (name, _) in times {
+            let region = definitions.add_region(Region::new(name));
+            definitions.add_cnode(Cnode::new(region), None);
+        }
+        let node = definitions.add_node(Node::new("host", "node"), None);
+        let group = definitions.add_group(Group::process("Process", 0), node);
+        definitions.add_location(Location::thread("Thread", 0), group);
+        let cnodes: Vec<_> = definitions.cnodes().collect();
+        let mut writer = Options::new().create(self.join(name), definitions).unwrap();
+        let mut rows = writer.metric(time, Rows::Only(&cnodes)).unwrap();
+        cnodes.iter().zip(times).for_each(|(&cnode, time)| rows.write(cnode, &[time.1]).unwrap());
+        writer.finish().unwrap();
+    }
+
+    /// Compares a tool with CubeLib's, with each set of options, on the sample and these reports.
+    #[track_caller]
+    pub(crate) fn assert_like_original_on(corpus: &[&str], tool: &str, options: &[&str]) {
+        if cube_testkit::original(&format!("cubelib/bin/{tool}")).is_none() {
+            return;
+        }
+        let folder = Self::new();
+        let files = corpus.iter().map(|name| format!("{name}.cubex"));
+        for file in
+            files.filter(|file| folder.link_corpus(file, file)).chain(["sample.cubex".into()])
+        {
+            for options in options {
+                folder.assert_like_original(&format!("{tool} {options} {file}"));
+            }
+        }
     }
 
     /// Our program, called by the line's first word: `cube` or an old tool's name.
