@@ -1,0 +1,125 @@
+//! A compiled expression: a flat list of steps, so that running it does not recurse.
+
+use fancy_regex::Regex;
+
+use crate::error::Position;
+use crate::numbers::{Binary, Function};
+use crate::texts::{Cell, TextId};
+use crate::{Context, Flavour, Member, Reference, Target};
+
+/// Operands are on a stack. A condition leaves its outcome in a flag.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Op {
+    Push(Cell),
+    Argument(Context),
+    Load(u32),
+    LoadAt(u32),
+    Store(u32),
+    StoreAt(u32),
+    SizeOf(u32),
+    /// A name, and the same name as a metric's.
+    Defined(TextId, u32),
+    Apply(Function),
+    ApplyPartial(Function),
+    Random,
+    Binary(Binary),
+    /// Jumps over the right operand of `*` or `/`. The flag says that skipping it can be noticed.
+    SkipIfZero(u32, bool),
+    Convert(Conversion),
+    Property(u32, Member),
+    SetValue(u32, TextId),
+    Warn(TextId),
+    Reference(u32),
+    /// The flavours of the call path and, if one is on the stack, of the system resource.
+    Call(u32, Flavour, Option<Flavour>),
+    Compare(fn(&f64, &f64) -> bool),
+    SameText,
+    /// `${variable} eq "text"`, of which the big init expressions mostly consist.
+    HoldsText(u32, TextId),
+    Matches(u32),
+    Discard,
+    SetFlag(bool),
+    Not,
+    PushFlag,
+    Xor,
+    JumpIf(bool, u32),
+    Jump(u32),
+    Repeat(u32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Conversion {
+    Lowercase,
+    Uppercase,
+    Environment,
+}
+
+/// What a variable holds before an evaluation writes to it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Origin {
+    Nothing,
+    Global(usize),
+    Context(Context),
+}
+
+/// A hidden metric that an expression defines with `<<…>>`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Ghost {
+    /// The unique name.
+    pub name: String,
+    /// The flavour of a prederived metric, or `None` for a postderived one.
+    pub flavour: Option<Flavour>,
+    /// Its expression.
+    pub expression: String,
+}
+
+/// An expression that [`Library::compile`](crate::Library::compile) has made ready to run.
+#[derive(Clone, Debug, Default)]
+pub struct Program {
+    pub(crate) ops: Vec<Op>,
+    pub(crate) positions: Vec<Position>,
+    pub(crate) variables: Vec<Origin>,
+    pub(crate) patterns: Vec<Regex>,
+    pub(crate) metrics: Vec<(String, Option<usize>)>,
+    pub(crate) references: Vec<(u32, Target)>,
+    pub(crate) ghosts: Vec<Ghost>,
+    pub(crate) uses_globals: bool,
+}
+
+impl Program {
+    /// Gives each metric's name a number. A metric that gets none reads as 0.
+    pub fn link(&mut self, find: impl Fn(&str) -> Option<usize>) {
+        self.metrics.iter_mut().for_each(|(name, number)| *number = find(name));
+    }
+
+    /// Every use of a linked metric's value. The ids of a [`Target::Call`] are not known yet, so 0.
+    pub fn references(&self) -> impl Iterator<Item = Reference> {
+        (0..self.references.len()).filter_map(|index| self.reference(index))
+    }
+
+    /// The names of the metrics whose values are used, but which are not linked.
+    pub fn unknown_metrics(&self) -> impl Iterator<Item = &str> {
+        let used = self.references.iter().map(|&(metric, _)| &self.metrics[metric as usize]);
+        used.filter(|(_, number)| number.is_none()).map(|(name, _)| name.as_str())
+    }
+
+    /// The metrics that the expression defines, which the caller should add.
+    pub fn ghosts(&self) -> &[Ghost] {
+        &self.ghosts
+    }
+
+    /// Whether the result may depend on what an init expression has done.
+    pub fn uses_globals(&self) -> bool {
+        self.uses_globals
+    }
+
+    pub(crate) fn metric(&self, index: u32) -> Option<usize> {
+        self.metrics[index as usize].1
+    }
+
+    pub(crate) fn reference(&self, index: usize) -> Option<Reference> {
+        let (metric, target) = self.references[index];
+        Some(Reference { metric: self.metric(metric)?, target })
+    }
+}
