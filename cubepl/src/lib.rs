@@ -22,7 +22,7 @@
 //! let mut library = Library::default();
 //! let mut program = library.compile("2 * metric::time() + 1")?;
 //! program.link(|name| (name == "time").then_some(0));
-//! let row = Evaluator::new(&library, &program, &Row).evaluate(&mut Row).unwrap();
+//! let row = Evaluator::new(&library, &program, Row).evaluate(&mut Row).unwrap();
 //! assert_eq!(row.into_vec(3), [3.0, 5.0, 7.0]);
 //! # Ok::<(), cubepl::Error>(())
 //! ```

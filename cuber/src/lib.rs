@@ -31,6 +31,7 @@
 
 #![forbid(unsafe_code)]
 
+mod derived;
 mod engine;
 mod members;
 mod open;
@@ -39,6 +40,7 @@ mod query;
 mod report;
 mod sources;
 mod stream;
+mod warnings;
 
 pub use cube_format::model::*;
 pub use cube_format::{ByteSource, Error, ErrorKind, Result};

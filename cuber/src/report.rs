@@ -4,8 +4,10 @@ use std::fmt;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
+use crate::derived::Derived;
 use crate::engine::CallIndex;
 use crate::members::Members;
+use crate::warnings::LateWarnings;
 use crate::{
     ByteSource, Definitions, Error, MetricId, OpenOptions, Result, RowSource, invalid, parallel,
 };
@@ -23,6 +25,8 @@ pub struct Report {
     pub(crate) source: Box<dyn RowSource>,
     pub(crate) threads: NonZeroUsize,
     pub(crate) call_index: CallIndex,
+    pub(crate) derived: Derived,
+    pub(crate) late_warnings: LateWarnings,
 }
 
 impl Report {
@@ -37,7 +41,20 @@ impl Report {
     }
 
     /// A report whose rows come from the caller, such as a combination of other reports.
+    ///
+    /// Its derived metrics are evaluated like those of a file, so their init expressions run now.
     pub fn from_source(
+        name: impl AsRef<Path>,
+        definitions: Definitions,
+        source: impl RowSource + 'static,
+    ) -> Self {
+        let mut report = Self::unprepared(name, definitions, source);
+        report.prepare_derived();
+        report
+    }
+
+    /// A report whose definitions may still change, so its expressions are not compiled yet.
+    pub(crate) fn unprepared(
         name: impl AsRef<Path>,
         definitions: Definitions,
         source: impl RowSource + 'static,
@@ -51,6 +68,8 @@ impl Report {
             source: Box::new(source),
             threads: parallel::default_threads(),
             call_index: CallIndex::default(),
+            derived: Derived::default(),
+            late_warnings: LateWarnings::default(),
         }
     }
 
@@ -70,8 +89,10 @@ impl Report {
     }
 
     /// What was odd about the file but could be read. Show these to the user.
+    ///
+    /// Evaluating a derived metric can add to the end, so look again after the last query.
     pub fn warnings(&self) -> &[String] {
-        &self.warnings
+        self.late_warnings.after(&self.warnings)
     }
 
     /// The metric with this unique name, or an error that says there is none.

@@ -60,9 +60,6 @@ fn every_value_matches_cubelib() {
             faults.push(format!("{name}: counts {ours:?}, expected {counts:?}"));
         }
         for line in &lines {
-            if definitions.metric(report.find_metric(line.metric).unwrap()).kind.is_derived() {
-                continue;
-            }
             let answers = answers(&report, line);
             let is_defect =
                 DEFECTS.iter().any(|&(report, key, _)| report == name && key == line.key);

@@ -44,7 +44,7 @@ impl From<Lanes> for Value {
 pub struct Evaluator<'a> {
     library: &'a Library,
     program: &'a Program,
-    facts: &'a dyn Facts,
+    facts: Box<dyn Facts + 'a>,
     report_size: usize,
     strings: Strings,
     warned: HashSet<usize>,
@@ -62,14 +62,14 @@ pub struct Evaluator<'a> {
 
 impl<'a> Evaluator<'a> {
     /// Prepares to run a program that `library` compiled.
-    pub fn new(library: &'a Library, program: &'a Program, facts: &'a dyn Facts) -> Self {
+    pub fn new(library: &'a Library, program: &'a Program, facts: impl Facts + 'a) -> Self {
         use Entity::*;
         let entities = [Metric, Region, CallPath, Node, Group, Location];
         Self {
             library,
             program,
-            facts,
             report_size: entities.into_iter().map(|entity| facts.count(entity)).sum(),
+            facts: Box::new(facts),
             strings: Strings::new(library),
             warned: HashSet::new(),
             stack: Vec::new(),

@@ -58,7 +58,9 @@ impl Evaluator<'_> {
                 Op::JumpIf(..) => {}
                 Op::Jump(to) => next = to as usize,
                 Op::Repeat(to) => next = self.check_steps().map(|()| to as usize)?,
-                Op::Reference(index) => self.push_reference(scope, program.reference(index as _))?,
+                Op::Reference(index) => {
+                    self.push_reference(scope, program.reference(index as _))?
+                }
                 _ => self.run_rare(scope, *op)?,
             }
         }

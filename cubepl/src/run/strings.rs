@@ -8,7 +8,7 @@ use crate::program::Conversion;
 use crate::texts::{Cell, TextId, Texts};
 use crate::{Datum, Fact, Library, limits};
 
-/// What making a string is charged, besides its length.
+/// What turning a number into a string is charged.
 const STRING_STEPS: u64 = 200;
 
 pub(super) struct Strings {
@@ -24,6 +24,10 @@ impl Strings {
         Self { texts: library.texts.following(), facts, conversions, matches }
     }
 
+    fn intern(&mut self, library: &Library, text: &str) -> TextId {
+        library.texts.find(text).unwrap_or_else(|| self.texts.intern(text))
+    }
+
     pub(super) fn into_texts(self) -> Texts {
         self.texts
     }
@@ -32,10 +36,6 @@ impl Strings {
 impl Evaluator<'_> {
     pub(super) fn text(&self, id: TextId) -> &str {
         self.library.texts.get(id).or_else(|| self.strings.texts.get(id)).unwrap_or_default()
-    }
-
-    fn intern(&mut self, text: &str) -> TextId {
-        self.library.texts.find(text).unwrap_or_else(|| self.strings.texts.intern(text))
     }
 
     #[inline]
@@ -51,7 +51,7 @@ impl Evaluator<'_> {
 
     fn format(&mut self, number: f64) -> TextId {
         self.steps += STRING_STEPS;
-        self.intern(&to_text(number))
+        self.strings.intern(self.library, &to_text(number))
     }
 
     pub(super) fn pop_text<E>(&mut self) -> Result<TextId, Stop<E>> {
@@ -66,7 +66,7 @@ impl Evaluator<'_> {
         let cell = match self.facts.fact(fact, index) {
             Datum::Number(number) if matches!(fact, Fact::Each(..)) => return Cell::number(number),
             Datum::Number(number) => Cell::number(number),
-            Datum::Text(text) => Cell::text(self.intern(&text)),
+            Datum::Text(text) => Cell::text(self.strings.intern(self.library, &text)),
         };
         self.strings.facts.insert((fact, index), cell);
         cell
@@ -78,11 +78,12 @@ impl Evaluator<'_> {
             return Ok(known);
         }
         let text = self.text(id);
-        let converted = self.intern(&match conversion {
+        let converted = match conversion {
             Conversion::Lowercase => text.to_ascii_lowercase(),
             Conversion::Uppercase => text.to_ascii_uppercase(),
             Conversion::Environment => self.facts.environment(text).unwrap_or_default(),
-        });
+        };
+        let converted = self.strings.intern(self.library, &converted);
         self.strings.conversions.insert((conversion, id), converted);
         Ok(converted)
     }

@@ -21,7 +21,7 @@ pub(super) struct Call {
 
 impl Report {
     /// By call path, the places in pre-order that its subtree takes.
-    pub(super) fn spans(&self) -> &[Range<u32>] {
+    pub(crate) fn spans(&self) -> &[Range<u32>] {
         self.call_index.spans.get_or_init(|| {
             let mut spans = vec![0..0; self.definitions.cnodes().len()];
             let mut entered = 0;
@@ -60,7 +60,7 @@ impl Report {
     }
 
     /// The call paths that add up to a part of the program.
-    pub(super) fn terms(&self, calls: Calls<'_>) -> Result<Vec<(CnodeId, Flavour)>> {
+    pub(crate) fn terms(&self, calls: Calls<'_>) -> Result<Vec<(CnodeId, Flavour)>> {
         let definitions = &self.definitions;
         let tree = definitions.call_tree();
         if let Calls::Region(region, _) | Calls::Subroutines(region) = calls {

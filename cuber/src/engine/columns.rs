@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::{Flavour, LocationId, Piece, Places, Report, Resource, Result, Values};
 
 /// Ascending runs, none of which crosses a place where rows may be split.
-pub(super) struct Columns(Vec<Range<usize>>);
+pub(crate) struct Columns(Vec<Range<usize>>);
 
 impl Columns {
     fn of(mut locations: Vec<LocationId>) -> Self {
@@ -22,6 +22,10 @@ impl Columns {
         )
     }
 
+    pub(crate) fn runs(&self) -> impl Iterator<Item = Range<usize>> {
+        self.0.iter().cloned()
+    }
+
     /// The columns from the first run to the last.
     pub(super) fn span(&self) -> Range<usize> {
         self.0.first().zip(self.0.last()).map_or(0..0, |(first, last)| first.start..last.end)
@@ -29,7 +33,7 @@ impl Columns {
 
     /// Aggregates the chosen values of a piece into the total of its row.
     #[inline]
-    pub(super) fn add_total(&self, totals: &mut Values, piece: Piece<'_>) {
+    pub(crate) fn add_total(&self, totals: &mut Values, piece: Piece<'_>) {
         let (first, end) = (piece.first_column, piece.first_column + piece.values.len());
         let runs = &self.0[self.0.partition_point(|run| run.start < first)..];
         for run in runs.iter().take_while(|run| run.start < end) {
@@ -40,7 +44,7 @@ impl Columns {
 }
 
 impl Report {
-    pub(super) fn columns(&self, places: Places<'_>) -> Result<Columns> {
+    pub(crate) fn columns(&self, places: Places<'_>) -> Result<Columns> {
         let definitions = &self.definitions;
         let below = |resource, flavour| match flavour {
             Flavour::Inclusive => definitions.locations_in(resource),

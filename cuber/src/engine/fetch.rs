@@ -12,7 +12,7 @@ impl Report {
     pub fn has_row(&self, metric: MetricId, cnode: CnodeId) -> Result<bool> {
         self.check_metric(metric)?;
         self.check_cnodes(&[cnode])?;
-        if self.definitions.metric(metric).kind.is_derived() {
+        if self.is_derived(metric) {
             return Ok(false);
         }
         self.source.has_row(metric, cnode).map_err(|error| self.blame(error))
@@ -77,9 +77,9 @@ impl Report {
         columns: Range<usize>,
         sink: &mut dyn FnMut(Piece<'_>),
     ) -> Result<()> {
-        if self.definitions.metric(metric).kind.is_derived() {
-            let cause = "it is derived, and CubePL expressions cannot be evaluated yet";
-            return Err(self.blame_metric(metric, Error::new(ErrorKind::Unsupported, cause)));
+        if self.is_derived(metric) {
+            let cause = "it is derived, so it has no stored rows";
+            return Err(self.blame_metric(metric, Error::new(ErrorKind::Invalid, cause)));
         }
         self.source.visit(metric, cnodes, columns, sink).map_err(|error| self.blame(error))
     }

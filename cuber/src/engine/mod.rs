@@ -11,6 +11,7 @@ mod rows;
 mod totals;
 
 pub(crate) use call_index::CallIndex;
+pub(crate) use columns::Columns;
 pub use profiles::{CallTreeValues, FlatProfile, SystemTreeValues};
 
 use crate::{
@@ -36,11 +37,15 @@ impl Report {
         Ok(())
     }
 
-    fn check_metric(&self, metric: MetricId) -> Result<()> {
+    pub(crate) fn check_metric(&self, metric: MetricId) -> Result<()> {
         self.check_id(metric, self.definitions.metrics(), "metric")
     }
 
-    fn value_type(&self, metric: MetricId) -> ValueType {
+    pub(crate) fn is_derived(&self, metric: MetricId) -> bool {
+        self.definitions.metric(metric).kind.is_derived()
+    }
+
+    pub(crate) fn value_type(&self, metric: MetricId) -> ValueType {
         self.definitions.metric(metric).value_type
     }
 
@@ -76,7 +81,7 @@ impl Report {
         Ok(results)
     }
 
-    fn blame_metric(&self, metric: MetricId, error: Error) -> Error {
+    pub(crate) fn blame_metric(&self, metric: MetricId, error: Error) -> Error {
         self.blame(error.context(format_args!("metric '{}'", self.definitions.metric(metric).name)))
     }
 }

@@ -1,8 +1,6 @@
 //! The values of a whole tree, in one pass over the rows.
 
-use crate::{
-    Calls, Flavour, MetricChoice, MetricId, Places, RegionId, Report, Result, Step, Values,
-};
+use crate::{Calls, Flavour, MetricChoice, Places, RegionId, Report, Result, Step, Values};
 
 /// The values of every call path, by id.
 #[derive(Clone, Debug, PartialEq)]
@@ -56,8 +54,11 @@ impl Report {
         places: Places<'_>,
     ) -> Result<CallTreeValues> {
         let columns = self.columns(places)?;
-        let [inclusive, exclusive] =
-            self.along_metric_tree(metric.into(), |metric| self.tree_totals(metric, &columns))?;
+        let query = |metric| match self.is_derived(metric) {
+            true => self.derived_call_tree(metric, places),
+            false => self.tree_totals(metric, &columns),
+        };
+        let [inclusive, exclusive] = self.along_metric_tree(metric.into(), query)?;
         Ok(CallTreeValues { inclusive, exclusive })
     }
 
@@ -67,12 +68,15 @@ impl Report {
         metric: impl Into<MetricChoice>,
         places: Places<'_>,
     ) -> Result<FlatProfile> {
-        let query = |metric| self.flatten(&self.call_tree_values(metric, places)?);
+        let query = |metric| match self.is_derived(metric) {
+            true => self.derived_flat_profile(metric, places),
+            false => self.flatten(&self.call_tree_values(metric, places)?),
+        };
         let [inclusive, exclusive, subroutines] = self.along_metric_tree(metric.into(), query)?;
         Ok(FlatProfile { inclusive, exclusive, subroutines })
     }
 
-    fn flatten(&self, values: &CallTreeValues) -> Result<[Values; 3]> {
+    pub(crate) fn flatten(&self, values: &CallTreeValues) -> Result<[Values; 3]> {
         let value_type = values.inclusive.value_type();
         let add = |sums: &mut Values, region: RegionId, calls| -> Result<()> {
             for (cnode, flavour) in self.terms(calls)? {
@@ -104,14 +108,16 @@ impl Report {
         metric: impl Into<MetricChoice>,
         calls: Calls<'_>,
     ) -> Result<SystemTreeValues> {
-        let [nodes, groups, locations] =
-            self.along_metric_tree(metric.into(), |metric| self.system_totals(metric, calls))?;
+        let query = |metric| match self.is_derived(metric) {
+            true => self.derived_system_tree(metric, &self.terms(calls)?),
+            false => Ok(self.system_totals(self.row(metric, calls)?)),
+        };
+        let [nodes, groups, locations] = self.along_metric_tree(metric.into(), query)?;
         Ok(SystemTreeValues { nodes, groups, locations })
     }
 
-    fn system_totals(&self, metric: MetricId, calls: Calls<'_>) -> Result<[Values; 3]> {
+    pub(crate) fn system_totals(&self, locations: Values) -> [Values; 3] {
         let definitions = &self.definitions;
-        let locations = self.row(metric, calls)?;
         let mut groups = Values::neutral(locations.value_type(), definitions.groups().len());
         for id in definitions.locations() {
             groups.add_at(
@@ -131,6 +137,6 @@ impl Report {
                 nodes.add_within(parent.index(), child.index());
             }
         }
-        Ok([nodes, groups, locations])
+        [nodes, groups, locations]
     }
 }

@@ -11,7 +11,10 @@ impl Report {
     /// A metric over a part of the program, for each location.
     pub fn row(&self, metric: impl Into<MetricChoice>, calls: Calls<'_>) -> Result<Values> {
         let terms = self.terms(calls)?;
-        let query = |metric| Ok([self.sum_of_rows(metric, &terms)?]);
+        let query = |metric| match self.is_derived(metric) {
+            true => self.derived_row(metric, &terms),
+            false => Ok([self.sum_of_rows(metric, &terms)?]),
+        };
         let [row] = self.along_metric_tree(metric.into(), query)?;
         Ok(row)
     }
@@ -24,7 +27,10 @@ impl Report {
         flavour: Flavour,
     ) -> Result<Values> {
         self.check_cnodes(cnodes)?;
-        let query = |metric| Ok([self.block(metric, cnodes, flavour)?]);
+        let query = |metric| match self.is_derived(metric) {
+            true => Ok([self.derived_rows(metric, cnodes, flavour)?]),
+            false => Ok([self.block(metric, cnodes, flavour)?]),
+        };
         let [rows] = self.along_metric_tree(metric.into(), query)?;
         Ok(rows)
     }
@@ -42,6 +48,9 @@ impl Report {
         let tree = self.definitions.call_tree();
         let mut emit =
             |cnode, row: ValuesRef<'_>| if row.is_neutral() { Ok(()) } else { emit(cnode, row) };
+        if self.is_derived(metric) {
+            return self.for_each_derived_row(metric, flavour, &mut emit);
+        }
         if self.conversion(metric, flavour) == Conversion::AddDescendants {
             return self.add_up_subtrees(metric, &tree.roots().collect::<Vec<_>>(), &mut emit);
         }

@@ -23,7 +23,10 @@ impl Report {
         places: Places<'_>,
     ) -> Result<Value> {
         let (terms, columns) = (self.terms(calls)?, self.columns(places)?);
-        let query = |metric| Ok([self.sum_of_terms(metric, &terms, &columns)?]);
+        let query = |metric| match self.is_derived(metric) {
+            true => self.derived_value(metric, &terms, places),
+            false => Ok([self.sum_of_terms(metric, &terms, &columns)?]),
+        };
         Ok(self.along_metric_tree(metric.into(), query)?[0].get(0))
     }
 

@@ -46,6 +46,7 @@ pub struct OpenOptions {
     clusters: Clusters,
     tasks: Tasks,
     threads: Option<NonZeroUsize>,
+    environment: bool,
 }
 
 /// Bytes that may hold a report, and what to call them.
@@ -141,7 +142,7 @@ impl Input {
             members: members
                 .map(|(name, member)| (name, (self.bytes.clone(), member.range)))
                 .collect(),
-            ..Report::from_source(&self.path, anchor.definitions, rows)
+            ..Report::unprepared(&self.path, anchor.definitions, rows)
         })
     }
 
@@ -153,8 +154,7 @@ impl Input {
         if anchor.rows.is_empty() && !anchor.version.starts_with('3') {
             return Err(not_a_report("it is an anchor without its data; open the .cubex file"));
         }
-        let report =
-            Report::from_source(&self.path, anchor.definitions, TextRows::new(anchor.rows));
+        let report = Report::unprepared(&self.path, anchor.definitions, TextRows::new(anchor.rows));
         Ok(Report { version: anchor.version, warnings: anchor.warnings, ..report })
     }
 }
@@ -181,6 +181,12 @@ impl OpenOptions {
     #[must_use]
     pub fn threads(self, threads: NonZeroUsize) -> Self {
         Self { threads: Some(threads), ..self }
+    }
+
+    /// Lets `env()` in CubePL expressions read environment variables. Otherwise it gives `""`.
+    #[must_use]
+    pub fn environment(self, environment: bool) -> Self {
+        Self { environment, ..self }
     }
 
     /// Opens a `.cubex` or CUBE3 file, gzipped or not.
@@ -218,6 +224,8 @@ impl OpenOptions {
         if self.tasks == Tasks::Detached {
             detach_tasks(&mut report.definitions);
         }
+        report.derived.reads_environment = self.environment;
+        report.prepare_derived();
         Ok(report)
     }
 }
