@@ -28,9 +28,12 @@
 mod aligned;
 mod combine;
 mod compare;
+pub mod convert;
+pub mod pop;
 mod regression;
 mod reshape;
 mod save;
+pub mod score;
 mod union;
 
 pub use combine::{clean, diff, mean, merge, scale, series};

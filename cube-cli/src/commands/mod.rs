@@ -8,6 +8,7 @@ mod clean;
 mod cmp;
 mod commoncalltree;
 mod completions;
+pub(crate) mod convert;
 pub(crate) mod cut;
 mod diff;
 mod dump;
@@ -18,7 +19,9 @@ mod mean;
 mod merge;
 mod old_names;
 mod part;
+mod pop;
 mod scale;
+pub(crate) mod score;
 mod series;
 pub(crate) mod topoassist;
 
@@ -70,8 +73,11 @@ commands! {
     Topoassist => topoassist,
 
     // Advise
+    Score => score,
+    Pop => pop,
 
     // Convert
+    Convert => convert,
 
     // The program itself
     Completions => completions,

@@ -1,9 +1,11 @@
 //! CubeLib's tools, one in each file. They only translate flags and lay out text.
 
 mod combine;
+mod convert;
 mod dump;
 mod getopt;
 mod reshape;
+mod score;
 mod topoassist;
 
 use std::ffi::OsString;
@@ -35,8 +37,11 @@ pub(crate) const TOOLS: &[(&str, &Tool)] = &[
     ("cube_exclusify", &reshape::EXCLUSIFY),
     ("cube_topoassist", &topoassist::TOOL),
     // Advise
-
+    ("scorep-score", &score::TOOL),
     // Convert
+    ("cube3to4", &convert::FROM_CUBE3),
+    ("cube4to3", &convert::TO_CUBE3),
+    ("tau2cube", &convert::FROM_TAU),
 ];
 
 pub(crate) struct Tool {

@@ -5,7 +5,12 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod convert;
 mod cube_dump;
 mod dump;
 mod info;
+mod pop;
+mod profiles;
 mod program;
+mod score;
+mod tau;

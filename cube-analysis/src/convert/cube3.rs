@@ -1,0 +1,200 @@
+//! Writes CUBE3: one XML document, with the exclusive values as text.
+
+use std::fmt::{self, Display};
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use cuber::{
+    Definitions, Entity, Error, Flavour, Metric, MetricKind, Parameter, Report, Result, Step,
+    Value, ValuesRef,
+};
+use flate2::Compression;
+use flate2::write::GzEncoder;
+
+use super::cube3_system::write_system;
+use super::whole_file::write_whole;
+
+/// These describe the anchor of a `.cubex`.
+const ANCHOR_ATTRIBUTES: [&str; 3] =
+    ["Cube Version", "CubePL Version", "Cube anchor.xml syntax version"];
+
+/// Text with XML's special characters escaped.
+pub(super) struct Xml<'a>(pub(super) &'a str);
+
+impl Display for Xml<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.chars().try_for_each(|c| match c {
+            '&' => f.write_str("&amp;"),
+            '<' => f.write_str("&lt;"),
+            '>' => f.write_str("&gt;"),
+            '"' => f.write_str("&quot;"),
+            '\'' => f.write_str("&apos;"),
+            _ => fmt::Write::write_char(f, c),
+        })
+    }
+}
+
+/// Writes a line of `<tag>text</tag>` for each pair.
+pub(super) fn write_fields(out: &mut dyn Write, fields: &[(&str, &str)]) -> io::Result<()> {
+    fields.iter().try_for_each(|(tag, text)| writeln!(out, "<{tag}>{}</{tag}>", Xml(text)))
+}
+
+/// What [`save_as_cube3`] cannot keep of a report's values and members. Show these to the user.
+pub fn cube3_losses(report: &Report) -> Vec<String> {
+    let definitions = report.definitions();
+    let named = |is_affected: fn(&Metric) -> bool| {
+        let metrics = definitions.metrics().map(|id| definitions.metric(id));
+        metrics.filter(|metric| is_affected(metric)).map(|metric| metric.name.as_str()).collect()
+    };
+    let adds_otherwise = |metric: &Metric| {
+        matches!(metric.kind, MetricKind::Simple | MetricKind::Postderived)
+            || !(metric.formulas.plus.is_empty() && metric.formulas.aggregate.is_empty())
+    };
+    let losses: [(_, Vec<&str>); 3] = [
+        ("holds only one number for each value of", named(|metric| !metric.value_type.is_scalar())),
+        ("will add up the values, even ratios, of", named(adds_otherwise)),
+        ("has no place for", report.extra_members().collect()),
+    ];
+    let real = losses.into_iter().filter(|(_, names)| !names.is_empty());
+    real.map(|(loss, names)| format!("CUBE3 {loss} {}", names.join(", "))).collect()
+}
+
+/// Writes a report as CUBE3, with all digits. `path` may be a file that the report reads from.
+///
+/// Derived metrics become data. Of the system tree, only the roots and the nodes that hold
+/// processes stay. `progress` is told now and then what fraction is done.
+pub fn save_as_cube3(
+    report: &Report,
+    path: impl AsRef<Path>,
+    gzip: bool,
+    mut progress: impl FnMut(f64),
+) -> Result<()> {
+    let mut write = |out: &mut dyn Write| -> Result<()> {
+        let mut out = BufWriter::with_capacity(1 << 18, out);
+        write_definitions(report.definitions(), &mut out)?;
+        write_values(report, &mut out, &mut progress)?;
+        Ok(out.flush()?)
+    };
+    let written = write_whole(path.as_ref(), |file| {
+        if !gzip {
+            return write(file);
+        }
+        let mut encoder = GzEncoder::new(file, Compression::default());
+        write(&mut encoder)?;
+        Ok(encoder.try_finish()?)
+    });
+    written.map_err(|error| error.in_file(path))
+}
+
+fn write_definitions(definitions: &Definitions, out: &mut dyn Write) -> Result<()> {
+    writeln!(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\n<cube version=\"3.0\">")?;
+    for (key, value) in definitions.attributes(Entity::Report) {
+        if !ANCHOR_ATTRIBUTES.contains(&key) {
+            writeln!(out, "<attr key=\"{}\" value=\"{}\"/>", Xml(key), Xml(value))?;
+        }
+    }
+    writeln!(out, "<doc>\n<mirrors>")?;
+    definitions.mirrors().iter().try_for_each(|url| write_fields(out, &[("murl", url)]))?;
+    writeln!(out, "</mirrors>\n</doc>\n<metrics>")?;
+    for step in definitions.metric_tree().walk() {
+        let Step::Enter(id) = step else {
+            writeln!(out, "</metric>")?;
+            continue;
+        };
+        let metric = definitions.metric(id);
+        let type_name =
+            if metric.value_type.is_scalar() { metric.type_name() } else { "FLOAT".into() };
+        writeln!(out, "<metric id=\"{}\">", id.get())?;
+        write_fields(out, &[("disp_name", &metric.display_name), ("uniq_name", &metric.name)])?;
+        write_fields(out, &[("dtype", &type_name), ("uom", &metric.unit)])?;
+        if !metric.val.is_empty() {
+            write_fields(out, &[("val", &metric.val)])?;
+        }
+        write_fields(out, &[("url", &metric.url), ("descr", &metric.description)])?;
+    }
+    writeln!(out, "</metrics>")?;
+    write_program(definitions, out)?;
+    write_system(definitions, out)
+}
+
+fn write_program(definitions: &Definitions, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "<program>")?;
+    for id in definitions.regions() {
+        let region = definitions.region(id);
+        let (module, begin, end) = (Xml(region.module), region.begin_line, region.end_line);
+        writeln!(
+            out,
+            "<region id=\"{}\" mod=\"{module}\" begin=\"{begin}\" end=\"{end}\">",
+            id.get()
+        )?;
+        // Scoring looks there for the paradigm of a region that states none.
+        let has_room = region.description.is_empty() && region.paradigm != "unknown";
+        let description = if has_room { region.paradigm } else { region.description };
+        write_fields(out, &[("name", region.name), ("url", region.url), ("descr", description)])?;
+        writeln!(out, "</region>")?;
+    }
+    for step in definitions.call_tree().walk() {
+        let Step::Enter(id) = step else {
+            writeln!(out, "</cnode>")?;
+            continue;
+        };
+        let cnode = definitions.cnode(id);
+        write!(out, "<cnode id=\"{}\"", id.get())?;
+        if cnode.line != -1 {
+            write!(out, " line=\"{}\"", cnode.line)?;
+        }
+        if !cnode.module.is_empty() {
+            write!(out, " mod=\"{}\"", Xml(cnode.module))?;
+        }
+        writeln!(out, " calleeId=\"{}\">", cnode.callee.get())?;
+        for (key, value) in definitions.parameters(id) {
+            let (kind, value) = match value {
+                Parameter::Number(number) => ("numeric", number.to_string()),
+                Parameter::Text(text) => ("string", Xml(text).to_string()),
+            };
+            writeln!(
+                out,
+                "<parameter partype=\"{kind}\" parkey=\"{}\" parvalue=\"{value}\"/>",
+                Xml(key)
+            )?;
+        }
+    }
+    writeln!(out, "</program>")
+}
+
+fn write_values(
+    report: &Report,
+    out: &mut impl Write,
+    progress: &mut impl FnMut(f64),
+) -> Result<()> {
+    let metrics = report.definitions().metrics();
+    let count = metrics.len() as f64;
+    writeln!(out, "<severity>")?;
+    for metric in metrics {
+        progress(metric.index() as f64 / count);
+        writeln!(out, "<matrix metricId=\"{}\">", metric.get())?;
+        report.for_each_row::<Error>(metric, Flavour::Exclusive, |cnode, row| {
+            writeln!(out, "<row cnodeId=\"{}\">", cnode.get())?;
+            write_row(row, out)?;
+            Ok(writeln!(out, "</row>")?)
+        })?;
+        writeln!(out, "</matrix>")?;
+    }
+    Ok(writeln!(out, "</severity>\n</cube>")?)
+}
+
+fn write_row(row: ValuesRef<'_>, out: &mut impl Write) -> io::Result<()> {
+    let (mut integer, mut float) = (itoa::Buffer::new(), ryu::Buffer::new());
+    for value in row.iter() {
+        let text = match value {
+            Value::Int(number) => integer.format(number),
+            Value::UInt(number) => integer.format(number),
+            // The extreme that stands for "nothing measured" must stay that.
+            Value::Min(number) | Value::Max(number) => float.format(number),
+            _ => float.format(value.to_f64()),
+        };
+        out.write_all(text.trim_end_matches(".0").as_bytes())?;
+        out.write_all(b"\n")?;
+    }
+    Ok(())
+}

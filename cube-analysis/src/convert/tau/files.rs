@@ -1,0 +1,56 @@
+//! Finds the files `profile.NODE.CONTEXT.THREAD` of a TAU measurement.
+
+use std::path::{Path, PathBuf};
+
+use cuber::{Error, Result};
+
+/// A measurement of several metrics has such a folder for each.
+const METRIC_FOLDER: &str = "MULTI__";
+
+/// Node, context and thread.
+pub(super) type Place = [i64; 3];
+
+fn place(path: &Path) -> Option<Place> {
+    let numbers = path.file_name()?.to_str()?.strip_prefix("profile.")?.split('.');
+    numbers.map(|number| number.parse().ok()).collect::<Option<Vec<_>>>()?.try_into().ok()
+}
+
+fn is_metric_folder(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(METRIC_FOLDER))
+}
+
+fn list(folder: &Path) -> Result<Vec<PathBuf>> {
+    let paths =
+        folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    paths.map_err(|error| Error::from(error).in_file(folder))
+}
+
+/// Whether a folder directly holds TAU's `profile.*` files or its `MULTI__*` folders.
+pub fn is_tau_folder(path: impl AsRef<Path>) -> bool {
+    list(path.as_ref()).is_ok_and(|paths| holds_measurement(&paths))
+}
+
+fn holds_measurement(paths: &[PathBuf]) -> bool {
+    paths.iter().any(|path| place(path).is_some() || is_metric_folder(path))
+}
+
+/// The profiles in `top`, or else below it, sorted by place.
+pub(super) fn find(top: &Path) -> Result<Vec<(Place, PathBuf)>> {
+    let (mut folders, mut files) = (vec![top.to_owned()], Vec::new());
+    while let Some(folder) = folders.pop() {
+        let paths = list(&folder)?;
+        let is_measurement = holds_measurement(&paths);
+        let is_leaf = is_metric_folder(&folder);
+        for path in paths {
+            let is_wanted =
+                if is_measurement { is_metric_folder(&path) } else { !path.is_symlink() };
+            match place(&path) {
+                Some(place) => files.push((place, path)),
+                None if is_wanted && !is_leaf && path.is_dir() => folders.push(path),
+                None => {}
+            }
+        }
+    }
+    files.sort();
+    Ok(files)
+}

@@ -1,0 +1,160 @@
+//! Adds up, for each location, the times and counts from which all efficiencies follow.
+
+use cuber::{CnodeId, Error, Flavour, MetricId, Report, Result};
+
+use super::paths::{Activity, Path, select};
+use crate::invalid;
+
+/// The waiting that Scalasca's trace analysis finds.
+const WAITS: [&str; 8] = [
+    "mpi_latesender",
+    "mpi_latereceiver",
+    "mpi_earlyreduce",
+    "mpi_earlyscan",
+    "mpi_latebroadcast",
+    "mpi_wait_nxn",
+    "mpi_barrier_wait",
+    "mpi_finalize_wait",
+];
+
+/// Instructions, cycles and stalled cycles.
+pub(super) const COUNTERS: [&str; 3] = ["PAPI_TOT_INS", "PAPI_TOT_CYC", "PAPI_RES_STL"];
+
+/// Of one location, over the selected call paths.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Times {
+    pub(super) execution: f64,
+    pub(super) parallel_execution: f64,
+    pub(super) serial_computation: f64,
+    pub(super) parallel_computation: f64,
+    pub(super) mpi: f64,
+    /// The part of `mpi` that no network could save: waiting and file access.
+    unavoidable: f64,
+    pub(super) counters: [f64; 3],
+}
+
+impl Times {
+    pub(super) fn computation(&self) -> f64 {
+        self.serial_computation + self.parallel_computation
+    }
+
+    /// The execution time on a network that transfers in no time.
+    pub(super) fn ideal(&self) -> f64 {
+        self.execution - (self.mpi - self.unavoidable)
+    }
+
+    fn add_execution(&mut self, path: Path, seconds: f64) {
+        if path.is_owed {
+            self.execution += seconds;
+            self.serial_computation += seconds;
+        }
+        if path.is_repeat {
+            self.parallel_computation -= seconds;
+        } else {
+            self.execution += seconds;
+            self.parallel_execution += if path.is_parallel { seconds } else { 0.0 };
+        }
+    }
+
+    /// Score-P's `comp` takes in task creation and wrapped libraries, which are left out here.
+    fn add_computation(&mut self, path: Path, seconds: f64) {
+        match (path.activity, path.is_parallel) {
+            (Activity::Computation, true) => self.parallel_computation += seconds,
+            (Activity::Computation, false) => self.serial_computation += seconds,
+            _ => {}
+        }
+    }
+}
+
+pub(super) struct Measured {
+    pub(super) by_location: Vec<Times>,
+    pub(super) has_waits: bool,
+    pub(super) has_counters: [bool; 3],
+}
+
+struct Collector<'a> {
+    report: &'a Report,
+    paths: Vec<Option<Path>>,
+    by_location: Vec<Times>,
+}
+
+impl Collector<'_> {
+    /// Books each selected value of a metric. Returns whether it has any value, selected or not.
+    fn add(
+        &mut self,
+        metric: Option<MetricId>,
+        book: impl Fn(&mut Times, Path, f64),
+    ) -> Result<bool> {
+        let Some(metric) = metric else { return Ok(false) };
+        let described = self.report.definitions().metric(metric);
+        if !described.value_type.is_scalar() {
+            let (name, value_type) = (&described.name, described.value_type);
+            let cause =
+                format!("metric '{name}' holds {value_type} values, not a number for each thread");
+            return Err(invalid(cause).in_file(self.report.path()));
+        }
+        let (mut numbers, mut has_values) = (vec![0.0; self.by_location.len()], false);
+        self.report.for_each_row::<Error>(metric, Flavour::Exclusive, |cnode, row| {
+            has_values = true;
+            if let Some(path) = self.paths[cnode.index()] {
+                row.write_f64(&mut numbers);
+                let pairs = self.by_location.iter_mut().zip(&numbers);
+                pairs.for_each(|(times, &number)| book(times, path, number));
+            }
+            Ok(())
+        })?;
+        Ok(has_values)
+    }
+}
+
+pub(super) fn measure(report: &Report, tops: &[CnodeId]) -> Result<Measured> {
+    let definitions = report.definitions();
+    if let Some(top) = tops.iter().find(|top| top.index() >= definitions.cnodes().len()) {
+        return Err(invalid(format!("there is no call path {top}")).in_file(report.path()));
+    }
+    let find = |name| definitions.find_metric(name);
+    let by_location = vec![Times::default(); definitions.locations().len()];
+    let mut collector = Collector { report, paths: select(definitions, tops), by_location };
+
+    // What a remapped report has worked out already is not derived again from the regions.
+    let (mpi, computation) = (find("mpi"), find("comp"));
+    let sources = match find("execution") {
+        Some(execution) => [(Some(execution), 1.0), (None, 0.0)],
+        None => [(Some(report.find_metric("time")?), 1.0), (find("omp_idle_threads"), -1.0)],
+    };
+    for (metric, sign) in sources {
+        collector.add(metric, |times, path, seconds| {
+            let seconds = sign * seconds;
+            match path.activity {
+                Activity::Overhead => return,
+                Activity::Computation if computation.is_none() => {
+                    times.add_computation(path, seconds)
+                }
+                Activity::Mpi | Activity::MpiFileAccess if mpi.is_none() => times.mpi += seconds,
+                _ => {}
+            }
+            times.unavoidable +=
+                if path.activity == Activity::MpiFileAccess { seconds } else { 0.0 };
+            times.add_execution(path, seconds);
+        })?;
+    }
+    collector.add(mpi, |times, _, seconds| times.mpi += seconds)?;
+    collector.add(computation, Times::add_computation)?;
+    let management = find("omp_management").filter(|_| computation.is_none());
+    collector.add(management, |times, path, seconds| times.add_computation(path, -seconds))?;
+
+    // Metrics that are merely defined, as after remapping a profile, are no trace analysis.
+    let mut has_waits = false;
+    for name in WAITS {
+        has_waits |= collector.add(find(name), |times, _, seconds| times.unavoidable += seconds)?;
+    }
+    let mut has_counters = [false; 3];
+    for (at, name) in COUNTERS.into_iter().enumerate() {
+        has_counters[at] = collector.add(find(name), |times, path, count| {
+            let is_useful = matches!(path.activity, Activity::Computation | Activity::Library);
+            let weight = f64::from(is_useful) + f64::from(path.is_owed) - f64::from(path.is_repeat);
+            times.counters[at] += weight * count;
+        })?;
+    }
+    Ok(Measured { by_location: collector.by_location, has_waits, has_counters })
+}

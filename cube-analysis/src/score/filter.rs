@@ -1,0 +1,182 @@
+//! Score-P's filter files.
+
+use std::path::Path;
+
+use cuber::{Error, ErrorKind, Region, Result};
+use hashbrown::HashMap;
+
+use super::wildcard::Wildcard;
+
+const FILES_BEGIN: &str = "SCOREP_FILE_NAMES_BEGIN";
+const FILES_END: &str = "SCOREP_FILE_NAMES_END";
+const REGIONS_BEGIN: &str = "SCOREP_REGION_NAMES_BEGIN";
+const REGIONS_END: &str = "SCOREP_REGION_NAMES_END";
+const KEYWORDS: [&str; 8] = [
+    FILES_BEGIN,
+    FILES_END,
+    REGIONS_BEGIN,
+    REGIONS_END,
+    "EXCLUDE",
+    "INCLUDE",
+    "MANGLED",
+    "DEMANGLED",
+];
+
+/// The rules of a filter file. The default excludes nothing.
+///
+/// ```
+/// use cube_analysis::score::Filter;
+/// use cuber::Region;
+///
+/// let filter = Filter::parse("SCOREP_REGION_NAMES_BEGIN EXCLUDE get_* INCLUDE get_input")?;
+/// assert!(filter.excludes(&Region::new("get_size")));
+/// assert!(!filter.excludes(&Region::new("get_input")));
+/// # Ok::<(), cuber::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Filter {
+    files: Rules,
+    names: Rules,
+    mangled_names: Rules,
+    warnings: Vec<String>,
+}
+
+/// Orders by the place in the file, so the greatest that matches decides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Verdict {
+    place: usize,
+    excludes: bool,
+}
+
+/// Generated filters list thousands of plain names, which a lookup finds at once.
+#[derive(Clone, Debug, Default)]
+struct Rules {
+    literals: HashMap<Vec<u8>, Verdict>,
+    wildcards: Vec<(Wildcard, Verdict)>,
+}
+
+impl Rules {
+    fn add(&mut self, pattern: &str, verdict: Verdict) {
+        let wildcard = Wildcard::new(pattern);
+        match wildcard.literal() {
+            Some(text) => self.literals.extend([(text, verdict)]),
+            None => self.wildcards.push((wildcard, verdict)),
+        }
+    }
+
+    fn verdict(&self, text: &str) -> Option<Verdict> {
+        let wildcard = self.wildcards.iter().rfind(|(wildcard, _)| wildcard.matches(text));
+        wildcard.map(|rule| rule.1).max(self.literals.get(text.as_bytes()).copied())
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Section {
+    Outside,
+    Files,
+    Names,
+    MangledNames,
+}
+
+impl Filter {
+    /// Reads a filter file. Errors name the file and the line.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        let bytes = std::fs::read(&path).map_err(Error::from);
+        let filter = bytes.and_then(|bytes| Self::parse(&String::from_utf8_lossy(&bytes)));
+        filter.map_err(|error| error.in_file(path))
+    }
+
+    /// Reads the text of a filter file. Errors name the line.
+    pub fn parse(text: &str) -> Result<Self> {
+        use Section::{Files, MangledNames, Names, Outside};
+        let mut filter = Self::default();
+        if text.starts_with('\u{feff}') || text.contains('\r') {
+            let cause = "Score-P needs this file with Unix line ends and no byte order mark";
+            filter.warnings.push(cause.to_owned());
+        }
+        let (mut section, mut excludes, mut place) = (Outside, None, 0);
+        let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
+        for (line, number) in lines.zip(1..) {
+            let error = |cause| Error::new(ErrorKind::Syntax, format!("line {number}: {cause}"));
+            let line = split_unescaped(line, &['#']).next().unwrap_or(line);
+            if line.ends_with('\\') {
+                return Err(error("a backslash cannot continue a line".to_owned()));
+            }
+            for word in split_unescaped(line, &[' ', '\t']).filter(|word| !word.is_empty()) {
+                (section, excludes) = match (word, section, excludes) {
+                    (FILES_BEGIN, Outside, _) => (Files, None),
+                    (REGIONS_BEGIN, Outside, _) => (Names, None),
+                    (FILES_END, Files, _) | (REGIONS_END, Names | MangledNames, _) => {
+                        (Outside, None)
+                    }
+                    ("EXCLUDE" | "INCLUDE", Files | Names | MangledNames, _) => {
+                        (if section == Files { Files } else { Names }, Some(word == "EXCLUDE"))
+                    }
+                    ("MANGLED", Names | MangledNames, Some(_)) => (MangledNames, excludes),
+                    ("DEMANGLED", Names | MangledNames, Some(_)) => (Names, excludes),
+                    (_, _, Some(excludes)) if !KEYWORDS.contains(&word) => {
+                        place += 1;
+                        filter.add(section, word, Verdict { place, excludes }, number);
+                        continue;
+                    }
+                    _ => return Err(error(unexpected(word, section, excludes.is_some()))),
+                };
+            }
+        }
+        Ok(filter)
+    }
+
+    fn add(&mut self, section: Section, pattern: &str, verdict: Verdict, line: usize) {
+        if KEYWORDS.iter().any(|keyword| keyword.eq_ignore_ascii_case(pattern)) {
+            let cause = "counts as a name, since keywords are in capitals";
+            self.warnings.push(format!("line {line}: '{pattern}' {cause}"));
+        }
+        match section {
+            Section::Files => self.files.add(pattern, verdict),
+            Section::MangledNames => self.mangled_names.add(pattern, verdict),
+            _ => self.names.add(pattern, verdict),
+        }
+    }
+
+    /// What is likely to be a mistake. Show these to the user.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// Whether the rules exclude the region's file or its name, whatever its type.
+    pub fn excludes(&self, region: &Region<'_>) -> bool {
+        let by_name =
+            self.names.verdict(region.name).max(self.mangled_names.verdict(region.mangled_name));
+        [self.files.verdict(region.module), by_name].iter().flatten().any(|rule| rule.excludes)
+    }
+
+    /// A name as one word of a filter file, with all that is special there escaped.
+    ///
+    /// A backslash or a control character, which Score-P cannot always take escaped, becomes `?`.
+    pub fn pattern(name: &str) -> String {
+        let mut pattern = String::from(if KEYWORDS.contains(&name) { "\\" } else { "" });
+        for c in name.chars() {
+            match c {
+                ' ' | '[' | ']' | '*' | '!' | '?' | '#' => pattern.extend(['\\', c]),
+                _ if c == '\\' || c.is_control() => pattern += &"?".repeat(c.len_utf8()),
+                _ => pattern.push(c),
+            }
+        }
+        pattern
+    }
+}
+
+fn split_unescaped<'a>(text: &'a str, separators: &'a [char]) -> impl Iterator<Item = &'a str> {
+    let mut previous = ' ';
+    text.split(move |c| std::mem::replace(&mut previous, c) != '\\' && separators.contains(&c))
+}
+
+fn unexpected(word: &str, section: Section, is_in_rule: bool) -> String {
+    let expected = match (section, is_in_rule) {
+        (Section::Outside, _) => format!("{REGIONS_BEGIN} or {FILES_BEGIN}"),
+        (_, false) => "EXCLUDE or INCLUDE".to_owned(),
+        (Section::Files, true) => format!("a file name or {FILES_END}"),
+        (_, true) => format!("a region name or {REGIONS_END}"),
+    };
+    format!("expected {expected}, but found '{word:.60}'")
+}

@@ -1,0 +1,116 @@
+use std::fs;
+
+use cuber::{Calls, Flavour, Report};
+
+use crate::common::Folder;
+
+/// Writes a profile of timers given as name, calls and exclusive value.
+fn write(folder: &Folder, file: &str, metric: &str, timers: &[(&str, u32, f64)]) {
+    let mut text = format!(
+        "{} templated_functions_MULTI_{metric}\n# Name Calls Subrs Excl Incl\n",
+        timers.len()
+    );
+    for (name, calls, exclusive) in timers {
+        let group = if name.contains("<n>") { "TAU_PARAM | TAU_USER" } else { "TAU_USER" };
+        text += &format!("\"{name}  \" {calls} 0 {exclusive:E} 0 0 GROUP=\"{group}\" \n");
+    }
+    fs::create_dir_all(folder.join(file).parent().unwrap()).unwrap();
+    fs::write(folder.join(file), text + "0 aggregates\n").unwrap();
+}
+
+/// Each call path with its exclusive values, sorted.
+fn rows(folder: &Folder, file: &str, metric: &str) -> Vec<String> {
+    let report = Report::open(folder.join(file)).unwrap();
+    let (definitions, metric) = (report.definitions(), report.find_metric(metric).unwrap());
+    let line = |id| {
+        let row = report.row(metric, Calls::Path(id, Flavour::Exclusive)).unwrap();
+        format!("{} {:?}", cube_analysis::path_name(definitions, id), row.to_f64())
+    };
+    let mut lines: Vec<_> = definitions.cnodes().map(line).collect();
+    lines.sort();
+    lines
+}
+
+#[test]
+fn several_metrics_and_threads_keep_their_values() {
+    let folder = Folder::new();
+    let master = [
+        ("main", 1, 5e5),
+        ("f(\"x\")", 3, 25e4),
+        ("main  => f(\"x\")", 3, 25e4),
+        ("f [ <n> = <1> ]", 1, 9.0),
+    ];
+    for metric in ["TIME", "PAPI_FP_OPS"] {
+        write(&folder, &format!("a run/MULTI__{metric}/profile.2.0.0"), metric, &master);
+        write(
+            &folder,
+            &format!("a run/MULTI__{metric}/profile.10.0.1"),
+            metric,
+            &[("f(\"x\")", 7, 1.0)],
+        );
+    }
+    folder.run("cube convert 'a run' -o new").fails(0, "by parameter");
+    assert_eq!(
+        rows(&folder, "new.cubex", "TIME"),
+        ["f(\"x\") [0.0, 1e-6]", "main [0.5, 0.0]", "main/f(\"x\") [0.25, 0.0]"]
+    );
+    assert_eq!(
+        rows(&folder, "new.cubex", "CALLS"),
+        ["f(\"x\") [0.0, 7.0]", "main [1.0, 0.0]", "main/f(\"x\") [3.0, 0.0]"]
+    );
+    assert_eq!(rows(&folder, "new.cubex", "PAPI_FP_OPS")[1], "main [500000.0, 0.0]");
+    folder.run("tau2cube").success();
+    folder.run("cube cmp tau_profile.cubex new.cubex").success();
+    if let Some(run) = folder.run_original("cube_dump -m CALLS -t aggr -z incl -c roots new.cubex")
+    {
+        assert!(
+            run.success()
+                .lines()
+                .any(|line| line.starts_with("main") && line.trim_end().ends_with(" 4"))
+        );
+    }
+}
+
+#[test]
+fn paths_of_two_calls_are_joined_where_the_caller_is_certain() {
+    let folder = Folder::new();
+    let flat = [("main", 1, 1.0), ("a", 1, 2.0), ("b", 2, 12.0), ("c", 2, 16.0), ("d", 1, 32.0)];
+    let paths = [
+        ("a => d", 1, 32.0),
+        ("main => a", 1, 2.0),
+        ("main => b", 1, 4.0),
+        ("a => b", 1, 8.0),
+        ("b => c", 2, 16.0),
+    ];
+    write(&folder, "profile.0.0.0", "OPS", &[flat, paths].concat());
+    folder.run("tau2cube . -o new").success();
+    let expected = [
+        "b [0.0]",
+        "b/c [16.0]",
+        "main [1.0]",
+        "main/a [2.0]",
+        "main/a/b [8.0]",
+        "main/a/d [32.0]",
+        "main/b [4.0]",
+    ];
+    assert_eq!(rows(&folder, "new.cubex", "OPS"), expected);
+}
+
+#[test]
+fn bad_profiles_are_named_and_leave_no_output() {
+    let folder = Folder::new();
+    folder.run("tau2cube").fails(1, "there is no TAU profile");
+    for (text, message) in [
+        ("", "profile.0.0.0: this is no TAU profile"),
+        ("2 templated_functions\n\"a\" 1 0 1 1 0\n", "cut off after 1 of 2 timers"),
+        ("1 templated_functions\n#\n\"a\" 1 0 1,5 1 0\n", "line 3: expected"),
+    ] {
+        fs::write(folder.join("profile.0.0.0"), text).unwrap();
+        folder.run("tau2cube").fails(1, message);
+    }
+    for run in ["runs/a", "runs/b"] {
+        write(&folder, &format!("{run}/profile.0.0.0"), "TIME", &[("main", 1, 1.0)]);
+    }
+    folder.run("tau2cube runs").fails(1, "name one run's folder");
+    assert!(!folder.join("tau_profile.cubex").exists());
+}
