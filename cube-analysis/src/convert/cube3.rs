@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
+use std::sync::Arc;
 
 use cuber::{
     Definitions, Entity, Error, Flavour, Metric, MetricKind, Parameter, Report, Result, Step,
@@ -12,6 +13,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use super::cube3_system::write_system;
+use super::signed::{needs_sign, with_signs};
 use super::whole_file::write_whole;
 
 /// These describe the anchor of a `.cubex`.
@@ -64,7 +66,7 @@ pub fn cube3_losses(report: &Report) -> Vec<String> {
 /// Derived metrics become data. Of the system tree, only the roots and the nodes that hold
 /// processes stay. `progress` is told now and then what fraction is done.
 pub fn save_as_cube3(
-    report: &Report,
+    report: &Arc<Report>,
     path: impl AsRef<Path>,
     gzip: bool,
     mut progress: impl FnMut(f64),
@@ -102,8 +104,11 @@ fn write_definitions(definitions: &Definitions, out: &mut dyn Write) -> Result<(
             continue;
         };
         let metric = definitions.metric(id);
-        let type_name =
-            if metric.value_type.is_scalar() { metric.type_name() } else { "FLOAT".into() };
+        let type_name = match metric.value_type.is_scalar() {
+            true if needs_sign(metric) => "INTEGER".into(),
+            true => metric.type_name(),
+            false => "FLOAT".into(),
+        };
         writeln!(out, "<metric id=\"{}\">", id.get())?;
         write_fields(out, &[("disp_name", &metric.display_name), ("uniq_name", &metric.name)])?;
         write_fields(out, &[("dtype", &type_name), ("uom", &metric.unit)])?;
@@ -163,21 +168,26 @@ fn write_program(definitions: &Definitions, out: &mut dyn Write) -> io::Result<(
 }
 
 fn write_values(
-    report: &Report,
+    report: &Arc<Report>,
     out: &mut impl Write,
     progress: &mut impl FnMut(f64),
 ) -> Result<()> {
     let metrics = report.definitions().metrics();
-    let count = metrics.len() as f64;
+    let (count, signed) = (metrics.len() as f64, with_signs(report));
     writeln!(out, "<severity>")?;
     for metric in metrics {
         progress(metric.index() as f64 / count);
         writeln!(out, "<matrix metricId=\"{}\">", metric.get())?;
-        report.for_each_row::<Error>(metric, Flavour::Exclusive, |cnode, row| {
-            writeln!(out, "<row cnodeId=\"{}\">", cnode.get())?;
-            write_row(row, out)?;
-            Ok(writeln!(out, "</row>")?)
-        })?;
+        let signed = signed.as_ref().filter(|_| needs_sign(report.definitions().metric(metric)));
+        signed.unwrap_or(report).for_each_row::<Error>(
+            metric,
+            Flavour::Exclusive,
+            |cnode, row| {
+                writeln!(out, "<row cnodeId=\"{}\">", cnode.get())?;
+                write_row(row, out)?;
+                Ok(writeln!(out, "</row>")?)
+            },
+        )?;
         writeln!(out, "</matrix>")?;
     }
     Ok(writeln!(out, "</severity>\n</cube>")?)

@@ -5,6 +5,7 @@
 
 mod cube3;
 mod cube3_system;
+mod signed;
 mod tau;
 mod whole_file;
 

@@ -62,9 +62,11 @@ impl Run {
     fn hybrid(&self, is_additive: bool) -> Vec<Figure> {
         let runtime = self.max(|times| times.execution);
         let ideal = self.traced(self.max(Times::ideal));
-        let slowest = Ok(self.max(|times| times.serial_computation + times.parallel_execution));
+        // One thread gives both terms: a worker may leave a parallel region after its master has.
+        let useful = |times: &Times| times.serial_computation + times.parallel_execution;
+        let (slowest, process) = (Ok(self.max(useful)), Ok(self.mean_of_processes(useful)));
         let serial = self.mean_of_processes(|times| times.serial_computation);
-        let process = Ok(serial + self.mean_of_processes(|times| times.parallel_execution));
+
         let threaded = Ok(serial + self.mean(|times| times.parallel_computation));
         let (computation, runtime) = (Ok(self.mean(Times::computation)), Ok(runtime));
         let step = |depth, key, name, shorter: Amount, longer: Amount| {

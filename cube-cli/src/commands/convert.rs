@@ -1,6 +1,7 @@
 //! `cube convert`
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use cube_analysis::convert;
 use cuber::{Clusters, OpenOptions, Report};
@@ -46,9 +47,9 @@ pub(super) fn run(Arguments { input, destination }: Arguments, _: &mut Output) -
     match cube3 {
         // CubeLib goes by the name, so only a .gz is compressed.
         Some(path) if destination.compress && gzipped.is_none() => {
-            save_as_cube3(&report, &path.with_added_extension("gz"))
+            save_as_cube3(report, &path.with_added_extension("gz"))
         }
-        Some(path) => save_as_cube3(&report, path),
+        Some(path) => save_as_cube3(report, path),
         None => destination.save(&report, "convert"),
     }
 }
@@ -59,9 +60,9 @@ pub(crate) fn read_tau(folder: &Path) -> Result<Report> {
     Ok(import.report)
 }
 
-pub(crate) fn save_as_cube3(report: &Report, path: &Path) -> Result<()> {
-    convert::cube3_losses(report).iter().for_each(|loss| warn(report.path(), loss));
+pub(crate) fn save_as_cube3(report: Report, path: &Path) -> Result<()> {
+    convert::cube3_losses(&report).iter().for_each(|loss| warn(report.path(), loss));
     let progress = Progress::new(&format!("Writing {}", path.display()));
     let gzip = path.extension().is_some_and(|suffix| suffix.eq_ignore_ascii_case("gz"));
-    Ok(convert::save_as_cube3(report, path, gzip, |share| progress.set(share))?)
+    Ok(convert::save_as_cube3(&Arc::new(report), path, gzip, |share| progress.set(share))?)
 }

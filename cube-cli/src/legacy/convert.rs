@@ -66,7 +66,7 @@ fn to_cube3(arguments: &Arguments, _: &mut Output) -> Result<()> {
             Some(output) => numbered(output, number),
             None => writing::stem(name).with_added_extension("cube"),
         };
-        save_as_cube3(&input::open_legacy(name)?, &output)?;
+        save_as_cube3(input::open_legacy(name)?, &output)?;
     }
     Ok(())
 }

@@ -1,7 +1,7 @@
 use std::fs;
 use std::path::Path;
 
-use cuber::{Calls, Clusters, CnodeId, Entity, Flavour, OpenOptions, Report};
+use cuber::{Calls, Clusters, CnodeId, Entity, Flavour, Metric, MetricKind, OpenOptions, Report};
 use proptest::collection::vec;
 use proptest::num::f64::{NORMAL, SUBNORMAL, ZERO};
 use proptest::prelude::*;
@@ -43,17 +43,18 @@ fn assert_same_content(before: &Report, after: &Report) {
     }
 }
 
-/// Asserts the same exclusive values in each metric that holds plain numbers.
+/// Asserts the same values in each metric that holds plain numbers.
 #[track_caller]
 fn assert_same_values(before: &Report, after: &Report) {
     let definitions = before.definitions();
     let cnodes: Vec<_> = definitions.cnodes().collect();
     for id in definitions.metrics().filter(|&id| definitions.metric(id).value_type.is_scalar()) {
-        let [old, new] =
-            [before, after].map(|report| report.rows(id, &cnodes, Flavour::Exclusive).unwrap());
-        let is_same =
-            (0..old.len()).all(|at| old.get(at) == new.get(at) || old.get(at).to_f64().is_nan());
-        assert!(is_same, "{}: {}", before.path().display(), definitions.metric(id).name);
+        let Metric { name, kind, value_type, .. } = definitions.metric(id);
+        // Only the sums of integers come back to the last bit.
+        let is_summed = *kind == MetricKind::Inclusive && value_type.is_integer();
+        let flavour = if is_summed { Flavour::Inclusive } else { Flavour::Exclusive };
+        let [old, new] = [before, after].map(|report| report.rows(id, &cnodes, flavour).unwrap());
+        assert!(old == new.into_type(*value_type).unwrap(), "{}: {name}", before.path().display());
     }
 }
 
@@ -133,11 +134,12 @@ fn the_output_may_be_the_input_and_is_whole_or_absent() {
     assert_eq!(folder.path().read_dir().unwrap().count(), 2);
 }
 
-/// Fills the sample's inclusive `time`, its `mpi` and `min_time`, and its `visits`.
+/// Fills the sample's `time`, its `mpi` and `min_time`, and its `visits`, made inclusive.
 fn convert_to_and_fro(seconds: &[f64], floats: &[f64], counts: &[u64], name: &str) {
     let folder = Folder::new();
     let mut definitions = cube_testkit::sample_definitions();
     let [time, mpi, visits, min_time] = [0, 1, 2, 3].map(cuber::MetricId::new);
+    definitions.metric_mut(visits).kind = MetricKind::Inclusive;
     definitions.set_region(cuber::RegionId::new(1), cuber::Region::new(name));
     let mut writer = cubew::Writer::create(folder.join("in.cubex"), definitions).unwrap();
     for (metric, values) in [(time, seconds), (mpi, floats), (min_time, &floats[3..])] {
@@ -164,7 +166,7 @@ proptest! {
     #[test]
     fn a_conversion_keeps_every_value(
         floats in vec(NORMAL | SUBNORMAL | ZERO, 15),
-        counts in vec(0..u64::MAX / 2, 15),
+        counts in vec(0..u64::MAX / 8, 15),
         seconds in vec(0.0..1e6, 15),
         name in "[!-~é]([ -~é]{0,8}[!-~])?",
     ) {

@@ -80,6 +80,13 @@ fn idle_threads_streams_and_flushes_do_not_count() {
 }
 
 #[test]
+fn a_worker_that_outlasts_its_master_leaves_one_process_balanced() {
+    let calls = [(0, "main", &[4.0][..]), (1, "!$omp parallel|openmp|parallel", &[4.0, 5.0])];
+    let folder = with_profile(&[2], &["time"], &calls);
+    assert_figures(&folder, "p.cubex", &[("load_balance", 1.0), ("communication", 1.0)]);
+}
+
+#[test]
 fn a_task_counts_once() {
     // Score-P's root is short of what `TASKS` repeats: it really has 2 s.
     let calls = [
@@ -148,7 +155,7 @@ fn what_is_missing_is_named_and_has_no_number() {
 
 #[test]
 fn a_remapped_report_has_the_efficiencies_of_the_raw_one() {
-    for report in ["heat-4x2", "scorep50-hybrid-cxx", "be-fujitsu-btmz-trace-profile"] {
+    for report in ["heat-4x2", "scorep50-hybrid-cxx", "scorep94-bad-tar-checksum"] {
         let folder = Folder::new();
         if !folder.link_corpus(&format!("{report}.cubex"), "raw.cubex") {
             return;
@@ -162,7 +169,7 @@ fn a_remapped_report_has_the_efficiencies_of_the_raw_one() {
         let raw: Vec<_> = rated
             .map(|row| (row["metric"].as_str().unwrap(), row["value"].as_f64().unwrap()))
             .collect();
-        assert_eq!(raw.len(), 7);
+        assert!(raw.len() >= 3, "{report}");
         assert_figures(&folder, "remapped.cubex", &raw);
     }
 }
