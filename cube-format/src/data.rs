@@ -1,7 +1,8 @@
 //! The `.data` member: a marker, then plain rows, or a table and one zlib stream per row.
 
-use flate2::{Compress, Compression, Decompress, FlushCompress, FlushDecompress, Status};
+use flate2::{Decompress, FlushDecompress, Status};
 
+pub use crate::deflate::RowCompressor;
 use crate::{ByteOrder, Definitions, Error, MetricId, Result};
 
 /// What a plain member starts with. Row `k` follows at `k` times the row's size.
@@ -62,31 +63,6 @@ pub fn decode_table(table: &[u8], order: ByteOrder) -> impl Iterator<Item = (u64
         let field = |index: usize| order.read(&entry[8 * index..][..8]);
         (field(0), Stream { offset: field(1), size: field(2) })
     })
-}
-
-/// Turns rows into zlib streams, reusing its state.
-#[derive(Debug)]
-pub struct RowCompressor(Compress);
-
-impl Default for RowCompressor {
-    fn default() -> Self {
-        Self(Compress::new(Compression::new(2), true))
-    }
-}
-
-impl RowCompressor {
-    /// Appends the stream of one row to `out`.
-    pub fn compress(&mut self, row: &[u8], out: &mut Vec<u8>) {
-        self.0.reset();
-        loop {
-            let rest = &row[self.0.total_in() as usize..];
-            out.reserve(rest.len() + 64);
-            let status = self.0.compress_vec(rest, out, FlushCompress::Finish);
-            if status.expect("deflate accepts any bytes") == Status::StreamEnd {
-                return;
-            }
-        }
-    }
 }
 
 /// Turns zlib streams into rows, reusing its state.

@@ -25,13 +25,16 @@ pub mod anchor;
 pub mod container;
 pub mod data;
 mod definitions;
+mod deflate;
 mod error;
+mod gunzip;
 pub mod index;
 pub mod limits;
 mod source;
 mod values;
 
 pub use error::{Error, ErrorKind, Result};
+pub use gunzip::Gunzip;
 pub use model::*;
 pub use source::{ByteSource, RangeReader};
 pub use values::ByteOrder;

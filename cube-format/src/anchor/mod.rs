@@ -17,17 +17,12 @@ mod xml_out;
 
 use std::io::Read;
 
-use flate2::read::MultiGzDecoder;
-
 pub use write::write;
 
-use crate::{CnodeId, Definitions, MetricId, Result, Values};
+use crate::{CnodeId, Definitions, Gunzip, MetricId, Result, Values};
 
 /// The name of the archive member that holds the anchor.
 pub const MEMBER_NAME: &str = "anchor.xml";
-
-/// The first two bytes of a gzip stream.
-pub const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
 /// All that an anchor or a CUBE3 file says.
 #[derive(Clone, Debug, Default)]
@@ -48,8 +43,12 @@ pub fn read(mut input: impl Read) -> Result<Anchor> {
     let mut start = Vec::new();
     input.by_ref().take(2).read_to_end(&mut start)?;
     let mut input = start.as_slice().chain(input);
-    if start == GZIP_MAGIC {
-        parser::parse(&mut MultiGzDecoder::new(input))
+    if start == Gunzip::MAGIC {
+        let mut inflated = Gunzip::new(input);
+        let anchor = parser::parse(&mut inflated)?;
+        // The checksum is verified only at the end of the stream.
+        std::io::copy(&mut inflated.take(1 << 20), &mut std::io::sink())?;
+        Ok(anchor)
     } else {
         parser::parse(&mut input)
     }

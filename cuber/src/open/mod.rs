@@ -11,8 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cube_format::container::{self, Archive};
-use cube_format::{RangeReader, anchor, limits};
-use flate2::read::MultiGzDecoder;
+use cube_format::{Gunzip, RangeReader, anchor, limits};
 
 use crate::sources::{ExpandedClusters, StoredRows, TextRows};
 use crate::{ByteSource, Definitions, Error, ErrorKind, Report, Result, damaged};
@@ -78,7 +77,7 @@ fn format_of(start: &[u8]) -> Result<Format> {
     match start {
         [] => Err(not_a_report("the file is empty")),
         _ if container::is_archive(start) => Ok(Format::Archive),
-        _ if start.starts_with(&anchor::GZIP_MAGIC) => Ok(Format::Gzip),
+        _ if start.starts_with(&Gunzip::MAGIC) => Ok(Format::Gzip),
         [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Ok(Format::Zip),
         [0, 5, 0x16, 7, ..] => Err(not_a_report("it is an AppleDouble file of macOS metadata")),
         _ if text.starts_with(b"<") => Ok(Format::Xml),
@@ -117,9 +116,9 @@ impl Input {
                 _ if depth == 0 && inside != Path::new("") => {
                     return Err(not_a_report("it is not a zip file, so it has no files inside"));
                 }
-                Format::Gzip => match format_of(&start_of(MultiGzDecoder::new(self.reader()))?)? {
+                Format::Gzip => match format_of(&start_of(Gunzip::new(self.reader()))?)? {
                     Format::Xml => return Ok(Format::Xml),
-                    _ => self.bytes = into_memory(MultiGzDecoder::new(self.reader()))?,
+                    _ => self.bytes = into_memory(Gunzip::new(self.reader()))?,
                 },
                 format => return Ok(format),
             }
