@@ -74,7 +74,6 @@ pub(super) fn whole_mean(
 /// The mean of anything but integers. It moves from the first input towards each further one, so
 /// equal inputs give their own value exactly.
 pub(super) fn mean(mut inputs: impl ExactSizeIterator<Item = Result<Values>>) -> Result<Values> {
-    let count = inputs.len();
     let mut mean = inputs.next().expect("a mean has inputs")?;
     let value_type = mean.value_type();
     let approach = |mean: &mut f64, x: f64, seen: f64| {
@@ -108,13 +107,30 @@ pub(super) fn mean(mut inputs: impl ExactSizeIterator<Item = Result<Values>>) ->
                     .for_each(|count| *count = count.round().max(1.0));
             }
         }
-        _ => {
-            inputs.try_for_each(|values| values.map(|values| mean.add_at(0, values.view())))?;
-            let count = NonZeroU32::new(count as u32).expect("a mean has inputs");
-            (0..mean.len()).for_each(|index| mean.divide_at(index, count));
-        }
+        _ => return mean_by_sum(mean, inputs),
     }
     Ok(mean)
+}
+
+/// For types whose fields cannot be averaged one by one. Cells that agree keep their value.
+fn mean_by_sum(
+    mut first: Values,
+    others: impl ExactSizeIterator<Item = Result<Values>>,
+) -> Result<Values> {
+    let count = NonZeroU32::MIN.saturating_add(others.len() as u32);
+    let (mut sums, mut differs) = (first.clone(), vec![false; first.len()]);
+    for values in others {
+        let values = values?;
+        sums.add_at(0, values.view());
+        for (at, differs) in differs.iter_mut().enumerate() {
+            *differs |= values.slice(at..at + 1) != first.slice(at..at + 1);
+        }
+    }
+    for at in (0..differs.len()).filter(|&at| differs[at]) {
+        sums.divide_at(at, count);
+        first.copy_at(at, sums.slice(at..at + 1));
+    }
+    Ok(first)
 }
 
 /// Integers must be 64 bits wide and their factor whole.

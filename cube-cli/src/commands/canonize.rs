@@ -9,7 +9,7 @@ use crate::{Output, Result};
 const EXAMPLES: &str = "\
 Whatever is not a letter or digit always leaves the ends of a name. Nothing is merged.
 
-Example:
+Examples:
   cube canonize gcc.cubex --bare --lowercase --drop-files --drop-lines -o gcc-plain";
 
 /// Simplify regions, so that reports from other compilers or source versions match

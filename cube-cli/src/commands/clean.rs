@@ -4,7 +4,7 @@ use crate::writing::{self, Destination, SystemOption};
 use crate::{Output, Result};
 
 const EXAMPLES: &str = "\
-Example:
+Examples:
   cube clean profile.cubex --system collapse -o anonymous   Also drop the host names";
 
 /// Drop the regions that nothing calls, and number the call paths in pre-order

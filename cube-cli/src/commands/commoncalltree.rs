@@ -5,7 +5,7 @@ use crate::{Output, Result, writing};
 const EXAMPLES: &str = "\
 A call path that goes is counted as part of its caller.
 
-Example:
+Examples:
   cube commoncalltree a.cubex b.cubex   Write a_commoncalltree.cubex and b_commoncalltree.cubex";
 
 /// Keep in each report only the call paths that all of them have

@@ -8,7 +8,7 @@ use crate::{Output, Result};
 const EXAMPLES: &str = "\
 No value changes. Prederived metrics become data.
 
-Example:
+Examples:
   cube exclusify profile.cubex -o exclusive";
 
 /// Store every metric as exclusive values

@@ -8,7 +8,7 @@ use crate::{Output, Result};
 const EXAMPLES: &str = "\
 No value changes. Minima and maxima stay exclusive, and prederived metrics become data.
 
-Example:
+Examples:
   cube inclusify profile.cubex -o inclusive";
 
 /// Store every metric as inclusive values

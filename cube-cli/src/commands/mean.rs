@@ -6,7 +6,7 @@ use crate::{Output, Result};
 const EXAMPLES: &str = "\
 A count becomes a metric of doubles unless all its means are whole.
 
-Example:
+Examples:
   cube mean run1 run2 run3 -o typical   Average three experiment folders";
 
 /// Average several runs

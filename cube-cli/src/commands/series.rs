@@ -6,7 +6,7 @@ use crate::{Output, Result};
 const EXAMPLES: &str = "\
 The system tree gets one root for each run, smallest first, with all its processes below.
 
-Example:
+Examples:
   cube series run-64 run-128 run-256 -o scaling   Follow each call path across three sizes";
 
 /// Put runs of several sizes side by side in one report

@@ -5,6 +5,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod algebra;
 mod convert;
 mod cube_dump;
 mod dump;

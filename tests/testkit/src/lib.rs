@@ -2,10 +2,12 @@
 
 mod expected;
 mod places;
+mod random;
 mod sample;
 
 pub use expected::{Expected, expected_values};
 pub use places::{corpus, corpus_reports, installation, original, repository, say_skipped};
+pub use random::{MODEL_METRICS, Model, models};
 pub use sample::{sample, sample_definitions, sample_with};
 
 /// The settings for a property test: seeded, quick, and leaving no files behind.

@@ -1,0 +1,139 @@
+use std::sync::Arc;
+
+use cube_analysis::SystemShape::Keep;
+use cube_analysis::{Cut, OtherRanks, compare, cut, diff, edit, growth, mean, merge, part, scale};
+use cube_testkit::sample_definitions;
+use cuber::{
+    CnodeId, Definitions, Entity, Group, GroupId, Metric, MetricId, MetricKind, Report, ValueType,
+};
+use cubew::{Rows, Writer};
+
+use crate::{saved, total};
+
+fn sample() -> Arc<Report> {
+    Arc::new(Report::open(cube_testkit::sample(tempfile::tempdir().unwrap().path())).unwrap())
+}
+
+/// The sample's definitions, changed, with one row in the last metric.
+fn variant(change: impl FnOnce(&mut Definitions), members: &[(&str, &str)]) -> Arc<Report> {
+    let (file, mut definitions) = (tempfile::NamedTempFile::new().unwrap(), sample_definitions());
+    change(&mut definitions);
+    let last = definitions.metrics().next_back().unwrap();
+    let mut writer = Writer::create(file.path(), definitions).unwrap();
+    members.iter().for_each(|(name, text)| writer.add_member(name, text.as_bytes()).unwrap());
+    writer.metric(last, Rows::AsWritten).unwrap().write(CnodeId::new(0), &[1u64, 2, 3]).unwrap();
+    writer.finish().unwrap();
+    Arc::new(Report::open(file.path()).unwrap())
+}
+
+#[test]
+fn a_minimum_is_averaged_over_the_runs_that_measured_it() {
+    let average = saved(mean(&[sample(), variant(|_| {}, &[])], Keep).unwrap());
+    let min_time = average.find_metric("min_time").unwrap();
+    let rows = average.stored_rows(min_time, &[0, 1, 2].map(CnodeId::new)).unwrap();
+    assert_eq!(rows.to_f64(), [1.0, 2.0, 3.0, 0.0, 0.0, 0.0, 4.0, 40.0, 400.0]);
+    assert_eq!((total(&average, "min_time"), total(&average, "visits")), (1.0, 22.5));
+}
+
+#[test]
+fn ghosts_members_and_agreed_attributes_survive() {
+    let run = |name: &str| {
+        let change = |definitions: &mut Definitions| {
+            definitions.set_attribute(Entity::Report, "same", "yes");
+            definitions.set_attribute(Entity::Report, "run", name);
+            let mut ghost = Metric::new("hidden", ValueType::UInt64, MetricKind::Exclusive);
+            ghost.ghost = true;
+            definitions.add_metric(ghost, None);
+        };
+        variant(change, &[("same", "text"), ("log", name), ("remapping.spec", name)])
+    };
+    let merged = saved(merge(&[run("a"), run("b")], Keep).unwrap());
+    let definitions = merged.definitions();
+    assert_eq!(
+        ["same", "run"].map(|key| definitions.attribute(Entity::Report, key)),
+        [Some("yes"), None]
+    );
+    assert_eq!(merged.extra_members().collect::<Vec<_>>(), ["remapping.spec", "same"]);
+    assert_eq!(merged.member("remapping.spec").unwrap().unwrap(), b"b");
+    assert!(definitions.metric(merged.find_metric("hidden").unwrap()).ghost);
+    assert_eq!(total(&merged, "hidden"), 6.0);
+}
+
+#[test]
+fn metrics_of_unlike_types_are_refused() {
+    let other = variant(
+        |definitions| definitions.metric_mut(MetricId::new(3)).value_type = ValueType::Int64,
+        &[],
+    );
+    let error = diff(&sample(), &other, Keep).unwrap_err();
+    assert_eq!(error.file(), Some(other.path()));
+    assert!(
+        error.to_string().contains("metric 'min_time' is INT64 here, but MINDOUBLE in"),
+        "{error}"
+    );
+}
+
+#[test]
+fn a_scaled_count_stays_whole_only_where_that_is_exact() {
+    let visits = [MetricId::new(2)];
+    for (factor, value_type) in [(2.0, ValueType::UInt64), (0.5, ValueType::Double)] {
+        let scaled = saved(scale(&sample(), factor, &visits).unwrap());
+        assert_eq!(scaled.definitions().metric(visits[0]).value_type, value_type);
+        assert_eq!((total(&scaled, "visits"), total(&scaled, "time")), (45.0 * factor, 3441.0));
+    }
+    let huge = scale(&sample(), 1e19, &visits).unwrap();
+    assert!(
+        huge.stored_rows(visits[0], &[CnodeId::new(1)])
+            .unwrap_err()
+            .to_string()
+            .contains("does not fit 64 bits")
+    );
+}
+
+#[test]
+fn void_ranks_keep_their_visits_only() {
+    let rank_0 = saved(part(&sample(), |rank| rank == 0, OtherRanks::Void).unwrap());
+    assert_eq!(["time", "visits", "min_time"].map(|name| total(&rank_0, name)), [341.0, 45.0, 4.0]);
+    assert_eq!(rank_0.definitions().group(GroupId::new(1)).name, "Rank 1 <VOID>");
+}
+
+#[test]
+fn a_cut_that_leaves_nothing_is_refused() {
+    let mut rules = Cut::default();
+    rules.prune = sample().definitions().regions().collect();
+    assert!(
+        cut(&sample(), &rules)
+            .unwrap_err()
+            .to_string()
+            .ends_with("sample.cubex: no call path would be left")
+    );
+}
+
+#[test]
+fn a_comparison_sees_renamed_entities() {
+    let rename = |definitions: &mut Definitions| {
+        definitions.metric_mut(MetricId::new(2)).name = "calls".into();
+        definitions.set_group(GroupId::new(1), Group::process("Other", 1));
+        Ok(())
+    };
+    let differences =
+        compare(&sample(), &Arc::new(edit(&sample(), rename).unwrap()), 0.0).unwrap().differences;
+    assert_eq!(
+        differences.iter().map(ToString::to_string).collect::<Vec<_>>(),
+        [
+            "only the first has metric 'visits'",
+            "only the second has metric 'calls'",
+            "the process of location Rank 1/Master is 'Rank 1', then 'Other'",
+        ]
+    );
+}
+
+#[test]
+fn growth_names_the_call_paths_that_grew_most() {
+    let slower = scale(&sample(), 2.0, &[MetricId::new(0)]).unwrap();
+    let grown = growth(&sample(), &slower, "time", Some("main"), 2).unwrap();
+    assert_eq!((grown.before, grown.after), (1665.0, 3330.0));
+    let causes: Vec<_> =
+        grown.causes.iter().map(|cause| (cause.path.as_str(), cause.after)).collect();
+    assert_eq!(causes, [("main/send", 1776.0), ("main/solve/send", 888.0)]);
+}

@@ -1,0 +1,180 @@
+use cube_format::model::*;
+use cube_format::{ErrorKind, anchor};
+use proptest::prelude::*;
+
+const SMALL: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
+<cube version="4.4">
+<metrics>
+<metric id="7" type="POSTDERIVED"><uniq_name>m</uniq_name><dtype>FLOAT</dtype>
+<cubepl rowwise=false>{ if (1 < 2) { ${a} = 1; }; return ${a}; }</cubepl>
+<cubeplaggr cubeplaggrtype=plus>max(arg1, arg2)</cubeplaggr>
+</metric>
+</metrics>
+<program>
+<region id="5"><name>a & b &lt;<![CDATA[</c>]]></name><url/></region>
+<cnode id="1" calleeId="5"><cnode id="0" calleeId="5"></cnode></cnode>
+</program>
+<system>
+<systemtreenode Id="0"><name>host</name><class>node</class>
+<locationgroup Id="0"><name>P</name><rank>0</rank><type>process</type>
+<location Id="1"><name>first</name><rank>0</rank><type>gpu</type></location>
+<location Id="0"><name>second</name><rank>1</rank><type>thread</type></location>
+</locationgroup>
+</systemtreenode>
+</system>
+</cube>
+"#;
+
+fn written(definitions: &Definitions) -> String {
+    let mut xml = Vec::new();
+    anchor::write(definitions, &mut xml).unwrap();
+    String::from_utf8(xml).unwrap()
+}
+
+fn read(xml: impl AsRef<[u8]>) -> Definitions {
+    anchor::read(xml.as_ref()).unwrap().definitions
+}
+
+#[test]
+fn an_anchor_that_is_not_well_formed_is_read() {
+    let definitions = read(SMALL);
+    let metric = definitions.metric(MetricId::new(0));
+    assert_eq!(metric.formulas.expression, "{ if (1 < 2) { ${a} = 1; }; return ${a}; }");
+    assert_eq!((metric.formulas.plus.as_str(), metric.rowwise), ("max(arg1, arg2)", false));
+    assert_eq!(
+        (metric.type_name().as_ref(), definitions.metric_number(MetricId::new(0))),
+        ("FLOAT", 7)
+    );
+    assert_eq!(definitions.cnode_name(CnodeId::new(0)), "a & b <</c>");
+    assert_eq!(definitions.call_tree().parent(CnodeId::new(0)), Some(CnodeId::new(1)));
+    let first = Location::new("first", 0, LocationKind::AcceleratorStream);
+    assert_eq!(definitions.location(LocationId::new(1)), first);
+    assert!(written(&definitions).contains("<cube version=\"4.7\">"));
+}
+
+#[test]
+fn line_ends_a_bom_and_comments_change_nothing() {
+    let saved = format!(
+        "\u{feff}{}",
+        SMALL.replace('\n', "\r\n").replace("<program>", "<!-- > --><program>")
+    );
+    assert_eq!(written(&read(saved)), written(&read(SMALL)));
+}
+
+#[test]
+fn a_gzipped_anchor_may_have_several_members_and_padding() {
+    let gzip = |text: &str| {
+        let mut bytes = Vec::new();
+        let mut encoder =
+            flate2::read::GzEncoder::new(text.as_bytes(), flate2::Compression::fast());
+        std::io::copy(&mut encoder, &mut bytes).unwrap();
+        bytes
+    };
+    let bytes = [gzip(&SMALL[..100]), gzip(&SMALL[100..]), vec![0]].concat();
+    assert_eq!(written(&read(bytes)), written(&read(SMALL)));
+}
+
+#[test]
+fn bytes_that_are_not_utf8_are_replaced() {
+    let latin1: Vec<u8> =
+        SMALL.replace("host", "h~st").bytes().map(|b| if b == b'~' { 0xf6 } else { b }).collect();
+    assert_eq!(read(latin1).node(NodeId::new(0)).name, "h\u{fffd}st");
+}
+
+#[test]
+fn a_faulty_anchor_names_the_line_and_the_cause() {
+    for (right, wrong, message) in [
+        (
+            "calleeId=\"5\"><cnode",
+            "calleeId=\"6\"><cnode",
+            "line 11: call path 1 calls region 6, which is not defined",
+        ),
+        ("<cnode id=\"0\"", "<cnode id=\"1\"", "line 20: two call paths have the id 1"),
+        (
+            "<location Id=\"1\"",
+            "<location Id=\"2\"",
+            "line 20: one of the 2 locations has the id 2",
+        ),
+        ("<rank>1<", "<rank>x<", "line 17: 'x' is not a valid number for a rank"),
+        ("<url/>", "<link/>", "line 10: unknown element <link>"),
+        ("</uniq_name>", "", "line 4: <uniq_name> is not closed"),
+        ("</cube>", "", "line 22: the text is cut off inside <cube>"),
+        (
+            "FLOAT",
+            "NDOUBLES(9999999)",
+            "line 7: metric 'm': more than the limit of 65536 fields in a value",
+        ),
+    ] {
+        assert_eq!(
+            anchor::read(SMALL.replace(right, wrong).as_bytes()).unwrap_err().to_string(),
+            message
+        );
+    }
+}
+
+#[test]
+fn an_anchor_that_is_cut_anywhere_is_refused() {
+    for length in 0..SMALL.trim_end().len() {
+        let kind = anchor::read(&SMALL.as_bytes()[..length]).unwrap_err().kind();
+        assert!(matches!(kind, ErrorKind::Syntax | ErrorKind::NotAReport), "{length}");
+    }
+}
+
+#[test]
+fn depth_and_length_need_no_stack_and_no_window() {
+    let mut definitions = Definitions::new();
+    let name = "x<&".repeat(200_000);
+    let region = definitions.add_region(Region::new(&name));
+    let deepest = (0..100_000)
+        .fold(None, |parent, _| Some(definitions.add_cnode(Cnode::new(region), parent)));
+    let again = read(written(&definitions));
+    assert_eq!(again.call_tree().ancestors(deepest.unwrap()).count(), 99_999);
+    assert_eq!(again.region(region).name, name);
+}
+
+proptest! {
+    #![proptest_config(crate::seeded())]
+
+    #[test]
+    fn definitions_survive_a_round_trip(
+        [a, b, c] in proptest::array::uniform3("[ -~\n\té☃]{1,12}"),
+        number in any::<f64>(),
+        hosts in proptest::collection::vec(0..2usize, 1..6),
+    ) {
+        let mut own = Definitions::new();
+        own.add_mirror(&a);
+        own.titles_mut().calls.clone_from(&b);
+        let mut metric = Metric::derived(&a, MetricKind::PrederivedInclusive, &b).with_unit(&c);
+        (metric.ghost, metric.cacheable, metric.convertible, metric.rowwise) = (true, false, false, false);
+        (metric.val, metric.formulas.init, metric.formulas.minus) = (a.clone(), b.clone(), c.clone());
+        let metric = own.add_metric(metric, None);
+        let region = own.add_region(Region::new(&a).with_source(&b, 1, 2).with_role(&c, &a));
+        let cnode = own.add_cnode(Cnode::new(region).with_call_site(&c, 3), None);
+        own.add_parameter(cnode, &a, Parameter::Number(number));
+        own.add_parameter(cnode, &b, Parameter::Text(&c));
+        let nodes = [(); 2].map(|()| own.add_node(Node::new(&a, &b), None));
+        let mut topology = Topology::new(&a, vec![Dimension::new(&b, 9).with_periodic(true)]);
+        for (rank, &host) in hosts.iter().enumerate() {
+            let group = own.add_group(Group::new(&b, rank as i64, GroupKind::Metrics), nodes[host]);
+            own.add_location(Location::thread(&a, 0), group);
+            let location = own.add_location(Location::thread(&c, 1), group);
+            topology.place(location, &[rank as u64]).unwrap();
+            topology.place(Resource::Group(group), &[rank as u64]).unwrap();
+        }
+        let topology = own.add_topology(topology);
+        let entities: [Entity; 6] =
+            [metric.into(), region.into(), cnode.into(), nodes[1].into(), GroupId::new(0).into(), LocationId::new(1).into()];
+        entities.iter().for_each(|&entity| own.set_attribute(entity, &a, &b));
+
+        let again = read(written(&own));
+        prop_assert_eq!((again.metric(metric), again.region(region)), (own.metric(metric), own.region(region)));
+        prop_assert_eq!((again.cnode(cnode), again.topology(topology)), (own.cnode(cnode), own.topology(topology)));
+        prop_assert_eq!((again.mirrors(), again.titles()), (own.mirrors(), own.titles()));
+        prop_assert!(again.parameters(cnode).eq(own.parameters(cnode)));
+        prop_assert!(entities.iter().all(|&entity| again.attributes(entity).eq([(a.as_str(), b.as_str())])));
+        for id in own.locations() {
+            prop_assert_eq!((again.location(id), again.group(again.group_of(id))), (own.location(id), own.group(own.group_of(id))));
+        }
+        prop_assert_eq!(written(&again), written(&own));
+    }
+}
