@@ -57,3 +57,7 @@ fn invalid(message: impl Into<String>) -> Error {
 fn damaged(message: impl Into<String>) -> Error {
     Error::new(ErrorKind::Damaged, message)
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/rust.md")]
+struct ManualExamples;
