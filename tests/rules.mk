@@ -1,4 +1,4 @@
-# pycubexr, the independent reader that checks what we write, lives here.
+# The Python tools live here, with pycubexr, the independent reader that checks what we write.
 VENV := $(TARGET)/venv
 export CUBE_PYTHON := $(VENV)/bin/python
 
@@ -7,3 +7,5 @@ setup::
 
 lint::
 	shellcheck .ci/run $(shell find . -name '*.sh' -not -path './target/*')
+	$(VENV)/bin/ruff format --check --quiet .
+	$(VENV)/bin/ruff check --quiet .

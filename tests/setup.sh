@@ -13,6 +13,7 @@ needs=(
     "pkg-config pkg-config"
     "python3 python3-venv"
     "shellcheck shellcheck"
+    "/usr/bin/time time"
     "valgrind valgrind"
 )
 missing=()

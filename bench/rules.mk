@@ -1,0 +1,21 @@
+# The benchmarks. JOBS picks some of them by name, as in `make bench JOBS=diff`.
+
+BENCH_DIR ?= $(TARGET)/bench
+BENCH = CUBE_PREFIX=$(STAGE) CUBE_BENCH_DIR=$(BENCH_DIR) CUBE_BENCH_CLIENT=$(RELEASE)/cube-bench \
+	$(CUBE_PYTHON) -B
+
+.PHONY: bench bench-growth bench-client
+
+bench-client: setup stage
+	$(CARGO) build --locked --release -p cube-bench
+	mkdir -p $(BENCH_DIR)
+
+bench: bench-client
+	$(BENCH) bench/compare.py $(JOBS)
+
+bench-growth: bench-client
+	$(BENCH) bench/growth.py $(JOBS)
+
+lint::
+	clang-format --dry-run -Werror bench/clients/*.cpp
+	$(VENV)/bin/mypy --cache-dir $(TARGET)/mypy bench

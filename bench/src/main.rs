@@ -1,0 +1,54 @@
+//! The Rust clients that `make bench` times.
+
+mod generate;
+
+use std::process::ExitCode;
+
+use cuber::{Places, Report, Result};
+
+const USAGE: &str = "\
+usage: cube-bench open REPORT
+       cube-bench totals REPORT
+       cube-bench generate REPORT METRICS CALLPATHS PROCESSES THREADS";
+
+fn main() -> ExitCode {
+    let words: Vec<String> = std::env::args().skip(1).collect();
+    let sizes: Vec<u32> = words.iter().skip(2).filter_map(|word| word.parse().ok()).collect();
+    let result = match (words.first().map(String::as_str), words.get(1), sizes.as_slice()) {
+        (Some("open"), Some(path), []) => Report::open(path).map(|report| print_counts(&report)),
+        (Some("totals"), Some(path), []) => print_totals(path),
+        (Some("generate"), Some(path), &[metrics, cnodes, processes, threads]) => {
+            generate::write(path, metrics, cnodes, processes, threads)
+        }
+        _ => {
+            eprintln!("{USAGE}");
+            return ExitCode::from(2);
+        }
+    };
+    result
+        .inspect_err(|error| eprintln!("{error}"))
+        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+fn print_counts(report: &Report) {
+    let definitions = report.definitions();
+    println!(
+        "callpaths {} locations {}",
+        definitions.cnodes().len(),
+        definitions.locations().len()
+    );
+}
+
+/// Prints, for each metric, the sums of all call paths' inclusive and exclusive values.
+fn print_totals(path: &str) -> Result<()> {
+    let report = Report::open(path)?;
+    let definitions = report.definitions();
+    print_counts(&report);
+    for metric in definitions.metrics().filter(|&id| !definitions.metric(id).ghost) {
+        let values = report.call_tree_values(metric, Places::All)?;
+        let [inclusive, exclusive] =
+            [values.inclusive, values.exclusive].map(|of| of.to_f64().iter().sum::<f64>());
+        println!("{} {inclusive:e} {exclusive:e}", definitions.metric(metric).name);
+    }
+    Ok(())
+}
