@@ -1,0 +1,111 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>cube-rs</groupId>
+  <artifactId>cube-reader</artifactId>
+  <version>0.1.0</version>
+  <name>CubeReader</name>
+  <description>Reads Cube performance reports; a drop-in for jCubeR</description>
+  <licenses>
+    <license><name>BSD-3-Clause</name></license>
+  </licenses>
+
+  <properties>
+    <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <maven.compiler.release>8</maven.compiler.release>
+    <!-- Cargo's build folder, where rules.mk has put the native library and the test reports. -->
+    <cargo.target>${project.basedir}/../../target</cargo.target>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+      <version>5.14.4</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <directory>${cargo.target}/java</directory>
+    <finalName>CubeReader</finalName>
+    <resources>
+      <resource>
+        <directory>${cargo.target}/release</directory>
+        <includes><include>libcuber_java.so</include><include>libcuber_java.dylib</include></includes>
+        <targetPath>scalasca/cubex/cube/${os.arch}</targetPath>
+      </resource>
+    </resources>
+    <plugins>
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <version>3.3.1</version>
+      </plugin>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <version>3.14.1</version>
+        <configuration>
+          <!-- Newer compilers call Java 8 obsolete, which is all that "options" says. -->
+          <compilerArgs><arg>-Xlint:all,-options</arg></compilerArgs>
+          <failOnWarning>true</failOnWarning>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <version>3.4.2</version>
+        <configuration>
+          <archive>
+            <!-- Inflating the native library would slow every start. -->
+            <compress>false</compress>
+            <addMavenDescriptor>false</addMavenDescriptor>
+            <manifestEntries>
+              <Automatic-Module-Name>scalasca.cubex.cube</Automatic-Module-Name>
+            </manifestEntries>
+          </archive>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <version>3.5.4</version>
+        <configuration>
+          <argLine>-Xcheck:jni -Xmx512m</argLine>
+          <systemPropertyVariables>
+            <cube.repository>${project.basedir}/../..</cube.repository>
+            <cube.build>${project.build.directory}</cube.build>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <configuration>
+          <doclint>all,-missing</doclint>
+          <show>public</show>
+          <failOnWarnings>true</failOnWarnings>
+          <quiet>true</quiet>
+        </configuration>
+      </plugin>
+      <plugin>
+        <groupId>com.diffplug.spotless</groupId>
+        <artifactId>spotless-maven-plugin</artifactId>
+        <version>3.5.0</version>
+        <configuration>
+          <java>
+            <includes><include>src/**/*.java</include><include>examples/*.java</include></includes>
+            <googleJavaFormat><version>1.28.0</version></googleJavaFormat>
+          </java>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-pmd-plugin</artifactId>
+        <version>3.28.0</version>
+        <configuration>
+          <includeTests>true</includeTests>
+          <printFailingErrors>true</printFailingErrors>
+          <linkXRef>false</linkXRef>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,11 @@
+package scalasca.cubex.cube.errors;
+
+/** Kept for programs that name it; this library does not throw it. */
+public class CIDPairOutOfBoundsException extends IDOutOfBoundsException {
+  private static final long serialVersionUID = 1L;
+
+  /** Creates the exception. */
+  public CIDPairOutOfBoundsException(int id, int bound) {
+    super(id, bound, "call path");
+  }
+}

@@ -1,0 +1,2 @@
+/** The exceptions of the reader. */
+package scalasca.cubex.cube.errors;

@@ -1,0 +1,116 @@
+//! The reports that Java has open, by handle.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::atomic::{AtomicI64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use cuber::{CnodeId, Definitions, MetricId, Report};
+
+use crate::edits::{Addition, EditedRows};
+use crate::failure::Failure;
+
+static SESSIONS: Mutex<BTreeMap<i64, Arc<Session>>> = Mutex::new(BTreeMap::new());
+/// A handle is never used twice.
+static NEXT_HANDLE: AtomicI64 = AtomicI64::new(1);
+
+pub(crate) struct Session {
+    original: Arc<Report>,
+    state: Mutex<State>,
+}
+
+struct State {
+    /// What queries see. It is absent from a change until the next query.
+    current: Option<Arc<Report>>,
+    edited: Option<(Definitions, EditedRows)>,
+}
+
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Session {
+    pub(crate) fn open(path: &Path) -> Result<i64, Failure> {
+        if path.is_dir() {
+            let path = path.display();
+            return Err(Failure::not_found(format!("{path}: it is a folder; name a report in it")));
+        }
+        let report = Report::open(path).and_then(|report| report.check_layout().map(|()| report));
+        report.map(Self::register).map_err(|error| Failure::opening(path, error))
+    }
+
+    pub(crate) fn create() -> i64 {
+        Self::register(Report::from_source(
+            "report in memory",
+            Definitions::new(),
+            EditedRows::default(),
+        ))
+    }
+
+    fn register(report: Report) -> i64 {
+        let original = Arc::new(report);
+        let state = Mutex::new(State { current: None, edited: None });
+        let handle = NEXT_HANDLE.fetch_add(1, Ordering::Relaxed);
+        lock(&SESSIONS).insert(handle, Arc::new(Self { original, state }));
+        handle
+    }
+
+    pub(crate) fn find(handle: i64) -> Result<Arc<Self>, Failure> {
+        lock(&SESSIONS).get(&handle).cloned().ok_or_else(Failure::closed)
+    }
+
+    pub(crate) fn release(handle: i64) {
+        // Bound to a name so that it is freed after the lock, not under it.
+        let _session = lock(&SESSIONS).remove(&handle);
+    }
+
+    /// The report as it was opened.
+    pub(crate) fn original(&self) -> &Report {
+        &self.original
+    }
+
+    /// The report with all changes.
+    pub(crate) fn current(&self) -> Arc<Report> {
+        let State { current, edited } = &mut *lock(&self.state);
+        let Some((definitions, rows)) = edited else { return self.original.clone() };
+        let build = || {
+            let rows = rows.shaped_by(definitions);
+            Arc::new(Report::from_source(self.original.path(), definitions.clone(), rows))
+        };
+        current.get_or_insert_with(build).clone()
+    }
+
+    fn edited<'s>(&self, state: &'s mut State) -> &'s mut (Definitions, EditedRows) {
+        let original = &self.original;
+        let start = || (original.definitions().clone(), EditedRows::over(original.clone()));
+        state.edited.get_or_insert_with(start)
+    }
+
+    pub(crate) fn define(&self, addition: Addition) {
+        let state = &mut *lock(&self.state);
+        state.current = None;
+        addition.apply(&mut self.edited(state).0);
+    }
+
+    pub(crate) fn store(
+        &self,
+        metric: MetricId,
+        cnode: CnodeId,
+        column: usize,
+        word: i64,
+    ) -> Result<(), Failure> {
+        let state = &mut *lock(&self.state);
+        let (definitions, rows) = self.edited(state);
+        let target = definitions.metric(metric);
+        if target.kind.is_derived() || !target.value_type.is_scalar() {
+            let name = &target.name;
+            return Err(Failure::unsupported(format!("metric '{name}' stores no plain numbers")));
+        }
+        rows.store(metric, cnode, column, word);
+        // A report may keep what it has derived from the old number.
+        if definitions.metrics().any(|id| definitions.metric(id).kind.is_derived()) {
+            state.current = None;
+        }
+        Ok(())
+    }
+}
