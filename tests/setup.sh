@@ -10,6 +10,8 @@ needs=(
     "clang-format clang-format"
     "cmake cmake"
     "cppcheck cppcheck"
+    "javac default-jdk-headless"
+    "mvn maven"
     "pkg-config pkg-config"
     "python3 python3-venv"
     "shellcheck shellcheck"

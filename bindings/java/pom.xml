@@ -103,6 +103,10 @@
         <configuration>
           <includeTests>true</includeTests>
           <printFailingErrors>true</printFailingErrors>
+          <testSourceRoots>
+            <root>${project.basedir}/src/test</root>
+            <root>${project.basedir}/examples</root>
+          </testSourceRoots>
           <linkXRef>false</linkXRef>
         </configuration>
       </plugin>

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use bytemuck::{cast_slice, cast_vec};
 use cuber::{
-    Calls, CnodeId, Flavour, GroupId, Id, MetricChoice, MetricId, NodeId, Places, RegionId, Report,
-    Result, Value, ValueType, Values,
+    Calls, CnodeId, Flavour, GroupId, Id, MetricChoice, MetricId, NodeId, Places, Report, Result,
+    Value, ValueType, Values,
 };
 
 use crate::failure::Failure;
@@ -19,7 +19,6 @@ enum Shape {
     CallsBySystem,
     CallTotals,
     ProgramTotal,
-    RegionsByLocation,
     RegionTotals,
 }
 
@@ -35,14 +34,7 @@ impl Table {
     /// `key` is put together in `Table.java`: three flags, then the shape.
     pub(crate) fn decode(metric: i32, key: i32) -> Result<Self, Failure> {
         use Shape::*;
-        let shapes = [
-            CallsByLocation,
-            CallsBySystem,
-            CallTotals,
-            ProgramTotal,
-            RegionsByLocation,
-            RegionTotals,
-        ];
+        let shapes = [CallsByLocation, CallsBySystem, CallTotals, ProgramTotal, RegionTotals];
         let shape =
             shapes.get((key >> 3) as usize).ok_or_else(|| Failure::argument("no such table"))?;
         let flavour =
@@ -74,13 +66,6 @@ impl Table {
             Shape::ProgramTotal => {
                 let total = report.value(metric, Calls::All, Places::All)?;
                 Values::collect(self.value_type(report), [total])?
-            }
-            Shape::RegionsByLocation => {
-                let mut block = Values::neutral(self.value_type(report), 0);
-                for region in rows.map(RegionId::from_index) {
-                    block.extend(report.row(metric, Calls::Region(region, flavour))?.view());
-                }
-                block
             }
             Shape::RegionTotals => {
                 let flat = report.flat_profile(metric, Places::All)?;

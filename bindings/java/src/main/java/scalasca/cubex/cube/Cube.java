@@ -269,19 +269,6 @@ public class Cube extends CubeBuilder implements AutoCloseable {
     return metric.owner.locations.orderById(table.row(metric.rowOf(cnode)));
   }
 
-  /** Returns a region's value on each location, by id. See {@link #get_flat_profile}. */
-  public double[] get_region_row(
-      Metric metric,
-      CubeCalculationFlavour metricFlavour,
-      Region region,
-      CubeCalculationFlavour callFlavour) {
-    if (region.owner != metric.owner) {
-      throw new IllegalArgumentException("the region is not one of " + metric.owner.name);
-    }
-    Table table = metric.table(Table.REGIONS_BY_LOCATION | metric.key(metricFlavour, callFlavour));
-    return metric.owner.locations.orderById(table.row(region.index));
-  }
-
   /** Returns each call path's value over all locations, by id. */
   public double[] get_call_profile(
       Metric metric, CubeCalculationFlavour metricFlavour, CubeCalculationFlavour callFlavour) {

@@ -16,9 +16,8 @@ final class Table {
   static final int CALLS_BY_SYSTEM = 1 << 3;
   static final int CALL_TOTALS = 2 << 3;
   static final int PROGRAM_TOTAL = 3 << 3;
-  static final int REGIONS_BY_LOCATION = 4 << 3;
-  static final int REGION_TOTALS = 5 << 3;
-  static final int KEYS = 6 << 3;
+  static final int REGION_TOTALS = 4 << 3;
+  static final int KEYS = 5 << 3;
 
   /** A block fits the processor's cache and is no huge object to the garbage collector. */
   private static final int BLOCK_WORDS = 1 << 15;
@@ -47,7 +46,7 @@ final class Table {
     this.key = key;
     Contents owner = metric.owner;
     int shape = key & ~(WITH_CALLEES | WITHOUT_CHILD_METRICS | WITH_FIELDS);
-    boolean byLocation = shape == CALLS_BY_LOCATION || shape == REGIONS_BY_LOCATION;
+    boolean byLocation = shape == CALLS_BY_LOCATION;
     int parts = shape == CALLS_BY_SYSTEM ? owner.nodes.count + owner.groups.count : 1;
     rows =
         shape == PROGRAM_TOTAL

@@ -1,0 +1,164 @@
+package scalasca.cubex.cube;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Programs that are compiled against jCubeR give the same on both jars. */
+class OriginalTest {
+  private static final String PACKAGE = "scalasca.cubex.cube.";
+
+  /** Classes that belong to jCubeR's parser and storage. */
+  private static final String INTERNAL_CLASS =
+      ".*(\\$|cubeparser|Matrix|\\.index\\.(?!IndexType)|\\.data\\.(?!value)|Cnodes|transformation).*";
+
+  /** Members that are public in jCubeR only so that its parser reaches them. */
+  private static final String INTERNAL_MEMBER =
+      "[A-Za-z]+\\.(<init>|init|createDataMatrix|createEnumeration)\\(.*"
+          + "|Cube\\.def_(?!cnode|cart)[^(]*\\((?!.*String).*|.*(Endianess|DataInputStream|getIndexType).*|services.ProgressReportContext.*";
+
+  @TempDir Path folder;
+
+  @Test
+  void everyIntendedMemberIsThere() throws Exception {
+    Path jar = Fixtures.original("CubeReader.jar");
+    Set<String> missing = new TreeSet<>();
+    try (ZipFile zip = new ZipFile(jar.toFile());
+        URLClassLoader loader = new URLClassLoader(new URL[] {jar.toUri().toURL()}, null)) {
+      for (ZipEntry entry : Collections.list(zip.entries())) {
+        String name = entry.getName().replace('/', '.').replace(".class", "");
+        if (name.startsWith(PACKAGE)
+            && entry.getName().endsWith(".class")
+            && !name.matches(INTERNAL_CLASS)) {
+          missing.addAll(members(loader.loadClass(name)));
+          missing.removeAll(members(Class.forName(name)));
+        }
+      }
+    }
+    assertTrue(
+        missing.removeIf(
+            member -> member.matches(INTERNAL_MEMBER) && !member.startsWith("Cube.<init>")));
+    assertEquals(Collections.emptySet(), missing);
+  }
+
+  /** All that linking and compiling see: supertypes, fields, constructors and methods. */
+  private static Set<String> members(Class<?> type) {
+    Set<String> members = new HashSet<>();
+    String prefix = type.getName().substring(PACKAGE.length()) + ".";
+    for (Class<?> above = type; above != null; above = above.getSuperclass()) {
+      members.add(prefix + "is " + above);
+      Stream.of(above.getInterfaces()).forEach(face -> members.add(prefix + "is " + face));
+    }
+    members.add(
+        prefix
+            + Modifier.isPublic(type.getModifiers())
+            + (!type.isEnum() && Modifier.isFinal(type.getModifiers())));
+    if (type.isEnum()) {
+      members.add(prefix + Arrays.toString(type.getEnumConstants()));
+    }
+    Stream.of(type.getFields()).forEach(field -> members.add(prefix + field));
+    Stream.of(type.getConstructors())
+        .forEach(
+            made -> members.add(prefix + "<init>(" + Arrays.toString(made.getParameterTypes())));
+    for (Method method : type.getMethods()) {
+      if (method.getReturnType() != Object.class || !method.isBridge()) {
+        Object thrown =
+            Stream.of(method.getExceptionTypes())
+                .map(Class::getName)
+                .sorted()
+                .collect(Collectors.toList());
+        members.add(
+            prefix
+                + method.getName()
+                + "("
+                + Arrays.toString(method.getParameterTypes())
+                + method.getReturnType()
+                + Modifier.isStatic(method.getModifiers())
+                + thrown);
+      }
+    }
+    return members;
+  }
+
+  @Test
+  void javaWalkPrintsWhatItDoesOnJCubeR() throws Exception {
+    Program walk =
+        new Program(folder, "tests/clients/JavaWalk.java", Fixtures.original("CubeReader.jar"));
+    for (Map.Entry<String, Path> expected : Fixtures.expected(".java.txt").entrySet()) {
+      assertEquals(
+          Fixtures.read(expected.getValue()),
+          walk.run(Fixtures.corpusReport(expected.getKey())),
+          expected.getKey());
+    }
+  }
+
+  @Test
+  void gettersAndAggregatesAgree() throws Exception {
+    assertAgree(
+        "Dump.java",
+        "heat-4x2",
+        "heat-iterations",
+        "scorep80dev-cuda-params",
+        "cube3-bgp-scalasca-trace",
+        "be-bgq-blast-64",
+        "v43-scorep13-zlib-gzanchor",
+        "cube430-example-summary");
+  }
+
+  @Test
+  void paraProfLoadsTheSameValues() throws Exception {
+    assertAgree(
+        "ParaProfDump.java",
+        "heat-4x2",
+        "heat-tuple",
+        "scorep71-hatchet-cpi",
+        "scorep80dev-cuda-params",
+        "be-fujitsu-btmz-scout");
+  }
+
+  private void assertAgree(String source, String... reports) throws Exception {
+    Path[] theirs =
+        Stream.of("perfdmf.jar", "tau-common.jar", "CubeReader.jar", "xerces.jar")
+            .map(Fixtures::original)
+            .toArray(Path[]::new);
+    Program program = new Program(folder, source, theirs);
+    Object[] paths = Stream.of(reports).map(Fixtures::corpusReport).toArray();
+    String[] expected = fields(program.runOn(theirs, paths));
+    String[] actual = fields(program.runOn(new Path[] {theirs[0], theirs[1], Fixtures.JAR}, paths));
+    assertTrue(expected.length > 10_000);
+    for (int at = 0; at < Math.min(expected.length, actual.length); at++) {
+      if (!expected[at].equals(actual[at])) {
+        String number = "-?\\d+\\.\\d+(E-?\\d+)?";
+        assertTrue(
+            expected[at].matches(number) && actual[at].matches(number),
+            expected[at] + " / " + actual[at]);
+        double value = Double.parseDouble(expected[at]);
+        assertEquals(
+            value, Double.parseDouble(actual[at]), 1e-9 * (1 + Math.abs(value)), "field " + at);
+      }
+    }
+    assertEquals(expected.length, actual.length);
+  }
+
+  /** ParaProf prints how long it took. */
+  private static String[] fields(String output) {
+    return output.replaceAll("(?m)^Time to process.*$", "").split("[\t\n]");
+  }
+}
