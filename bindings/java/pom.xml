@@ -25,6 +25,13 @@
       <version>5.14.4</version>
       <scope>test</scope>
     </dependency>
+    <!-- ParaProf, which the tests run on this jar, needs it for TAU_ATOMIC metrics. -->
+    <dependency>
+      <groupId>org.jfree</groupId>
+      <artifactId>jfreechart</artifactId>
+      <version>1.5.6</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -101,6 +108,7 @@
         <artifactId>maven-pmd-plugin</artifactId>
         <version>3.28.0</version>
         <configuration>
+          <rulesets><ruleset>${project.basedir}/pmd.xml</ruleset></rulesets>
           <includeTests>true</includeTests>
           <printFailingErrors>true</printFailingErrors>
           <testSourceRoots>

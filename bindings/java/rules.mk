@@ -1,7 +1,8 @@
 # CubeReader.jar. Without Maven, everything else is still built and installed.
 
 MVN ?= mvn
-MAVEN = $(MVN) --quiet --batch-mode -Dstyle.color=never --file bindings/java -Dcargo.target=$(TARGET)
+MAVEN = $(MVN) --batch-mode --no-transfer-progress -Dorg.slf4j.simpleLogger.defaultLogLevel=warn \
+	--file bindings/java -Dcargo.target=$(TARGET)
 JAVA_BUILD := $(TARGET)/java
 
 .PHONY: build-java install-java demo-java lint-java check-java

@@ -22,6 +22,7 @@ pub(crate) fn encode(report: &Report, part: i32) -> Result<Vec<u8>, Failure> {
         1 => records.program(),
         2 => records.system(),
         3 => records.topologies(),
+        4 => records.list(report.warnings()),
         _ => return Err(Failure::argument("no such part")),
     }
     Ok(records.bytes)
@@ -89,7 +90,6 @@ impl<'a> Records<'a> {
         let titles = all.titles();
         self.texts([report.version(), &titles.metrics, &titles.calls, &titles.system]);
         self.list(all.mirrors());
-        self.list(report.warnings());
         self.attributes(Entity::Report);
     }
 

@@ -22,12 +22,7 @@ public final class Dump {
     for (String path : args) {
       Cube cube = new Cube();
       cube.openCubeReport(path);
-      print(
-          path,
-          cube.get_version(),
-          cube.get_attr("Creator"),
-          cube.get_calltree_title(),
-          cube.getProgress());
+      print(path, cube.get_version(), cube.get_attr("Creator"), cube.get_calltree_title());
       definitions(cube);
       for (Metric metric : sample(cube.get_metv())) {
         // Extremes of nothing and unsigned differences are listed differences.

@@ -18,7 +18,7 @@ public final class ParaProfDump {
         for (FunctionProfile profile : thread.getFunctionProfiles()) {
           for (int metric = 0; profile != null && metric < source.getNumberOfMetrics(); metric++) {
             lines.add(
-                profile.getName()
+                profile.getName().hashCode() // Names run to many kilobytes.
                     + " "
                     + source.getMetricName(metric)
                     + "\t"
@@ -30,7 +30,11 @@ public final class ParaProfDump {
           }
         }
         thread.getUserEventProfiles().forEachRemaining(event -> lines.add(describe(event)));
-        System.out.println("thread " + thread + " " + thread.getMetaData());
+        thread
+            .getMetaData()
+            .entrySet()
+            .forEach(pair -> lines.add(pair.getKey().name + " " + pair.getValue().value));
+        System.out.println("thread " + thread);
         lines.forEach(System.out::println);
       }
     }

@@ -19,7 +19,6 @@ final class Contents {
   final ArrayList<Node> innerNodes = new ArrayList<>();
   final ArrayList<Cartesian> topologies = new ArrayList<>();
   final ArrayList<String> mirrors = new ArrayList<>();
-  final ArrayList<String> warnings = new ArrayList<>();
   final Map<String, String> attributes = new HashMap<>();
   String version;
   String metricsTitle = "";

@@ -49,7 +49,6 @@ final class EntityReader {
     contents.callsTitle = in.nextText();
     contents.systemTitle = in.nextText();
     in.nextList(contents.mirrors);
-    in.nextList(contents.warnings);
     for (int left = in.nextInt(); left > 0; left--) {
       contents.attributes.put(in.nextText(), in.nextText());
     }

@@ -14,6 +14,7 @@ final class NativeReport {
   static final int PROGRAM_PART = 1;
   static final int SYSTEM_PART = 2;
   static final int TOPOLOGY_PART = 3;
+  static final int WARNINGS_PART = 4;
 
   static final int DEFINE_METRIC = 0;
   static final int DEFINE_REGION = 1;

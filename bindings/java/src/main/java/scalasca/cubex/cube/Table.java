@@ -20,7 +20,7 @@ final class Table {
   static final int KEYS = 5 << 3;
 
   /** A block fits the processor's cache and is no huge object to the garbage collector. */
-  private static final int BLOCK_WORDS = 1 << 15;
+  private static final int BLOCK_WORDS = 1 << 14;
 
   /** A table of sums with up to this many columns is one block, made in one pass per column. */
   private static final int FEW_COLUMNS = 8;

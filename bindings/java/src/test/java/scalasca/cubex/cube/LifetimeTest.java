@@ -63,7 +63,7 @@ class LifetimeTest {
     Fixtures.present(Paths.get("/proc/self/statm"), "no /proc to measure memory with");
     Program churn = new Program(folder, "Churn.java", Fixtures.JAR);
     for (String mode : new String[] {"close", "drop"}) {
-      // A heap of fixed size and no compiler, so that only a leak can make the process grow.
+      // A heap of fixed size and the small compiler, so that only a leak can make the process grow.
       String output =
           churn.run(
               "-Xms32m",

@@ -8,6 +8,7 @@ import java.lang.reflect.Modifier;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
+import java.nio.file.Paths;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
@@ -116,7 +117,7 @@ class OriginalTest {
         "heat-4x2",
         "heat-iterations",
         "scorep80dev-cuda-params",
-        "cube3-bgp-scalasca-trace",
+        "be-fujitsu-btmz-scout",
         "be-bgq-blast-64",
         "v43-scorep13-zlib-gzanchor",
         "cube430-example-summary");
@@ -130,18 +131,27 @@ class OriginalTest {
         "heat-tuple",
         "scorep71-hatchet-cpi",
         "scorep80dev-cuda-params",
-        "be-fujitsu-btmz-scout");
+        "v43-scorep13-zlib-gzanchor");
   }
 
   private void assertAgree(String source, String... reports) throws Exception {
-    Path[] theirs =
-        Stream.of("perfdmf.jar", "tau-common.jar", "CubeReader.jar", "xerces.jar")
-            .map(Fixtures::original)
-            .toArray(Path[]::new);
+    Path charts =
+        Paths.get(
+            org.jfree.chart.JFreeChart.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toURI());
+    Path paraProf = Fixtures.original("perfdmf.jar");
+    Path tau = Fixtures.original("tau-common.jar");
+    Path[] theirs = {
+      charts, paraProf, tau, Fixtures.original("CubeReader.jar"), Fixtures.original("xerces.jar")
+    };
     Program program = new Program(folder, source, theirs);
     Object[] paths = Stream.of(reports).map(Fixtures::corpusReport).toArray();
     String[] expected = fields(program.runOn(theirs, paths));
-    String[] actual = fields(program.runOn(new Path[] {theirs[0], theirs[1], Fixtures.JAR}, paths));
+    String[] actual =
+        fields(program.runOn(new Path[] {charts, paraProf, tau, Fixtures.JAR}, paths));
     assertTrue(expected.length > 10_000);
     for (int at = 0; at < Math.min(expected.length, actual.length); at++) {
       if (!expected[at].equals(actual[at])) {

@@ -104,6 +104,21 @@ class ValuesTest {
   }
 
   @Test
+  void aDerivedMetricFollowsItsOperands() throws Exception {
+    try (Cube cube = Fixtures.open("described")) {
+      Metric twice = cube.get_met("twice");
+      Cnode step = cube.get_root_cnodev().get(2);
+      assertArrayEquals(
+          new double[] {2, 4, 8}, cube.get_sev_row(twice, INCLUSIVE, step, INCLUSIVE));
+      for (int seconds = 10; seconds <= 20; seconds += 10) {
+        cube.set_sev(
+            cube.get_met("time"), step, cube.get_locationv().get(0), Integer.toString(seconds));
+        assertEquals(2 * (seconds + 6), cube.get_sev(twice, INCLUSIVE));
+      }
+    }
+  }
+
+  @Test
   void aDeepTreeNeedsNoStack() throws Exception {
     try (Cube cube = Fixtures.open("deep")) {
       Metric cell = cube.get_met("cell");
