@@ -28,8 +28,10 @@ lint:: lint-c
 
 build-c:
 	$(call build_c_library,cubew,cube4w,12)
+	$(call build_c_library,cuber,cuber,0)
 
 install-c: build-c
+	$(call install_c_library,cuber,cuber,0)
 	$(call install_c_library,cubew,cube4w,12)
 	for suffix in so.12 so a; do ln -sf libcube4w.$$suffix "$(C_ROOT)/lib/libcubew.$$suffix"; done
 	install -D -m 755 bindings/c/cubew/install/cubew-config.sh "$(C_ROOT)/bin/cubew-config"
@@ -45,7 +47,7 @@ lint-c:
 	$(CARGO) run --locked --quiet -p xtask -- check-headers
 	clang-format --dry-run -Werror $(C_SOURCES) $(C_HEADERS)
 	cppcheck --quiet --error-exitcode=1 --enable=warning,style,performance,portability \
-		--inline-suppr --library=posix -Iinclude/cubew $(C_SOURCES)
+		--inline-suppr --library=posix -Iinclude/cubew -Iinclude/cuber $(C_SOURCES)
 
 DEMO := $(TARGET)/demo
 DEMO_CONFIG := $(STAGE)/bin/cubew-config

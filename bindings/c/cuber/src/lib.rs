@@ -1,0 +1,208 @@
+//! The C interface of the reader. The comments of the entry points go into `cuber.h`.
+
+mod entities;
+mod names;
+mod values;
+
+use std::ffi::c_char;
+use std::mem::MaybeUninit;
+use std::sync::{Mutex, PoisonError};
+
+use cube_c_support::{CStrings, Chars, Text, guard, last_error, set_last_error};
+use cuber::{CnodeId, Error, ErrorKind, Parameter, Report, Result};
+
+pub use names::*;
+
+/// An open report.
+#[derive(Debug)]
+pub struct Handle {
+    report: Report,
+    strings: Mutex<CStrings>,
+}
+
+impl Handle {
+    fn keep(&self, text: &str) -> Chars {
+        self.strings.lock().unwrap_or_else(PoisonError::into_inner).get(text)
+    }
+}
+
+fn invalid(message: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Invalid, message)
+}
+
+fn given<T>(argument: Option<T>, name: &str) -> Result<T> {
+    argument.ok_or_else(|| invalid(format!("the argument '{name}' is NULL")))
+}
+
+fn given_text(text: Text, name: &str) -> Result<Text> {
+    given((!text.is_null()).then_some(text), name)
+}
+
+fn status(body: impl FnOnce() -> Result<()>) -> Status {
+    let (status, message) = match guard(body) {
+        Ok(Ok(())) => return CUBER_OK,
+        Err(panic) => (CUBER_INTERNAL, panic),
+        Ok(Err(error)) => {
+            let status = match error.kind() {
+                ErrorKind::Io(_) => CUBER_IO,
+                ErrorKind::NotAReport => CUBER_NOT_A_REPORT,
+                ErrorKind::Syntax | ErrorKind::Damaged => CUBER_DAMAGED,
+                ErrorKind::Invalid => CUBER_INVALID,
+                _ => CUBER_UNSUPPORTED,
+            };
+            (status, error.to_string())
+        }
+    };
+    set_last_error(&message);
+    status
+}
+
+/// Runs a query on an open report and stores its result.
+fn answer<T>(
+    handle: Option<&Handle>,
+    result: Option<&mut MaybeUninit<T>>,
+    query: impl FnOnce(&Handle) -> Result<T>,
+) -> Status {
+    status(|| {
+        let (handle, result) = (given(handle, "report")?, given(result, "result")?);
+        result.write(query(handle).map_err(|error| error.in_file(handle.report.path()))?);
+        Ok(())
+    })
+}
+
+/// Opens a report, or the one in an experiment folder or a zip file. Values are read on demand.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuber_open(path: Text, result: Option<&mut MaybeUninit<*mut Handle>>) -> Status {
+    status(|| {
+        let result = given(result, "result")?;
+        let report = Report::open(given_text(path, "path")?.os_str())?;
+        report.check_layout()?;
+        result.write(Box::into_raw(Box::new(Handle { report, strings: Mutex::default() })));
+        Ok(())
+    })
+}
+
+/// Frees a report and its strings. NULL is ignored.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuber_close(report: Option<Box<Handle>>) {
+    drop(report);
+}
+
+/// The message of this thread's last failure, or "". It lasts until the next one.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuber_last_error() -> *const c_char {
+    last_error()
+}
+
+/// The number of entities of a kind.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuber_count(
+    report: Option<&Handle>,
+    kind: Kind,
+    result: Option<&mut MaybeUninit<u32>>,
+) -> Status {
+    answer(report, result, |handle| Ok(entities::census(&handle.report, kind)?.1 as u32))
+}
+
+/// The id of the first entity of a kind with this `CUBER_NAME`. If there is none: `CUBER_INVALID`.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuber_find(
+    report: Option<&Handle>,
+    kind: Kind,
+    name: Text,
+    result: Option<&mut MaybeUninit<u32>>,
+) -> Status {
+    answer(report, result, |handle| {
+        entities::find(&handle.report, kind, &given_text(name, "name")?.read())
+    })
+}
+
+/// A text of an entity.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuber_text(
+    report: Option<&Handle>,
+    kind: Kind,
+    id: u32,
+    field: Field,
+    result: Option<&mut MaybeUninit<Chars>>,
+) -> Status {
+    answer(report, result, |handle| {
+        Ok(handle.keep(&entities::text(&handle.report, kind, id, field)?))
+    })
+}
+
+/// A number of an entity.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuber_number(
+    report: Option<&Handle>,
+    kind: Kind,
+    id: u32,
+    field: Field,
+    result: Option<&mut MaybeUninit<i64>>,
+) -> Status {
+    answer(report, result, |handle| entities::number(&handle.report, kind, id, field))
+}
+
+/// An attribute of an entity. The result is NULL if it has none with this key.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuber_attribute(
+    report: Option<&Handle>,
+    kind: Kind,
+    id: u32,
+    key: Text,
+    result: Option<&mut MaybeUninit<Chars>>,
+) -> Status {
+    answer(report, result, |handle| {
+        let entity = entities::entity(&handle.report, kind, id)?;
+        let value = handle.report.definitions().attribute(entity, &given_text(key, "key")?.read());
+        Ok(value.map_or(Chars::NULL, |value| handle.keep(value)))
+    })
+}
+
+/// The key and the value, as text, of one of a call path's `CUBER_PARAMETERS`.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuber_parameter(
+    report: Option<&Handle>,
+    cnode: u32,
+    index: u32,
+    key: Option<&mut MaybeUninit<Chars>>,
+    result: Option<&mut MaybeUninit<Chars>>,
+) -> Status {
+    answer(report, result, |handle| {
+        entities::entity(&handle.report, CUBER_CNODE, cnode)?;
+        let found = handle.report.definitions().parameters(CnodeId::new(cnode)).nth(index as usize);
+        let missing = || invalid(format!("call path {cnode} has no parameter {index}"));
+        let (name, value) = found.ok_or_else(missing)?;
+        given(key, "key")?.write(handle.keep(name));
+        Ok(match value {
+            Parameter::Text(text) => handle.keep(text),
+            Parameter::Number(number) => handle.keep(&number.to_string()),
+        })
+    })
+}
+
+/// A metric over a part of the program and a part of the system: one value or, if the id of `calls`
+/// or `places` is `CUBER_EACH`, one for each entity of that kind, by id.
+///
+/// # Safety
+///
+/// `result` has room for `capacity` values. If that is too few: `CUBER_INVALID`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuber_values(
+    report: Option<&Handle>,
+    metric: Choice,
+    calls: Choice,
+    places: Choice,
+    result: *mut f64,
+    capacity: usize,
+) -> Status {
+    status(|| {
+        let Handle { report, .. } = given(report, "report")?;
+        let result = given(std::ptr::NonNull::new(result), "result")?;
+        let numbers = values::numbers(report, [metric, calls, places], capacity);
+        let numbers = numbers.map_err(|error| error.in_file(report.path()))?;
+        // SAFETY: the caller promises room for `capacity` values, and there are no more than that.
+        unsafe { result.as_ptr().copy_from_nonoverlapping(numbers.as_ptr(), numbers.len()) };
+        Ok(())
+    })
+}

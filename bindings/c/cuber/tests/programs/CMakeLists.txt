@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.16)
+project(client C)
+find_package(CubeR REQUIRED)
+add_executable(call_paths ../../examples/call_paths.c)
+target_link_libraries(call_paths CubeR::cuber)
