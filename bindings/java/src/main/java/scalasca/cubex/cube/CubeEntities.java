@@ -28,11 +28,13 @@ abstract class CubeEntities extends ProgressReport {
     return contents.mirrors;
   }
 
-  /** Returns what was odd about the file but could be read. Reading a derived metric can add to it. */
+  /**
+   * Returns what was odd about the file but could be read. Reading a derived metric can add to it.
+   */
   public ArrayList<String> get_warnings() {
     ArrayList<String> warnings = new ArrayList<>();
-contents.report().read(NativeReport.WARNINGS_PART).nextList(warnings);
-return warnings;
+    contents.report().read(NativeReport.WARNINGS_PART).nextList(warnings);
+    return warnings;
   }
 
   /** Returns the heading of the metric tree, or "". */

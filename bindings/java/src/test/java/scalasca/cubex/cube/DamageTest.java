@@ -64,14 +64,16 @@ class DamageTest {
     assertRefused(layout, write(sample().replace("CUBEX.INDEX", "CUBEX.XEDNI")), "metric 'time'");
   }
 
-  @Test void aMetricWithoutItsIndexIsEmptyAndNamedInAWarning() throws Exception {
+  @Test
+  void aMetricWithoutItsIndexIsEmptyAndNamedInAWarning() throws Exception {
     try (Cube cube = Fixtures.open(write(sample().replace("2.index", "2.other")))) {
       assertEquals(0, cube.get_sev(cube.get_met("visits"), INCLUSIVE));
       assertTrue(cube.get_warnings().toString().contains("2.index is missing"));
     }
   }
 
-  @Test void aFileThatIsCutWhileOpenThrows() throws Exception {
+  @Test
+  void aFileThatIsCutWhileOpenThrows() throws Exception {
     Path path = write(sample());
     try (Cube cube = Fixtures.open(path)) {
       write("");
