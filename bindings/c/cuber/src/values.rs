@@ -98,7 +98,9 @@ fn each_place(
         CUBER_GROUP => report.system_tree_values(metric, calls)?.groups,
         CUBER_NODE => report.system_tree_values(metric, calls)?.nodes,
         _ => {
-            return Err(invalid("CUBER_EACH in the third choice is for nodes, groups or locations"));
+            return Err(invalid(
+                "CUBER_EACH in the third choice is for nodes, groups or locations",
+            ));
         }
     };
     Ok(match places.checked_flavour()? {

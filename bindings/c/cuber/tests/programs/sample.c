@@ -55,7 +55,7 @@ static void definitions(void) {
     EXPECT(!cuber_attribute(report, CUBER_CNODE, 0, "site", &text) && !text);
 }
 
-static void values(void) {
+static void aggregates(void) {
     EXPECT(gives(INCL(METRIC, 0), ALL, ALL, "3441"));
     EXPECT(gives(INCL(METRIC, 4), ALL, ALL, "6882"));
     EXPECT(gives(EXCL(METRIC, 0), EXCL(CNODE, 0), INCL(GROUP, 0), "8.25"));
@@ -95,7 +95,7 @@ int main(void) {
            strstr(cuber_last_error(), "cut.cubex"));
     EXPECT(cuber_open("changed.cubex", &report) == CUBER_OK);
     definitions();
-    values();
+    aggregates();
     mistakes();
     cuber_close(report);
     cuber_close(NULL);
