@@ -123,6 +123,9 @@ impl Filter {
                 };
             }
         }
+        if place == 0 {
+            filter.warnings.push("there is no rule, so nothing is filtered".to_owned());
+        }
         Ok(filter)
     }
 

@@ -168,6 +168,7 @@ fn a_filter_from_windows_gives_the_same_table() {
 fn mistakes_are_named() {
     let folder = with_profile();
     for (text, status, message) in [
+        ("# empty", 0, "f: there is no rule"),
         ("EXCLUDE a", 1, "f: line 1: expected SCOREP_REGION_NAMES_BEGIN or"),
         ("SCOREP_FILE_NAMES_BEGIN\nexclude a", 1, "line 2: expected EXCLUDE or INCLUDE"),
         ("SCOREP_FILE_NAMES_BEGIN EXCLUDE MANGLED", 1, "expected a file name or"),
