@@ -29,8 +29,10 @@ mod aligned;
 mod combine;
 mod compare;
 pub mod convert;
+mod derive;
 pub mod pop;
 mod regression;
+mod remap;
 mod reshape;
 mod save;
 pub mod score;
@@ -38,7 +40,9 @@ mod union;
 
 pub use combine::{clean, diff, mean, merge, scale, series};
 pub use compare::{Comparison, Difference, compare};
+pub use derive::{derive, derive_data};
 pub use regression::{Change, Growth, growth};
+pub use remap::{Remap, Spec, remap};
 pub use reshape::{
     Canonical, Cut, OtherRanks, add_filled_topology, canonize, common_call_trees, cut, edit,
     find_topology, locations_by_rank, part, store_as,

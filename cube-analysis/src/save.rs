@@ -6,7 +6,7 @@ use cuber::{Report, Result};
 use cubew::{Options, Rows};
 
 /// Up to this size the writer holds a metric in memory, so its rows need not be announced.
-const UNANNOUNCED_BYTES: u64 = 32 << 20;
+pub(crate) const UNANNOUNCED_BYTES: u64 = 32 << 20;
 
 /// Writes a report with its extra members. `path` may be a file that the report reads from.
 pub fn save(report: &Report, path: impl AsRef<Path>, options: Options) -> Result<()> {

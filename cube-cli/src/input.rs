@@ -1,6 +1,8 @@
 //! Opens reports, and finds in them what the user has named.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use cuber::{MetricId, OpenOptions, RegionId, Report};
 
@@ -17,8 +19,16 @@ pub(crate) fn open(path: &Path) -> Result<Report> {
 
 pub(crate) fn open_with(path: &Path, options: OpenOptions) -> Result<Report> {
     let report = options.open(path)?;
-    report.warnings().iter().for_each(|warning| warn(report.path(), warning));
+    show_warnings(&report);
     Ok(report)
+}
+
+/// Prints the warnings that have not been shown yet. Evaluating derived metrics can add some.
+pub(crate) fn show_warnings(report: &Report) {
+    static SHOWN: Mutex<BTreeSet<(PathBuf, String)>> = Mutex::new(BTreeSet::new());
+    let mut shown = SHOWN.lock().unwrap_or_else(PoisonError::into_inner);
+    let is_new = |&warning: &&String| shown.insert((report.path().to_owned(), warning.clone()));
+    report.warnings().iter().filter(is_new).for_each(|warning| warn(report.path(), warning));
 }
 
 /// Like [`open`], for the old tools, whose users may leave out the suffix.

@@ -38,7 +38,10 @@ pub(crate) fn save(report: &Report, name: &Path, compress: bool) -> Result<()> {
     let path = with_ending(name, "");
     let progress = Progress::new(&format!("Writing {}", path.display()));
     let options = cubew::Options::new().compress(compress);
-    Ok(cube_analysis::save_with_progress(report, &path, options, |share| progress.set(share))?)
+    cube_analysis::save_with_progress(report, &path, options, |share| progress.set(share))?;
+    drop(progress);
+    input::show_warnings(report);
+    Ok(())
 }
 
 /// `name` without `.cubex`, then `ending`, then `.cubex`.

@@ -92,6 +92,9 @@ impl Report {
     ///
     /// Evaluating a derived metric can add to the end, so look again after the last query.
     pub fn warnings(&self) -> &[String] {
+        for warning in self.source.warnings() {
+            self.late_warnings.add(&self.warnings, &warning);
+        }
         self.late_warnings.after(&self.warnings)
     }
 

@@ -82,11 +82,9 @@ pub(crate) fn make_stored(definitions: &mut Definitions, id: MetricId, kind: Met
     if !std::mem::replace(&mut metric.kind, kind).is_derived() {
         return;
     }
-    let init = std::mem::take(&mut metric.formulas).init;
-    if !init.trim().is_empty() {
-        let mut holder =
-            Metric::derived(&format!("{}::init", metric.name), MetricKind::Postderived, "0");
-        (holder.ghost, holder.convertible, holder.formulas.init) = (true, false, init);
+    let holder = crate::remap::init_holder(metric);
+    metric.formulas = Default::default();
+    if let Some(holder) = holder {
         definitions.add_metric(holder, None);
     }
 }

@@ -16,6 +16,7 @@ Examples:
   cube dump profile.cubex -m time,visits                  The call tree, whole system
   cube dump profile.cubex -m time --inclusive -c 'level<3'
   cube dump profile.cubex -m time -r MPI_Allreduce -l all One line for each thread
+  cube dump profile.cubex -m 'per_visit:metric::time() / metric::visits()'
   cube dump profile.cubex --flat --format json
   cube dump profile.cubex -m all -l all --format csv      Everything, for a data frame";
 
@@ -27,10 +28,11 @@ Examples:
 pub(super) struct Arguments {
     /// The report to read
     report: PathBuf,
-    /// Unique names, or `all` [default: the roots of the metric tree]
+    /// Unique names, `all`, CubePL expressions or NAME:EXPRESSION [default: the roots of the metric tree]
     #[arg(short, long = "metric", value_name = "NAMES")]
     metrics: Vec<String>,
-    /// all, roots, leaves, ids such as 0,3,5-10, level=N, level<N, level>N or name=/REGEX/
+    /// all, roots, leaves, ids such as 0,3,5-10, level=N, level<N, level>N, name=/REGEX/, or
+    /// those where a CubePL expression is positive
     #[arg(short, long, value_name = "CHOICE", default_value = "all")]
     callpaths: CallPaths,
     /// Only the calls of this region; may be repeated
@@ -65,10 +67,11 @@ fn parse_locations(text: &str) -> Result<Locations, String> {
     if text == "all" { Ok(Locations::All) } else { text.parse().map(Locations::Some) }
 }
 
-pub(super) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
+pub(super) fn run(mut arguments: Arguments, out: &mut Output) -> Result<()> {
     let clusters = if arguments.stored { Clusters::Stored } else { Clusters::Expanded };
     let mut report = input::open_with(&arguments.report, OpenOptions::new().clusters(clusters))?;
     let metrics = arguments.metrics(&mut report)?;
+    arguments.callpaths = arguments.callpaths.evaluated(&mut report)?;
     let dump = Dump {
         report: &report,
         items: arguments.items(&report)?,
@@ -76,9 +79,10 @@ pub(super) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
         shows_progress: !out.is_terminal(),
     };
     let series: Vec<_> = metrics.into_iter().map(|metric| arguments.series(metric)).collect();
-    let is_tree =
-        !matches!(arguments.callpaths, CallPaths::Ids(_) | CallPaths::Name(_) | CallPaths::Leaves);
-    print(&dump, &series, arguments.output.format, is_tree && arguments.regions.is_empty(), out)
+    let is_tree = matches!(arguments.callpaths, CallPaths::All | CallPaths::Level(..));
+    print(&dump, &series, arguments.output.format, is_tree && arguments.regions.is_empty(), out)?;
+    input::show_warnings(&report);
+    Ok(())
 }
 
 impl Arguments {

@@ -10,6 +10,7 @@ mod commoncalltree;
 mod completions;
 pub(crate) mod convert;
 pub(crate) mod cut;
+mod derive;
 mod diff;
 mod dump;
 mod exclusify;
@@ -20,6 +21,7 @@ mod merge;
 mod old_names;
 mod part;
 mod pop;
+pub(crate) mod remap;
 mod scale;
 pub(crate) mod score;
 mod series;
@@ -53,6 +55,8 @@ commands! {
     Dump => dump,
 
     // Derive
+    Remap => remap,
+    Derive => derive,
 
     // Combine and compare
     Diff => diff,

@@ -1,5 +1,6 @@
 //! What `cube dump` and `cube_dump` share: a selection of values, streamed in bounded memory.
 
+mod expressions;
 pub(crate) mod select;
 
 use cuber::{

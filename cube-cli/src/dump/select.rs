@@ -2,12 +2,14 @@
 
 use std::cmp::Ordering;
 use std::ops::RangeInclusive;
+use std::path::Path;
 use std::str::FromStr;
 
 use cuber::{CnodeId, Definitions, Id, MetricId, Report};
 use regex::Regex;
 
-use crate::{Result, input};
+use super::expressions::{self, metric};
+use crate::Result;
 
 /// Splits a list at its commas, apart from those inside an expression's brackets.
 pub(crate) fn split_list(list: &str) -> impl Iterator<Item = &str> {
@@ -24,11 +26,6 @@ pub(crate) fn metrics(report: &mut Report, items: &[&str]) -> Result<Vec<MetricI
     let named = items.iter().filter(|&&item| item != "all").map(|item| metric(report, item));
     let named = named.collect::<Result<Vec<_>>>()?;
     Ok(if items.contains(&"all") { visible_metrics(report.definitions()).collect() } else { named })
-}
-
-/// The one place where an item of `-m` becomes a metric.
-fn metric(report: &mut Report, item: &str) -> Result<MetricId> {
-    input::find_metric(report, item)
 }
 
 pub(crate) fn visible_metrics(definitions: &Definitions) -> impl Iterator<Item = MetricId> {
@@ -75,6 +72,10 @@ pub(crate) enum CallPaths {
     /// Those whose depth compares so with this one.
     Level(Ordering, u32),
     Name(Regex),
+    /// CubePL, or the name of a file that holds it.
+    Expression(String),
+    /// By call path, the outcome of an expression.
+    Marked(Vec<bool>),
 }
 
 impl FromStr for CallPaths {
@@ -99,10 +100,14 @@ impl FromStr for CallPaths {
             "leafs" | "leaves" => Ok(Self::Leaves),
             _ => (levels.into_iter().find_map(level))
                 .or_else(|| text.parse().ok().map(Self::Ids))
+                .or_else(|| {
+                    let is_cubepl = expressions::is_expression(text) || Path::new(text).is_file();
+                    is_cubepl.then(|| Self::Expression(text.to_owned()))
+                })
                 .ok_or_else(|| {
                     format!(
                         "'{text}' chooses no call paths; expected all, roots, leaves, ids such as \
-                         0,3,5-10, level=N, level<N, level>N or name=/REGEX/"
+                         0,3,5-10, level=N, level<N, level>N, name=/REGEX/ or CubePL"
                     )
                 }),
         }
@@ -110,6 +115,12 @@ impl FromStr for CallPaths {
 }
 
 impl CallPaths {
+    /// Evaluates an expression, which adds a hidden metric to the report.
+    pub(crate) fn evaluated(&self, report: &mut Report) -> Result<Self> {
+        let Self::Expression(word) = self else { return Ok(self.clone()) };
+        expressions::is_positive(report, word).map(Self::Marked)
+    }
+
     /// A list of ids keeps its own order, and every other choice that of `candidates`.
     pub(crate) fn among(
         &self,
@@ -126,6 +137,8 @@ impl CallPaths {
                 let depths = tree.depths();
                 candidates.filter(|id| depths[id.index()].cmp(level) == *ordering).collect()
             }
+            Self::Marked(marks) => candidates.filter(|id| marks[id.index()]).collect(),
+            Self::Expression(_) => unreachable!("an expression is evaluated first"),
             Self::Name(pattern) => {
                 candidates.filter(|&id| pattern.is_match(definitions.cnode_name(id))).collect()
             }

@@ -2,6 +2,7 @@
 
 mod combine;
 mod convert;
+mod derive;
 mod dump;
 mod getopt;
 mod reshape;
@@ -21,7 +22,9 @@ pub(crate) const TOOLS: &[(&str, &Tool)] = &[
     // Inspect
     ("cube_dump", &dump::TOOL),
     // Derive
-
+    ("cube_remap2", &derive::REMAP),
+    ("cube_remap", &derive::REMAP),
+    ("cube_derive", &derive::DERIVE),
     // Combine and compare
     ("cube_diff", &combine::DIFF),
     ("cube_merge", &combine::MERGE),

@@ -8,6 +8,7 @@ mod common;
 mod algebra;
 mod convert;
 mod cube_dump;
+mod derive;
 mod dump;
 mod info;
 mod pop;

@@ -9,6 +9,7 @@ mod parser;
 mod read_metrics;
 mod read_program;
 mod read_severity;
+mod read_spec;
 mod read_system;
 mod scanner;
 mod text;
@@ -17,6 +18,7 @@ mod xml_out;
 
 use std::io::Read;
 
+use parser::Parser;
 pub use write::write;
 
 use crate::{CnodeId, Definitions, Gunzip, MetricId, Result, Values};
@@ -45,11 +47,16 @@ pub fn read(mut input: impl Read) -> Result<Anchor> {
     let mut input = start.as_slice().chain(input);
     if start == Gunzip::MAGIC {
         let mut inflated = Gunzip::new(input);
-        let anchor = parser::parse(&mut inflated)?;
+        let anchor = parser::parse(&mut inflated, Parser::document)?;
         // The checksum is verified only at the end of the stream.
         std::io::copy(&mut inflated.take(1 << 20), &mut std::io::sink())?;
         Ok(anchor)
     } else {
-        parser::parse(&mut input)
+        parser::parse(&mut input, Parser::document)
     }
+}
+
+/// Reads a remapping spec, which defines only mirrors and metrics. Errors name the line.
+pub fn read_spec(mut input: impl Read) -> Result<Anchor> {
+    parser::parse(&mut input, Parser::spec)
 }

@@ -14,6 +14,7 @@ const MAX_WARNINGS: usize = 100;
 pub(super) struct Parser<'a> {
     pub(super) scanner: Scanner<'a>,
     pub(super) anchor: Anchor,
+    pub(super) is_spec: bool,
     pub(super) fields: Fields,
     pub(super) metric_numbers: Vec<u64>,
     pub(super) regions: Numbering,
@@ -40,9 +41,12 @@ impl Fields {
     }
 }
 
-pub(super) fn parse(input: &mut dyn Read) -> Result<Anchor> {
+pub(super) fn parse<'a>(
+    input: &'a mut dyn Read,
+    outline: fn(&mut Parser<'a>) -> Result<()>,
+) -> Result<Anchor> {
     let mut parser = Parser::new(input)?;
-    match parser.document() {
+    match outline(&mut parser) {
         Ok(()) => Ok(parser.anchor),
         Err(error) if matches!(error.kind(), ErrorKind::Syntax | ErrorKind::Limit) => {
             Err(error.context(format_args!("line {}", parser.scanner.line())))
@@ -70,6 +74,7 @@ impl<'a> Parser<'a> {
         Ok(Self {
             scanner: Scanner::new(input)?,
             anchor: Anchor::default(),
+            is_spec: false,
             fields: Fields { texts, present: 0, attributes: Vec::new() },
             metric_numbers: Vec::new(),
             regions: Numbering::new("regions", limits::ENTITIES),
@@ -80,7 +85,7 @@ impl<'a> Parser<'a> {
         })
     }
 
-    fn document(&mut self) -> Result<()> {
+    pub(super) fn document(&mut self) -> Result<()> {
         self.root()?;
         self.open_section(Element::Metrics)?;
         self.metrics()?;
@@ -116,7 +121,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads the report's attributes and mirrors up to the opening tag of `section`.
-    fn open_section(&mut self, section: Element) -> Result<()> {
+    pub(super) fn open_section(&mut self, section: Element) -> Result<()> {
         let mut url = String::new();
         loop {
             match self.scanner.next_tag()? {
@@ -128,6 +133,7 @@ impl<'a> Parser<'a> {
                     self.scanner.text(Element::Murl, &mut url)?;
                     self.anchor.definitions.add_mirror(&url);
                 }
+                _ if self.is_spec => return Err(Error::syntax("expected <doc> or <metrics>")),
                 tag => return Err(unexpected(tag, Element::Cube)),
             }
         }

@@ -24,7 +24,8 @@ impl Parser<'_> {
     }
 
     fn open_metric(&mut self, parent: Option<MetricId>) -> Result<MetricId> {
-        self.metric_numbers.push(self.scanner.required_number::<u32>("id")?.into());
+        let number = if self.is_spec { 0 } else { self.scanner.required_number::<u32>("id")? };
+        self.metric_numbers.push(number.into());
         limits::check(self.metric_numbers.len() as u64, limits::METRICS as u64, "metrics")?;
         let kind_name = self.scanner.attribute("type").unwrap_or_default().trim().to_owned();
         let kind = MetricKind::from_name(&kind_name);
@@ -69,6 +70,9 @@ impl Parser<'_> {
 
     fn close_metric(&mut self, id: MetricId) -> Result<()> {
         let metric = self.anchor.definitions.metric_mut(id);
+        if self.is_spec && metric.type_alias.is_empty() {
+            return Ok(());
+        }
         let Some(value_type) = ValueType::from_name(&metric.type_alias) else {
             let Metric { name, type_alias, .. } = metric;
             let warning =

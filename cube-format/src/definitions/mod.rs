@@ -5,6 +5,7 @@ mod ids;
 mod lists;
 mod metric;
 mod program;
+mod prune;
 mod renumber;
 mod strings;
 mod system;

@@ -58,4 +58,9 @@ pub trait RowSource: Send + Sync {
         let _ = (metric, sink);
         None
     }
+
+    /// The warnings of the reports that the rows come from, to pass them on.
+    fn warnings(&self) -> Vec<String> {
+        Vec::new()
+    }
 }

@@ -21,9 +21,10 @@ pub(super) const TOOL: Tool = Tool {
 Usage: cube_dump [options] REPORT...
 Prints the values (-m) or the structure (-w) of reports. See also 'cube dump' and 'cube info'.
 
-  -m NAMES    Metrics, separated by commas, or 'all'. They are printed in reverse order
+  -m NAMES    Metrics, separated by commas, or 'all'. They are printed in reverse order.
+              Each is a name, a CubePL expression, NAME:EXPRESSION, or a file with an expression
   -c CHOICE   Call paths: all (default), roots, leafs, ids such as 0,3,5-10, level=N, level<N,
-              level>N or name=/REGEX/
+              level>N, name=/REGEX/, or those where CubePL, or a file that holds it, gives over 0
   -t IDS      Locations, or 'aggr' for the whole system (default: each location)
   -x incl|excl         With (default) or without child metrics
   -z incl|excl|stored  With or without (default) callees, or as in the file
@@ -129,6 +130,7 @@ fn dump(path: &Path, arguments: &Arguments, choice: &Choice, out: &mut Output) -
     let mut items: Vec<_> = select::split_list(arguments.value('m').unwrap_or("")).collect();
     items.reverse();
     let metrics = select::metrics(&mut report, &items)?;
+    let callpaths = choice.callpaths.evaluated(&mut report)?;
     let attached = if arguments.has('y') { None } else { with_tasks_attached(&report, path) };
     let attached = attached.as_ref().unwrap_or(&report);
     structure::print(&report, attached.definitions(), arguments, out)?;
@@ -143,10 +145,9 @@ fn dump(path: &Path, arguments: &Arguments, choice: &Choice, out: &mut Output) -
             Items::Regions(definitions.regions().collect()),
             vec![Quantity::Exclusive, Quantity::Subroutines],
         ),
-        false => (
-            Items::Paths(choice.callpaths.among(attached, definitions.cnodes())?),
-            vec![choice.quantity],
-        ),
+        false => {
+            (Items::Paths(callpaths.among(attached, definitions.cnodes())?), vec![choice.quantity])
+        }
     };
     let locations = match &choice.locations {
         Some(list) => Some(list.below(all.len())),
@@ -155,5 +156,7 @@ fn dump(path: &Path, arguments: &Arguments, choice: &Choice, out: &mut Output) -
     let dump = Dump { report: &report, items, locations, shows_progress: !out.is_terminal() };
     let metrics: Vec<_> =
         metrics.iter().map(|&id| MetricChoice(id, choice.metric_flavour)).collect();
-    values::print(&dump, &metrics, &quantities, choice.layout, arguments.has('t'), out)
+    values::print(&dump, &metrics, &quantities, choice.layout, arguments.has('t'), out)?;
+    input::show_warnings(&report);
+    Ok(())
 }

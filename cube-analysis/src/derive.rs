@@ -1,0 +1,35 @@
+//! Adds a metric that a CubePL expression computes.
+
+use std::sync::Arc;
+
+use cuber::{Metric, MetricId, MetricKind, Report, Result};
+
+use crate::remap::Plan;
+
+/// The report with one more derived metric, as [`Report::add_metric`] adds it. Ids may change.
+pub fn derive(input: &Arc<Report>, metric: Metric, parent: Option<MetricId>) -> Result<Report> {
+    let mut report = Plan::copy(input).into_report(input.path(), input);
+    report.add_metric(metric, parent)?;
+    let (ordered, _) = Plan::copy_some(&Arc::new(report), |_| true);
+    Ok(ordered.into_report(input.path(), input))
+}
+
+/// Like [`derive`], but the new metric holds its values as data, which needs no CubePL to read.
+///
+/// Fails for a postderived metric, whose values over several locations no data can give.
+pub fn derive_data(
+    input: &Arc<Report>,
+    metric: Metric,
+    parent: Option<MetricId>,
+) -> Result<Report> {
+    let kind = match metric.kind {
+        MetricKind::PrederivedInclusive => MetricKind::Inclusive,
+        MetricKind::PrederivedExclusive => MetricKind::Exclusive,
+        _ => return Err(crate::invalid("only a prederived metric can be stored as data")),
+    };
+    let name = metric.name.clone();
+    let derived = Arc::new(derive(input, metric, parent)?);
+    let mut plan = Plan::copy(&derived);
+    crate::reshape::make_stored(&mut plan.definitions, derived.find_metric(&name)?, kind);
+    Ok(plan.into_report(input.path(), input))
+}

@@ -1,0 +1,138 @@
+//! How far each location's computation time is from the average.
+
+use std::sync::Arc;
+
+use cuber::{CnodeId, Flavour, GroupKind, LocationKind, MetricId, Report, Result};
+
+use super::{Plan, active, is_parallel_region, nesting};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    Either,
+    Above,
+    Below,
+    /// The others' work, on the only location that visits a call path.
+    Single,
+    /// The average, on the locations that do not visit it.
+    Bypass,
+    /// The same, if just one location does.
+    Singularity,
+}
+
+const METRICS: [(&str, Part); 6] = [
+    ("imbalance", Part::Either),
+    ("imbalance_above", Part::Above),
+    ("imbalance_below", Part::Below),
+    ("imbalance_above_single", Part::Single),
+    ("imbalance_below_bypass", Part::Bypass),
+    ("imbalance_below_singularity", Part::Singularity),
+];
+
+struct Imbalance {
+    report: Arc<Report>,
+    computation: MetricId,
+    visits: Option<MetricId>,
+    /// By call path, whether it runs in a parallel region; or nothing without OpenMP.
+    levels: Option<Vec<u8>>,
+    processes: usize,
+    /// The columns of the CPU threads that count, each with whether it is a master thread.
+    columns: Vec<(usize, bool)>,
+}
+
+/// Returns whether the plan has changed.
+pub(super) fn fill(plan: &mut Plan, report: &Arc<Report>) -> Result<bool> {
+    let definitions = report.definitions();
+    let Some(computation) =
+        definitions.find_metric("comp").or(definitions.find_metric("execution"))
+    else {
+        let cause = "load imbalance needs a metric 'comp' or 'execution', and there is neither";
+        return Err(crate::invalid(cause).in_file(report.path()));
+    };
+    let Some(whole) = active(definitions, "imbalance") else { return Ok(false) };
+    let groups = definitions.groups().filter(|&id| !definitions.group(id).name.contains("VOID"));
+    let groups = groups.filter(|&id| definitions.group(id).kind == GroupKind::Process);
+    let locations = groups.clone().flat_map(|group| definitions.locations_of(group));
+    let locations = locations.filter(|&id| definitions.location(id).kind == LocationKind::Thread);
+    let imbalance = Arc::new(Imbalance {
+        report: report.clone(),
+        computation,
+        visits: definitions.find_metric("visits"),
+        levels: active(definitions, "omp_time").map(|_| nesting(definitions, is_parallel_region)),
+        processes: groups.count(),
+        columns: locations.map(|id| (id.index(), definitions.location(id).rank == 0)).collect(),
+    });
+    if imbalance.columns.len() <= 1 {
+        plan.definitions.metric_mut(whole).val = "VOID".into();
+        return Ok(true);
+    }
+    for (name, part) in METRICS {
+        let imbalance = imbalance.clone();
+        plan.compute(name, move |cnodes| imbalance.rows(cnodes, part));
+    }
+    Ok(true)
+}
+
+impl Imbalance {
+    fn is_parallel(&self, cnode: CnodeId) -> Option<bool> {
+        self.levels.as_ref().map(|levels| levels[cnode.index()] > 0)
+    }
+
+    fn rows(&self, cnodes: &[CnodeId], part: Part) -> Result<Vec<f64>> {
+        let width = self.report.definitions().locations().len();
+        let mut rows = vec![0.0; cnodes.len() * width];
+        let visits = match (part, self.visits) {
+            (Part::Either | Part::Above | Part::Below, _) => None,
+            (_, Some(visits)) => {
+                Some(self.report.rows(visits, cnodes, Flavour::Exclusive)?.to_f64())
+            }
+            (_, None) => return Ok(rows),
+        };
+        if visits.as_ref().is_some_and(|visits| !visits.contains(&0.0)) {
+            return Ok(rows);
+        }
+        let own = (self.computation, Flavour::Exclusive);
+        let times = self.report.rows(own, cnodes, Flavour::Exclusive)?.to_f64();
+        for (at, (row, times)) in rows.chunks_mut(width).zip(times.chunks(width)).enumerate() {
+            let is_parallel = self.is_parallel(cnodes[at]);
+            let workers =
+                if is_parallel == Some(true) { self.columns.len() } else { self.processes };
+            let total: f64 = self.columns.iter().map(|&(column, _)| times[column]).sum();
+            let average = total / workers as f64;
+            match &visits {
+                None => self.deviations(row, times, average, is_parallel == Some(true), part),
+                Some(_) if is_parallel == Some(false) => {}
+                Some(visits) => self.absences(row, &visits[at * width..], average, part),
+            }
+        }
+        Ok(rows)
+    }
+
+    fn deviations(
+        &self,
+        row: &mut [f64],
+        times: &[f64],
+        average: f64,
+        is_parallel: bool,
+        part: Part,
+    ) {
+        for &(column, _) in self.columns.iter().filter(|(_, is_master)| is_parallel || *is_master) {
+            let excess = times[column] - average;
+            row[column] = match part {
+                Part::Above if excess <= 0.0 => 0.0,
+                Part::Below if excess >= 0.0 => 0.0,
+                _ => excess.abs(),
+            };
+        }
+    }
+
+    fn absences(&self, row: &mut [f64], visits: &[f64], average: f64, part: Part) {
+        let visitors = self.columns.iter().filter(|&&(column, _)| visits[column] != 0.0).count();
+        for &(column, _) in &self.columns {
+            row[column] = match (part, visits[column] != 0.0, visitors) {
+                (Part::Bypass, false, _) | (Part::Singularity, false, 1) => average,
+                (Part::Single, true, 1) => average * (self.columns.len() - 1) as f64,
+                _ => 0.0,
+            };
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! Remapping: a report's data under the metric tree of a spec.
+
+mod idle;
+mod imbalance;
+mod plan;
+mod spec;
+
+use std::sync::Arc;
+
+use cuber::{Definitions, Entity, Metric, MetricId, MetricKind, Report, Result, ValueType};
+use hashbrown::HashMap;
+
+pub(crate) use plan::Plan;
+use plan::Rule;
+pub use spec::Spec;
+
+/// What [`remap`] does besides applying the spec.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Remap {
+    /// Computes derived metrics and stores all metrics as inclusive data, as `cube_remap2 -d` does.
+    ///
+    /// Those marked `convertible="false"`, or that have operators of their own, stay derived.
+    pub store: bool,
+    /// Fills in idle threads and load imbalance, as `cube_remap2 -s` does.
+    pub scalasca_metrics: bool,
+}
+
+/// The report under the spec's metric tree. Metrics that the spec does not name follow at the end.
+///
+/// Metrics that are switched off and regions that nothing calls are left out. Call paths and
+/// locations keep their ids. Fails if an expression is faulty.
+pub fn remap(input: &Arc<Report>, spec: &Spec, options: Remap) -> Result<Report> {
+    let (mut plan, kinds) = apply_spec(input, spec);
+    let mut report = Arc::new(plan.clone().into_report(spec.name(), input));
+    report.check_formulas()?;
+    if options.scalasca_metrics {
+        for fill in [idle::fill, imbalance::fill] {
+            if fill(&mut plan, &report)? {
+                report = Arc::new(plan.clone().into_report(spec.name(), input));
+            }
+        }
+    }
+    Ok(finish(&report, &kinds, options.store).into_report(input.path(), input))
+}
+
+/// Also returns the kind that each metric should have. Until the end, data stays as it is stored.
+fn apply_spec(input: &Arc<Report>, spec: &Spec) -> (Plan, Vec<MetricKind>) {
+    let (old, wanted) = (input.definitions(), spec.definitions());
+    let mut plan = Plan::without_metrics(old);
+    plan.definitions.drop_uncalled_regions();
+    plan.definitions.clear_mirrors();
+    let more = old.mirrors().iter().filter(|mirror| !wanted.mirrors().contains(mirror));
+    wanted.mirrors().iter().chain(more).for_each(|mirror| plan.definitions.add_mirror(mirror));
+    if !wanted.titles().metrics.is_empty() {
+        plan.definitions.titles_mut().metrics.clone_from(&wanted.titles().metrics);
+    }
+    let mut in_spec = HashMap::new();
+    for id in wanted.metrics() {
+        plan.add(wanted, id, wanted.metric_tree().parent(id), Rule::Empty);
+        in_spec.insert(wanted.metric(id).name.as_str(), id);
+    }
+    let mut kinds: Vec<_> = wanted.metrics().map(|id| wanted.metric(id).kind).collect();
+    let mut targets = HashMap::new();
+    for id in old.metric_tree().preorder() {
+        let (metric, rule) = (old.metric(id), Rule::Copy(input.clone(), id));
+        let Some(target) = in_spec.remove(metric.name.as_str()) else {
+            let parent = old.metric_tree().parent(id).map(|parent| targets[&parent]);
+            targets.insert(id, plan.add(old, id, parent, rule));
+            kinds.push(metric.kind);
+            continue;
+        };
+        targets.insert(id, target);
+        plan.definitions.copy_attributes(target, old, id);
+        let val = if old.is_void(id) { "VOID" } else { &metric.val };
+        for below in wanted.metric_tree().subtree(target) {
+            val.clone_into(&mut plan.definitions.metric_mut(below).val);
+        }
+        let Metric { kind, value_type, .. } = plan.definitions.metric_mut(target);
+        if !kind.is_derived() {
+            let is_inclusive = metric.kind == MetricKind::Inclusive && value_type.is_additive();
+            *kind = if is_inclusive { MetricKind::Inclusive } else { MetricKind::Exclusive };
+            plan.set_rule(target, rule);
+        }
+    }
+    (plan, kinds)
+}
+
+/// Leaves out what is switched off, and settles how the rest is stored.
+fn finish(report: &Arc<Report>, kinds: &[MetricKind], store: bool) -> Plan {
+    let all = report.definitions();
+    let becomes_data = |id| store && can_be_data(all.metric(id));
+    let (mut plan, origins) = Plan::copy_some(report, |id| !all.is_void(id));
+    for (id, origin) in plan.definitions.metrics().zip(origins) {
+        let metric = plan.definitions.metric_mut(id);
+        metric.kind = kinds.get(origin.index()).copied().unwrap_or(metric.kind);
+        if becomes_data(origin) {
+            make_inclusive_data(metric);
+        }
+    }
+    let definitions = &mut plan.definitions;
+    if definitions.metrics().any(|id| definitions.metric(id).kind.is_derived()) {
+        let gone = all.metrics().filter(|&id| all.is_void(id) || becomes_data(id));
+        let derived = gone.map(|id| all.metric(id)).filter(|metric| metric.kind.is_derived());
+        derived.filter_map(init_holder).for_each(|holder| _ = definitions.add_metric(holder, None));
+    }
+    match store {
+        true => definitions.retain_attributes(Entity::Report, |key| key != "CUBE_CT_AGGR"),
+        false => definitions.set_attribute(Entity::Report, "CUBE_CT_AGGR", "SUM"),
+    }
+    plan
+}
+
+fn can_be_data(metric: &Metric) -> bool {
+    let operators = [&metric.formulas.plus, &metric.formulas.minus, &metric.formulas.aggregate];
+    match metric.kind {
+        MetricKind::Exclusive | MetricKind::Inclusive => metric.value_type.is_additive(),
+        MetricKind::Postderived => metric.convertible,
+        MetricKind::Simple => false,
+        _ => metric.convertible && operators.iter().all(|text| text.trim().is_empty()),
+    }
+}
+
+fn make_inclusive_data(metric: &mut Metric) {
+    (metric.kind, metric.formulas) = (MetricKind::Inclusive, Default::default());
+    // A sum over a subtree need not fit a narrow type.
+    if metric.value_type.is_integer() && metric.value_type.size() < 8 {
+        metric.value_type = ValueType::Int64;
+    }
+}
+
+/// A ghost that keeps a metric's init expression, whose variables other metrics may read.
+pub(crate) fn init_holder(metric: &Metric) -> Option<Metric> {
+    let mut holder =
+        Metric::derived(&format!("{}::init", metric.name), MetricKind::Postderived, "0");
+    (holder.ghost, holder.convertible) = (true, false);
+    holder.formulas.init.clone_from(&metric.formulas.init);
+    (!holder.formulas.init.trim().is_empty()).then_some(holder)
+}
+
+/// The metric of this name, unless it is missing or switched off.
+fn active(definitions: &Definitions, name: &str) -> Option<MetricId> {
+    definitions.find_metric(name).filter(|&id| !definitions.is_void(id))
+}
+
+/// By call path: 0 outside the regions that pass a test, 1 at the outermost, and 2 below that.
+fn nesting(definitions: &Definitions, test: impl Fn(cuber::Region<'_>) -> bool) -> Vec<u8> {
+    let passes: Vec<bool> = definitions.regions().map(|id| test(definitions.region(id))).collect();
+    let (tree, mut levels) = (definitions.call_tree(), vec![0; definitions.cnodes().len()]);
+    for id in tree.preorder() {
+        let is_below = tree.parent(id).is_some_and(|parent| levels[parent.index()] > 0);
+        levels[id.index()] =
+            if is_below { 2 } else { passes[definitions.cnode(id).callee.index()].into() };
+    }
+    levels
+}
+
+fn is_parallel_region(region: cuber::Region<'_>) -> bool {
+    region.name.starts_with("!$omp parallel @")
+}

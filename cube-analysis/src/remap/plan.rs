@@ -1,0 +1,230 @@
+//! A report with the call paths and locations of another, and a rule for each metric's rows.
+
+use std::ops::Range;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use cuber::{
+    CnodeId, Definitions, Id, MetricId, MetricKind, Piece, Report, Result, RowSink, RowSource,
+    Value, ValueType, Values,
+};
+
+use crate::aligned::{block_len, stored_flavour, visit_blocks};
+use crate::save::UNANNOUNCED_BYTES;
+
+/// Gives the exclusive rows of some call paths, one after the other.
+type Compute = dyn Fn(&[CnodeId]) -> Result<Vec<f64>> + Send + Sync;
+
+#[derive(Clone)]
+pub(super) enum Rule {
+    Empty,
+    /// The values of a report's metric, in the new one's kind and type.
+    Copy(Arc<Report>, MetricId),
+    Computed(Arc<Compute>),
+}
+
+#[derive(Clone)]
+pub(crate) struct Plan {
+    pub(crate) definitions: Definitions,
+    rules: Vec<Rule>,
+}
+
+impl Plan {
+    pub(crate) fn copy(input: &Arc<Report>) -> Self {
+        let rules = input.definitions().metrics().map(|id| Rule::Copy(input.clone(), id));
+        Self { definitions: input.definitions().clone(), rules: rules.collect() }
+    }
+
+    /// Copies the metrics that `keep` accepts, and lists the original of each.
+    ///
+    /// Ghosts come last, since CubeLib's tools crash on a visible metric that follows one.
+    pub(crate) fn copy_some(
+        input: &Arc<Report>,
+        keep: impl Fn(MetricId) -> bool,
+    ) -> (Self, Vec<MetricId>) {
+        let (all, tree) = (input.definitions(), input.definitions().metric_tree());
+        let mut is_late = vec![false; all.metrics().len()];
+        let mut origins: Vec<_> = tree.preorder().filter(|&id| keep(id)).collect();
+        for &id in &origins {
+            let follows = tree.parent(id).is_some_and(|parent| is_late[parent.index()]);
+            is_late[id.index()] = follows || all.metric(id).ghost;
+        }
+        origins.sort_by_key(|id| is_late[id.index()]);
+        let (mut plan, mut targets) = (Self::without_metrics(all), vec![None; is_late.len()]);
+        for &id in &origins {
+            let parent = tree.parent(id).and_then(|parent| targets[parent.index()]);
+            targets[id.index()] = Some(plan.add(all, id, parent, Rule::Copy(input.clone(), id)));
+        }
+        (plan, origins)
+    }
+
+    pub(super) fn without_metrics(like: &Definitions) -> Self {
+        let mut definitions = like.clone();
+        definitions.clear_metrics();
+        Self { definitions, rules: Vec::new() }
+    }
+
+    /// Adds a copy of another report's definition of a metric.
+    pub(super) fn add(
+        &mut self,
+        from: &Definitions,
+        original: MetricId,
+        parent: Option<MetricId>,
+        rule: Rule,
+    ) -> MetricId {
+        let id = self.definitions.add_metric(from.metric(original).clone(), parent);
+        self.definitions.copy_attributes(id, from, original);
+        self.rules.push(rule);
+        id
+    }
+
+    pub(super) fn set_rule(&mut self, metric: MetricId, rule: Rule) {
+        self.rules[metric.index()] = rule;
+    }
+
+    /// Has the metric of this name computed, if there is one that holds data.
+    pub(super) fn compute(
+        &mut self,
+        name: &str,
+        rows: impl Fn(&[CnodeId]) -> Result<Vec<f64>> + Send + Sync + 'static,
+    ) {
+        let stored = |&id: &MetricId| !self.definitions.metric(id).kind.is_derived();
+        if let Some(id) = self.definitions.find_metric(name).filter(stored) {
+            self.definitions.metric_mut(id).kind = MetricKind::Exclusive;
+            self.set_rule(id, Rule::Computed(Arc::new(rows)));
+        }
+    }
+
+    /// The report, with the extra members of `input`.
+    pub(crate) fn into_report(self, name: &Path, input: &Report) -> Report {
+        let Self { definitions, rules } = self;
+        let source = |(id, rule)| {
+            let metric = definitions.metric(id);
+            let is_large =
+                definitions.cnodes().len() as u64 * definitions.row_bytes(id) > UNANNOUNCED_BYTES;
+            let occupied = is_large.then(OnceLock::new);
+            MetricRows { rule, kind: metric.kind, value_type: metric.value_type, occupied }
+        };
+        let metrics = definitions.metrics().zip(rules).map(source).collect();
+        let (cnodes, width) = (definitions.cnodes().len(), definitions.locations().len());
+        let mut report = Report::from_source(name, definitions, Planned { metrics, cnodes, width });
+        input.extra_members().for_each(|name| report.adopt_member(input, name));
+        report
+    }
+}
+
+struct Planned {
+    metrics: Vec<MetricRows>,
+    cnodes: usize,
+    width: usize,
+}
+
+struct MetricRows {
+    rule: Rule,
+    kind: MetricKind,
+    value_type: ValueType,
+    /// Which computed rows are not zero. Finding out takes a pass, which only a large metric repays.
+    occupied: Option<OnceLock<Result<Vec<bool>>>>,
+}
+
+impl MetricRows {
+    /// The metric whose rows these are, if it stores them the same way.
+    fn twin(&self) -> Option<(&Report, MetricId)> {
+        let Rule::Copy(report, id) = &self.rule else { return None };
+        (report.definitions().metric(*id).kind == self.kind).then_some((report, *id))
+    }
+
+    fn rows(&self, cnodes: &[CnodeId], width: usize) -> Result<Values> {
+        match &self.rule {
+            Rule::Empty => Ok(Values::neutral(self.value_type, cnodes.len() * width)),
+            Rule::Copy(report, id) => {
+                let rows = report.rows(*id, cnodes, stored_flavour(self.kind))?;
+                convert(rows, self.value_type).map_err(|error| {
+                    error
+                        .context(format_args!("metric '{}'", report.definitions().metric(*id).name))
+                })
+            }
+            Rule::Computed(rows) => Values::from(rows(cnodes)?).into_type(self.value_type),
+        }
+    }
+}
+
+/// Of statistics the sum is kept, since their means would not add up.
+fn convert(rows: Values, value_type: ValueType) -> Result<Values> {
+    if rows.value_type() != ValueType::TauAtomic || value_type == ValueType::TauAtomic {
+        return rows.into_type(value_type);
+    }
+    let sum = |value| if let Value::TauAtomic(statistics) = value { statistics.sum } else { 0.0 };
+    Values::from(rows.view().iter().map(sum).collect::<Vec<_>>()).into_type(value_type)
+}
+
+impl Planned {
+    fn occupied_rows(&self, metric: MetricId) -> Result<Vec<bool>> {
+        let mut occupied = vec![false; self.cnodes];
+        let mark = &mut |cnode: CnodeId, row: cuber::ValuesRef<'_>| {
+            occupied[cnode.index()] = !row.is_neutral();
+            Ok(())
+        };
+        self.stream(metric, mark).unwrap_or_else(|| {
+            let cnodes: Vec<_> = (0..self.cnodes).map(CnodeId::from_index).collect();
+            cnodes.chunks(block_len(self.width)).try_for_each(|cnodes| {
+                let rows = self.metrics[metric.index()].rows(cnodes, self.width)?;
+                let row = |at: usize| rows.slice(at * self.width..(at + 1) * self.width);
+                cnodes.iter().enumerate().try_for_each(|(at, &cnode)| mark(cnode, row(at)))
+            })
+        })?;
+        Ok(occupied)
+    }
+}
+
+impl RowSource for Planned {
+    fn has_row(&self, metric: MetricId, cnode: CnodeId) -> Result<bool> {
+        let rows = &self.metrics[metric.index()];
+        match (&rows.rule, rows.twin(), &rows.occupied) {
+            (Rule::Empty, ..) => Ok(false),
+            (_, Some((report, id)), _) => report.has_row(id, cnode),
+            (.., None) => Ok(true),
+            (.., Some(occupied)) => match occupied.get_or_init(|| self.occupied_rows(metric)) {
+                Ok(occupied) => Ok(occupied[cnode.index()]),
+                Err(error) => Err(error.clone()),
+            },
+        }
+    }
+
+    fn visit(
+        &self,
+        metric: MetricId,
+        cnodes: &[CnodeId],
+        _columns: Range<usize>,
+        sink: &mut dyn FnMut(Piece<'_>),
+    ) -> Result<()> {
+        let rows = &self.metrics[metric.index()];
+        if let Rule::Empty = rows.rule {
+            return Ok(());
+        }
+        visit_blocks(cnodes, self.width, sink, |cnodes| rows.rows(cnodes, self.width))
+    }
+
+    fn stream(&self, metric: MetricId, sink: &mut RowSink<'_>) -> Option<Result<()>> {
+        let rows = &self.metrics[metric.index()];
+        let (Rule::Copy(report, id), None) = (&rows.rule, rows.twin()) else { return None };
+        Some(report.for_each_row(
+            *id,
+            stored_flavour(rows.kind),
+            |cnode, row| match row.value_type() == rows.value_type {
+                true => sink(cnode, row),
+                false => sink(cnode, convert(row.to_values(), rows.value_type)?.view()),
+            },
+        ))
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        let mut reports: Vec<&Arc<Report>> = (self.metrics.iter())
+            .filter_map(
+                |rows| if let Rule::Copy(report, _) = &rows.rule { Some(report) } else { None },
+            )
+            .collect();
+        reports.dedup_by(|a, b| Arc::ptr_eq(a, b));
+        reports.iter().flat_map(|report| report.warnings()).cloned().collect()
+    }
+}

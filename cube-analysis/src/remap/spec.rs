@@ -1,0 +1,50 @@
+//! Where a remapping spec comes from.
+
+use std::path::{Path, PathBuf};
+
+use cube_format::anchor::{self, Anchor};
+use cuber::{Definitions, Error, Report, Result};
+
+const MEMBER_NAME: &str = "remapping.spec";
+
+/// A metric tree for [`remap`](super::remap). The default is empty, so a report keeps its own.
+#[derive(Clone, Debug, Default)]
+pub struct Spec {
+    name: PathBuf,
+    content: Anchor,
+}
+
+impl Spec {
+    /// Reads a spec from a file.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let file = std::fs::File::open(path).map_err(|error| Error::from(error).in_file(path))?;
+        Self::read(path, file)
+    }
+
+    /// The spec that Score-P or Scalasca has put into a report, if there is one.
+    pub fn embedded(report: &Report) -> Result<Option<Self>> {
+        let read = |bytes: Vec<u8>| Self::read(report.path().join(MEMBER_NAME), &bytes[..]);
+        report.member(MEMBER_NAME)?.map(read).transpose()
+    }
+
+    /// Reads a spec from a stream. Errors call it `name`.
+    pub fn read(name: impl AsRef<Path>, text: impl std::io::Read) -> Result<Self> {
+        let content = anchor::read_spec(text).map_err(|error| error.in_file(&name))?;
+        Ok(Self { name: name.as_ref().to_owned(), content })
+    }
+
+    /// What errors call the spec.
+    pub fn name(&self) -> &Path {
+        &self.name
+    }
+
+    /// What was odd about the text but could be read. Show these to the user.
+    pub fn warnings(&self) -> &[String] {
+        &self.content.warnings
+    }
+
+    pub(super) fn definitions(&self) -> &Definitions {
+        &self.content.definitions
+    }
+}

@@ -1,0 +1,40 @@
+//! Remapping specs: the mirrors and metrics of an anchor, without ids and without a root element.
+
+use hashbrown::HashSet;
+
+use super::element::{Element, Tag};
+use super::parser::Parser;
+use crate::{Error, Result};
+
+impl Parser<'_> {
+    pub(super) fn spec(&mut self) -> Result<()> {
+        self.is_spec = true;
+        self.open_section(Element::Metrics)?;
+        self.metrics()?;
+        if self.scanner.next_tag()? != Tag::EndOfText {
+            return Err(Error::syntax("nothing may follow </metrics>"));
+        }
+        let (definitions, mut names) = (&mut self.anchor.definitions, HashSet::new());
+        for id in definitions.metrics() {
+            let metric = definitions.metric_mut(id);
+            // Specs are typed by hand, with texts that are indented and wrapped.
+            for text in [
+                &mut metric.name,
+                &mut metric.display_name,
+                &mut metric.unit,
+                &mut metric.val,
+                &mut metric.url,
+                &mut metric.description,
+            ] {
+                *text = text.split_ascii_whitespace().collect::<Vec<_>>().join(" ");
+            }
+            if metric.name.is_empty() {
+                return Err(Error::syntax(format!("metric {id}, from 0, has no <uniq_name>")));
+            }
+            if !names.insert(metric.name.clone()) {
+                return Err(Error::syntax(format!("two metrics are named '{}'", metric.name)));
+            }
+        }
+        Ok(())
+    }
+}
