@@ -52,6 +52,11 @@ impl Archive {
         self.end_member(start, bytes.len() as u64)
     }
 
+    /// Leaves the next `size` bytes to others. Returns the file's present name and their offset.
+    pub(crate) fn leave(&mut self, size: u64) -> Result<(PathBuf, u64)> {
+        Ok((self.window.skip(self.end..self.end + size)?.to_owned(), self.end))
+    }
+
     #[inline]
     pub(crate) fn write_at(&mut self, offset: u64, bytes: &[u8]) -> Result<()> {
         Ok(self.window.write_at(offset, bytes)?)

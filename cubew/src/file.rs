@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -61,11 +62,28 @@ impl TemporaryFile {
         Ok(())
     }
 
-    pub(crate) fn write_at(&mut self, offset: u64, bytes: &[u8]) -> io::Result<()> {
-        if offset + bytes.len() as u64 > self.size_limit {
+    pub(crate) fn path(&self) -> &Path {
+        &self.name.0
+    }
+
+    #[inline]
+    fn check_size(&self, size: u64) -> io::Result<()> {
+        if size > self.size_limit {
             let cause = format!("the file size limit (ulimit -f) is {} bytes", self.size_limit);
             return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause));
         }
+        Ok(())
+    }
+
+    /// Extends the file by a range of zeros.
+    pub(crate) fn reserve(&mut self, range: Range<u64>) -> io::Result<()> {
+        self.check_size(range.end)?;
+        self.file.set_len(range.end)?;
+        allocate(&self.file, range)
+    }
+
+    pub(crate) fn write_at(&mut self, offset: u64, bytes: &[u8]) -> io::Result<()> {
+        self.check_size(offset + bytes.len() as u64)?;
         self.seek(offset, bytes.len())?;
         self.file.write_all(bytes)
     }
@@ -102,6 +120,28 @@ fn size_limit() -> u64 {
 #[cfg(not(unix))]
 fn size_limit() -> u64 {
     u64::MAX
+}
+
+/// Finds a full disk or quota now, if the file system can tell, and not amid a collective write.
+#[cfg(all(target_os = "linux", target_pointer_width = "64"))]
+#[allow(unsafe_code)]
+fn allocate(file: &File, range: Range<u64>) -> io::Result<()> {
+    use std::os::fd::AsRawFd;
+    let (start, length) = (range.start as i64, (range.end - range.start) as i64);
+    // SAFETY: the descriptor is open, and no memory is passed.
+    if unsafe { libc::fallocate(file.as_raw_fd(), 0, start, length) } == 0 {
+        return Ok(());
+    }
+    let error = io::Error::last_os_error();
+    match error.kind() {
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => Err(error),
+        _ => Ok(()),
+    }
+}
+
+#[cfg(not(all(target_os = "linux", target_pointer_width = "64")))]
+fn allocate(_: &File, _: Range<u64>) -> io::Result<()> {
+    Ok(())
 }
 
 /// Network file systems report a full disk or quota on close, which dropping a `File` ignores.

@@ -39,6 +39,7 @@ mod archive;
 mod file;
 mod metric;
 mod options;
+mod reserved;
 mod spool;
 mod window;
 mod writer;
@@ -47,6 +48,7 @@ pub use cube_format::model::*;
 pub use cube_format::{Error, ErrorKind, Result};
 pub use metric::Rows;
 pub use options::Options;
+pub use reserved::ReservedRows;
 pub use writer::{MetricWriter, Writer};
 
 fn invalid(message: impl Into<String>) -> Error {

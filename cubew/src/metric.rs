@@ -33,11 +33,28 @@ pub(crate) struct Workspace {
 
 impl Workspace {
     /// The place in `self.positions` of the table for an order.
-    fn table_for(&mut self, order: RowOrder, definitions: &Definitions) -> usize {
+    pub(crate) fn table_for(&mut self, order: RowOrder, definitions: &Definitions) -> usize {
         self.positions.iter().position(|(known, _)| *known == order).unwrap_or_else(|| {
             self.positions.push((order, order.positions(definitions.call_tree())));
             self.positions.len() - 1
         })
+    }
+
+    /// Each call path's position in the order of a table.
+    pub(crate) fn positions(&self, table: usize) -> &[u32] {
+        &self.positions[table].1
+    }
+}
+
+impl Rows<'_> {
+    /// The rows that may be written, given each call path's position.
+    pub(crate) fn announced(self, positions: &[u32]) -> RowSet {
+        match self {
+            Rows::Only(cnodes) => {
+                RowSet::new(positions.len(), cnodes.iter().map(|cnode| positions[cnode.index()]))
+            }
+            Rows::All | Rows::AsWritten => RowSet::full(positions.len()),
+        }
     }
 }
 
@@ -73,13 +90,7 @@ impl OpenMetric {
     ) -> Result<Self> {
         let metric = definitions.metric(id);
         let table = workspace.table_for(RowOrder::of(metric.kind), definitions);
-        let positions = &workspace.positions[table].1;
-        let announced = match rows {
-            Rows::Only(cnodes) => {
-                RowSet::new(positions.len(), cnodes.iter().map(|cnode| positions[cnode.index()]))
-            }
-            Rows::All | Rows::AsWritten => RowSet::full(positions.len()),
-        };
+        let announced = rows.announced(workspace.positions(table));
         let names = data::member_names(definitions, id);
         let keeps_unwritten = !matches!(rows, Rows::AsWritten);
         let placement = if keeps_unwritten && workspace.compressor.is_none() {

@@ -1,6 +1,8 @@
 //! Gathers small writes at nearby offsets into large ones.
 
 use std::io;
+use std::ops::Range;
+use std::path::Path;
 
 use crate::file::TemporaryFile;
 
@@ -63,6 +65,14 @@ impl Window {
         self.start += self.buffer.len() as u64;
         self.buffer.clear();
         Ok(())
+    }
+
+    /// Moves past a range at the end of the file that others fill, and names the file.
+    pub(crate) fn skip(&mut self, range: Range<u64>) -> io::Result<&Path> {
+        self.flush()?;
+        self.start = range.end;
+        self.file.reserve(range)?;
+        Ok(self.file.path())
     }
 
     pub(crate) fn into_file(mut self) -> io::Result<TemporaryFile> {

@@ -9,8 +9,8 @@ use cube_format::{anchor, container, limits};
 use crate::archive::Archive;
 use crate::metric::{OpenMetric, Workspace};
 use crate::{
-    CnodeId, Definitions, Error, MetricId, MetricKind, Options, Result, Rows, ValueType, ValuesRef,
-    invalid,
+    CnodeId, Definitions, Error, MetricId, MetricKind, Options, ReservedRows, Result, Rows,
+    ValueType, ValuesRef, invalid,
 };
 
 /// A report that is being written, one metric after the other.
@@ -89,16 +89,36 @@ impl Writer {
 
     /// Ends the open metric for good and begins another. A metric that never begins is neutral.
     pub fn metric(&mut self, id: MetricId, rows: Rows<'_>) -> Result<MetricWriter<'_>> {
-        let locations = self.expected_locations.unwrap_or(self.definitions.locations().len());
-        self.check_metric(id, rows, locations).map_err(|error| error.in_file(&self.path))?;
-        self.end_metric()?;
-        self.shape = Some((self.definitions.cnodes().len(), locations));
-        self.stored_as.insert(id, storage(&self.definitions, id));
+        let locations = self.turn_to_metric(id, rows)?;
         let archive = self.archive.as_mut().map_err(|error| error.clone())?;
         let workspace = &mut self.workspace;
         let begun = OpenMetric::begin(&self.definitions, id, rows, locations, workspace, archive);
         self.open = Some(begun.map_err(|error| self.give_up(error))?);
         Ok(MetricWriter { writer: self, id })
+    }
+
+    /// Ends the open metric and makes room for another, whose rows other processes write.
+    ///
+    /// Those rows are never compressed, and are zero bytes until they are written. The others
+    /// must have closed the file before [`finish`](Self::finish). [`Rows::AsWritten`] is refused.
+    pub fn reserve_metric(&mut self, id: MetricId, rows: Rows<'_>) -> Result<ReservedRows> {
+        if matches!(rows, Rows::AsWritten) {
+            return Err(self.refuse("rows that others write must be announced".into()));
+        }
+        let locations = self.turn_to_metric(id, rows)?;
+        let archive = self.archive.as_mut().map_err(|error| error.clone())?;
+        ReservedRows::new(&self.definitions, id, rows, locations, &mut self.workspace, archive)
+            .map_err(|error| self.give_up(error))
+    }
+
+    /// Ends the open metric if the next one is acceptable. Returns the length of a row.
+    fn turn_to_metric(&mut self, id: MetricId, rows: Rows<'_>) -> Result<usize> {
+        let locations = self.expected_locations.unwrap_or(self.definitions.locations().len());
+        self.check_metric(id, rows, locations).map_err(|error| error.in_file(&self.path))?;
+        self.end_metric()?;
+        self.shape = Some((self.definitions.cnodes().len(), locations));
+        self.stored_as.insert(id, storage(&self.definitions, id));
+        Ok(locations)
     }
 
     /// The metric that was begun last, unless it has ended.
