@@ -9,6 +9,17 @@
 
 #include "cubew_base.h"
 
+// Where the rows of a metric belong. A row is `locations` values of `value_size` bytes.
+struct cubew_layout {
+  // The absolute name of the unfinished report, or "" if the metric stores no row.
+  const char *file;
+  // Where the row of each call path starts, by id. 0 stands for a row that is to be dropped.
+  const uint64_t *offsets;
+  size_t cnodes;
+  size_t locations;
+  size_t value_size;
+};
+
 struct cube_type_uint8 {
   uint8_t value;
 };
@@ -358,6 +369,17 @@ cube_metric* cube_metric_get_child(cube_metric* metric, uint32_t index);
 
 // 1 if the unique names agree.
 int cube_metric_equal(cube_metric* a, cube_metric* b);
+
+// Makes room for a metric's known rows, which other processes write as values of type `dtype`.
+//
+// The rows are zero bytes until then, and are never compressed. The result lasts until the next
+// such call. NULL means that the report has failed. CubeW lacks this function.
+const struct cubew_layout *cubew_reserve_rows(cube_t* cube, cube_metric* metric, const char* dtype);
+
+// Makes the report fail for `cause`, unless it has failed already. CubeW lacks this function.
+//
+// If `cube` is NULL, `cause` only becomes the text of `cubew_last_error`.
+void cubew_abandon(cube_t* cube, const char* cause);
 
 // Begins the report `<name>.cubex`, which appears when it is complete.
 //

@@ -8,6 +8,7 @@ mod enums;
 mod handles;
 mod output;
 mod report;
+mod reserved;
 mod rows;
 mod stream;
 

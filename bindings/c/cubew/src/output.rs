@@ -28,6 +28,7 @@ pub(crate) struct Output {
     definitions: Definitions,
     reason: Reason,
     warnings: Vec<String>,
+    pub(crate) compresses: bool,
 }
 
 impl Output {
@@ -37,8 +38,8 @@ impl Output {
 
     pub(crate) fn create_file(&mut self) {
         let switch = std::env::var_os("CUBEW_ZLIB_COMPRESSION");
-        let compress = switch.is_some_and(|value| value == "true" || value == "yes");
-        match Options::new().compress(compress).create(&self.path, Definitions::new()) {
+        self.compresses = switch.is_some_and(|value| value == "true" || value == "yes");
+        match Options::new().compress(self.compresses).create(&self.path, Definitions::new()) {
             Ok(writer) => self.writer = Some(writer),
             Err(error) => self.fail(error),
         }

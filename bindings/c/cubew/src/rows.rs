@@ -3,11 +3,12 @@
 use std::ffi::c_void;
 
 use cube_format::ByteOrder;
-use cubew::{CnodeId, MetricWriter, Result, Rows, ValueType, Values, Writer};
+use cubew::{CnodeId, Definitions, MetricWriter, Result, Rows, ValueType, Values, Writer};
 
 use crate::handles::{CCnode, CCube, CMetric, MetricHandle};
 use crate::invalid;
-use crate::report::{Report, with};
+use crate::report::{Cube, Report, with};
+use crate::reserved::Reservation;
 
 /// CubeW's `cube_type_scale_func` is not the `SCALE_FUNC` that readers know.
 pub(crate) const SCALE_FUNC: ValueType = ValueType::Doubles(27);
@@ -19,6 +20,16 @@ pub(crate) struct RowState {
     /// A location was refused, so the client counts one column more than the report.
     pub(crate) lacks_column: bool,
     converted: Option<Values>,
+    pub(crate) reservation: Option<Box<Reservation>>,
+}
+
+impl RowState {
+    #[inline]
+    pub(crate) fn fix_locations(&mut self, cube: &Cube, definitions: &Definitions) -> usize {
+        *self.locations.get_or_insert_with(|| {
+            definitions.locations().len() + cube.streamed_size.get().number_locations as usize
+        })
+    }
 }
 
 /// The call paths that have a row. Those that the bits do not cover have one.
@@ -30,7 +41,7 @@ pub(crate) struct KnownSet {
 
 impl KnownSet {
     #[inline]
-    fn contains(&self, cnode: CnodeId) -> bool {
+    pub(crate) fn contains(&self, cnode: CnodeId) -> bool {
         let index = cnode.index();
         index >= self.covered || self.bits[index / 8] & (0x80 >> (index % 8)) != 0
     }
@@ -55,7 +66,7 @@ impl Source {
 }
 
 /// Whether values go into the file as they are. Score-P passes `INT64` counters as `uint64_t`.
-fn has_same_bytes(given: ValueType, stored: ValueType) -> bool {
+pub(crate) fn has_same_bytes(given: ValueType, stored: ValueType) -> bool {
     use ValueType::{Double, Int64, MaxDouble, MinDouble, UInt64};
     given == stored
         || matches!(
@@ -111,16 +122,22 @@ fn open_metric(writer: &mut Writer) -> MetricWriter<'_> {
     writer.open_metric().expect("a metric has begun")
 }
 
-fn begin_metric(writer: &mut Writer, metric: &MetricHandle, locations: usize) -> Result<()> {
+/// Ends the open metric, and lets `begin` start the next with its known rows.
+pub(crate) fn begin_metric<T>(
+    writer: &mut Writer,
+    metric: &MetricHandle,
+    locations: usize,
+    begin: impl FnOnce(&mut Writer, Rows<'_>) -> Result<T>,
+) -> Result<T> {
     end_metric(writer, Some(locations))?;
     writer.expect_locations(locations);
     metric.has_rows.set(true);
     let known = metric.known.borrow();
     if known.covered == 0 {
-        return writer.metric(metric.id, Rows::All).map(drop);
+        return begin(writer, Rows::All);
     }
     let cnodes: Vec<_> = writer.definitions().cnodes().filter(|&id| known.contains(id)).collect();
-    writer.metric(metric.id, Rows::Only(&cnodes)).map(drop)
+    begin(writer, Rows::Only(&cnodes))
 }
 
 /// Writes a row, or drops one that the report has no place for.
@@ -143,9 +160,7 @@ pub(crate) unsafe fn write(
         let metric = metric.ok_or_else(|| invalid("a row for a NULL metric is ignored"))?;
         let cnode = cnode.ok_or_else(|| invalid("a row for a NULL call path is ignored"))?.id();
         let definitions = output.definitions();
-        let locations = *rows.locations.get_or_insert_with(|| {
-            definitions.locations().len() + cube.streamed_size.get().number_locations as usize
-        });
+        let locations = rows.fix_locations(cube, definitions);
         let definition = definitions.metric(metric.id);
         let stored = definition.value_type;
         if definition.kind.is_derived() || !metric.known.borrow().contains(cnode) {
@@ -156,7 +171,9 @@ pub(crate) unsafe fn write(
         }
         output.write(|writer| {
             if writer.open_metric().is_none_or(|open| open.id() != metric.id) {
-                begin_metric(writer, metric, locations)?;
+                begin_metric(writer, metric, locations, |writer, rows| {
+                    writer.metric(metric.id, rows).map(drop)
+                })?;
             }
             let at_row = |error: cubew::Error| {
                 let name = &writer.definitions().metric(metric.id).name;

@@ -23,6 +23,7 @@ macro_rules! getters {
 mod attributes;
 mod calls;
 mod metrics;
+mod parallel;
 mod report;
 mod rows;
 mod stream;

@@ -1,0 +1,45 @@
+//! What `libcubew_mpi` needs to let other processes write rows.
+
+use cube_c_support::{Text, set_last_error};
+
+use crate::handles::{CCube, CMetric};
+use crate::invalid;
+use crate::report::{Report, with};
+use crate::reserved::{Layout, Reservation};
+
+/// Makes room for a metric's known rows, which other processes write as values of type `dtype`.
+///
+/// The rows are zero bytes until then, and are never compressed. The result lasts until the next
+/// such call. NULL means that the report has failed. CubeW lacks this function.
+#[unsafe(no_mangle)]
+pub extern "C" fn cubew_reserve_rows(cube: CCube, metric: CMetric, dtype: Text) -> *const Layout {
+    with(cube, |Report { output, rows, .. }, cube| {
+        rows.reservation = None;
+        if !output.is_open() {
+            output.fail(invalid("the report is not open for writing"));
+        }
+        let locations = rows.fix_locations(cube, output.definitions());
+        output.write(|writer| {
+            let metric = cube.need(metric, "rows cannot be reserved for a NULL metric")?;
+            let reservation = Reservation::new(writer, metric, &dtype.read(), locations)?;
+            rows.reservation = Some(Box::new(reservation));
+            Ok(())
+        });
+        if output.compresses {
+            output.warn(invalid("rows that are written in parallel are not compressed"));
+        }
+        Ok(rows.reservation.as_ref().map_or(std::ptr::null(), |kept| &raw const kept.layout))
+    })
+}
+
+/// Makes the report fail for `cause`, unless it has failed already. CubeW lacks this function.
+///
+/// If `cube` is NULL, `cause` only becomes the text of `cubew_last_error`.
+#[unsafe(no_mangle)]
+pub extern "C" fn cubew_abandon(cube: CCube, cause: Text) {
+    set_last_error(&cause.read());
+    with(cube, |report, _| {
+        report.output.fail(invalid(cause.read()));
+        Ok(())
+    });
+}
