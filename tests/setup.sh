@@ -12,6 +12,8 @@ needs=(
     "cppcheck cppcheck"
     "javac default-jdk-headless"
     "mvn maven"
+    "mpirun openmpi-bin"
+    "mpicc libopenmpi-dev"
     "pkg-config pkg-config"
     "python3 python3-venv"
     "shellcheck shellcheck"

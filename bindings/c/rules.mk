@@ -40,7 +40,7 @@ headers:
 	$(CARGO) run --locked --quiet -p xtask -- headers
 
 # tests/clients holds programs that were written for the originals, and they stay as they are.
-C_SOURCES = $(shell find bindings/c examples -name '*.c' -o -name '*.cpp')
+C_SOURCES = $(shell find bench bindings/c examples -name '*.c' -o -name '*.cpp')
 C_HEADERS = $(shell find bindings/c examples include -name '*.h' | xargs grep -L 'make headers')
 
 lint-c:
@@ -59,3 +59,5 @@ demo:: stage
 	$(DEMO)/primes $(DEMO)/profile
 	$(STAGE)/bin/cube info $(DEMO)/profile.cubex
 	$(STAGE)/bin/cube dump $(DEMO)/profile.cubex --metric time,visits
+
+include bindings/c/mpi/rules.mk

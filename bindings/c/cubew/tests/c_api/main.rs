@@ -3,5 +3,6 @@
 mod client;
 mod failures;
 mod installed;
+mod mpi;
 mod other_readers;
 mod reports;
