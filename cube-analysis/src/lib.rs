@@ -30,6 +30,7 @@ mod combine;
 mod compare;
 pub mod convert;
 mod derive;
+pub mod inspect;
 pub mod pop;
 mod regression;
 mod remap;

@@ -63,6 +63,12 @@ impl Error {
     }
 }
 
+impl Display for Error {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
 impl From<cuber::Error> for Error {
     fn from(error: cuber::Error) -> Self {
         Self::failure(error)

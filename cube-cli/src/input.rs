@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use cuber::{MetricId, OpenOptions, RegionId, Report};
+use cuber::{Definitions, MetricId, OpenOptions, RegionId, Report};
 
 use crate::error::warn;
 use crate::{Error, Result};
@@ -96,4 +96,28 @@ pub(crate) fn did_you_mean<'a>(wrong: &str, names: impl Iterator<Item = &'a str>
     } else {
         format!("; did you mean '{}'?", close.join("' or '"))
     }
+}
+
+/// The metrics with these names or, if none is given, `time` or else the report's first.
+pub(crate) fn metrics_or_time(report: &Report, names: &[impl AsRef<str>]) -> Result<Vec<MetricId>> {
+    if !names.is_empty() {
+        return names.iter().map(|name| find_metric(report, name.as_ref().trim())).collect();
+    }
+    let mut visible = crate::dump::select::visible_metrics(report.definitions());
+    let metric = report.definitions().find_metric("time").or_else(|| visible.next());
+    Ok(vec![metric.ok_or_else(|| Error::in_file(report.path(), "it has no metrics"))?])
+}
+
+/// For each region, by id, whether a call path ends in it.
+pub(crate) fn called_regions(definitions: &Definitions) -> Vec<bool> {
+    let mut is_called = vec![false; definitions.regions().len()];
+    definitions.cnodes().for_each(|id| is_called[definitions.cnode(id).callee.index()] = true);
+    is_called
+}
+
+/// Reads `5` or `5%`.
+pub(crate) fn percentage(text: &str) -> Result<f64, String> {
+    let number = text.trim().trim_end_matches('%').parse().ok();
+    let number = number.filter(|number| (0.0..=100.0).contains(number));
+    number.ok_or_else(|| format!("'{text}' is no percentage from 0 to 100"))
 }

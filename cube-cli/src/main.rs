@@ -3,8 +3,6 @@
 //! Under its own name it runs one of the [`commands`]. Under the name of a CubeLib tool it runs
 //! that tool's face in [`legacy`].
 
-#![allow(dead_code, unused_imports)]
-
 mod commands;
 mod dump;
 mod error;
@@ -13,6 +11,7 @@ mod input;
 mod legacy;
 mod output;
 mod ranks;
+mod stat;
 mod writing;
 
 use std::process::ExitCode;

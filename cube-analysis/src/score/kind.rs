@@ -126,7 +126,7 @@ pub(super) fn is_instance(region: &Region<'_>) -> bool {
 }
 
 /// The type of every region, by id.
-pub(super) fn region_types(definitions: &Definitions) -> Vec<RegionType> {
+pub(crate) fn region_types(definitions: &Definitions) -> Vec<RegionType> {
     let mut types: Vec<_> =
         definitions.regions().map(|id| RegionType::of(&definitions.region(id))).collect();
     let tree = definitions.call_tree();

@@ -22,9 +22,9 @@
 mod estimate;
 mod events;
 mod filter;
-mod kind;
+pub(crate) mod kind;
 mod tally;
-mod wildcard;
+pub(crate) mod wildcard;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

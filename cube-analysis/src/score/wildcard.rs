@@ -1,7 +1,7 @@
 //! Shell patterns as `fnmatch` reads them without flags: bytewise, and `*` crosses `/`.
 
 #[derive(Clone, Debug)]
-pub(super) struct Wildcard(Vec<Token>);
+pub(crate) struct Wildcard(Vec<Token>);
 
 #[derive(Clone, Debug)]
 enum Token {
@@ -11,7 +11,7 @@ enum Token {
 }
 
 impl Wildcard {
-    pub(super) fn new(pattern: &str) -> Self {
+    pub(crate) fn new(pattern: &str) -> Self {
         let (mut rest, mut tokens) = (pattern.as_bytes(), Vec::new());
         // Once one `[` finds no `]`, none does; searching again for each would be quadratic.
         let mut may_close = true;
@@ -36,7 +36,7 @@ impl Wildcard {
         self.0.iter().map(byte).collect()
     }
 
-    pub(super) fn matches(&self, text: &str) -> bool {
+    pub(crate) fn matches(&self, text: &str) -> bool {
         let text = text.as_bytes();
         let (mut token, mut at) = (0, 0);
         // Only the last star ever has to take more.

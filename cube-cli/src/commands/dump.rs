@@ -119,10 +119,9 @@ impl Arguments {
         }
         let is_wanted = |region: &RegionId| named.is_empty() || named.contains(region);
         if self.flat {
-            let called: HashSet<_> =
-                definitions.cnodes().map(|id| definitions.cnode(id).callee).collect();
+            let is_called = input::called_regions(definitions);
             let regions =
-                definitions.regions().filter(|id| called.contains(id) || named.contains(id));
+                definitions.regions().filter(|id| is_called[id.index()] || named.contains(id));
             return Ok(Items::Regions(regions.filter(is_wanted).collect()));
         }
         if let CallPaths::Ids(list) = &self.callpaths {

@@ -3,7 +3,8 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use cuber::{Calls, CnodeId, Definitions, Entity, GroupKind, Parameter, Places, Report};
+use cube_analysis::inspect::hosts;
+use cuber::{Calls, CnodeId, Definitions, Entity, Parameter, Places, Report};
 
 use crate::output::number::Style;
 use crate::output::{Cell, Format, FormatOption, Table, indented};
@@ -70,16 +71,15 @@ pub(super) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
 
 fn facts(report: &Report) -> Vec<(&'static str, Cell<'_>)> {
     let definitions = report.definitions();
-    let is_process = |&id: &_| definitions.group(id).kind == GroupKind::Process;
-    let hosts = definitions.nodes().filter(|&id| definitions.groups_of(id).len() > 0);
+    let hosts = hosts(definitions);
     vec![
         ("file", report.path().display().to_string().into()),
         ("version", report.version().into()),
         ("creator", definitions.attribute(Entity::Report, "Creator").into()),
         ("regions", definitions.regions().len().into()),
         ("callpaths", definitions.cnodes().len().into()),
-        ("nodes", hosts.count().into()),
-        ("processes", definitions.groups().filter(is_process).count().into()),
+        ("nodes", hosts.len().into()),
+        ("processes", hosts.iter().map(|host| host.processes).sum::<usize>().into()),
         ("locations", definitions.locations().len().into()),
         ("topologies", definitions.topologies().len().into()),
     ]

@@ -3,6 +3,7 @@
 //! A command is a `clap::Args` struct named `Arguments`, whose doc comment is its help and whose
 //! `after_help` has examples, and a function `run(Arguments, &mut Output) -> Result<()>`.
 
+mod calltree;
 mod canonize;
 mod clean;
 mod cmp;
@@ -16,15 +17,20 @@ mod dump;
 mod exclusify;
 mod inclusify;
 mod info;
+mod is_empty;
 mod mean;
 mod merge;
+mod nodeview;
 mod old_names;
 mod part;
 mod pop;
+mod regioninfo;
 pub(crate) mod remap;
+pub(crate) mod sanity;
 mod scale;
 pub(crate) mod score;
 mod series;
+mod stat;
 pub(crate) mod topoassist;
 
 use std::io::Write;
@@ -53,6 +59,12 @@ commands! {
     // Inspect
     Info => info,
     Dump => dump,
+    Stat => stat,
+    Calltree => calltree,
+    Regioninfo => regioninfo,
+    Nodeview => nodeview,
+    IsEmpty => is_empty,
+    Sanity => sanity,
 
     // Derive
     Remap => remap,

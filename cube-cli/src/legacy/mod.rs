@@ -1,12 +1,18 @@
 //! CubeLib's tools, one in each file. They only translate flags and lay out text.
 
+mod calltree;
+mod checks;
 mod combine;
 mod convert;
 mod derive;
 mod dump;
 mod getopt;
+mod info;
+mod nodeview;
+mod regioninfo;
 mod reshape;
 mod score;
+mod stat;
 mod topoassist;
 
 use std::ffi::OsString;
@@ -21,6 +27,13 @@ use crate::{Output, Result};
 pub(crate) const TOOLS: &[(&str, &Tool)] = &[
     // Inspect
     ("cube_dump", &dump::TOOL),
+    ("cube_stat", &stat::TOOL),
+    ("cube_calltree", &calltree::TOOL),
+    ("cube_info", &info::TOOL),
+    ("cube_regioninfo", &regioninfo::TOOL),
+    ("cube_nodeview", &nodeview::TOOL),
+    ("cube_is_empty", &checks::IS_EMPTY),
+    ("cube_sanity", &checks::SANITY),
     // Derive
     ("cube_remap2", &derive::REMAP),
     ("cube_remap", &derive::REMAP),

@@ -89,6 +89,19 @@ impl Output {
         self.pad_from(start, width);
     }
 
+    /// For the program's own text, whose colours may reach a terminal.
+    pub(crate) fn write_trusted(&mut self, text: &str) -> io::Result<()> {
+        self.flush()?;
+        self.buffer.extend_from_slice(text.as_bytes());
+        self.drain()
+    }
+
+    fn drain(&mut self) -> io::Result<()> {
+        let written = self.sink.write_all(&self.buffer).and_then(|()| self.sink.flush());
+        self.buffer.clear();
+        written.map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", self.name)))
+    }
+
     pub(crate) fn finish(&mut self) -> Result<()> {
         Ok(self.flush()?)
     }
@@ -105,8 +118,6 @@ impl Write for Output {
             let text = String::from_utf8_lossy(&self.buffer);
             self.buffer = escape::controls_except(&text, &['\n', '\t']).into_owned().into_bytes();
         }
-        let written = self.sink.write_all(&self.buffer).and_then(|()| self.sink.flush());
-        self.buffer.clear();
-        written.map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", self.name)))
+        self.drain()
     }
 }

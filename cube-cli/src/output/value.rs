@@ -15,6 +15,14 @@ pub(crate) fn is_absent(value: &Value) -> bool {
     matches!(value, Value::Min(f64::MAX) | Value::Max(f64::MIN))
 }
 
+/// An integer as it is, and any other value as one double.
+pub(crate) fn scalar(value: &Value) -> Value {
+    match value {
+        Value::Int(_) | Value::UInt(_) => value.clone(),
+        _ => Value::Double(value.to_f64()),
+    }
+}
+
 /// A value with CubeLib's digits.
 #[inline]
 pub(crate) fn push_legacy(out: &mut Vec<u8>, value: &Value) {

@@ -1,11 +1,11 @@
 //! The program as its users run it. One module for each command, in one binary that links once.
 
-#![allow(dead_code)]
-
 #[path = "../common/mod.rs"]
 mod common;
 
 mod algebra;
+mod calltree;
+mod checks;
 mod convert;
 mod cube_dump;
 mod derive;
@@ -15,4 +15,6 @@ mod pop;
 mod profiles;
 mod program;
 mod score;
+mod stat;
+mod summaries;
 mod tau;

@@ -1,0 +1,27 @@
+//! The filter files from before Score-P: one shell pattern on each line.
+
+use std::path::Path;
+
+use cuber::{Error, Result};
+
+use crate::score::wildcard::Wildcard;
+
+/// Patterns of region names.
+#[derive(Clone, Debug)]
+pub struct NameList(Vec<Wildcard>);
+
+impl NameList {
+    /// Reads the first word of each line, unless that starts with `#`.
+    pub fn read(path: &Path) -> Result<Self> {
+        let bytes = std::fs::read(path).map_err(|error| Error::from(error).in_file(path))?;
+        let text = String::from_utf8_lossy(&bytes);
+        let lines = text.trim_start_matches('\u{feff}').split(['\n', '\r']);
+        let words = lines.filter_map(|line| line.split_whitespace().next());
+        Ok(Self(words.filter(|word| !word.starts_with('#')).map(Wildcard::new).collect()))
+    }
+
+    /// Whether any pattern matches the whole name.
+    pub fn matches(&self, name: &str) -> bool {
+        self.0.iter().any(|pattern| pattern.matches(name))
+    }
+}

@@ -1,0 +1,194 @@
+//! One call tree with columns of values from one report or several.
+
+use std::str::FromStr;
+
+use cuber::{
+    CallTreeValues, CnodeId, Definitions, Error, Flavour, GroupKind, MetricId, Places, Report,
+    Result, Value, Values,
+};
+
+use crate::{SystemShape, Union, invalid};
+
+/// A part of the system by its ranks, which mean the same in every report.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Where {
+    /// Every location.
+    #[default]
+    Everywhere,
+    /// The process of this rank.
+    Process(i64),
+    /// The thread of the second rank in the process of the first.
+    Thread(i64, i64),
+}
+
+impl FromStr for Where {
+    type Err = Error;
+
+    /// Reads `RANK` or `RANK.THREAD`, where `*` or nothing means all.
+    fn from_str(text: &str) -> Result<Self> {
+        let (rank, thread) = text.split_once('.').unwrap_or((text, ""));
+        let number = |word: &str| match word.trim() {
+            "" | "*" => Ok(None),
+            word => word
+                .parse()
+                .map(Some)
+                .map_err(|_| invalid(format!("'{text}' is not RANK or RANK.THREAD"))),
+        };
+        match (number(rank)?, number(thread)?) {
+            (None, None) => Ok(Self::Everywhere),
+            (Some(rank), None) => Ok(Self::Process(rank)),
+            (Some(rank), Some(thread)) => Ok(Self::Thread(rank, thread)),
+            (None, Some(_)) => Err(invalid(format!("'{text}' names a thread but no rank"))),
+        }
+    }
+}
+
+impl Where {
+    /// The place in one report, or an error if that lacks it.
+    pub fn in_report(self, report: &Report) -> Result<Places<'static>> {
+        let definitions = report.definitions();
+        let missing = |what| invalid(format!("there is no {what}")).in_file(report.path());
+        let (Self::Process(rank) | Self::Thread(rank, _)) = self else { return Ok(Places::All) };
+        let is_wanted = |&id: &_| {
+            definitions.group(id).rank == rank && definitions.group(id).kind == GroupKind::Process
+        };
+        let group =
+            definitions.groups().find(is_wanted).ok_or_else(|| missing(format!("rank {rank}")))?;
+        let Self::Thread(_, thread) = self else {
+            return Ok(Places::Group(group, Flavour::Inclusive));
+        };
+        let location =
+            definitions.locations_of(group).find(|&id| definitions.location(id).rank == thread);
+        location
+            .map(Places::Location)
+            .ok_or_else(|| missing(format!("thread {thread} in rank {rank}")))
+    }
+}
+
+/// A value for each call path of a [`SideBySide`] that one of its reports has.
+#[derive(Clone, Debug)]
+pub struct Column {
+    input: usize,
+    /// Inclusive, then exclusive.
+    values: [Values; 2],
+}
+
+/// Which call paths are too small to show. What lies below such a one is hidden with it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Abridgement {
+    /// Those whose value is at most this in every column.
+    AtMost(f64),
+    /// Those whose value is at most this share of their root's mean value.
+    AtMostShareOfRoot(f64),
+    /// Those that have less than this share of the whole run in every column.
+    BelowShareOfRun(f64),
+    /// The smallest children that together have at most this share of all their siblings.
+    SmallestSiblings(f64),
+}
+
+/// The call tree of one report, or the [`Union`] of those of several.
+#[derive(Debug)]
+pub struct SideBySide<'a> {
+    reports: &'a [Report],
+    union: Option<Union>,
+}
+
+impl<'a> SideBySide<'a> {
+    /// Matches the reports' call trees. One report keeps its ids.
+    pub fn new(reports: &'a [Report]) -> Self {
+        let inputs: Vec<_> = reports.iter().map(Report::definitions).collect();
+        Self {
+            reports,
+            union: (reports.len() != 1).then(|| Union::new(&inputs, SystemShape::Keep)),
+        }
+    }
+
+    /// The definitions to which call paths refer.
+    pub fn definitions(&self) -> &Definitions {
+        self.union.as_ref().map_or_else(|| self.reports[0].definitions(), Union::definitions)
+    }
+
+    /// A metric of the report at place `input`.
+    pub fn column(&self, input: usize, metric: MetricId, place: Where) -> Result<Column> {
+        let report = &self.reports[input];
+        let CallTreeValues { inclusive, exclusive, .. } =
+            report.call_tree_values(metric, place.in_report(report)?)?;
+        Ok(Column { input, values: [inclusive, exclusive] })
+    }
+
+    /// On how many locations of the report at place `input` a metric is above zero.
+    pub fn visitors(&self, input: usize, visits: MetricId) -> Result<Column> {
+        let report = &self.reports[input];
+        let mut counts = vec![0_u64; report.definitions().cnodes().len()];
+        report.for_each_row::<Error>(visits, Flavour::Exclusive, |cnode, row| {
+            counts[cnode.index()] = row.iter().filter(|value| value.to_f64() > 0.0).count() as u64;
+            Ok(())
+        })?;
+        Ok(Column { input, values: [counts.clone().into(), counts.into()] })
+    }
+
+    /// A call path's value, unless the column's report lacks that call path.
+    pub fn value(&self, column: &Column, cnode: CnodeId, flavour: Flavour) -> Option<Value> {
+        let cnode =
+            self.union.as_ref().map_or(Some(cnode), |union| union.cnode_in(column.input, cnode))?;
+        Some(column.values[usize::from(flavour == Flavour::Exclusive)].get(cnode.index()))
+    }
+
+    /// The aggregate of the call paths' inclusive values. That of a ratio means nothing.
+    pub fn total(&self, column: &Column, cnodes: impl Iterator<Item = CnodeId>) -> Result<Value> {
+        let values = cnodes.filter_map(|cnode| self.value(column, cnode, Flavour::Inclusive));
+        Ok(Values::collect(column.values[0].value_type(), values)?.view().total())
+    }
+
+    /// Clears `shown`, by id, for the call paths that are too small and all below them.
+    pub fn abridge(
+        &self,
+        shown: &mut [bool],
+        columns: &[Column],
+        flavour: Flavour,
+        rule: Abridgement,
+    ) -> Result<()> {
+        let tree = self.definitions().call_tree();
+        let number = |column, id| self.value(column, id, flavour).map(|value| value.to_f64());
+        let numbers = |id| columns.iter().filter_map(move |column| number(column, id));
+        let total = |column| Ok(self.total(column, tree.roots())?.to_f64());
+        let totals = columns.iter().map(total).collect::<Result<Vec<_>>>()?;
+        for root in tree.roots() {
+            let mean = numbers(root).sum::<f64>() / numbers(root).count() as f64;
+            for id in tree.subtree(root) {
+                let is_small = match rule {
+                    Abridgement::AtMost(limit) => numbers(id).all(|number| number <= limit),
+                    Abridgement::AtMostShareOfRoot(share) => {
+                        numbers(id).all(|number| number <= share * mean)
+                    }
+                    Abridgement::BelowShareOfRun(share) => {
+                        columns.iter().zip(&totals).all(|(column, total)| {
+                            number(column, id)
+                                .is_none_or(|number| number.abs() < share * total.abs())
+                        })
+                    }
+                    Abridgement::SmallestSiblings(share) => {
+                        let sizes = tree.children(id).map(|child| (child, numbers(child).sum()));
+                        smallest(sizes.collect(), share)
+                            .for_each(|child| shown[child.index()] = false);
+                        false
+                    }
+                };
+                shown[id.index()] &=
+                    !is_small && tree.parent(id).is_none_or(|parent| shown[parent.index()]);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn smallest(mut sizes: Vec<(CnodeId, f64)>, share: f64) -> impl Iterator<Item = CnodeId> {
+    sizes.sort_by(|a, b| a.1.total_cmp(&b.1));
+    let mut room = share * sizes.iter().map(|size| size.1).sum::<f64>();
+    sizes.into_iter().map_while(move |(id, size)| {
+        room -= size;
+        (room >= 0.0).then_some(id)
+    })
+}

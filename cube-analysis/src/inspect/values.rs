@@ -1,0 +1,73 @@
+//! Searches through all values of a metric.
+
+use std::ops::ControlFlow;
+
+use cuber::{CnodeId, Flavour, Id, LocationId, MetricId, Report, Result, Value, Values, ValuesRef};
+
+const BLOCK_VALUES: usize = 1 << 16;
+
+/// One value and its place.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The metric.
+    pub metric: MetricId,
+    /// The call path.
+    pub cnode: CnodeId,
+    /// The location.
+    pub location: LocationId,
+    /// The value.
+    pub value: Value,
+}
+
+/// Hands `visit` each call path by id, with the row that `fetch` gives for it, until it breaks.
+pub(super) fn scan<T>(
+    report: &Report,
+    metric: MetricId,
+    fetch: impl Fn(&[CnodeId]) -> Result<Values>,
+    mut visit: impl FnMut(CnodeId, ValuesRef<'_>) -> ControlFlow<T>,
+) -> Result<Option<T>> {
+    let definitions = report.definitions();
+    let (cnodes, width) = (Vec::from_iter(definitions.cnodes()), definitions.locations().len());
+    let row_len = width * definitions.metric(metric).value_type.fields();
+    for cnodes in cnodes.chunks((BLOCK_VALUES / row_len.max(1)).max(1)) {
+        let rows = fetch(cnodes)?;
+        for (at, &cnode) in cnodes.iter().enumerate() {
+            if let ControlFlow::Break(found) =
+                visit(cnode, rows.slice(at * width..(at + 1) * width))
+            {
+                return Ok(Some(found));
+            }
+        }
+    }
+    Ok(None)
+}
+
+/// The first exclusive value of a stored metric that is not zero, or `None` for an empty report.
+pub fn first_value(report: &Report) -> Result<Option<Finding>> {
+    let definitions = report.definitions();
+    let counts =
+        |value: &Value| value.to_f64().is_nan() || value.to_f64().abs() >= f64::MIN_POSITIVE;
+    for metric in definitions.metric_tree().preorder() {
+        if definitions.metric(metric).kind.is_derived() {
+            continue;
+        }
+        let fetch = |cnodes: &[CnodeId]| report.rows(metric, cnodes, Flavour::Exclusive);
+        let found = scan(report, metric, fetch, |cnode, row| {
+            let first =
+                if row.is_neutral() { None } else { row.iter().position(|value| counts(&value)) };
+            first.map_or(ControlFlow::Continue(()), |at| {
+                ControlFlow::Break(Finding {
+                    metric,
+                    cnode,
+                    location: Id::from_index(at),
+                    value: row.get(at),
+                })
+            })
+        })?;
+        if found.is_some() {
+            return Ok(found);
+        }
+    }
+    Ok(None)
+}
