@@ -6,6 +6,6 @@ setup::
 	tests/setup.sh $(VENV)
 
 lint::
-	shellcheck .ci/run $(shell find . -name '*.sh' -not -path './target/*')
+	shellcheck .ci/run $(shell find . -name '*.sh' -not -path './target/*' -not -path '*/node_modules/*')
 	$(VENV)/bin/ruff format --check --quiet .
 	$(VENV)/bin/ruff check --quiet .

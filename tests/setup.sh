@@ -7,6 +7,7 @@ venv=$1
 needs=(
     "cc build-essential"
     "c++ build-essential"
+    "chromium chromium"
     "clang-format clang-format"
     "cmake cmake"
     "cppcheck cppcheck"

@@ -17,10 +17,10 @@ export type Value = number | null;
 /** Names a row within its tree. A change of `View.report` may renumber rows: make it by `act`. */
 export type RowId = number;
 
-export type Pane = 'metric' | 'call' | 'system';
+export type Pane = "metric" | "call" | "system";
 
 /** The call pane shows one of `call`, `flat` and `task`. */
-export type Tree = 'metric' | 'call' | 'flat' | 'task' | 'system';
+export type Tree = "metric" | "call" | "flat" | "task" | "system";
 
 // The state of a view
 
@@ -29,23 +29,23 @@ export interface ReportHandle {
   /** From the `files` answer: one, or the operands of `operation`. */
   paths: string[];
   /** `diff` takes two paths. `scaling` gives each run an entry in the system tree. */
-  operation?: 'diff' | 'mean' | 'merge' | 'scaling';
+  operation?: "diff" | "mean" | "merge" | "scaling";
   /** Applied in order. */
   steps?: Step[];
 }
 
 /** Rows are those of the call tree just before the step. */
 export type Step =
-  | { step: 'remap' }
-  | { step: 'setRoot' | 'prune' | 'setLeaf'; rows: RowId[] }
-  | { step: 'setLoop'; row: RowId }
-  | { step: 'hideIterations' }
+  | { step: "remap" }
+  | { step: "setRoot" | "prune" | "setLeaf"; rows: RowId[] }
+  | { step: "setLoop"; row: RowId }
+  | { step: "hideIterations" }
   /** Adds a derived metric, or replaces the derived one of that name. */
-  | { step: 'defineMetric'; metric: MetricDefinition }
-  | { step: 'removeMetric'; name: string };
+  | { step: "defineMetric"; metric: MetricDefinition }
+  | { step: "removeMetric"; name: string };
 
 export interface MetricDefinition {
-  kind: 'postderived' | 'prederivedInclusive' | 'prederivedExclusive';
+  kind: "postderived" | "prederivedInclusive" | "prederivedExclusive";
   name: string;
   displayName?: string;
   /** The unique name of the parent metric. */
@@ -61,33 +61,33 @@ export interface MetricDefinition {
 }
 
 export type Mode =
-  | 'absolute'
-  | 'ownRoot'
-  | 'metricRoot'
-  | 'metricSelection'
-  | 'callRoot'
-  | 'callSelection'
-  | 'systemRoot'
-  | 'systemSelection'
-  | 'peer'
-  | 'peerDistribution'
-  | 'external';
+  | "absolute"
+  | "ownRoot"
+  | "metricRoot"
+  | "metricSelection"
+  | "callRoot"
+  | "callSelection"
+  | "systemRoot"
+  | "systemSelection"
+  | "peer"
+  | "peerDistribution"
+  | "external";
 
 /**
  * `value` follows the row's state; the others do not. `min` to `imbalance` (max / mean) run over
  * the row's locations. `other`, `difference` (this - other) and `ratio` need `View.other`.
  */
 export type Column =
-  | 'value'
-  | 'inclusive'
-  | 'exclusive'
-  | 'min'
-  | 'mean'
-  | 'max'
-  | 'imbalance'
-  | 'other'
-  | 'difference'
-  | 'ratio';
+  | "value"
+  | "inclusive"
+  | "exclusive"
+  | "min"
+  | "mean"
+  | "max"
+  | "imbalance"
+  | "other"
+  | "difference"
+  | "ratio";
 
 /** Which rows are expanded, in a compact form that only `act` makes. `{ depth: n }` opens n levels. */
 export interface Expansion {
@@ -97,7 +97,7 @@ export interface Expansion {
 
 export interface Sort {
   /** Numbers sort descending and names ascending. `number` is by name, then trailing number. */
-  by: 'inclusive' | 'exclusive' | 'difference' | 'name' | 'number';
+  by: "inclusive" | "exclusive" | "difference" | "name" | "number";
   reverse?: boolean;
 }
 
@@ -126,14 +126,14 @@ export interface View {
   /** Left to right; metric, call, system by default. */
   order?: [Pane, Pane, Pane];
   /** The tree that the call pane shows, whose selection counts. */
-  callTab?: 'call' | 'flat' | 'task';
+  callTab?: "call" | "flat" | "task";
   metric?: TreeState;
   call?: TreeState;
   flat?: TreeState;
   task?: TreeState;
   system?: TreeState;
   /** The locations that statistics use: all, those with visits, or those below these system rows. */
-  subset?: 'all' | 'visited' | RowId[];
+  subset?: "all" | "visited" | RowId[];
   /** Lists ghost metrics too. */
   expert?: boolean;
   /** Appends the rank to the labels of locations. */
@@ -145,31 +145,31 @@ export interface View {
 /** What a user does to a tree. `row` defaults to the whole tree where it is optional. */
 export type Action =
   /** Replaces the selection, or with `toggle` adds or removes the rows. Reveals them. */
-  | { do: 'select'; rows: RowId[]; toggle?: boolean }
+  | { do: "select"; rows: RowId[]; toggle?: boolean }
   /** Selects the visible rows at these positions (inclusive, in either order); `to` is the latest. */
-  | { do: 'selectRange'; from: number; to: number }
+  | { do: "selectRange"; from: number; to: number }
   /** Moves the selection by visible rows, stopping at the ends; `extend` keeps the old one. */
-  | { do: 'move'; by: number; extend?: boolean }
-  | { do: 'selectParent' }
-  | { do: 'expand' | 'collapse' | 'toggle'; row: RowId }
-  | { do: 'expandAll' | 'collapseAll' | 'expandLargest' | 'hotPath'; row?: RowId }
+  | { do: "move"; by: number; extend?: boolean }
+  | { do: "selectParent" }
+  | { do: "expand" | "collapse" | "toggle"; row: RowId }
+  | { do: "expandAll" | "collapseAll" | "expandLargest" | "hotPath"; row?: RowId }
   /** Expands all rows down to the level of this one, and collapses the rest. */
-  | { do: 'expandLevel'; row: RowId }
-  | { do: 'expandMarked' | 'expandFound' | 'selectFound' | 'findNext' | 'findPrevious' }
+  | { do: "expandLevel"; row: RowId }
+  | { do: "expandMarked" | "expandFound" | "selectFound" | "findNext" | "findPrevious" }
   /** Adds to `hidden` the rows that are below this percentage now. */
-  | { do: 'hideBelow'; percent: number }
+  | { do: "hideBelow"; percent: number }
   /** Takes the row's children out of `hidden`. */
-  | { do: 'showChildren'; row: RowId }
+  | { do: "showChildren"; row: RowId }
   /** Appends a step to `View.report`, and carries selections and expansions over. */
-  | { do: 'addStep'; step: Step }
+  | { do: "addStep"; step: Step }
   /** Removes the last step. */
-  | { do: 'undo' };
+  | { do: "undo" };
 
 // Answers
 
 export interface Fault {
   /** `refused` is an action that the rules forbid: show the message and keep the view. */
-  kind: 'question' | 'report' | 'refused' | 'cancelled';
+  kind: "question" | "report" | "refused" | "cancelled";
   message: string;
 }
 
@@ -186,7 +186,7 @@ export interface MetricSummary {
   name: string;
   displayName: string;
   unit: string;
-  origin: 'Score-P' | 'Scalasca' | 'remapping' | 'hardware counter' | 'user' | 'unknown';
+  origin: "Score-P" | "Scalasca" | "remapping" | "hardware counter" | "user" | "unknown";
   /** For derived metrics, to fill the editor. */
   definition: MetricDefinition | null;
 }
@@ -230,7 +230,7 @@ export interface Row {
   id: RowId;
   depth: number;
   label: string;
-  state: 'leaf' | 'collapsed' | 'expanded';
+  state: "leaf" | "collapsed" | "expanded";
   selected: boolean;
   /** In the tree's mode. */
   value: Value;
@@ -245,8 +245,8 @@ export interface Row {
   /** The percentage of `value` that comes from hidden children, if there are any. */
   hiddenShare: Value;
   /** `below`: the row is collapsed over one. */
-  found: 'self' | 'below' | null;
-  marked: 'self' | 'below' | null;
+  found: "self" | "below" | null;
+  marked: "self" | "below" | null;
 }
 
 export interface Footer {
@@ -342,7 +342,7 @@ export interface Segment {
 }
 
 export interface Arc extends Segment {
-  state: 'leaf' | 'collapsed' | 'expanded';
+  state: "leaf" | "collapsed" | "expanded";
   /** From -1 to 1, against the largest magnitude of its ring. */
   colour: Value;
   /** Above 1, it stands for so many thin rows, the first being `row`, and `value` is their mean. */
@@ -370,7 +370,7 @@ export interface Link {
 }
 
 /** Over locations, one value for each iteration. */
-export type IterationStatistics = Record<'min' | 'q1' | 'median' | 'q3' | 'max' | 'mean', Value[]>;
+export type IterationStatistics = Record<"min" | "q1" | "median" | "q3" | "max" | "mean", Value[]>;
 
 export interface Pattern {
   name: string;
@@ -530,7 +530,7 @@ export interface Protocol {
   };
   /** The POP efficiencies of the selected call paths, against `View.other` if there is one. */
   advisor: {
-    question: { view: View; model: 'mpi' | 'multiplicative' | 'additive' | 'bsc' };
+    question: { view: View; model: "mpi" | "multiplicative" | "additive" | "bsc" };
     answer: { efficiencies: Figure[]; quantities: Figure[] };
   };
   /** The size of a trace without and with a filter file's text, and the 500 largest regions. */
@@ -547,6 +547,6 @@ export interface Protocol {
 }
 
 export type Ask = keyof Protocol;
-export type Question<A extends Ask = Ask> = { [K in A]: { ask: K } & Protocol[K]['question'] }[A];
-export type Answer<A extends Ask> = Protocol[A]['answer'];
+export type Question<A extends Ask = Ask> = { [K in A]: { ask: K } & Protocol[K]["question"] }[A];
+export type Answer<A extends Ask> = Protocol[A]["answer"];
 export type Reply<A extends Ask> = { ok: Answer<A> } | { error: Fault };

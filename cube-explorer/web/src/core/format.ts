@@ -1,0 +1,67 @@
+import type { Scale, Value } from "../protocol";
+import { setting } from "./settings";
+
+export interface Precision {
+  decimals: number;
+  /** From ten to this power on, numbers get an exponent. */
+  exponentAbove: number;
+  /** Below ten to minus this power, numbers count as zero. */
+  zeroBelow: number;
+  /** Whether bytes and counts are shown as "1.50 MiB" and "1.50 M". */
+  scaleUnits: boolean;
+}
+
+export interface NumberStyle {
+  /** A whole number is printed without decimals. */
+  integer?: boolean;
+  /** Decides whether the number may be scaled; it is not printed. */
+  unit?: string;
+  /** Uses the precision of footers and tooltips, in place of the trees'. */
+  detailed?: boolean;
+}
+
+const usual = { exponentAbove: 7, zeroBelow: 12, scaleUnits: false };
+export const treePrecision = setting<Precision>("precision.trees", { ...usual, decimals: 2 });
+export const detailPrecision = setting<Precision>("precision.details", { ...usual, decimals: 3 });
+
+const scales = new Map([
+  ["bytes", { step: 1024, names: ["KiB", "MiB", "GiB", "TiB", "PiB"] }],
+  ["occ", { step: 1000, names: ["k", "M", "G", "T", "P"] }],
+  ["#", { step: 1000, names: ["k", "M", "G", "T", "P"] }],
+]);
+
+const formats = new Map<number, Intl.NumberFormat>();
+
+function grouped(value: number, decimals: number): string {
+  if (!formats.has(decimals)) {
+    const digits = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
+    formats.set(decimals, new Intl.NumberFormat("en-US", digits));
+  }
+  return formats.get(decimals)!.format(value);
+}
+
+/** An undefined value is "-". A small one gets an exponent, so that it never reads as zero. */
+export function formatNumber(value: number | null | undefined, style: NumberStyle = {}): string {
+  if (value == null || Number.isNaN(value)) return "-";
+  const precision = (style.detailed ? detailPrecision : treePrecision).value;
+  const { decimals } = precision;
+  const size = Math.abs(value);
+  if (size === Infinity) return value > 0 ? "∞" : "-∞";
+  if (size < 10 ** -precision.zeroBelow) return grouped(0, style.integer ? 0 : decimals);
+
+  const scale = precision.scaleUnits ? scales.get(style.unit ?? "") : undefined;
+  if (scale && size >= scale.step) {
+    const power = scale.names.filter((_, i) => size >= scale.step ** (i + 1)).length;
+    return `${grouped(value / scale.step ** power, decimals)} ${scale.names[power - 1]}`;
+  }
+  if (size >= 10 ** precision.exponentAbove || size < 0.5 * 10 ** -decimals) {
+    return value.toExponential(decimals).replace("e+", "e");
+  }
+  return grouped(value, style.integer && Number.isInteger(value) ? 0 : decimals);
+}
+
+/** A number on a scale from an answer, with its unit, for tooltips and summaries. */
+export function formatValue(value: Value, scale: Pick<Scale, "unit" | "isInteger">): string {
+  const text = formatNumber(value, { integer: scale.isInteger, unit: scale.unit, detailed: true });
+  return value === null || text.endsWith("iB") ? text : `${text} ${scale.unit}`.trim();
+}

@@ -1,0 +1,48 @@
+import { effect } from "@preact/signals";
+import { notify } from "./notices";
+import { type PageState, state } from "./state";
+
+/** A change of `PageState` or `View` that old links cannot follow needs a new version. */
+const prefix = "#v1.";
+/** A burst of changes, such as a held arrow key, becomes one entry in the history. */
+const quietMs = 150;
+
+export function encodeState(page: PageState): string {
+  const bytes = new TextEncoder().encode(JSON.stringify(page));
+  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  return prefix + base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+}
+
+function decodeState(hash: string): PageState | null {
+  if (!hash) return null;
+  try {
+    if (!hash.startsWith(prefix)) throw new Error("unknown version");
+    const text = atob(hash.slice(prefix.length).replaceAll("-", "+").replaceAll("_", "/"));
+    const bytes = Uint8Array.from(text, (letter) => letter.charCodeAt(0));
+    const page: PageState = JSON.parse(new TextDecoder().decode(bytes));
+    if (page.view && !Array.isArray(page.view.report.paths)) throw new Error("no report");
+    return page;
+  } catch {
+    notify("The view in this link is cut short or from another version of cube.", "error");
+    return null;
+  }
+}
+
+/** Takes the state from the address if it holds one, and from then on keeps the two in step. */
+export function followUrl(): void {
+  const read = () => {
+    state.value = decodeState(location.hash) ?? state.peek();
+    history.replaceState(null, "", encodeState(state.peek()));
+  };
+  read();
+  addEventListener("popstate", read);
+  effect(() => {
+    const hash = encodeState(state.value);
+    if (hash === location.hash) return;
+    const timer = setTimeout(
+      () => hash === location.hash || history.pushState(null, "", hash),
+      quietMs,
+    );
+    return () => clearTimeout(timer);
+  });
+}

@@ -1,0 +1,83 @@
+import { Await, Button, Empty, type FileEntry, Icon, Table, type TableColumn } from "../../api";
+import { TextField, Toolbar, useAnswer, useState } from "../../api";
+
+function formatSize(bytes: number): string {
+  const power = [1, 2, 3, 4].filter((exponent) => bytes >= 1000 ** exponent).length;
+  return `${(bytes / 1000 ** power).toFixed(power && 1)} ${["B", "kB", "MB", "GB", "TB"][power]}`;
+}
+
+const columns: TableColumn<FileEntry>[] = [
+  {
+    title: "Name",
+    value: (entry) => entry.name,
+    render: (entry) => (
+      <span class="inline">
+        <span class="inline muted">
+          <Icon name={entry.isFolder ? "folder" : "file"} />
+        </span>
+        {entry.name}
+      </span>
+    ),
+  },
+  {
+    title: "Size",
+    numeric: true,
+    value: (entry) => (entry.isFolder ? null : entry.bytes),
+    render: (entry) => !entry.isFolder && <span class="muted">{formatSize(entry.bytes)}</span>,
+  },
+];
+
+/** Walks the folders that are served, and hands over the path of the report that is picked. */
+export function FileBrowser({ onPick }: { onPick: (path: string) => void }) {
+  const [trail, setTrail] = useState<FileEntry[]>([]);
+  const [filter, setFilter] = useState("");
+  const listing = useAnswer("files", { folder: trail.at(-1)?.path });
+  const go = (to: FileEntry[]) => {
+    setTrail(to);
+    setFilter("");
+  };
+  const pick = (entry: FileEntry) => (entry.isFolder ? go([...trail, entry]) : onPick(entry.path));
+  return (
+    <div class="fill">
+      <Toolbar>
+        <Button kind="quiet" icon="folder" onClick={() => go([])}>
+          All reports
+        </Button>
+        {trail.map((folder, at) => (
+          <Button
+            key={folder.path}
+            kind="quiet"
+            icon="right"
+            onClick={() => go(trail.slice(0, at + 1))}
+          >
+            {folder.name}
+          </Button>
+        ))}
+        <span class="spacer" />
+        <TextField
+          label="Filter"
+          hideLabel
+          placeholder="Filter"
+          value={filter}
+          onChange={setFilter}
+        />
+      </Toolbar>
+      <Await value={listing}>
+        {({ entries }) => {
+          const rows = entries.filter(({ name }) =>
+            name.toLowerCase().includes(filter.toLowerCase()),
+          );
+          if (rows.length > 0)
+            return <Table name="Reports" columns={columns} rows={rows} onSelect={pick} />;
+          return (
+            <Empty title="No reports here">
+              {filter
+                ? "No name matches the filter."
+                : "This folder holds no .cubex or .cube file."}
+            </Empty>
+          );
+        }}
+      </Await>
+    </div>
+  );
+}

@@ -1,0 +1,41 @@
+import "./archive.css";
+import { computed, effect, openReport, type Plugin, setting, summary, view } from "../../api";
+import { FileBrowser } from "./FileBrowser";
+
+const recent = setting<string[]>("recentReports", []);
+const open = (path: string) => openReport({ paths: [path] });
+const openPath = computed(() =>
+  summary.value && !view.value?.report.operation ? view.value?.report.paths[0] : undefined,
+);
+
+export default {
+  name: "Archive",
+  help: "Lists the reports in the folders that are served.",
+  essential: true,
+  setup(cube) {
+    cube.addScreen({
+      id: "archive",
+      title: "Open a report",
+      order: 0,
+      component: () => (
+        <div class="archive fill">
+          <FileBrowser onPick={open} />
+        </div>
+      ),
+    });
+    effect(() => {
+      const path = openPath.value;
+      if (path) recent.value = [...new Set([path, ...recent.peek()])].slice(0, 5);
+    });
+    cube.addCommand(() =>
+      recent.value.map((path) => ({
+        always: true,
+        menu: "report",
+        order: 1,
+        submenu: "Recent",
+        title: path,
+        run: () => open(path),
+      })),
+    );
+  },
+} satisfies Plugin;

@@ -1,0 +1,28 @@
+import { paneOf, type Plugin, type Tree, TreeView } from "../../api";
+
+const titles: [Tree, string][] = [
+  ["metric", "Metrics"],
+  ["call", "Call tree"],
+  ["flat", "Flat"],
+  ["task", "Tasks"],
+  ["system", "System tree"],
+];
+
+export default {
+  name: "Trees",
+  help: "The three coupled trees, the flat view and the tasks.",
+  essential: true,
+  setup(cube) {
+    titles.forEach(([tree, title], order) =>
+      cube.addTab({
+        id: tree,
+        title,
+        place: paneOf(tree),
+        order,
+        tree,
+        when: (summary) => tree !== "task" || summary.hasTasks,
+        component: ({ view }) => <TreeView tree={tree} view={view} />,
+      }),
+    );
+  },
+} satisfies Plugin;

@@ -1,0 +1,30 @@
+import * as api from "../api";
+import { notify } from "../core/notices";
+import { messageOf } from "../core/pending";
+import { setting } from "../core/settings";
+
+const builtIn = import.meta.glob<api.Plugin>("../plugins/*/index.{ts,tsx}", {
+  eager: true,
+  import: "default",
+});
+
+export const plugins: api.Plugin[] = [];
+export const disabledPlugins = setting<string[]>("disabledPlugins", []);
+
+function install(plugin: api.Plugin): void {
+  if (typeof plugin?.setup !== "function") throw new Error("its default export has no setup()");
+  plugins.push(plugin);
+  if (plugin.essential || !disabledPlugins.value.includes(plugin.name)) plugin.setup(api);
+}
+
+/** Sets up the built-in plugins, and then the user's. One that fails does not stop the others. */
+export async function loadPlugins(urls: string[]): Promise<void> {
+  Object.values(builtIn).forEach(install);
+  for (const url of urls) {
+    try {
+      install((await import(/* @vite-ignore */ new URL(url, document.baseURI).href)).default);
+    } catch (error) {
+      notify(`The plugin ${url} failed: ${messageOf(error)}`, "error");
+    }
+  }
+}

@@ -1,0 +1,32 @@
+import type { Fault, Question } from "./protocol";
+
+export interface AskOptions {
+  /** Aborting it drops the answer. */
+  signal?: AbortSignal;
+  /** Names the asker, whose earlier question Rust may then stop working on. */
+  channel?: string;
+}
+
+export type AnyReply = { ok: unknown } | { error: Fault };
+
+/** The page's only way to Rust. A transport rejects only if it cannot deliver. */
+export interface Transport {
+  send(question: Question, options: AskOptions): Promise<AnyReply>;
+}
+
+/** Talks to `cube view`, which also served the page. */
+export function httpTransport(): Transport {
+  const browserTab = Math.random().toString(36).slice(2);
+  return {
+    async send(question, { signal, channel }) {
+      const url = channel ? `ask?channel=${browserTab}-${channel}` : "ask";
+      const headers = { "content-type": "application/json" };
+      const request = { method: "POST", headers, body: JSON.stringify(question), signal };
+      const response = await fetch(url, request).catch((cause) => {
+        throw new Error("The server does not answer. Is cube view still running?", { cause });
+      });
+      if (response.headers.get("content-type")?.includes("json")) return response.json();
+      throw new Error(`The server refused (${response.status}): ${await response.text()}`);
+    },
+  };
+}

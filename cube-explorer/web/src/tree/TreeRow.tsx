@@ -1,0 +1,91 @@
+import { showTreeMenu } from "../core/commands";
+import { formatNumber } from "../core/format";
+import { markers } from "../core/registry";
+import { act } from "../core/state";
+import type { Row, Rows, Tree, Value } from "../protocol";
+import { Icon } from "../ui/Icon";
+import type { ExtraColumn } from "./columns";
+import { rowColor, rowLabel } from "./look";
+
+interface TreeRowProps {
+  tree: Tree;
+  row: Row;
+  rows: Rows;
+  columns: ExtraColumn[];
+  /** The text of the value, and then of each column. */
+  cells: string[];
+  top: number;
+  indent: number;
+  onClick: (event: MouseEvent) => void;
+}
+
+const notableImbalance = 1.25;
+
+function tone(column: ExtraColumn | undefined, value: Value | undefined): string {
+  if (!column) return "";
+  if (!value) return "faint";
+  if (column === "difference") return value > 0 ? "more" : "less";
+  return column === "imbalance" && value >= notableImbalance ? "more" : "muted";
+}
+
+export function TreeRow({ tree, row, rows, columns, cells, top, indent, onClick }: TreeRowProps) {
+  const marks = markers.value.flatMap((marker) => marker(row, tree) ?? []);
+  const stripe = marks.find((mark) => mark.color)?.color;
+  const toggle = (event: MouseEvent) => {
+    event.stopPropagation();
+    if (row.state !== "leaf") void act(tree, { do: "toggle", row: row.id });
+  };
+  const isOnlyHere = row.absolute !== null && row.columns[columns.indexOf("other")] === null;
+  return (
+    <div
+      id={`${tree}-row-${row.id}`}
+      class={marks.some((mark) => mark.dim) ? "tree-row dim" : "tree-row"}
+      role="treeitem"
+      aria-level={row.depth + 1}
+      aria-selected={row.selected}
+      aria-expanded={row.state === "leaf" ? undefined : row.state === "expanded"}
+      data-found={row.found}
+      style={{ top: `${top}px`, boxShadow: stripe && `inset 3px 0 ${stripe}` }}
+      onClick={onClick}
+      onDblClick={toggle}
+      onContextMenu={(event) => {
+        event.stopPropagation();
+        showTreeMenu(event, tree, row.id);
+      }}
+    >
+      <span class="tree-name" style={{ paddingLeft: `${indent}px` }}>
+        <span class="expander" onClick={toggle} onDblClick={(event) => event.stopPropagation()}>
+          {row.state !== "leaf" && <Icon name={row.state === "expanded" ? "down" : "right"} />}
+        </span>
+        <span
+          class="swatch"
+          style={{ background: row.value === null ? "none" : rowColor(row, rows, tree) }}
+        />
+        <span class="label clip" title={row.label}>
+          {rowLabel(row, tree)}
+        </span>
+        {row.unit && <span class="note">{row.unit}</span>}
+        {row.hiddenShare !== null && (
+          <span class="note">({formatNumber(row.hiddenShare)}% hidden)</span>
+        )}
+        {isOnlyHere && <span class="badge">only in A</span>}
+        {marks.map(
+          ({ badge, color }, at) =>
+            badge && (
+              <span key={at} class="badge" style={{ color }}>
+                {badge}
+              </span>
+            ),
+        )}
+      </span>
+      {cells.map((text, at) => (
+        <span
+          key={at}
+          class={`number ${at === 0 && !row.value ? "faint" : tone(columns[at - 1], row.columns[at - 1])}`}
+        >
+          {text}
+        </span>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,151 @@
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useAnswer } from "../core/ask";
+import { menuEntries } from "../core/commands";
+import { defaultSelections } from "../core/layout";
+import { menu } from "../core/overlays";
+import { act, reveal, select } from "../core/state";
+import type { Action, Row, Rows, Tree, View } from "../protocol";
+import { Failure, Loading } from "../ui/states";
+import { columnsOf, formatCell, formatRowValue } from "./columns";
+import { rowHeight, useScrolling } from "./scrolling";
+import { TreeFooter, TreeHeader, TreeToolbar } from "./TreeBars";
+import { TreeRow } from "./TreeRow";
+
+/** Rows are asked for in steps of this many, with a step to spare at either end. */
+const chunk = 32;
+const indentStep = 14;
+const digitWidth = 7.8;
+const narrowestName = 150;
+
+function actionFor(event: KeyboardEvent, rows: Rows, page: number): Action | undefined {
+  const move = (by: number): Action => ({ do: "move", by, extend: event.shiftKey });
+  const row = rows.rows[rows.cursor - rows.first];
+  // The row at the cursor is not at hand if it was scrolled away: then only bring it back.
+  const sideways = (state: Row["state"], otherwise?: Action): Action | undefined =>
+    !row ? move(0) : row.state === state ? { do: "toggle", row: row.id } : otherwise;
+  return {
+    ArrowDown: move(1),
+    ArrowUp: move(-1),
+    PageDown: move(page),
+    PageUp: move(-page),
+    Home: move(-rows.total),
+    End: move(rows.total),
+    ArrowRight: sideways("collapsed", move(row?.state === "leaf" ? 0 : 1)),
+    ArrowLeft: sideways("expanded", { do: "selectParent" }),
+    " ": sideways("collapsed", sideways("expanded", move(0))),
+  }[event.key];
+}
+
+/** Deep rows give up the levels that all on screen share, and then narrow their steps. */
+function indenter(shown: Row[], room: number): (row: Row) => number {
+  const depths = shown.map((row) => row.depth);
+  const [least, most] = [Math.min(...depths), Math.max(...depths)];
+  const skipped = Math.max(0, Math.min(least, most - Math.floor(room / indentStep)));
+  const step = Math.min(indentStep, room / Math.max(1, most - skipped));
+  return (row) => Math.round(4 + (row.depth - skipped) * step);
+}
+
+/** One of the coupled trees, with its toolbar and footer. Only the rows in sight exist. */
+export function TreeView({ tree, view }: { tree: Tree; view: View }) {
+  const scroller = useRef<HTMLDivElement>(null);
+  const [total, setTotal] = useState(0);
+  const scrolling = useScrolling(scroller, total);
+  const { offset, height } = scrolling;
+  const [top, page] = [Math.floor(offset / rowHeight), Math.ceil(height / rowHeight)];
+  const first = Math.max(0, Math.floor(top / chunk) - 1) * chunk;
+  const columns = columnsOf(view, tree);
+  const question = { view, tree, first, count: page + 3 * chunk, columns };
+  const { value: rows, error, loading } = useAnswer("rows", height > 0 ? question : null);
+
+  useLayoutEffect(() => {
+    if (!rows) return;
+    setTotal(rows.total);
+    defaultSelections.value = { ...defaultSelections.peek(), [tree]: rows.selected };
+  }, [rows, tree]);
+
+  // The cursor is brought into sight at first and after an action, once the rows are up to date.
+  const request = reveal.value?.tree === tree ? reveal.value : undefined;
+  const revealed = useRef<unknown>("nothing yet");
+  useEffect(() => {
+    if (loading || !rows || rows.total !== total || revealed.current === request) return;
+    if (request || revealed.current === "nothing yet") scrolling.reveal(rows.cursor);
+    revealed.current = request;
+  });
+
+  const shown =
+    rows?.rows.slice(Math.max(0, top - rows.first), Math.max(0, top + page + 1 - rows.first)) ?? [];
+  const shownFrom = Math.max(top, rows?.first ?? 0);
+  const unit = tree === "metric" ? "" : (rows?.footer.absoluteUnit ?? "");
+  const cellsOf = (row: Row) => [
+    formatRowValue(row, rows!, tree),
+    ...columns.map((column, at) =>
+      // Until the answer to a change of columns is here, the old numbers belong to other headings.
+      row.columns.length === columns.length ? formatCell(row, column, row.columns[at]!, unit) : "",
+    ),
+  ];
+  const cells = shown.map(cellsOf);
+  const widths = [0, ...columns].map((_, at) =>
+    Math.ceil(
+      14 + digitWidth * Math.max(at === 0 ? 9 : 6, ...cells.map((texts) => texts[at]!.length)),
+    ),
+  );
+  const numbersWidth = widths.reduce((sum, width) => sum + width);
+  const indentOf = indenter(shown, Math.max(narrowestName, scrolling.width - numbersWidth) * 0.45);
+
+  const click = (event: MouseEvent, row: Row, position: number) => {
+    if (event.shiftKey) void act(tree, { do: "selectRange", from: rows!.cursor, to: position });
+    else void select(tree, [row.id], event.ctrlKey || event.metaKey);
+  };
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (!rows || event.altKey || event.ctrlKey || event.metaKey) return;
+    const action = actionFor(event, rows, page - 1);
+    if (action) void act(tree, action);
+    else if (event.key === "ContextMenu" || (event.key === "F10" && event.shiftKey)) {
+      const box = scroller.current!.getBoundingClientRect();
+      const y = box.top + (rows.cursor + 2) * rowHeight - offset;
+      menu.value = { x: box.left + 48, y, entries: menuEntries("tree", tree) };
+    } else return;
+    event.preventDefault();
+  };
+
+  return (
+    <>
+      <TreeToolbar tree={tree} view={view} rows={rows} />
+      <div
+        ref={scroller}
+        class="tree"
+        role="tree"
+        aria-label={`${tree} tree`}
+        aria-multiselectable
+        aria-busy={loading}
+        aria-activedescendant={rows && `${tree}-row-${rows.selected.at(-1)}`}
+        tabIndex={0}
+        style={{ "--columns": `minmax(0, 1fr) ${widths.join("px ")}px` }}
+        onScroll={scrolling.onScroll}
+        onWheel={scrolling.onWheel}
+        onKeyDown={onKeyDown}
+      >
+        <div class="tree-window" style={{ minWidth: `${narrowestName + numbersWidth}px` }}>
+          <TreeHeader tree={tree} view={view} rows={rows} columns={columns} />
+          <div class="tree-rows fill">
+            {error !== undefined && <Failure title="These values cannot be shown">{error}</Failure>}
+            {error === undefined && !rows && <Loading />}
+            {shown.map((row, at) => (
+              <TreeRow
+                key={row.id}
+                {...{ tree, row, columns }}
+                rows={rows!}
+                cells={cells[at]!}
+                top={Math.round((shownFrom + at) * rowHeight - offset)}
+                indent={indentOf(row)}
+                onClick={(event) => click(event, row, shownFrom + at)}
+              />
+            ))}
+          </div>
+        </div>
+        <div style={{ height: `${scrolling.scrollable}px` }} />
+      </div>
+      {rows && <TreeFooter tree={tree} rows={rows} />}
+    </>
+  );
+}

@@ -1,0 +1,149 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { test as base, expect, type Locator, type Page } from "@playwright/test";
+import type { Tree } from "../src/protocol";
+import { corpus, type Report, repository, sample, writeReport } from "./reports";
+
+export { expect };
+
+/** The `cube` program under test. */
+export const program = process.env.CUBE_PROGRAM ?? join(repository, "target/debug/cube");
+
+/** Drives the page as a user does. */
+export class Explorer {
+  /** A fresh folder for this test's files. */
+  readonly folder = mkdtempSync(join(tmpdir(), "cube-explorer-"));
+  private readonly servers: ChildProcess[] = [];
+
+  constructor(readonly page: Page) {}
+
+  /** Starts `cube view ARGUMENTS` and goes to its address. */
+  async view(...args: string[]): Promise<void> {
+    const server = spawn(program, ["view", "--no-open", ...args]);
+    this.servers.push(server);
+    let errors = "";
+    server.stderr.on("data", (text) => (errors += text));
+    const [address] = await Promise.race([
+      once(createInterface(server.stdout), "line"),
+      once(server, "close").then(() => [null]),
+    ]);
+    if (!address) throw new Error(`cube view ended: ${errors}`);
+    await this.page.goto(address);
+  }
+
+  /** Writes a report, and shows it. */
+  async open(report: Report = sample(), ...args: string[]): Promise<void> {
+    await this.view(writeReport(this.folder, "sample", report), ...args);
+    await expect(this.tree("metric").getByRole("treeitem").first()).toBeVisible();
+    await this.settle();
+  }
+
+  /** Waits until every question is answered and drawn. */
+  async settle(): Promise<void> {
+    const isQuiet = async () => {
+      for (let frame = 0; frame < 3; frame++) {
+        await new Promise(requestAnimationFrame);
+        if (document.querySelector("[aria-busy=true]")) return false;
+      }
+      return true;
+    };
+    await expect.poll(() => this.page.evaluate(isQuiet), { intervals: [20] }).toBe(true);
+  }
+
+  pane(place: "metric" | "call" | "system" | "side"): Locator {
+    return this.page.locator(`[data-place=${place}]`);
+  }
+
+  tree(tree: Tree): Locator {
+    return this.page.getByRole("tree", { name: `${tree} tree` });
+  }
+
+  /** The first row with this label. */
+  row(tree: Tree, label: string): Locator {
+    const has = this.page.getByText(label, { exact: true });
+    return this.tree(tree).getByRole("treeitem").filter({ has }).first();
+  }
+
+  async select(tree: Tree, label: string, ...modifiers: ("Control" | "Shift")[]): Promise<void> {
+    await this.row(tree, label).locator(".label").click({ modifiers });
+    await this.settle();
+  }
+
+  /** Expands or collapses rows, one after the other. */
+  async toggle(tree: Tree, ...labels: string[]): Promise<void> {
+    for (const label of labels) {
+      await this.row(tree, label).locator(".expander").click();
+      await this.settle();
+    }
+  }
+
+  /** Expects the rows in sight, each as its label and numbers with spaces between. */
+  async expectRows(tree: Tree, rows: string[]): Promise<void> {
+    const read = (items: Element[]) =>
+      items.map((item) =>
+        [...item.querySelectorAll(".label, .number")].map((cell) => cell.textContent).join(" "),
+      );
+    await expect.poll(() => this.tree(tree).getByRole("treeitem").evaluateAll(read)).toEqual(rows);
+  }
+
+  async expectSelected(tree: Tree, labels: string[]): Promise<void> {
+    await expect(this.tree(tree).locator("[aria-selected=true] .label")).toHaveText(labels);
+  }
+
+  /** Runs a command by its title in the palette, such as "Pane order: Call, Metric, System". */
+  async command(title: string): Promise<void> {
+    await this.page.keyboard.press("Control+k");
+    await this.page.getByRole("textbox", { name: "Command", exact: true }).fill(title);
+    await this.page.getByRole("option").getByText(title, { exact: true }).click();
+    await this.settle();
+  }
+
+  /** Shows a tab by its title, and gives its content. */
+  async tab(title: string): Promise<Locator> {
+    await this.command(`Show: ${title}`);
+    return this.page.getByRole("tabpanel", { name: title, exact: true });
+  }
+
+  /** The file that an action makes the browser save. */
+  async download(action: () => Promise<unknown>): Promise<Buffer> {
+    const [file] = await Promise.all([this.page.waitForEvent("download"), action()]);
+    return readFileSync(await file.path());
+  }
+
+  close(): void {
+    for (const server of this.servers) server.kill();
+    rmSync(this.folder, { recursive: true });
+  }
+}
+
+/** Serves a freshly built page in place of the embedded one, which spares a build of the program. */
+async function usePageFrom(folder: string, page: Page): Promise<void> {
+  await page.route(/\/(assets\/[^/]+)?$/, async (route) => {
+    const file = /assets\/.*/.exec(route.request().url())?.[0] ?? "index.html";
+    await route.fulfill({ path: join(folder, file) });
+  });
+}
+
+/** Each test gets its own servers and folder, and fails if the page throws. */
+export const test = base.extend<{ explorer: Explorer }>({
+  explorer: async ({ page }, run) => {
+    const errors: Error[] = [];
+    page.on("pageerror", (error) => errors.push(error));
+    if (process.env.CUBE_PAGE) await usePageFrom(process.env.CUBE_PAGE, page);
+    const explorer = new Explorer(page);
+    await run(explorer);
+    explorer.close();
+    expect(errors).toEqual([]);
+  },
+});
+
+/** The path of a real report, or of their folder. Without them, it skips the test and says so. */
+export function corpusReport(name = ""): string {
+  if (!corpus) console.log(`SKIPPED "${test.info().title}": no corpus; set CUBE_CORPUS`);
+  test.skip(!corpus, "no corpus");
+  return join(corpus!, name);
+}
