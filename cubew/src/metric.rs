@@ -1,6 +1,7 @@
 //! Puts the rows of one metric into its data and index members.
 
 use std::io::Write;
+use std::num::NonZeroU64;
 use std::ops::Range;
 
 use cube_format::data::{self, RowCompressor};
@@ -8,7 +9,7 @@ use cube_format::index::{self, RowOrder, RowSet};
 
 use crate::archive::Archive;
 use crate::spool::Spool;
-use crate::{CnodeId, Definitions, MetricId, Result, ValueType, Values};
+use crate::{CnodeId, Definitions, MetricId, ReservedRows, Result, ValueType, Values};
 
 /// Which call paths of a metric have a row in the report. All others read as neutral.
 #[derive(Clone, Copy, Debug)]
@@ -33,28 +34,11 @@ pub(crate) struct Workspace {
 
 impl Workspace {
     /// The place in `self.positions` of the table for an order.
-    pub(crate) fn table_for(&mut self, order: RowOrder, definitions: &Definitions) -> usize {
+    fn table_for(&mut self, order: RowOrder, definitions: &Definitions) -> usize {
         self.positions.iter().position(|(known, _)| *known == order).unwrap_or_else(|| {
             self.positions.push((order, order.positions(definitions.call_tree())));
             self.positions.len() - 1
         })
-    }
-
-    /// Each call path's position in the order of a table.
-    pub(crate) fn positions(&self, table: usize) -> &[u32] {
-        &self.positions[table].1
-    }
-}
-
-impl Rows<'_> {
-    /// The rows that may be written, given each call path's position.
-    pub(crate) fn announced(self, positions: &[u32]) -> RowSet {
-        match self {
-            Rows::Only(cnodes) => {
-                RowSet::new(positions.len(), cnodes.iter().map(|cnode| positions[cnode.index()]))
-            }
-            Rows::All | Rows::AsWritten => RowSet::full(positions.len()),
-        }
     }
 }
 
@@ -90,7 +74,13 @@ impl OpenMetric {
     ) -> Result<Self> {
         let metric = definitions.metric(id);
         let table = workspace.table_for(RowOrder::of(metric.kind), definitions);
-        let announced = rows.announced(workspace.positions(table));
+        let positions = &workspace.positions[table].1;
+        let announced = match rows {
+            Rows::Only(cnodes) => {
+                RowSet::new(positions.len(), cnodes.iter().map(|cnode| positions[cnode.index()]))
+            }
+            Rows::All | Rows::AsWritten => RowSet::full(positions.len()),
+        };
         let names = data::member_names(definitions, id);
         let keeps_unwritten = !matches!(rows, Rows::AsWritten);
         let placement = if keeps_unwritten && workspace.compressor.is_none() {
@@ -155,6 +145,20 @@ impl OpenMetric {
                 Ok(())
             }
         }
+    }
+
+    /// Leaves the rows of a plain member that has just begun to other processes.
+    pub(crate) fn reserve(
+        &mut self,
+        workspace: &Workspace,
+        archive: &mut Archive,
+    ) -> Result<ReservedRows> {
+        let (file, first_row) = archive.leave(self.announced.len() as u64 * self.row_bytes())?;
+        self.written.fill(true);
+        let offset = |slot: u32| NonZeroU64::new(first_row + u64::from(slot) * self.row_bytes());
+        let positions = workspace.positions[self.table].1.iter();
+        let offsets = positions.map(|&position| offset(self.announced.slot(position)?)).collect();
+        Ok(ReservedRows { file, offsets })
     }
 
     pub(crate) fn end(mut self, workspace: &mut Workspace, archive: &mut Archive) -> Result<()> {

@@ -1,15 +1,9 @@
-//! Lays out a metric whose rows are written by other processes.
+//! The place of a metric whose rows are written by other processes.
 
-use std::io::Write;
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
-use cube_format::data;
-use cube_format::index::{self, RowOrder};
-
-use crate::archive::Archive;
-use crate::metric::Workspace;
-use crate::{CnodeId, Definitions, MetricId, Result, Rows};
+use crate::CnodeId;
 
 /// Where the rows of a metric belong. [`Writer::reserve_metric`](crate::Writer::reserve_metric)
 /// makes it.
@@ -17,39 +11,11 @@ use crate::{CnodeId, Definitions, MetricId, Result, Rows};
 /// A row is one packed value per location, in the order of their ids and this machine's byte order.
 #[derive(Clone, Debug)]
 pub struct ReservedRows {
-    file: PathBuf,
-    offsets: Vec<Option<NonZeroU64>>,
+    pub(crate) file: PathBuf,
+    pub(crate) offsets: Vec<Option<NonZeroU64>>,
 }
 
 impl ReservedRows {
-    pub(crate) fn new(
-        definitions: &Definitions,
-        id: MetricId,
-        rows: Rows<'_>,
-        locations: usize,
-        workspace: &mut Workspace,
-        archive: &mut Archive,
-    ) -> Result<Self> {
-        let metric = definitions.metric(id);
-        let table = workspace.table_for(RowOrder::of(metric.kind), definitions);
-        let positions = workspace.positions(table);
-        let announced = rows.announced(positions);
-        let row_bytes = (locations * metric.value_type.size()) as u64;
-        let all_bytes = announced.len() as u64 * row_bytes;
-
-        let (data_name, index_name) = data::member_names(definitions, id);
-        let size = data::PLAIN_MARKER.len() as u64 + all_bytes;
-        let start = archive.begin_member(&data_name, size)?;
-        archive.write_all(data::PLAIN_MARKER)?;
-        let (file, first_row) = archive.leave(all_bytes)?;
-        archive.end_member(start, size)?;
-        archive.add_member(&index_name, &index::encode(&announced))?;
-
-        let offset = |slot: u32| NonZeroU64::new(first_row + u64::from(slot) * row_bytes);
-        let offsets = positions.iter().map(|&position| offset(announced.slot(position)?)).collect();
-        Ok(Self { file, offsets })
-    }
-
     /// The absolute name that the report has until it is finished.
     pub fn file(&self) -> &Path {
         &self.file
@@ -64,10 +30,12 @@ impl ReservedRows {
 #[cfg(test)]
 mod tests {
     use std::fs;
-    use std::io::{Seek, SeekFrom};
+    use std::io::{Seek, SeekFrom, Write};
 
-    use super::*;
-    use crate::{Cnode, Group, Location, Metric, MetricKind, Node, Region, ValueType, Writer};
+    use crate::{
+        Cnode, Definitions, Group, Location, Metric, MetricKind, Node, Region, Result, Rows,
+        ValueType, Writer,
+    };
 
     #[test]
     fn what_others_write_is_never_overwritten() -> Result<()> {

@@ -89,7 +89,10 @@ impl Writer {
 
     /// Ends the open metric for good and begins another. A metric that never begins is neutral.
     pub fn metric(&mut self, id: MetricId, rows: Rows<'_>) -> Result<MetricWriter<'_>> {
-        let locations = self.turn_to_metric(id, rows)?;
+        let locations = self.check_next(id, rows)?;
+        self.end_metric()?;
+        self.shape = Some((self.definitions.cnodes().len(), locations));
+        self.stored_as.insert(id, storage(&self.definitions, id));
         let archive = self.archive.as_mut().map_err(|error| error.clone())?;
         let workspace = &mut self.workspace;
         let begun = OpenMetric::begin(&self.definitions, id, rows, locations, workspace, archive);
@@ -105,19 +108,23 @@ impl Writer {
         if matches!(rows, Rows::AsWritten) {
             return Err(self.refuse("rows that others write must be announced".into()));
         }
-        let locations = self.turn_to_metric(id, rows)?;
+        self.check_next(id, rows)?;
+        self.end_metric()?;
+        let compressor = self.workspace.compressor.take();
+        let begun = self.metric(id, rows).map(drop);
+        self.workspace.compressor = compressor;
+        begun?;
         let archive = self.archive.as_mut().map_err(|error| error.clone())?;
-        ReservedRows::new(&self.definitions, id, rows, locations, &mut self.workspace, archive)
-            .map_err(|error| self.give_up(error))
+        let open = self.open.as_mut().expect("the metric has begun");
+        let reserved = open.reserve(&self.workspace, archive);
+        let reserved = reserved.map_err(|error| self.give_up(error))?;
+        self.end_metric().map(|()| reserved)
     }
 
-    /// Ends the open metric if the next one is acceptable. Returns the length of a row.
-    fn turn_to_metric(&mut self, id: MetricId, rows: Rows<'_>) -> Result<usize> {
+    /// The length of a metric's rows, if it may begin.
+    fn check_next(&self, id: MetricId, rows: Rows<'_>) -> Result<usize> {
         let locations = self.expected_locations.unwrap_or(self.definitions.locations().len());
         self.check_metric(id, rows, locations).map_err(|error| error.in_file(&self.path))?;
-        self.end_metric()?;
-        self.shape = Some((self.definitions.cnodes().len(), locations));
-        self.stored_as.insert(id, storage(&self.definitions, id));
         Ok(locations)
     }
 
