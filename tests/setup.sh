@@ -14,7 +14,6 @@ needs=(
     "javac default-jdk-headless"
     "mvn maven"
     "mpirun openmpi-bin"
-    "mpicc libopenmpi-dev"
     "pkg-config pkg-config"
     "python3 python3-venv"
     "shellcheck shellcheck"
@@ -25,6 +24,7 @@ missing=()
 for need in "${needs[@]}"; do
     command -v "${need% *}" >/dev/null || missing+=("${need#* }")
 done
+mpicc -E -include mpi.h -x c /dev/null &>/dev/null || missing+=(libopenmpi-dev)
 if ((${#missing[@]})); then
     as_root=(env DEBIAN_FRONTEND=noninteractive)
     ((EUID == 0)) || as_root=(sudo "${as_root[@]}")

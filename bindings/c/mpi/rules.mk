@@ -6,7 +6,8 @@ MPI_SOURCES := $(wildcard bindings/c/mpi/src/*.c)
 
 .PHONY: build-mpi install-mpi say-no-mpi bench-mpi
 
-ifneq ($(shell command -v $(firstword $(MPICC))),)
+# Distributions have an mpicc without MPI's headers, unless their package is installed too.
+ifneq ($(shell $(MPICC) -E -include mpi.h -x c /dev/null >/dev/null 2>&1 && echo found),)
 build:: build-mpi
 install:: install-mpi
 else
@@ -14,7 +15,7 @@ build install:: say-no-mpi
 endif
 
 say-no-mpi:
-	@echo "libcubew_mpi is left out: there is no '$(MPICC)'. Set MPICC to build it."
+	@echo "libcubew_mpi is left out: there is no '$(MPICC)' with MPI's headers. Set MPICC to build it."
 
 build-mpi: build-c
 	rm -rf "$(MPI_BUILD)"

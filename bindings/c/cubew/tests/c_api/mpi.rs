@@ -10,8 +10,9 @@ const MPIRUN: &str = "timeout --kill-after 5 120 mpirun --allow-run-as-root --ov
 /// A client with the C program at `source` built as `./client`.
 fn client_of(source: &str, before: &str) -> Option<Client> {
     let client = Client::new()?;
-    if !client.prefix.join("lib/libcubew_mpi.so").exists() {
-        say_skipped("libcubew_mpi is not installed; it needs mpicc");
+    let is_open_mpi = text(&client.run("mpirun --version").stdout).contains("Open MPI");
+    if !is_open_mpi || !client.prefix.join("lib/libcubew_mpi.so").exists() {
+        say_skipped("libcubew_mpi is not installed, or mpirun is not that of Open MPI");
         return None;
     }
     client.succeed(&format!(
