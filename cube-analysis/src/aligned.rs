@@ -1,16 +1,18 @@
 //! One report's rows, laid out on the axes of a [`Union`](crate::Union).
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use cuber::{
     CnodeId, Flavour, Metric, MetricId, MetricKind, Piece, Report, Result, ValueType, Values,
 };
 
+use crate::signed::{has_negative, needs_sign, with_signs};
 use crate::union::Origins;
 
 pub(crate) struct Aligned {
     pub(crate) report: Arc<Report>,
+    signed: OnceLock<Option<Report>>,
     /// A metric that is switched off counts as missing.
     metrics: Vec<Option<MetricId>>,
     cnodes: Vec<Option<CnodeId>>,
@@ -62,12 +64,24 @@ impl Aligned {
                 _ => runs.push((origin..origin + 1, column)),
             }
         }
-        Self { report, metrics, cnodes, runs, width: locations.len() }
+        Self { report, signed: OnceLock::new(), metrics, cnodes, runs, width: locations.len() }
     }
 
     /// The report's own definition of a metric of the union.
     pub(crate) fn metric(&self, metric: MetricId) -> Option<&Metric> {
         self.metrics[metric.index()].map(|id| self.report.definitions().metric(id))
+    }
+
+    /// The report to ask for exclusive values of one of its own metrics that may be negative.
+    fn signed(&self, own: MetricId) -> Option<&Report> {
+        let is_needed = needs_sign(self.report.definitions().metric(own));
+        is_needed.then(|| self.signed.get_or_init(|| with_signs(&self.report)).as_ref())?
+    }
+
+    /// Whether the metric is an inclusive count with a negative exclusive value.
+    pub(crate) fn is_negative_count(&self, metric: MetricId) -> Result<bool> {
+        let signed = self.metrics[metric.index()].and_then(|own| Some((self.signed(own)?, own)));
+        signed.map_or(Ok(false), |(signed, own)| has_negative(signed, own))
     }
 
     pub(crate) fn has_cnode(&self, cnode: CnodeId) -> bool {
@@ -117,7 +131,9 @@ impl Aligned {
         let origins =
             cnodes.iter().enumerate().filter_map(|(at, id)| Some((at, self.cnodes[id.index()]?)));
         let (places, own_cnodes): (Vec<usize>, Vec<CnodeId>) = origins.unzip();
-        let rows = self.report.rows(metric, &own_cnodes, stored_flavour(kind))?;
+        let signed = (kind == MetricKind::Exclusive).then(|| self.signed(metric)).flatten();
+        let rows =
+            signed.unwrap_or(&self.report).rows(metric, &own_cnodes, stored_flavour(kind))?;
         let rows = rows.into_type(value_type).map_err(|error| error.in_file(self.report.path()))?;
         if own_cnodes.len() == cnodes.len() && self.has_same_columns() {
             return Ok(rows);

@@ -37,6 +37,7 @@ mod remap;
 mod reshape;
 mod save;
 pub mod score;
+mod signed;
 mod union;
 
 pub use combine::{clean, diff, mean, merge, scale, series};

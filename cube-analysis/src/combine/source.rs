@@ -104,6 +104,11 @@ impl Combined {
         let kinds_differ = holders.iter().any(|(_, own)| own.kind != stored.kind);
         let needs_exclusive = kinds_differ || (mixes_trees && stored.kind == MetricKind::Inclusive);
         let kind = if needs_exclusive { MetricKind::Exclusive } else { stored.kind };
+        for (input, _) in holders.iter().filter(|_| kind == MetricKind::Exclusive) {
+            if common.is_integer() && input.is_negative_count(id)? {
+                common = ValueType::Int64;
+            }
+        }
         let mut value_type = self.operation.result_type(&metric.name, common);
         if self.has_fractions(definitions, Block { metric: id, kind, value_type, cnodes: &[] })? {
             value_type = ValueType::Double;

@@ -13,8 +13,8 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use super::cube3_system::write_system;
-use super::signed::{needs_sign, with_signs};
 use super::whole_file::write_whole;
+use crate::signed::{needs_sign, with_signs};
 
 /// These describe the anchor of a `.cubex`.
 const ANCHOR_ATTRIBUTES: [&str; 3] =

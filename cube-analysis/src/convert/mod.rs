@@ -5,7 +5,6 @@
 
 mod cube3;
 mod cube3_system;
-mod signed;
 mod tau;
 mod whole_file;
 

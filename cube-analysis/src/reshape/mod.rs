@@ -17,6 +17,7 @@ use source::Reshaped;
 pub use topology::{add_filled_topology, find_topology, locations_by_rank};
 
 use crate::invalid;
+use crate::signed::with_signs_where_negative;
 
 /// The same values under changed names, attributes or topologies.
 ///
@@ -43,7 +44,12 @@ pub fn edit(
 ///
 /// Minima, maxima and other types that cannot be subtracted stay exclusive. Prederived metrics
 /// become data, but postderived ones stay expressions: the sum of stored ratios would be wrong.
-pub fn store_as(input: &Arc<Report>, flavour: Flavour) -> Report {
+/// A count becomes signed if it has a negative exclusive value, so that its totals stay.
+pub fn store_as(input: &Arc<Report>, flavour: Flavour) -> Result<Report> {
+    let input = &match flavour {
+        Flavour::Inclusive => input.clone(),
+        Flavour::Exclusive => with_signs_where_negative(input)?,
+    };
     let mut definitions = input.definitions().clone();
     freeze_prederived(&mut definitions);
     for id in definitions.metrics() {
@@ -53,7 +59,7 @@ pub fn store_as(input: &Arc<Report>, flavour: Flavour) -> Report {
             metric.kind = if is_inclusive { MetricKind::Inclusive } else { MetricKind::Exclusive };
         }
     }
-    Reshaped::new(input).into_report(definitions)
+    Ok(Reshaped::new(input).into_report(definitions))
 }
 
 /// Turns into data those prederived metrics that allow it and that aggregate like data.

@@ -91,6 +91,22 @@ fn a_scaled_count_stays_whole_only_where_that_is_exact() {
 }
 
 #[test]
+fn a_count_that_its_children_exceed_keeps_its_total() {
+    let (file, mut definitions) = (tempfile::NamedTempFile::new().unwrap(), sample_definitions());
+    definitions.metric_mut(MetricId::new(2)).kind = MetricKind::Inclusive;
+    let mut writer = Writer::create(file.path(), definitions).unwrap();
+    let mut rows = writer.metric(MetricId::new(2), Rows::AsWritten).unwrap();
+    rows.write(CnodeId::new(0), &[5u64; 3]).unwrap();
+    rows.write(CnodeId::new(1), &[7u64; 3]).unwrap();
+    writer.finish().unwrap();
+    let report = Arc::new(Report::open(file.path()).unwrap());
+    let exclusive = cube_analysis::store_as(&report, cuber::Flavour::Exclusive).unwrap();
+    for converted in [exclusive, merge(&[sample(), report], Keep).unwrap()] {
+        assert_eq!(total(&saved(converted), "visits"), 15.0);
+    }
+}
+
+#[test]
 fn void_ranks_keep_their_visits_only() {
     let rank_0 = saved(part(&sample(), |rank| rank == 0, OtherRanks::Void).unwrap());
     assert_eq!(["time", "visits", "min_time"].map(|name| total(&rank_0, name)), [341.0, 45.0, 4.0]);

@@ -119,7 +119,7 @@ proptest! {
     fn another_storage_keeps_every_value(model in models()) {
         let report = open(&model);
         for flavour in [Flavour::Inclusive, Flavour::Exclusive] {
-            assert_equal(&saved(store_as(&report, flavour)), &report, 0.0);
+            assert_equal(&saved(store_as(&report, flavour).unwrap()), &report, 0.0);
         }
         assert_equal(&saved(clean(&report, Collapse).unwrap()), &report, 0.0);
     }

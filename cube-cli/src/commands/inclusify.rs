@@ -23,5 +23,5 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(Arguments { report, destination }: Arguments, _: &mut Output) -> Result<()> {
     destination
-        .save(&cube_analysis::store_as(&writing::open(&report)?, Flavour::Inclusive), "inclusify")
+        .save(&cube_analysis::store_as(&writing::open(&report)?, Flavour::Inclusive)?, "inclusify")
 }

@@ -133,7 +133,7 @@ fn store_as(arguments: &Arguments, flavour: Flavour, ending: &str) -> Result<()>
         let number = if at > 0 && arguments.has('o') { at.to_string() } else { String::new() };
         let cleaned = Arc::new(cube_analysis::clean(&report, shape(arguments))?);
         let output = writing::with_ending(&base, &format!("{number}{ending}"));
-        writing::save(&cube_analysis::store_as(&cleaned, flavour), &output, false)?;
+        writing::save(&cube_analysis::store_as(&cleaned, flavour)?, &output, false)?;
     }
     Ok(())
 }
