@@ -30,7 +30,8 @@ pub extern "C" fn cube_def_region(
             [&name, &mangled_name, &paradigm, &role, &url, &descr, &file].map(Text::read);
         let mut region = Region::new(&name).with_role(&paradigm, &role);
         (region.mangled_name, region.url, region.description) = (&mangled_name, &url, &description);
-        let id = report.output.edit().add_region(region.with_source(&module, begin as _, end as _));
+        let region = region.with_source(&module, known_line(begin as _), known_line(end as _));
+        let id = report.output.edit().add_region(region);
         Ok(Some(report.handles.regions.add(RegionHandle {
             cube,
             id,
@@ -46,7 +47,7 @@ fn define_cnode(cube: CCube, callee: CRegion, module: &str, line: c_int, parent:
         if rows.locations.is_some() {
             return Err(invalid("a call path cannot be defined after the first row"));
         }
-        let cnode = Cnode::new(region.id).with_call_site(module, line);
+        let cnode = Cnode::new(region.id).with_call_site(module, known_line(line));
         let handle = handles.cnodes.add(CnodeHandle {
             callee,
             parent,
@@ -122,8 +123,8 @@ getters! {
     cube_region_get_url(region: CRegion) -> Chars = read_text(|all, r| all.region(r.id).url);
     cube_region_get_descr(region: CRegion) -> Chars = read_text(|all, r| all.region(r.id).description);
     cube_region_get_mod(region: CRegion) -> Chars = read_text(|all, r| all.region(r.id).module);
-    cube_region_get_begn_ln(region: CRegion) -> c_int = read(|all, r| known_line(all.region(r.id).begin_line));
-    cube_region_get_end_ln(region: CRegion) -> c_int = read(|all, r| known_line(all.region(r.id).end_line));
+    cube_region_get_begn_ln(region: CRegion) -> c_int = read(|all, r| all.region(r.id).begin_line);
+    cube_region_get_end_ln(region: CRegion) -> c_int = read(|all, r| all.region(r.id).end_line);
     cube_region_get_id(region: CRegion) -> c_int = field(|r| r.id.get() as c_int);
     /// The number of calls from a region that differ by `cube_cnode_equal`.
     cube_region_num_children(region: CRegion) -> u32 = with(|report, region| {

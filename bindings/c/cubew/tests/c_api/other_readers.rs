@@ -51,3 +51,22 @@ fn every_reader_finds_the_totals_of_write_load() {
         }
     }
 }
+
+#[test]
+fn write_load_gives_the_members_that_cubew_gives() {
+    let (Some(client), Some(config)) = (Client::new(), original("cubew/bin/cubew-config")) else {
+        return;
+    };
+    let source = "\"$REPOSITORY\"/tests/clients/write_load.c";
+    client.build(source);
+    let flags =
+        ["cflags", "ldflags", "libs"].map(|flag| format!("$('{}' --{flag})", config.display()));
+    client.succeed(&format!("cc {source} -o theirs {}", flags.join(" ")));
+    for program in ["client", "theirs"] {
+        let write = format!("env -u LD_LIBRARY_PATH ./{program} report 300 5 3");
+        client.succeed(&format!(
+            "{write} && mkdir {program}.d && tar xif report.cubex -C {program}.d"
+        ));
+    }
+    assert_eq!(client.succeed("diff -r -I 'key=\"Cube Version\"' client.d theirs.d"), "");
+}
