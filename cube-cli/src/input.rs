@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use cuber::{Definitions, MetricId, OpenOptions, RegionId, Report};
 
@@ -18,17 +18,29 @@ pub(crate) fn open(path: &Path) -> Result<Report> {
 }
 
 pub(crate) fn open_with(path: &Path, options: OpenOptions) -> Result<Report> {
-    let report = options.open(path)?;
-    show_warnings(&report);
-    Ok(report)
+    Ok(options.on_warning(show_warning).open(path)?)
 }
 
-/// Prints the warnings that have not been shown yet. Evaluating derived metrics can add some.
+/// Prints a warning once, though the reports that are made from its report repeat it.
+fn show_warning(path: &Path, warning: &str) {
+    if shown().insert((warning.to_owned(), path.to_owned())) {
+        warn(path, warning);
+    }
+}
+
+/// Prints the warnings that a report made by a tool does not have from its inputs.
 pub(crate) fn show_warnings(report: &Report) {
-    static SHOWN: Mutex<BTreeSet<(PathBuf, String)>> = Mutex::new(BTreeSet::new());
-    let mut shown = SHOWN.lock().unwrap_or_else(PoisonError::into_inner);
-    let is_new = |&warning: &&String| shown.insert((report.path().to_owned(), warning.clone()));
-    report.warnings().iter().filter(is_new).for_each(|warning| warn(report.path(), warning));
+    let is_new = |&warning: &&String| shown().iter().all(|(known, _)| known != warning);
+    report
+        .warnings()
+        .iter()
+        .filter(is_new)
+        .for_each(|warning| show_warning(report.path(), warning));
+}
+
+fn shown() -> MutexGuard<'static, BTreeSet<(String, PathBuf)>> {
+    static SHOWN: Mutex<BTreeSet<(String, PathBuf)>> = Mutex::new(BTreeSet::new());
+    SHOWN.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Like [`open`], for the old tools, whose users may leave out the suffix.

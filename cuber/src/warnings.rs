@@ -15,15 +15,20 @@ impl LateWarnings {
         successors(self.0.get(), |link| link.1.0.get()).last().map_or(early, |link| &link.0)
     }
 
-    pub(crate) fn add(&self, early: &[String], warning: &str) {
-        let (mut link, mut known) = (self, early);
+    /// Returns whether the warning is new, and there was room for it.
+    pub(crate) fn add(&self, early: &[String], warning: &str) -> bool {
+        let (mut link, mut known, mut is_new) = (self, early, false);
         for _ in 0..MAX_WARNINGS {
             if known[early.len()..].last().is_some_and(|last| last == warning) {
-                return;
+                break;
             }
-            let longer = || Box::new(([known, &[warning.to_owned()]].concat(), Self::default()));
+            let longer = || {
+                is_new = true;
+                Box::new(([known, &[warning.to_owned()]].concat(), Self::default()))
+            };
             let next = link.0.get_or_init(longer);
             (known, link) = (&next.0, &next.1);
         }
+        is_new
     }
 }

@@ -143,6 +143,10 @@ impl Combined {
 }
 
 impl RowSource for Combined {
+    fn warnings(&self) -> Vec<String> {
+        self.inputs.iter().flat_map(|input| input.report.warnings()).cloned().collect()
+    }
+
     fn has_row(&self, metric: MetricId, cnode: CnodeId) -> Result<bool> {
         self.any_has_row(metric, self.storage[metric.index()].0, cnode)
     }

@@ -75,6 +75,10 @@ impl Reshaped {
 }
 
 impl RowSource for Reshaped {
+    fn warnings(&self) -> Vec<String> {
+        self.input.warnings().to_vec()
+    }
+
     fn has_row(&self, metric: MetricId, cnode: CnodeId) -> Result<bool> {
         let (cnode, pruned) = self.origin(metric, cnode);
         let is_computed = self.is_converted(metric) || !pruned.is_empty();

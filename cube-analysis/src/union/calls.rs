@@ -22,6 +22,11 @@ struct Call<'a> {
     details: Vec<Detail<'a>>,
 }
 
+/// Writers give an unknown line as 0 or as -1.
+fn known(line: i32) -> i32 {
+    line.max(0)
+}
+
 fn details(input: &Definitions, cnode: CnodeId) -> Vec<Detail<'_>> {
     let parameters = input.parameters(cnode).map(|(key, value)| match value {
         Parameter::Number(number) => Detail::Number(key, number.to_bits()),
@@ -44,7 +49,7 @@ pub(super) fn unite(united: &mut Definitions, inputs: &[&Definitions]) -> Vec<Ve
         let class_of = |id| {
             let Region { name, module, begin_line, end_line, .. } = input.region(id);
             let next = classes.len();
-            *classes.entry((name, module, begin_line, end_line)).or_insert(next)
+            *classes.entry((name, module, known(begin_line), known(end_line))).or_insert(next)
         };
         let class: Vec<usize> = input.regions().map(class_of).collect();
         let mut callees: Vec<Option<RegionId>> = vec![None; class.len()];
@@ -52,7 +57,7 @@ pub(super) fn unite(united: &mut Definitions, inputs: &[&Definitions]) -> Vec<Ve
         for id in input.call_tree().preorder() {
             let cnode = input.cnode(id);
             let parent = input.call_tree().parent(id).map(|parent| targets[parent.index()]);
-            let (callee, site) = (class[cnode.callee.index()], (cnode.module, cnode.line));
+            let (callee, site) = (class[cnode.callee.index()], (cnode.module, known(cnode.line)));
             let call = Call { parent, callee, site, details: details(input, id) };
             targets[id.index()] = matcher.find_or_add(place, call, || {
                 let callee = *callees[cnode.callee.index()].get_or_insert_with(|| {

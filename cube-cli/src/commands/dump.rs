@@ -81,7 +81,6 @@ pub(super) fn run(mut arguments: Arguments, out: &mut Output) -> Result<()> {
     let series: Vec<_> = metrics.into_iter().map(|metric| arguments.series(metric)).collect();
     let is_tree = matches!(arguments.callpaths, CallPaths::All | CallPaths::Level(..));
     print(&dump, &series, arguments.output.format, is_tree && arguments.regions.is_empty(), out)?;
-    input::show_warnings(&report);
     Ok(())
 }
 

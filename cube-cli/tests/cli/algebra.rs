@@ -149,3 +149,16 @@ fn a_topology_comes_from_flags_or_from_a_dialogue() {
     answer("cube_topoassist -d topo.cubex", "0\n")
         .fails(1, "standard input: line 2: the answers end too early");
 }
+
+#[test]
+fn a_warning_that_arises_in_a_query_is_shown_once() {
+    let folder = Folder::new();
+    let mut definitions = cube_testkit::sample_definitions();
+    let kind = cuber::MetricKind::PrederivedExclusive;
+    definitions.add_metric(cuber::Metric::derived("odd", kind, "sqrt(0 - arg1)"), None);
+    cubew::Writer::create(folder.join("odd.cubex"), definitions).unwrap().finish().unwrap();
+    for line in ["cube stat odd.cubex --metric odd", "cube inclusify odd.cubex"] {
+        let run = folder.run(line).fails(0, "warning: odd.cubex: metric 'odd'");
+        assert_eq!(run.stderr.lines().count(), 1, "{}", run.stderr);
+    }
+}

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::element::Element::{self, Class, Descr, Name, Rank, Type};
 use super::element::Tag;
-use super::parser::{Parser, as_syntax, unexpected};
+use super::parser::{Fields, Parser, as_syntax, unexpected};
 use super::text::number;
 use crate::definitions::{NewIds, new_id};
 use crate::{
@@ -81,7 +81,7 @@ impl Parser<'_> {
                 GroupKind::Process
             }
         };
-        let (name, rank) = name_and_rank(&self.fields, "Process")?;
+        let (name, rank) = name_and_rank(&self.fields, element)?;
         let id = self.anchor.definitions.add_group(Group::new(&name, rank, kind), node);
         self.assign_attributes(id);
         while let Tag::Open(inner @ (Element::Location | Element::Thread)) = tag {
@@ -111,7 +111,7 @@ impl Parser<'_> {
                 LocationKind::Thread
             }
         };
-        let (name, rank) = name_and_rank(&self.fields, "Thread")?;
+        let (name, rank) = name_and_rank(&self.fields, element)?;
         let id = self.anchor.definitions.add_location(Location::new(&name, rank, kind), group);
         self.assign_attributes(id);
         Ok(())
@@ -174,9 +174,15 @@ impl Parser<'_> {
     }
 }
 
-fn name_and_rank<'a>(fields: &'a super::parser::Fields, noun: &str) -> Result<(Cow<'a, str>, i64)> {
+/// The old levels may go without a name, and are then called by their rank.
+fn name_and_rank(fields: &Fields, element: Element) -> Result<(Cow<'_, str>, i64)> {
     let rank = fields.get(Rank).map_or(Ok(0), |text| number(text, "a rank"))?;
-    Ok((fields.get(Name).map_or_else(|| format!("{noun} {rank}").into(), Cow::Borrowed), rank))
+    let name = match (fields.text(Name), element) {
+        ("", Element::Process) => format!("Process {rank}").into(),
+        ("", Element::Thread) => format!("Thread {rank}").into(),
+        (name, _) => name.into(),
+    };
+    Ok((name, rank))
 }
 
 /// A thread in the usual layout. Large anchors consist of little else, so it has a short cut.

@@ -228,6 +228,11 @@ impl Report {
     }
 
     fn warn(&self, metric: MetricId, warning: Error) {
-        self.late_warnings.add(&self.warnings, &self.about(metric, warning).to_string());
+        let warning = self.about(metric, warning).to_string();
+        if let (true, Some(listener)) =
+            (self.late_warnings.add(&self.warnings, &warning), self.listener)
+        {
+            listener(&self.path, &warning);
+        }
     }
 }

@@ -46,6 +46,7 @@ pub struct OpenOptions {
     tasks: Tasks,
     threads: Option<NonZeroUsize>,
     environment: bool,
+    listener: Option<fn(&Path, &str)>,
 }
 
 /// Bytes that may hold a report, and what to call them.
@@ -188,6 +189,13 @@ impl OpenOptions {
         Self { environment, ..self }
     }
 
+    /// Has `listener` called with the file and the text of each [warning](Report::warnings) as it
+    /// arises: on opening, or later in a query.
+    #[must_use]
+    pub fn on_warning(self, listener: fn(&Path, &str)) -> Self {
+        Self { listener: Some(listener), ..self }
+    }
+
     /// Opens a `.cubex` or CUBE3 file, gzipped or not.
     ///
     /// Of a folder or a zip file it opens `profile.cubex`, or else the only report. The path may
@@ -225,6 +233,10 @@ impl OpenOptions {
         }
         report.derived.reads_environment = self.environment;
         report.prepare_derived();
+        if let Some(listener) = self.listener {
+            report.warnings().iter().for_each(|warning| listener(report.path(), warning));
+        }
+        report.listener = self.listener;
         Ok(report)
     }
 }

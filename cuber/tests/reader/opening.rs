@@ -11,7 +11,7 @@ const CUBE3: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
 <metrics><metric id="0"><uniq_name>time</uniq_name><dtype>FLOAT</dtype></metric></metrics>
 <program><region id="0"><name>main</name></region><cnode id="0" calleeId="0"><cnode id="1" calleeId="0"/></cnode></program>
 <system><machine Id="0"><name>M</name><node Id="0"><name>N</name>
-<process Id="0"><rank>3</rank><thread Id="0"></thread><thread Id="1"><rank>1</rank></thread></process>
+<process Id="0"><name></name><rank>3</rank><thread Id="0"></thread><thread Id="1"><rank>1</rank></thread></process>
 </node></machine></system>
 <severity><matrix metricId="0"><row cnodeId="1">1.5 2e1</row><row cnodeId="0">100</row></matrix></severity>
 </cube>"#;

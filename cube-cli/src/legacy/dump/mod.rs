@@ -157,6 +157,5 @@ fn dump(path: &Path, arguments: &Arguments, choice: &Choice, out: &mut Output) -
     let metrics: Vec<_> =
         metrics.iter().map(|&id| MetricChoice(id, choice.metric_flavour)).collect();
     values::print(&dump, &metrics, &quantities, choice.layout, arguments.has('t'), out)?;
-    input::show_warnings(&report);
     Ok(())
 }
