@@ -32,8 +32,11 @@ pub(crate) mod score;
 mod series;
 mod stat;
 pub(crate) mod topoassist;
+mod view;
 
+use std::ffi::OsString;
 use std::io::Write;
+use std::path::Path;
 
 use clap::Parser;
 
@@ -57,6 +60,7 @@ macro_rules! commands {
 // In the order of `cube --help`.
 commands! {
     // Inspect
+    View => view,
     Info => info,
     Dump => dump,
     Stat => stat,
@@ -104,6 +108,7 @@ const EXAMPLES: &str = "\
 A REPORT is a .cubex or .cube file, an experiment folder, or a zip file that holds one.
 
 Examples:
+  cube profile.cubex                      Explore it in the browser
   cube info profile.cubex                 What is in this report?
   cube dump profile.cubex --metric time   The time of every call path
   cube help dump                          More on one command";
@@ -116,8 +121,24 @@ struct Program {
     command: Command,
 }
 
+/// The command line, in which a path in place of a command means `view`.
+fn words() -> Vec<OsString> {
+    let mut words: Vec<_> = std::env::args_os().collect();
+    let is_path = |word: &OsString| {
+        let text = word.to_string_lossy();
+        let is_command = text == "help" || <Command as clap::Subcommand>::has_subcommand(&text);
+        !is_command
+            && !text.starts_with('-')
+            && (text.contains(['.', '/']) || Path::new(word).exists())
+    };
+    if words.get(1).is_some_and(is_path) {
+        words.insert(1, "view".into());
+    }
+    words
+}
+
 pub(crate) fn start(out: &mut Output) -> Result<()> {
-    match Program::try_parse() {
+    match Program::try_parse_from(words()) {
         Ok(program) => run(program.command, out),
         Err(error) if error.use_stderr() => error.exit(),
         Err(help) => Ok(help.print().and_then(|()| std::io::stdout().flush())?),

@@ -400,6 +400,8 @@ export interface Figure {
 
 export interface ScoreLine {
   name: string;
+  /** The name as a filter file must spell it. */
+  pattern: string;
   /** `USR`, `MPI` and so on. */
   kind: string;
   /** In the buffer of the worst process. */
@@ -447,13 +449,13 @@ export interface Protocol {
   };
   /** Reads `key: value` lines. */
   parseMetric: { question: { text: string }; answer: MetricDefinition };
-  /** Writes a new file beside the report's first; never replaces one. */
+  /** Writes a new file beside the report's first; never replaces one. Cuts are not saved. */
   saveCopy: { question: { report: ReportHandle; name: string }; answer: { path: string } };
   /** Whatever JSON the page last saved for this file, such as bookmarks; otherwise null. */
   loadState: { question: { path: string }; answer: { state: unknown } };
   saveState: { question: { path: string; state: unknown }; answer: Record<string, never> };
 
-  // Plots take the selections of the other panes into account, whatever their order, and are absolute.
+  // Plots are absolute. They follow the selected metrics, and the panes to the left of their tree.
 
   /** Of the locations in `View.subset`. */
   statistics: { question: { view: View }; answer: Statistics };
@@ -540,8 +542,9 @@ export interface Protocol {
       before: TraceSize;
       after: TraceSize;
       regions: ScoreLine[];
-      /** Names of regions with many short visits. */
+      /** The patterns of regions with many short visits. */
       proposed: string[];
+      warnings: string[];
     };
   };
 }

@@ -1,0 +1,92 @@
+use std::env;
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use cube_explorer::{Folders, Server};
+
+use crate::error::note;
+use crate::{Error, Output, Result};
+
+const EXAMPLES: &str = "\
+The first line of output is the address. It holds a random token, without which every request is
+refused. The server listens on this machine only, and runs until Ctrl+C.
+
+Examples:
+  cube view profile.cubex                 Explore a report; `cube profile.cubex` does the same
+  cube view runs --source ~/code          Browse a folder of runs, with their source code
+  cube view runs --no-open --port 8800    Serve on a cluster, for an SSH tunnel";
+
+/// Explore reports in the browser
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Arguments {
+    /// Reports, or folders to browse; nothing outside them is served
+    #[arg(default_value = ".", value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Do not start a browser
+    #[arg(long)]
+    no_open: bool,
+    /// The port to listen on [default: a free one]
+    #[arg(long)]
+    port: Option<u16>,
+    /// Load a plugin, which is a JavaScript module; can be repeated
+    #[arg(long, value_name = "FILE")]
+    plugin: Vec<PathBuf>,
+    /// Show source files from this folder too; can be repeated
+    #[arg(long, value_name = "FOLDER")]
+    source: Vec<PathBuf>,
+}
+
+pub(crate) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
+    let mut folders = Folders::new(&arguments.paths)?;
+    arguments.plugin.iter().try_for_each(|file| folders.add_plugin(file))?;
+    arguments.source.iter().try_for_each(|folder| folders.add_sources(folder))?;
+    if let Some(cause) = Server::missing_page() {
+        return Err(Error::failure(cause));
+    }
+    let port = arguments.port.unwrap_or(0);
+    let server = Server::bind(folders, port)
+        .map_err(|error| Error::failure(format_args!("cannot listen on port {port}: {error}")))?;
+    writeln!(out, "{}", server.address())?;
+    out.flush()?;
+
+    let connection = env::var("SSH_CONNECTION").ok();
+    if let Some(connection) = &connection {
+        let (port, login) = (server.port(), login(connection));
+        writeln!(out, "On your own machine, run this and then open the address above:")?;
+        writeln!(out, "  ssh -N -L {port}:127.0.0.1:{port} {login}")?;
+        out.flush()?;
+    }
+    let has_display = ["BROWSER", "DISPLAY"].iter().any(|name| env::var_os(name).is_some());
+    if !arguments.no_open && (connection.is_none() || has_display) {
+        open_browser(&server.address());
+    }
+    note("Press Ctrl+C to stop.");
+    server.run();
+    Ok(())
+}
+
+/// `connection` holds the client's address and port, then this machine's.
+fn login(connection: &str) -> String {
+    let mut words = connection.split_whitespace().skip(2);
+    // In a batch job the variable still describes the login node.
+    let (host, port) = (words.next().unwrap_or("HOST"), words.next().filter(|&port| port != "22"));
+    let user = env::var("USER").map(|user| format!("{user}@")).unwrap_or_default();
+    match (env::var("SLURMD_NODENAME"), port) {
+        (Ok(node), _) => format!("-J {user}{host}:{} {user}{node}", port.unwrap_or("22")),
+        (_, Some(port)) => format!("-p {port} {user}{host}"),
+        (_, None) => format!("{user}{host}"),
+    }
+}
+
+fn open_browser(address: &str) {
+    let opener = if cfg!(target_os = "macos") { "open" } else { "xdg-open" };
+    let mut browser = Command::new(env::var_os("BROWSER").unwrap_or_else(|| opener.into()));
+    browser.arg(address).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    std::thread::spawn(move || {
+        if !browser.status().is_ok_and(|status| status.success()) {
+            note("No browser could be started: open the address above in one.");
+        }
+    });
+}

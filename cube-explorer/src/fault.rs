@@ -1,0 +1,28 @@
+//! Why a question has no answer.
+
+use serde::Serialize;
+
+pub(crate) type Result<T, E = Fault> = std::result::Result<T, E>;
+
+#[derive(Debug, Serialize)]
+#[serde(tag = "kind", content = "message", rename_all = "camelCase")]
+pub(crate) enum Fault {
+    Question(String),
+    Report(String),
+    Refused(String),
+    Cancelled(&'static str),
+}
+
+impl From<cuber::Error> for Fault {
+    fn from(error: cuber::Error) -> Self {
+        Self::Report(error.to_string())
+    }
+}
+
+pub(crate) fn refused(message: impl Into<String>) -> Fault {
+    Fault::Refused(message.into())
+}
+
+pub(crate) fn bad_question(message: impl Into<String>) -> Fault {
+    Fault::Question(message.into())
+}

@@ -1,0 +1,81 @@
+//! The flat view: a row for each region, over the call tree as it is cut.
+
+use cuber::{Flavour, RegionId};
+
+use super::{Model, Term};
+use crate::shape::{Row, Shape};
+use crate::view::Tree;
+
+#[derive(Debug)]
+pub(crate) struct Flat {
+    /// Entity 2r is region r, and 2r + 1 is its child "Subroutines".
+    pub(crate) shape: Shape,
+    calls: Vec<Vec<Call>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Call {
+    pub(crate) tree: Tree,
+    pub(crate) row: Row,
+    /// Whether the region is not running further up.
+    pub(crate) is_outermost: bool,
+}
+
+impl Flat {
+    pub(super) fn new(model: &Model) -> Self {
+        let mut calls = vec![Vec::<Call>::new(); model.definitions().regions().len()];
+        for tree in [Tree::Task, Tree::Call] {
+            let (shape, mut running_until) = (model.shape(tree), vec![0; calls.len()]);
+            for row in (0..shape.len()).filter(|&row| tree == Tree::Call || shape.depth(row) > 0) {
+                let region = model.callee(tree, row);
+                let known = &mut calls[region.index()];
+                // Score-P records a task in the task tree, and again as a leaf where it ran.
+                let is_repeat = tree == Tree::Call
+                    && known.first().is_some_and(|first| first.tree == Tree::Task)
+                    && matches!(model.definitions().region(region).role, "task" | "untied task");
+                let is_outermost = row >= running_until[region.index()];
+                if is_outermost {
+                    running_until[region.index()] = shape.subtree(row).end;
+                }
+                if !(is_repeat && shape.is_leaf(row)) {
+                    known.push(Call { tree, row, is_outermost });
+                }
+            }
+        }
+        let mut shape = Shape::new(2 * calls.len());
+        for (region, calls) in calls.iter().enumerate().filter(|(_, calls)| !calls.is_empty()) {
+            let row = shape.push(2 * region, None);
+            if calls.iter().any(|call| !model.shape(call.tree).is_leaf(call.row)) {
+                shape.push(2 * region + 1, Some(row));
+            }
+        }
+        Self { shape: shape.finish(), calls }
+    }
+
+    pub(crate) fn region(&self, row: Row) -> RegionId {
+        RegionId::new(self.shape.entity(row) as u32 / 2)
+    }
+
+    pub(crate) fn row_of(&self, region: RegionId) -> Option<Row> {
+        self.shape.rows.get(2 * region.index())
+    }
+
+    pub(crate) fn calls(&self, row: Row) -> &[Call] {
+        &self.calls[self.region(row).index()]
+    }
+
+    pub(super) fn terms(&self, model: &Model, row: Row, flavour: Flavour) -> Vec<Term> {
+        let mut terms = Vec::new();
+        for call in self.calls(row) {
+            let outline = model.outline(call.tree);
+            if self.shape.depth(row) > 0 {
+                let below = outline.shape.subtree(call.row).take_while(|_| call.is_outermost);
+                let others = below.filter(|&at| model.callee(call.tree, at) != self.region(row));
+                terms.extend(others.flat_map(|at| outline.terms(at, Flavour::Exclusive)));
+            } else if call.is_outermost || flavour == Flavour::Exclusive {
+                terms.extend(outline.terms(call.row, flavour));
+            }
+        }
+        terms
+    }
+}

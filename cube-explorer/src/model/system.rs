@@ -1,0 +1,75 @@
+//! The system tree. Its entities are the nodes, then the groups, then the locations.
+
+use cuber::{Definitions, GroupId, LocationId, NodeId, Resource, Step};
+
+use super::Model;
+use crate::shape::{Row, Shape};
+
+fn entity_of(definitions: &Definitions, resource: Resource) -> usize {
+    let nodes = definitions.nodes().len();
+    match resource {
+        Resource::Node(id) => id.index(),
+        Resource::Group(id) => nodes + id.index(),
+        Resource::Location(id) => nodes + definitions.groups().len() + id.index(),
+    }
+}
+
+pub(super) fn shape(definitions: &Definitions) -> Shape {
+    let entity = |resource| entity_of(definitions, resource);
+    let (tree, locations) = (definitions.node_tree(), definitions.locations().len() as u32);
+    let shows_locations = definitions.groups().any(|id| definitions.locations_of(id).len() > 1);
+    let mut shape = Shape::new(entity(LocationId::new(locations).into()));
+    for step in tree.walk() {
+        match step {
+            Step::Enter(node) => {
+                let parent = tree.parent(node).and_then(|parent| shape.rows.get(parent.index()));
+                shape.push(node.index(), parent);
+            }
+            Step::Leave(node) => {
+                for group in definitions.groups_of(node) {
+                    let parent = shape.rows.get(node.index());
+                    let row = Some(shape.push(entity(Resource::Group(group)), parent));
+                    for location in definitions.locations_of(group) {
+                        match shows_locations {
+                            true => _ = shape.push(entity(location.into()), row),
+                            false => shape.rows.set(entity(location.into()), row),
+                        }
+                    }
+                }
+            }
+        }
+    }
+    shape.finish()
+}
+
+impl Model {
+    pub(crate) fn resource(&self, row: Row) -> Resource {
+        let (nodes, groups) = (self.definitions().nodes().len(), self.definitions().groups().len());
+        match self.system.entity(row) {
+            at if at < nodes => Resource::Node(NodeId::new(at as u32)),
+            at if at < nodes + groups => Resource::Group(GroupId::new((at - nodes) as u32)),
+            at => Resource::Location(LocationId::new((at - nodes - groups) as u32)),
+        }
+    }
+
+    /// A location has its group's row where the level of locations is dropped.
+    pub(crate) fn system_row(&self, resource: impl Into<Resource>) -> Row {
+        let row = self.system.rows.get(entity_of(self.definitions(), resource.into()));
+        row.expect("the system tree holds every resource")
+    }
+
+    /// The locations at or below some rows, each once and in order.
+    pub(crate) fn locations_below(&self, rows: impl Iterator<Item = Row>) -> Vec<LocationId> {
+        let (mut rows, mut end) = (rows.collect::<Vec<_>>(), 0);
+        rows.sort_unstable();
+        let mut locations = Vec::new();
+        for row in rows {
+            if row >= end {
+                end = self.system.subtree(row).end;
+                locations.extend(self.definitions().locations_in(self.resource(row)));
+            }
+        }
+        locations.sort_unstable();
+        locations
+    }
+}

@@ -1,0 +1,138 @@
+//! The answer to `rows`: a window of the visible rows, with the scale and the footer.
+
+use cuber::Flavour::Inclusive;
+use serde_json::{Value, json};
+
+use super::modes::{Basis, percent};
+use super::{Panel, Spread};
+use crate::Result;
+use crate::fault::{Fault, bad_question};
+use crate::numbers::Range;
+use crate::shape::Row;
+use crate::view::{Column, Mode, Tree};
+
+const MAX_ROWS: usize = 2000;
+const MAX_COLUMNS: usize = 32;
+
+impl Panel<'_> {
+    pub(crate) fn rows(&self, first: usize, count: usize, columns: &[Column]) -> Result<Value> {
+        if columns.len() > MAX_COLUMNS {
+            return Err(bad_question(format!("more than the limit of {MAX_COLUMNS} columns")));
+        }
+        let (visible, basis) = (self.visible()?, self.basis()?);
+        let first = first.min(visible.len());
+        let window = &visible[first..visible.len().min(first + count.min(MAX_ROWS))];
+        let (found, find_error) = match self.found() {
+            Err(Fault::Refused(cause)) => (Vec::new(), Some(cause)),
+            found => (found?, None),
+        };
+        let mut marked = self.state.marked.clone();
+        marked.sort_unstable();
+        let is_absolute = basis.mode == Mode::Absolute;
+        let mut rows = Vec::new();
+        for (&row, columns) in window.iter().zip(self.columns(window, columns)?) {
+            let absolute = self.total(self.parts(row))?;
+            let value = self.in_mode(&basis, row, absolute)?;
+            let top = if is_absolute { self.range(row, &visible)?.magnitude() } else { 100.0 };
+            let (unit, is_integer) = self.scene.unit(&self.metrics_of(row));
+            let shows_unit = is_absolute && self.tree == Tree::Metric && self.shape.depth(row) == 0;
+            rows.push(json!({
+                "id": row,
+                "depth": self.shape.depth(row),
+                "label": self.scene.label(self.tree, row),
+                "state": self.state_name(row),
+                "selected": self.selected.contains(&row),
+                "value": value,
+                "absolute": absolute,
+                "colour": (percent(value, top) / 100.0).clamp(-1.0, 1.0),
+                "unit": if shows_unit { unit } else { "" },
+                "isInteger": is_integer,
+                "columns": columns,
+                "hiddenShare": percent(self.total(self.hidden_parts(row))?, absolute),
+                "found": self.relation(row, &found),
+                "marked": self.relation(row, &marked),
+            }));
+        }
+        let (scale, footer) = self.scale_and_footer(&basis, &visible)?;
+        Ok(json!({
+            "total": visible.len(),
+            "first": first,
+            "rows": rows,
+            "selected": self.selected,
+            "cursor": self.cursor(&visible),
+            "mode": basis.mode,
+            "modes": self.modes(),
+            "scale": scale,
+            "footer": footer,
+            "matches": found.len(),
+            "findError": find_error,
+        }))
+    }
+
+    pub(super) fn cursor(&self, visible: &[Row]) -> usize {
+        visible.iter().position(|row| Some(row) == self.selected.last()).unwrap_or(0)
+    }
+
+    /// Whether a row is one of some ascending rows, or collapsed over one.
+    fn relation(&self, row: Row, rows: &[Row]) -> Option<&'static str> {
+        let next = *rows.get(rows.partition_point(|&other| other < row))?;
+        let covers = !self.is_expanded(row) && self.shape.subtree(row).contains(&next);
+        if next == row { Some("self") } else { covers.then_some("below") }
+    }
+
+    /// The absolute values that a row is coloured against: for a metric, those seen in its root.
+    fn range(&self, row: Row, visible: &[Row]) -> Result<Range> {
+        if self.tree != Tree::Metric {
+            return Ok(self.numbers()?.range);
+        }
+        let root = self.shape.root(row);
+        let key = format_args!("range {root} {:?} {visible:?}", self.context);
+        let range = self.scene.reader.cached(key, || {
+            let mut range = Range::EMPTY;
+            for &row in visible.iter().filter(|row| self.shape.subtree(root).contains(row)) {
+                range = range.with(self.value(row, Inclusive)?).with(self.total(self.parts(row))?);
+            }
+            Ok((range, size_of::<Range>()))
+        });
+        Ok(*range?)
+    }
+
+    fn scale_and_footer(&self, basis: &Basis, visible: &[Row]) -> Result<(Value, Value)> {
+        let absolute = self.total(self.pick().rows)?;
+        let (mut metrics, mut range, mut selected) = (Vec::new(), Range::EMPTY, f64::NAN);
+        let (mut absolute_max, mut spread) = (f64::NAN, Spread::of(std::iter::empty()));
+        if let Some(&latest) = self.selected.last() {
+            (metrics, range) = (self.metrics_of(latest), self.range(latest, visible)?);
+            selected = self.in_mode(basis, latest, absolute)?;
+            absolute_max = match basis.mode {
+                Mode::Absolute => range.magnitude(),
+                _ => self.reference(basis, latest)?.1,
+            };
+            if self.tree == Tree::System && absolute.is_nan() {
+                let key = format_args!("below {:?} {:?}", self.selected, self.context);
+                let make = || Ok((self.spread_below(&self.selected)?, size_of::<Spread>()));
+                spread = *self.scene.reader.cached(key, make)?;
+            }
+        }
+        let (scale, top) = match basis.mode {
+            Mode::Absolute => (self.scene.scale(&metrics, range), absolute_max),
+            _ => {
+                let negative = range.has_negative();
+                (
+                    json!({"unit": "%", "isInteger": false, "max": 100, "hasNegative": negative}),
+                    100.0,
+                )
+            }
+        };
+        let footer = json!({
+            "selected": selected,
+            "percent": percent(selected, top),
+            "absoluteSelected": absolute,
+            "absoluteMax": absolute_max,
+            "absoluteUnit": self.scene.unit(&metrics).0,
+            "mean": spread.mean,
+            "deviation": spread.variance.sqrt(),
+        });
+        Ok((scale, footer))
+    }
+}

@@ -1,0 +1,64 @@
+//! The questions, as `web/src/protocol.ts` documents them.
+
+use serde::Deserialize;
+
+use crate::shape::Row;
+use crate::view::{Column, Handle, MetricDefinition, PopModel, Step, Tree, View};
+
+#[derive(Debug, Deserialize)]
+#[serde(
+    tag = "ask",
+    deny_unknown_fields,
+    rename_all = "camelCase",
+    rename_all_fields = "camelCase"
+)]
+pub(crate) enum Question {
+    Files { folder: Option<String> },
+    Summary { report: Handle },
+    Rows { view: View, tree: Tree, first: usize, count: usize, columns: Option<Vec<Column>> },
+    Act { view: View, tree: Tree, action: Action },
+    Info { view: View, tree: Tree, row: Option<Row> },
+    Source { view: View, path: Option<String> },
+    CheckMetric { report: Handle, metric: MetricDefinition },
+    ParseMetric { text: String },
+    SaveCopy { report: Handle, name: String },
+    LoadState { path: String },
+    SaveState { path: String, state: serde_json::Value },
+    Statistics { view: View },
+    Locations { view: View, bins: usize },
+    Sunburst { view: View, root: Option<Row>, min_width: Option<f64>, all_levels: Option<bool> },
+    Topology { view: View, index: usize, axes: Vec<Vec<usize>>, fixed: Option<Vec<u64>> },
+    Iterations { view: View, bins: usize },
+    Flame { view: View, root: Option<Row>, min_width: Option<f64>, imbalance: Option<bool> },
+    Callers { view: View, row: Option<Row> },
+    Patterns { view: View },
+    Configuration { report: Handle },
+    Advisor { view: View, model: PopModel },
+    Score { report: Handle, filter: String },
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(tag = "do", deny_unknown_fields, rename_all = "camelCase")]
+pub(crate) enum Action {
+    Select { rows: Vec<Row>, toggle: Option<bool> },
+    SelectRange { from: usize, to: usize },
+    Move { by: i64, extend: Option<bool> },
+    SelectParent,
+    Expand { row: Row },
+    Collapse { row: Row },
+    Toggle { row: Row },
+    ExpandAll { row: Option<Row> },
+    CollapseAll { row: Option<Row> },
+    ExpandLargest { row: Option<Row> },
+    HotPath { row: Option<Row> },
+    ExpandLevel { row: Row },
+    ExpandMarked,
+    ExpandFound,
+    SelectFound,
+    FindNext,
+    FindPrevious,
+    HideBelow { percent: f64 },
+    ShowChildren { row: Row },
+    AddStep { step: Step },
+    Undo,
+}

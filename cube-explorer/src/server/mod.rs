@@ -1,0 +1,189 @@
+//! Serves the page and answers its questions, on loopback and under a secret path.
+
+mod channels;
+mod folders;
+mod http;
+
+use std::io::{self, BufReader, Read};
+use std::net::{Ipv4Addr, Shutdown, TcpListener, TcpStream};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+use std::{fs, thread};
+
+use crate::Explorer;
+use channels::Channels;
+pub use folders::Folders;
+use http::{Head, Response};
+
+static PAGE: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/page.rs"));
+
+const MAX_CONNECTIONS: usize = 256;
+/// How long a connection may stay silent.
+const PATIENCE: Duration = Duration::from_secs(60);
+/// How much of a refused request is read and dropped, so that its sender sees the refusal.
+const DRAINED_BYTES: u64 = 256 << 20;
+
+/// An HTTP server for the reports in some [`Folders`].
+#[derive(Debug)]
+pub struct Server {
+    listener: TcpListener,
+    port: u16,
+    token: String,
+    explorer: Explorer,
+    plugins: Vec<(String, PathBuf)>,
+    channels: Channels,
+}
+
+fn content_type(name: &str) -> &'static str {
+    match name.rsplit('.').next() {
+        Some("html") => "text/html; charset=utf-8",
+        Some("js" | "mjs") => "text/javascript; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        Some("svg") => "image/svg+xml",
+        Some("png") => "image/png",
+        Some("wasm") => "application/wasm",
+        _ => "application/octet-stream",
+    }
+}
+
+impl Server {
+    /// Why the page is missing from this build, if it is. Questions are answered all the same.
+    pub fn missing_page() -> Option<&'static str> {
+        let cause =
+            "this build has no explorer page; install Node.js 20 or later and run `make` again";
+        PAGE.is_empty().then_some(cause)
+    }
+
+    /// Listens on a port of the loopback interface; 0 picks a free one.
+    pub fn bind(folders: Folders, port: u16) -> io::Result<Self> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
+        let mut secret = [0; 16];
+        getrandom::fill(&mut secret).map_err(|error| io::Error::other(error.to_string()))?;
+        Ok(Self {
+            port: listener.local_addr()?.port(),
+            listener,
+            token: format!("{:032x}", u128::from_le_bytes(secret)),
+            plugins: folders.plugins.clone(),
+            explorer: Explorer::new(folders),
+            channels: Channels::default(),
+        })
+    }
+
+    /// The port that it listens on.
+    pub fn port(&self) -> u16 {
+        self.port
+    }
+
+    /// The address of the page. Whoever has it can read all that is served.
+    pub fn address(&self) -> String {
+        format!("http://127.0.0.1:{}/{}/", self.port, self.token)
+    }
+
+    /// Serves until the process ends.
+    pub fn run(&self) {
+        let open = &AtomicUsize::new(0);
+        thread::scope(|scope| {
+            for stream in self.listener.incoming() {
+                let Ok(stream) = stream else {
+                    // Out of file descriptors, most likely: wait for some to come back.
+                    thread::sleep(Duration::from_millis(50));
+                    continue;
+                };
+                let serve = move || {
+                    // A connection that breaks concerns nobody else.
+                    let _ = self.converse(&stream);
+                    open.fetch_sub(1, Ordering::Relaxed);
+                };
+                if open.fetch_add(1, Ordering::Relaxed) >= MAX_CONNECTIONS
+                    || thread::Builder::new().spawn_scoped(scope, serve).is_err()
+                {
+                    open.fetch_sub(1, Ordering::Relaxed);
+                }
+            }
+        });
+    }
+
+    fn converse(&self, stream: &TcpStream) -> io::Result<()> {
+        stream.set_read_timeout(Some(PATIENCE))?;
+        stream.set_write_timeout(Some(PATIENCE))?;
+        stream.set_nodelay(true)?;
+        let mut input = BufReader::new(stream);
+        while let Some(head) = http::read_head(&mut input) {
+            let has_body = !head.as_ref().is_ok_and(|head| head.method == "HEAD");
+            let admitted = head.and_then(|head| {
+                let route = self.route(&head)?;
+                let body = head.read_body(&mut input, stream)?;
+                Ok((self.respond(&head, route, &body), head.is_last))
+            });
+            let (response, is_last) = admitted.unwrap_or_else(|refusal| (refusal, true));
+            response.send(stream, has_body, is_last)?;
+            if is_last {
+                stream.shutdown(Shutdown::Write)?;
+                io::copy(&mut input.take(DRAINED_BYTES), &mut io::sink())?;
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// The rest of the path after the token. A proxy may leave a prefix before it.
+    fn route<'a>(&self, head: &'a Head) -> Result<&'a str, Response> {
+        // Takes the same time however much of a guess is right.
+        let is_token = |word: &str| {
+            let differences =
+                word.bytes().zip(self.token.bytes()).fold(0, |all, (a, b)| all | (a ^ b));
+            word.len() == self.token.len() && differences == 0
+        };
+        let mut rest = head.target.split('?').next().unwrap_or("");
+        while let Some((word, after)) = rest.split_once('/') {
+            rest = after;
+            if is_token(word) {
+                return Ok(rest);
+            }
+        }
+        Err(match is_token(rest) {
+            true => Response::redirect(format!("{}/", self.token)),
+            false => Response::refusal(
+                "403 Forbidden",
+                "Use the whole address that `cube view` printed.",
+            ),
+        })
+    }
+
+    fn respond(&self, head: &Head, route: &str, body: &str) -> Response {
+        match (head.method.as_str(), route) {
+            ("POST", "ask") => {
+                let channel =
+                    head.target.split(['?', '&']).find_map(|it| it.strip_prefix("channel="));
+                let ask = || {
+                    self.channels.run(channel, |cancelled| self.explorer.answer(body, cancelled))
+                };
+                match catch_unwind(AssertUnwindSafe(ask)) {
+                    Ok(reply) => Response::ok("application/json", reply.into_bytes()),
+                    Err(_) => Response::refusal(
+                        "500 Internal Server Error",
+                        "A bug; the terminal says more.",
+                    ),
+                }
+            }
+            ("GET" | "HEAD", "") => self.file("index.html"),
+            ("GET" | "HEAD", name) => self.file(name),
+            _ => Response::refusal("400 Bad Request", "Get the page, or post a question to `ask`."),
+        }
+    }
+
+    fn file(&self, name: &str) -> Response {
+        let missing = |cause: &str| Response::refusal("404 Not Found", cause);
+        if let Some((_, path)) = self.plugins.iter().find(|(address, _)| address == name) {
+            // Read each time, so that reloading the page shows an edit.
+            let script = fs::read(path).map(|script| Response::ok(content_type(name), script));
+            return script.unwrap_or_else(|error| missing(&format!("{}: {error}", path.display())));
+        }
+        match PAGE.iter().find(|(known, _)| *known == name) {
+            Some((_, bytes)) => Response::ok(content_type(name), *bytes),
+            None => missing(Self::missing_page().unwrap_or("There is no such file.")),
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! Listings, sources, Score-P's configuration and saved state.
+
+use serde_json::{Value, json};
+
+use crate::scene::Scene;
+use crate::view::{Handle, Pane};
+use crate::{Fault, Result, Store};
+
+pub(super) const CONFIGURATION: &str = "scorep.cfg";
+const STATE: &str = "*.view.json";
+/// What Score-P writes in place of a file name.
+const NO_FILES: [&str; 7] = ["", "MPI", "OMP", "PTHREAD", "CUDA", "OPENCL", "INTERNAL"];
+
+/// A file that belongs to a measurement. A combination of reports has none.
+pub(super) fn companion(store: &dyn Store, report: &Handle, name: &str) -> Result<Option<String>> {
+    match &report.paths[..] {
+        [path] => Ok(store.read_beside(path, name)?),
+        _ => Ok(None),
+    }
+}
+
+pub(crate) fn files(store: &dyn Store, folder: &str) -> Result<Value> {
+    Ok(json!({
+        "entries": store.list(folder)?,
+        "open": store.first(),
+        "plugins": store.plugins(),
+        "canWrite": store.can_write(),
+    }))
+}
+
+pub(crate) fn source(scene: &Scene<'_>, relocated: Option<&str>) -> Result<Value> {
+    let (model, tree) = (scene.model(), scene.tree(Pane::Call));
+    let region = model.definitions().region(model.callee(tree, scene.panel(tree)?.latest()?));
+    let file = if NO_FILES.contains(&region.module) { "" } else { region.module };
+    let wanted = relocated.or(Some(file)).filter(|file| !file.is_empty());
+    let text =
+        wanted.map(|file| scene.reader.request.explorer.store.read_source(file)).transpose()?;
+    let [first, last] = [region.begin_line, region.end_line].map(|line| (line > 0).then_some(line));
+    Ok(json!({"file": file, "firstLine": first, "lastLine": last, "text": text.flatten()}))
+}
+
+pub(crate) fn configuration(store: &dyn Store, report: &Handle) -> Result<Value> {
+    let text = companion(store, report, CONFIGURATION)?.unwrap_or_default();
+    let variable = |line: &str| {
+        let (name, value) =
+            line.trim().split_once('=').filter(|(name, _)| !name.starts_with('#'))?;
+        let bare = value.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\''));
+        Some(json!({"name": name.trim(), "value": bare.unwrap_or(value)}))
+    };
+    Ok(json!({"variables": super::lines(&text).filter_map(variable).collect::<Vec<_>>()}))
+}
+
+pub(crate) fn load_state(store: &dyn Store, path: &str) -> Result<Value> {
+    let parse = |text: String| serde_json::from_str::<Value>(text.trim_start_matches('\u{feff}'));
+    let state = store.read_beside(path, STATE)?.map(parse).transpose();
+    let state =
+        state.map_err(|error| Fault::Report(format!("the saved state of {path}: {error}")))?;
+    Ok(json!({"state": state}))
+}
+
+pub(crate) fn save_state(store: &dyn Store, path: &str, state: &Value) -> Result<Value> {
+    store.write_beside(path, STATE, &format!("{state}\n"))?;
+    Ok(json!({}))
+}

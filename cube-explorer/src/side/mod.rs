@@ -1,0 +1,19 @@
+//! Answers that are neither trees nor plots: texts about a report, the files around it, and advice.
+
+mod advice;
+mod files;
+mod info;
+mod metric_text;
+mod patterns;
+mod summary;
+
+pub(crate) use advice::{advisor, score};
+pub(crate) use files::{configuration, files, load_state, save_state, source};
+pub(crate) use info::info;
+pub(crate) use metric_text::parse_metric;
+pub(crate) use patterns::patterns;
+pub(crate) use summary::summary;
+
+fn lines(text: &str) -> std::str::Lines<'_> {
+    text.trim_start_matches('\u{feff}').lines()
+}

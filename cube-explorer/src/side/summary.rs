@@ -1,0 +1,85 @@
+//! What the page needs to know about a report as a whole.
+
+use cuber::{Entity, GroupKind, Metric};
+use serde_json::{Value, json};
+
+use super::files::{CONFIGURATION, companion};
+use super::patterns;
+use crate::numbers::Reader;
+use crate::view::{Handle, MetricDefinition, Operation, Step};
+
+/// Score-P's cluster mappings make attributes by the thousand.
+const MAX_ATTRIBUTES: usize = 1000;
+
+fn origin(metric: &Metric, handle: &Handle) -> &'static str {
+    let defines_it =
+        |step: &Step| matches!(step, Step::DefineMetric { metric: new } if new.name == metric.name);
+    let is_counter =
+        ["PAPI_", "PERF_", "perf::"].iter().any(|prefix| metric.name.starts_with(prefix));
+    match &metric.url {
+        _ if handle.steps.iter().any(defines_it) => "user",
+        _ if is_counter => "hardware counter",
+        _ if metric.kind.is_derived() && handle.steps.contains(&Step::Remap) => "remapping",
+        url if url.contains("scalasca_patterns") => "Scalasca",
+        url if url.contains("scorep_metrics") => "Score-P",
+        _ if ["time", "visits", "min_time", "max_time", "bytes_sent", "bytes_received"]
+            .contains(&&*metric.name) =>
+        {
+            "Score-P"
+        }
+        _ => "unknown",
+    }
+}
+
+fn title(Handle { paths, operation, .. }: &Handle) -> String {
+    match operation {
+        None => paths.concat(),
+        Some(Operation::Diff) => paths.join(" − "),
+        Some(operation) => format!("{operation:?} of {} reports", paths.len()),
+    }
+}
+
+pub(crate) fn summary(reader: &Reader<'_>, handle: &Handle) -> Value {
+    let (model, definitions) = (&reader.model, reader.model.definitions());
+    let metric = |row| {
+        let metric = model.metric(row);
+        json!({
+            "id": row,
+            "name": metric.name,
+            "displayName": metric.display_name,
+            "unit": metric.unit,
+            "origin": origin(metric, handle),
+            "definition": MetricDefinition::of(definitions, model.metric_id(row)),
+        })
+    };
+    let topology = |id| {
+        let topology = definitions.topology(id);
+        let dimensions = topology.dimensions().iter();
+        let dimensions =
+            dimensions.map(|it| json!({"name": it.name, "size": it.size, "periodic": it.periodic}));
+        json!({"name": topology.name(), "dimensions": dimensions.collect::<Vec<_>>()})
+    };
+    let looped = model.looped.as_ref().zip(model.loop_row()).map(|(looped, row)| {
+        json!({"row": row, "iterations": looped.iterations.len(), "hidden": looped.is_hidden})
+    });
+    let has = |name| !matches!(companion(&*reader.request.explorer.store, handle, name), Ok(None));
+    let is_process = |&id: &_| definitions.group(id).kind == GroupKind::Process;
+    let has_rules = model.report.members().any(|name| name == "remapping.spec");
+    json!({
+        "title": title(handle),
+        "warnings": model.report.warnings(),
+        "attributes": definitions.attributes(Entity::Report).take(MAX_ATTRIBUTES).collect::<Vec<_>>(),
+        "metrics": (0..model.metrics.len()).map(metric).collect::<Vec<_>>(),
+        "callPaths": model.calls.shape.len(),
+        "regions": definitions.regions().len(),
+        "processes": definitions.groups().filter(is_process).count(),
+        "locations": definitions.locations().len(),
+        "hasTasks": model.has_tasks(),
+        "canRemap": has_rules && definitions.find_metric("execution").is_none() && !handle.steps.contains(&Step::Remap),
+        "loop": looped,
+        "topologies": definitions.topologies().map(topology).collect::<Vec<_>>(),
+        "steps": model.history,
+        "hasPatterns": has(patterns::FILE),
+        "hasConfiguration": has(CONFIGURATION),
+    })
+}

@@ -1,0 +1,79 @@
+//! Where reports, and the files around them, come from.
+
+use cuber::{Error, ErrorKind, OpenOptions, Report, Result};
+use serde::Serialize;
+
+/// A report or a folder that a [`Store`] offers.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Entry {
+    pub(crate) name: String,
+    pub(crate) path: String,
+    pub(crate) is_folder: bool,
+    bytes: u64,
+}
+
+impl Entry {
+    /// A report that the store opens as `path`.
+    pub fn report(name: &str, path: &str, bytes: u64) -> Self {
+        Self { name: name.to_owned(), path: path.to_owned(), is_folder: false, bytes }
+    }
+
+    /// A folder that the store lists as `path`.
+    pub fn folder(name: &str, path: &str) -> Self {
+        Self { is_folder: true, ..Self::report(name, path, 0) }
+    }
+}
+
+/// All that an [`Explorer`](crate::Explorer) can reach. Paths come from the page, so check them.
+pub trait Store: Send + Sync {
+    /// What a folder holds. The empty path is the top.
+    fn list(&self, folder: &str) -> Result<Vec<Entry>>;
+
+    /// Opens a report.
+    fn open(&self, path: &str, options: OpenOptions) -> Result<Report>;
+
+    /// The report to show first.
+    fn first(&self) -> Option<String> {
+        None
+    }
+
+    /// A text that changes when the report does, which is then opened anew.
+    fn version(&self, _path: &str) -> String {
+        String::new()
+    }
+
+    /// The text of a file in the report's folder. `*` in `name` stands for the report's stem.
+    fn read_beside(&self, _path: &str, _name: &str) -> Result<Option<String>> {
+        Ok(None)
+    }
+
+    /// The text of a source file.
+    fn read_source(&self, _file: &str) -> Result<Option<String>> {
+        Ok(None)
+    }
+
+    /// The addresses of the user's plugins, relative to the page.
+    fn plugins(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Whether the store implements the two methods that write.
+    fn can_write(&self) -> bool {
+        false
+    }
+
+    /// Writes what [`read_beside`](Self::read_beside) reads.
+    fn write_beside(&self, _path: &str, _name: &str, _text: &str) -> Result<()> {
+        Err(read_only())
+    }
+
+    /// Saves a report as a new file `name` beside the one at `path`, and returns its path.
+    fn save_beside(&self, _path: &str, _name: &str, _report: &Report) -> Result<String> {
+        Err(read_only())
+    }
+}
+
+fn read_only() -> Error {
+    Error::new(ErrorKind::Unsupported, "nothing can be saved here")
+}

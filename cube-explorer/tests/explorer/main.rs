@@ -1,0 +1,11 @@
+//! The explorer as its page uses it. The numbers are those of `cube_testkit::sample`.
+
+mod actions;
+mod corpus;
+mod guards;
+mod modes;
+mod page;
+mod plots;
+mod protocol;
+mod side;
+mod steps;
