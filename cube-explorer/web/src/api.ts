@@ -22,17 +22,19 @@ export type * from "./protocol";
 // Reading
 export { ask, useAnswer } from "./core/ask";
 export { focusedTree, selection } from "./core/layout";
+export { onOpen } from "./core/state";
 export { type Pending, usePending } from "./core/pending";
 export { type PageState, paneOf, type Place, served, state, summary, view } from "./core/state";
 
 // Changing
-export { showScreen, showTab } from "./core/layout";
+export { showScreen, showTab, showTabFor } from "./core/layout";
 export { act, openReport, select, updateTree, updateView } from "./core/state";
 
 // Contributing
 export { addBarItem, addColorMap, addCommand, addMarker, addScreen, addTab } from "./core/registry";
 export type { BarItem, ColorMap, ColorStop, Command, CommandContext } from "./core/registry";
-export type { Mark, Marker, Screen, Tab, TabProps } from "./core/registry";
+export { addGlobalCommand } from "./core/registry";
+export type { GlobalCommand, Mark, Marker, Screen, Tab, TabProps } from "./core/registry";
 
 // Services
 export { colorAt, colorOf, textColorOn } from "./core/colors";
@@ -45,18 +47,23 @@ export { setting } from "./core/settings";
 export { shared } from "./core/state";
 export { theme } from "./core/theme";
 
+// For a view that draws a tree's rows
+export { setDefaultSelection } from "./core/layout";
+export { marksOf } from "./core/registry";
+export { reveal } from "./core/state";
+
 // Components
 export { Canvas, type Point, saveImage, type Surface } from "./ui/Canvas";
 export { Button, Checkbox, Facts, NumberField, Select, TextField, Toolbar } from "./ui/controls";
+export { FileBrowser, pickReport } from "./ui/FileBrowser";
 export { Form, showPrompt } from "./ui/Form";
 export { Icon } from "./ui/Icon";
 export { Legend } from "./ui/Legend";
 export { type Size, useSize } from "./ui/size";
 export { Await, Empty, Failure, Loading } from "./ui/states";
 export { Table, type TableColumn } from "./ui/Table";
-export { TreeView } from "./tree/TreeView";
 
 // A plugin file must use the page's own Preact.
 export { computed, effect, signal } from "@preact/signals";
 export { Fragment, h } from "preact";
-export { useEffect, useMemo, useRef, useState } from "preact/hooks";
+export { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";

@@ -2,7 +2,6 @@ import "./styles/tokens.css";
 import "./styles/base.css";
 import "./styles/ui.css";
 import "./styles/shell.css";
-import "./styles/tree.css";
 import { effect } from "@preact/signals";
 import { render } from "preact";
 import { ask, connect } from "./core/ask";
@@ -29,14 +28,14 @@ export async function start(
     const failure = <Failure title="The explorer cannot start">{messageOf(error)}</Failure>;
     return render(<Frame>{failure}</Frame>, host);
   }
+  addShellCommands();
+  await loadPlugins(served.value.plugins);
   if (served.value.open !== null) openReport({ paths: [served.value.open] });
   if (ownsPage) {
     followUrl();
     effect(() => void (document.title = `${summary.value?.title ?? "Reports"} · Cube`));
   }
   followReport();
-  addShellCommands();
-  await loadPlugins(served.value.plugins);
   host.addEventListener("keydown", runShortcut);
   render(<App />, host);
 }

@@ -1,8 +1,9 @@
 import type { RowId, Tree } from "../protocol";
 import { focusedTree, selection } from "./layout";
 import { attempt } from "./notices";
-import { type MenuEntry, showMenu } from "./overlays";
-import { type Command, type CommandContext, commands, inOrder, orderOf } from "./registry";
+import { type Anchor, type MenuEntry, showMenu } from "./overlays";
+import type { Command, CommandContext } from "./registry";
+import { commands, globalCommands, inOrder, orderOf } from "./registry";
 import { state, summary, view } from "./state";
 
 export interface Offer extends MenuEntry {
@@ -18,15 +19,17 @@ function contextOf(tree: Tree, pointed?: RowId): CommandContext | null {
   return { view: view.value, summary: summary.value, tree, row, rows };
 }
 
-export function allCommands(): Command[] {
-  return inOrder(commands.value.flatMap((item) => (typeof item === "function" ? item() : item)));
+/** The global commands, and if a report is open also the others. */
+export function allCommands(hasReport = true): Command[] {
+  const items = [...globalCommands.value, ...(hasReport ? commands.value : [])];
+  return inOrder(items.flatMap((item) => (typeof item === "function" ? item() : item)));
 }
 
 /** The commands that can run now, each bound to its context. */
 export function offers(tree = focusedTree.value, row?: RowId): Offer[] {
   const context = contextOf(tree, row);
-  return allCommands()
-    .filter((command) => (command.always || context) && (command.when?.(context!) ?? true))
+  return allCommands(context !== null)
+    .filter((command) => command.when?.(context!) ?? true)
     .map((command) => ({
       command,
       title: command.title,
@@ -48,9 +51,9 @@ export function menuEntries(menu: Command["menu"], tree?: Tree, row?: RowId): Me
 }
 
 /** Opens the context menu of a tree's row, or one of its submenus. */
-export function showTreeMenu(event: MouseEvent, tree: Tree, row?: RowId, submenu?: string): void {
+export function showTreeMenu(at: Anchor, tree: Tree, row?: RowId, submenu?: string): void {
   const entries = menuEntries("tree", tree, row);
-  showMenu(event, entries.find((entry) => entry.title === submenu)?.entries ?? entries);
+  showMenu(at, entries.find((entry) => entry.title === submenu)?.entries ?? entries);
 }
 
 function keysOf(event: KeyboardEvent): string {

@@ -1,7 +1,7 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { Pane, RowId, Tree } from "../protocol";
 import { inOrder, type Tab, tabs } from "./registry";
-import { change, type Place, state, summary, updateView, view } from "./state";
+import { change, type Place, select, state, summary, updateView, view } from "./state";
 
 export const paneOrder = computed((): Pane[] => view.value?.order ?? ["metric", "call", "system"]);
 
@@ -66,5 +66,16 @@ export function selection(tree: Tree): RowId[] {
   return selected?.length ? selected : (defaultSelections.value[tree] ?? []);
 }
 
-/** What Rust selects in each tree as long as the user has not. */
-export const defaultSelections = signal<Partial<Record<Tree, RowId[]>>>({});
+const defaultSelections = signal<Partial<Record<Tree, RowId[]>>>({});
+
+/** Tells commands what Rust selects in a tree as long as the user has not. */
+export function setDefaultSelection(tree: Tree, rows: RowId[]): void {
+  if (String(rows) === String(defaultSelections.peek()[tree])) return;
+  defaultSelections.value = { ...defaultSelections.peek(), [tree]: rows };
+}
+
+/** Shows a tab about a row, which it first selects unless it is the latest selected one. */
+export async function showTabFor(id: string, tree: Tree, row: RowId): Promise<void> {
+  if (selection(tree).at(-1) !== row) await select(tree, [row]);
+  showTab(id);
+}

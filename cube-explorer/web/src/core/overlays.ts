@@ -17,11 +17,15 @@ export const dialog = signal<{ title: string; body: ComponentChildren; width: nu
   null,
 );
 
+/** A click, or a place in the window. */
+export type Anchor = MouseEvent | { x: number; y: number };
+
 /** Opens a menu below the button that was clicked, or else at the pointer. */
-export function showMenu(event: MouseEvent, entries: MenuEntry[]): void {
-  event.preventDefault();
-  const button = (event.target as Element).closest("button")?.getBoundingClientRect();
-  const [x, y] = button ? [button.left, button.bottom + 2] : [event.clientX, event.clientY];
+export function showMenu(at: Anchor, entries: MenuEntry[]): void {
+  const click = at instanceof MouseEvent ? at : null;
+  click?.preventDefault();
+  const button = (click?.target as Element | null)?.closest("button")?.getBoundingClientRect();
+  const [x, y] = button ? [button.left, button.bottom + 2] : [at.x, at.y];
   menu.value = { x, y, entries };
 }
 

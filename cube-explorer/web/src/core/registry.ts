@@ -54,9 +54,10 @@ interface CommandOf<Context> {
   run: (context: Context) => unknown;
 }
 
-/** A command is offered while a report is open, or `always`. */
-export type Command =
-  (CommandOf<CommandContext> & { always?: undefined }) | (CommandOf<unknown> & { always: true });
+/** Offered while a report is open. */
+export type Command = CommandOf<CommandContext>;
+/** Offered with or without a report. */
+export type GlobalCommand = CommandOf<unknown>;
 
 export interface Mark {
   /** A CSS colour for a stripe on the row and for the badge. */
@@ -91,6 +92,7 @@ export interface BarItem {
 export const tabs = signal<(Tab | ((summary: Summary) => Tab[]))[]>([]);
 export const screens = signal<Screen[]>([]);
 export const commands = signal<(Command | (() => Command[]))[]>([]);
+export const globalCommands = signal<(GlobalCommand | (() => GlobalCommand[]))[]>([]);
 export const markers = signal<Marker[]>([]);
 export const colorMaps = signal<ColorMap[]>([]);
 export const barItems = signal<BarItem[]>([]);
@@ -104,9 +106,14 @@ export const addTab = adder(tabs);
 export const addScreen = adder(screens);
 /** A function gives commands that come and go, such as one for each bookmark. */
 export const addCommand = adder(commands);
+export const addGlobalCommand = adder(globalCommands);
 export const addMarker = adder(markers);
 export const addColorMap = adder(colorMaps);
 export const addBarItem = adder(barItems);
+
+export function marksOf(row: Row, tree: Tree): Mark[] {
+  return markers.value.flatMap((marker) => marker(row, tree) ?? []);
+}
 
 export const orderOf = (item: { order?: number }): number => item.order ?? 50;
 

@@ -65,10 +65,18 @@ export function followReport(): void {
   });
 }
 
+const openListeners: ((report: ReportHandle) => void)[] = [];
+
+/** Calls a function whenever a report is opened afresh, as opposed to through a link. */
+export function onOpen(listener: (report: ReportHandle) => void): void {
+  openListeners.push(listener);
+}
+
 /** Shows a report from its start, or in the given state. */
 export function openReport(report: ReportHandle, rest: Partial<View> = {}): void {
   const start = { order: view.peek()?.order, call: { expansion: { depth: 1 } } };
   state.value = { view: { ...start, ...rest, report } };
+  for (const listener of openListeners) listener(report);
 }
 
 export function updateView(patch: Partial<View>): void {

@@ -2,7 +2,7 @@ import { activeTab, closeSide, focusedPlace, offeredTabs, paneOrder } from "../c
 import { showScreen, showTab, tabsIn } from "../core/layout";
 import { notify } from "../core/notices";
 import { showDialog } from "../core/overlays";
-import { addCommand, type Command, screens } from "../core/registry";
+import { addCommand, addGlobalCommand, type Command, screens } from "../core/registry";
 import { change, type Place, state, updateView } from "../core/state";
 import { theme, themeChoice } from "../core/theme";
 import type { Pane } from "../protocol";
@@ -103,7 +103,7 @@ async function copyLink(): Promise<void> {
 }
 
 export function addShellCommands(): void {
-  const settings = { always: true, menu: "view", order: 80 } as const;
+  const settings = { menu: "view", order: 80 } as const;
   const help = { ...settings, order: 90 };
   addCommand(
     ...layoutCommands(),
@@ -114,15 +114,16 @@ export function addShellCommands(): void {
         order: 70,
         run: () => showTab(id),
       })),
+    { menu: "report", order: 60, title: "Copy a link to this view", run: copyLink },
+  );
+  addGlobalCommand(
     () =>
       screens.value.map(({ id, title }) => ({
-        always: true,
         menu: "report",
         order: 0,
         title: `${title}…`,
         run: () => showScreen(id),
       })),
-    { menu: "report", order: 60, title: "Copy a link to this view", run: copyLink },
     { ...settings, title: "Dark theme", checked: () => theme.value === "dark", run: toggleTheme },
     { ...settings, title: "Colours…", run: () => showDialog("Colours", <ColorSettings />) },
     { ...settings, title: "Numbers…", run: () => showDialog("Numbers", <NumberSettings />, 520) },

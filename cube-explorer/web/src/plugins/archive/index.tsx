@@ -1,6 +1,6 @@
 import "./archive.css";
-import { computed, effect, openReport, type Plugin, setting, summary, view } from "../../api";
-import { FileBrowser } from "./FileBrowser";
+import { computed, effect, FileBrowser, openReport, type Plugin } from "../../api";
+import { setting, summary, view } from "../../api";
 
 const recent = setting<string[]>("recentReports", []);
 const open = (path: string) => openReport({ paths: [path] });
@@ -27,9 +27,8 @@ export default {
       const path = openPath.value;
       if (path) recent.value = [...new Set([path, ...recent.peek()])].slice(0, 5);
     });
-    cube.addCommand(() =>
+    cube.addGlobalCommand(() =>
       recent.value.map((path) => ({
-        always: true,
         menu: "report",
         order: 1,
         submenu: "Recent",

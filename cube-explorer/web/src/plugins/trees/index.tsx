@@ -1,4 +1,9 @@
-import { paneOf, type Plugin, type Tree, TreeView } from "../../api";
+import "./trees.css";
+import { paneOf, type Plugin, type Tree } from "../../api";
+import { displayCommands } from "./display";
+import { exportCommands } from "./exporting";
+import { operations } from "./operations";
+import { TreeView } from "./TreeView";
 
 const titles: [Tree, string][] = [
   ["metric", "Metrics"],
@@ -13,6 +18,7 @@ export default {
   help: "The three coupled trees, the flat view and the tasks.",
   essential: true,
   setup(cube) {
+    cube.addCommand(...operations, ...displayCommands, ...exportCommands);
     titles.forEach(([tree, title], order) =>
       cube.addTab({
         id: tree,

@@ -1,6 +1,5 @@
+import { useSize, useState } from "../../api";
 import type { RefObject } from "preact";
-import { useState } from "preact/hooks";
-import { useSize } from "../ui/size";
 
 /** The token --row. */
 export const rowHeight = 22;

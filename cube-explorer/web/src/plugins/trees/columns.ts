@@ -1,6 +1,5 @@
-import { formatNumber } from "../core/format";
-import { shared } from "../core/state";
-import type { Column, Row, Rows, Sort, Tree, Value, View } from "../protocol";
+import { formatNumber, shared } from "../../api";
+import type { Column, Row, Rows, Sort, Tree, Value, View } from "../../api";
 
 export type ExtraColumn = Exclude<Column, "value">;
 
@@ -31,13 +30,22 @@ export function columnsOf(view: View, tree: Tree): ExtraColumn[] {
   return availableColumns(view).filter((column) => chosenColumns.value[tree]?.includes(column));
 }
 
-export function formatCell(row: Row, column: ExtraColumn, value: Value, unit: string): string {
+function formatColumn(value: Value, column: ExtraColumn, isInteger: boolean, unit: string): string {
   if (column === "imbalance" || column === "ratio") return formatNumber(value);
-  const text = formatNumber(value, { integer: row.isInteger && column !== "mean", unit });
+  const text = formatNumber(value, { integer: isInteger && column !== "mean", unit });
   return column === "difference" && value !== null && value > 0 ? `+${text}` : text;
 }
 
-export function formatRowValue(row: Row, rows: Rows, tree: Tree): string {
-  const unit = tree === "metric" ? row.unit : rows.scale.unit;
-  return formatNumber(row.value, { integer: row.isInteger && rows.mode === "absolute", unit });
+/** The text of a row's value, and then of each column. */
+export function formatCells(row: Row, rows: Rows, tree: Tree, columns: ExtraColumn[]): string[] {
+  const unit = tree === "metric" ? row.unit : rows.footer.absoluteUnit;
+  const style = rows.mode === "absolute" ? { integer: row.isInteger, unit } : {};
+  // Until the answer to a change of columns is here, the old numbers belong to other headings.
+  const isCurrent = row.columns.length === columns.length;
+  return [
+    formatNumber(row.value, style),
+    ...columns.map((column, at) =>
+      isCurrent ? formatColumn(row.columns[at]!, column, row.isInteger, unit) : "",
+    ),
+  ];
 }

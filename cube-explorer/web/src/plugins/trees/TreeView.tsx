@@ -1,12 +1,9 @@
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { useAnswer } from "../core/ask";
-import { menuEntries } from "../core/commands";
-import { defaultSelections } from "../core/layout";
-import { menu } from "../core/overlays";
-import { act, reveal, select } from "../core/state";
-import type { Action, Row, Rows, Tree, View } from "../protocol";
-import { Failure, Loading } from "../ui/states";
-import { columnsOf, formatCell, formatRowValue } from "./columns";
+import { Failure, Loading, act, reveal, select, setDefaultSelection } from "../../api";
+import { showTreeMenu, useAnswer, useEffect, useLayoutEffect, useRef } from "../../api";
+import { useState } from "../../api";
+import type { Action, Row, Rows, Tree, View } from "../../api";
+import { columnsOf, formatCells } from "./columns";
+import { inSight } from "./exporting";
 import { rowHeight, useScrolling } from "./scrolling";
 import { TreeFooter, TreeHeader, TreeToolbar } from "./TreeBars";
 import { TreeRow } from "./TreeRow";
@@ -60,7 +57,7 @@ export function TreeView({ tree, view }: { tree: Tree; view: View }) {
   useLayoutEffect(() => {
     if (!rows) return;
     setTotal(rows.total);
-    defaultSelections.value = { ...defaultSelections.peek(), [tree]: rows.selected };
+    setDefaultSelection(tree, rows.selected);
   }, [rows, tree]);
 
   // The cursor is brought into sight at first and after an action, once the rows are up to date.
@@ -75,15 +72,8 @@ export function TreeView({ tree, view }: { tree: Tree; view: View }) {
   const shown =
     rows?.rows.slice(Math.max(0, top - rows.first), Math.max(0, top + page + 1 - rows.first)) ?? [];
   const shownFrom = Math.max(top, rows?.first ?? 0);
-  const unit = tree === "metric" ? "" : (rows?.footer.absoluteUnit ?? "");
-  const cellsOf = (row: Row) => [
-    formatRowValue(row, rows!, tree),
-    ...columns.map((column, at) =>
-      // Until the answer to a change of columns is here, the old numbers belong to other headings.
-      row.columns.length === columns.length ? formatCell(row, column, row.columns[at]!, unit) : "",
-    ),
-  ];
-  const cells = shown.map(cellsOf);
+  inSight.set(tree, { first: top, count: page });
+  const cells = shown.map((row) => formatCells(row, rows!, tree, columns));
   const widths = [0, ...columns].map((_, at) =>
     Math.ceil(
       14 + digitWidth * Math.max(at === 0 ? 9 : 6, ...cells.map((texts) => texts[at]!.length)),
@@ -103,7 +93,7 @@ export function TreeView({ tree, view }: { tree: Tree; view: View }) {
     else if (event.key === "ContextMenu" || (event.key === "F10" && event.shiftKey)) {
       const box = scroller.current!.getBoundingClientRect();
       const y = box.top + (rows.cursor + 2) * rowHeight - offset;
-      menu.value = { x: box.left + 48, y, entries: menuEntries("tree", tree) };
+      showTreeMenu({ x: box.left + 48, y }, tree);
     } else return;
     event.preventDefault();
   };

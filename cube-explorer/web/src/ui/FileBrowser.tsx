@@ -1,5 +1,11 @@
-import { Await, Button, Empty, type FileEntry, Icon, Table, type TableColumn } from "../../api";
-import { TextField, Toolbar, useAnswer, useState } from "../../api";
+import { useState } from "preact/hooks";
+import { useAnswer } from "../core/ask";
+import { closeDialog, showDialog } from "../core/overlays";
+import type { FileEntry } from "../protocol";
+import { Button, TextField, Toolbar } from "./controls";
+import { Icon } from "./Icon";
+import { Await, Empty } from "./states";
+import { Table, type TableColumn } from "./Table";
 
 function formatSize(bytes: number): string {
   const power = [1, 2, 3, 4].filter((exponent) => bytes >= 1000 ** exponent).length;
@@ -79,5 +85,20 @@ export function FileBrowser({ onPick }: { onPick: (path: string) => void }) {
         }}
       </Await>
     </div>
+  );
+}
+
+/** Lets the user pick a report in a dialog. */
+export function pickReport(title: string, onPick: (path: string) => void): void {
+  const pick = (path: string) => {
+    closeDialog();
+    onPick(path);
+  };
+  showDialog(
+    title,
+    <div class="fill picker">
+      <FileBrowser onPick={pick} />
+    </div>,
+    620,
   );
 }

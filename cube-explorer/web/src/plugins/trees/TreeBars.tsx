@@ -1,11 +1,6 @@
-import { signal } from "@preact/signals";
-import { useLayoutEffect, useRef } from "preact/hooks";
-import { showTreeMenu } from "../core/commands";
-import { formatNumber, formatValue } from "../core/format";
-import { act, paneOf, updateTree } from "../core/state";
-import type { Rows, Sort, Tree, View } from "../protocol";
-import { Button, Select, Toolbar } from "../ui/controls";
-import { Legend } from "../ui/Legend";
+import { Button, Legend, Select, Toolbar, act, formatNumber, formatValue } from "../../api";
+import { paneOf, showTreeMenu, signal, updateTree, useLayoutEffect, useRef } from "../../api";
+import type { Rows, Sort, Tree, View } from "../../api";
 import { columnKinds, type ExtraColumn } from "./columns";
 import { colorRanges, modeNames } from "./look";
 

@@ -1,9 +1,5 @@
-import { showTreeMenu } from "../core/commands";
-import { formatNumber } from "../core/format";
-import { markers } from "../core/registry";
-import { act } from "../core/state";
-import type { Row, Rows, Tree, Value } from "../protocol";
-import { Icon } from "../ui/Icon";
+import { Icon, act, formatNumber, marksOf, showTreeMenu } from "../../api";
+import type { Row, Rows, Tree, Value } from "../../api";
 import type { ExtraColumn } from "./columns";
 import { rowColor, rowLabel } from "./look";
 
@@ -29,7 +25,7 @@ function tone(column: ExtraColumn | undefined, value: Value | undefined): string
 }
 
 export function TreeRow({ tree, row, rows, columns, cells, top, indent, onClick }: TreeRowProps) {
-  const marks = markers.value.flatMap((marker) => marker(row, tree) ?? []);
+  const marks = marksOf(row, tree);
   const stripe = marks.find((mark) => mark.color)?.color;
   const toggle = (event: MouseEvent) => {
     event.stopPropagation();

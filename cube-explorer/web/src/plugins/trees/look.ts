@@ -1,7 +1,5 @@
-import { colorAt } from "../core/colors";
-import { setting } from "../core/settings";
-import { shared } from "../core/state";
-import type { Mode, Row, Rows, Tree } from "../protocol";
+import { colorAt, setting, shared } from "../../api";
+import type { Mode, Row, Rows, Tree } from "../../api";
 
 export const modeNames: Record<Mode, string> = {
   absolute: "Absolute",

@@ -1,0 +1,148 @@
+import { ask, attempt, Await, Button, Checkbox, closeDialog, Empty, Form } from "../../api";
+import { notify, showDialog, state, Table, TextField, usePending, useState } from "../../api";
+import type { CommandContext, PageState, Plugin, ReportHandle, TableColumn } from "../../api";
+
+interface Bookmark {
+  name: string;
+  description: string;
+  /** The report opens in this state. */
+  isStart: boolean;
+  state: PageState;
+}
+
+const version = 1;
+
+async function load(path: string): Promise<Bookmark[]> {
+  const saved = (await ask("loadState", { path })).state as {
+    version?: number;
+    bookmarks: Bookmark[];
+  } | null;
+  if (saved === null) return [];
+  if (saved.version !== version)
+    throw new Error(`The bookmarks of ${path} are from another version of cube.`);
+  return saved.bookmarks;
+}
+
+/** Reads the file anew first, since another window may have added to it. */
+async function edit(path: string, change: (bookmarks: Bookmark[]) => Bookmark[]): Promise<void> {
+  await ask("saveState", { path, state: { version, bookmarks: change(await load(path)) } });
+}
+
+/** The report's path depends on where the program was started, so the saved one is replaced. */
+function restore({ state: saved }: Bookmark, path: string): void {
+  state.value = {
+    ...saved,
+    view: { ...saved.view, report: { ...saved.view?.report, paths: [path] } },
+  };
+}
+
+function NewBookmark({ path }: { path: string }) {
+  const [name, setName] = useState("");
+  const [description, setDescription] = useState("");
+  const [isStart, setIsStart] = useState(false);
+  const save = async () => {
+    const added = { name: name.trim(), description, isStart, state: state.peek() };
+    await edit(path, (bookmarks) => {
+      if (bookmarks.some((other) => other.name === added.name))
+        throw new Error(`There already is a bookmark “${added.name}”.`);
+      return [
+        ...bookmarks.map((other) => ({ ...other, isStart: other.isStart && !isStart })),
+        added,
+      ];
+    });
+    notify("The bookmark is saved beside the report.");
+  };
+  return (
+    <Form submit="Save" disabled={!name.trim()} onSubmit={save}>
+      <div class="form">
+        <TextField label="Name" value={name} onChange={setName} />
+        <TextField label="Description" value={description} onChange={setDescription} />
+        <span />
+        <Checkbox label="Open the report in this view" value={isStart} onChange={setIsStart} />
+      </div>
+    </Form>
+  );
+}
+
+function Bookmarks({ path }: { path: string }) {
+  const [removals, setRemovals] = useState(0);
+  const bookmarks = usePending(`${removals}`, () => load(path));
+  const remove = async (event: MouseEvent, name: string) => {
+    event.stopPropagation();
+    await attempt(() => edit(path, (all) => all.filter((other) => other.name !== name)));
+    setRemovals((count) => count + 1);
+  };
+  const columns: TableColumn<Bookmark>[] = [
+    {
+      title: "Name",
+      value: ({ name }) => name,
+      render: ({ name, isStart }) => (
+        <>
+          {name}
+          {isStart && <span class="badge">on opening</span>}
+        </>
+      ),
+    },
+    { title: "Description", value: ({ description }) => description },
+    {
+      title: "",
+      numeric: true,
+      value: () => "",
+      render: ({ name }) => (
+        <Button icon="close" title={`Remove ${name}`} onClick={(event) => remove(event, name)} />
+      ),
+    },
+  ];
+  const go = (bookmark: Bookmark) => {
+    closeDialog();
+    restore(bookmark, path);
+  };
+  return (
+    <Await value={bookmarks}>
+      {(rows) =>
+        rows.length > 0 ? (
+          <Table name="Bookmarks" columns={columns} rows={rows} onSelect={go} />
+        ) : (
+          <Empty title="No bookmarks">
+            Report › Add a bookmark keeps the view as it is: selections, marks, tabs and cuts.
+          </Empty>
+        )
+      }
+    </Await>
+  );
+}
+
+async function restoreStart({ paths: [path], operation }: ReportHandle): Promise<void> {
+  if (operation || path === undefined) return;
+  const fresh = state.peek();
+  const start = (await load(path)).find((bookmark) => bookmark.isStart);
+  if (start && state.peek() === fresh) restore(start, path);
+}
+
+export default {
+  name: "Bookmarks",
+  help: "Saves named views beside the report, and can open it in one of them.",
+  setup(cube) {
+    const when = ({ view }: CommandContext) => !view.report.operation;
+    const pathOf = ({ view }: CommandContext) => view.report.paths[0]!;
+    cube.onOpen((report) => attempt(() => restoreStart(report)));
+    cube.addCommand(
+      {
+        menu: "report",
+        order: 30,
+        title: "Add a bookmark…",
+        keys: "B",
+        when: (context) => when(context) && cube.served.value.canWrite,
+        run: (context) => showDialog("Add a bookmark", <NewBookmark path={pathOf(context)} />),
+      },
+      {
+        menu: "report",
+        order: 30,
+        title: "Bookmarks…",
+        keys: "b",
+        when,
+        run: (context) => showDialog("Bookmarks", <Bookmarks path={pathOf(context)} />, 620),
+      },
+    );
+  },
+} satisfies Plugin;

@@ -1,0 +1,71 @@
+import { ask, attempt, Button, openReport, pickReport, shared, updateView, view } from "../../api";
+import type { Column, Plugin, ReportHandle, TabProps, Tree } from "../../api";
+
+const columns = shared<Partial<Record<Tree, Column[]>>>("columns", {});
+
+function compareWith(other: ReportHandle): void {
+  updateView({ other });
+  const add = (tree: Tree, ...more: Column[]) => [
+    tree,
+    [...new Set([...(columns.value[tree] ?? []), ...more])],
+  ];
+  const calls = (["call", "flat", "task"] as const).map((tree) =>
+    add(tree, "other", "difference", "ratio"),
+  );
+  columns.value = Object.fromEntries([
+    add("metric", "ratio"),
+    add("system", "other", "difference"),
+    ...calls,
+  ]);
+}
+
+async function pickOther(path: string): Promise<void> {
+  const { canRemap } = await ask("summary", { report: { paths: [path] } });
+  // Metrics match by name, so a remapped run needs a remapped partner.
+  const isRemapped = view.value?.report.steps?.some(({ step }) => step === "remap");
+  compareWith({ paths: [path], steps: isRemapped && canRemap ? [{ step: "remap" }] : [] });
+}
+
+const stop = () => updateView({ other: undefined });
+
+function OtherRun({ view: { other } }: TabProps) {
+  if (!other) return null;
+  const name = other.paths.join(", ");
+  return (
+    <span class="chip" title={name}>
+      <span class="clip">B: {name}</span>
+      <Button icon="close" title="Stop comparing" onClick={stop} />
+    </span>
+  );
+}
+
+export default {
+  name: "Comparison",
+  help: "Puts a second run beside the open one, with differences and ratios.",
+  setup(cube) {
+    const comparing = { menu: "report", order: 20 } as const;
+    cube.addBarItem({ order: 20, component: OtherRun });
+    cube.addCommand(
+      {
+        ...comparing,
+        title: "Compare with another run…",
+        run: () => pickReport("Choose run B", (path) => attempt(() => pickOther(path))),
+      },
+      {
+        ...comparing,
+        title: "Swap runs A and B",
+        when: (context) => Boolean(context.view.other),
+        run({ view: { report, other } }) {
+          openReport(other!);
+          compareWith(report);
+        },
+      },
+      {
+        ...comparing,
+        title: "Stop comparing",
+        when: (context) => Boolean(context.view.other),
+        run: stop,
+      },
+    );
+  },
+} satisfies Plugin;

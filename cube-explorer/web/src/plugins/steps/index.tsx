@@ -1,0 +1,71 @@
+import { act, ask, attempt, Button, notify, served, showPrompt, updateView, view } from "../../api";
+import type { CommandContext, Plugin, TabProps } from "../../api";
+
+const undo = () => act("call", { do: "undo" });
+
+async function remap(): Promise<void> {
+  if (!(await act("metric", { do: "addStep", step: { step: "remap" } }))) return;
+  // Metrics match by name, so a remapped run needs a remapped partner.
+  const other = view.value?.other;
+  if (other && (await ask("summary", { report: other })).canRemap) {
+    updateView({ other: { ...other, steps: [...(other.steps ?? []), { step: "remap" }] } });
+  }
+}
+
+function Steps({ summary: { steps, canRemap } }: TabProps) {
+  return (
+    <>
+      {steps.map((step, at) => (
+        <span key={at} class="chip" title={step}>
+          <span class="clip">{step}</span>
+          {at === steps.length - 1 && <Button icon="close" title="Undo (Ctrl+Z)" onClick={undo} />}
+        </span>
+      ))}
+      {canRemap && (
+        <Button
+          kind="primary"
+          title="Splits time into computation, MPI, OpenMP and more. The file stays as it is."
+          onClick={() => attempt(remap)}
+        >
+          Remap
+        </Button>
+      )}
+    </>
+  );
+}
+
+function saveCopy({ view: { report } }: CommandContext): void {
+  showPrompt({
+    title: "Save a copy, with its cuts and added metrics",
+    submit: "Save",
+    fields: { "File name": "copy.cubex" },
+    onSubmit: async (name) => notify(`Saved ${(await ask("saveCopy", { report, name })).path}.`),
+  });
+}
+
+export default {
+  name: "Steps",
+  help: "Remaps a report, lists and undoes the changes to it, and saves them as a copy.",
+  essential: true,
+  setup(cube) {
+    const change = { menu: "report", order: 10 } as const;
+    cube.addBarItem({ order: 10, component: Steps });
+    cube.addCommand(
+      { ...change, title: "Remap", when: ({ summary }) => summary.canRemap, run: remap },
+      {
+        ...change,
+        title: "Undo the last change",
+        keys: "Ctrl+z",
+        when: ({ summary }) => summary.steps.length > 0,
+        run: undo,
+      },
+      {
+        menu: "report",
+        order: 61,
+        title: "Save a copy…",
+        when: () => served.value.canWrite,
+        run: saveCopy,
+      },
+    );
+  },
+} satisfies Plugin;
