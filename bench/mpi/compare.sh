@@ -5,9 +5,9 @@ set -euo pipefail
 cd "$1"
 export SOURCE_DATE_EPOCH=0 LC_ALL=C
 read -ra launcher <<<"${MPIRUN:-mpirun --allow-run-as-root --oversubscribe}"
-runs=${RUNS:-5}
+runs=${RUNS:-3}
 # Each is ranks:call paths:locations per rank.
-read -ra shapes <<<"${SHAPES:-2:100000:16 2:1000:4096 8:100000:4 8:1000:1024}"
+read -ra shapes <<<"${SHAPES:-2:20000:16 2:400:4096 8:20000:4 8:400:1024}"
 
 median() { cut -d ' ' -f "$2" "$1.txt" | sort -n | sed -n "$(((runs + 1) / 2))p"; }
 
