@@ -28,7 +28,7 @@ PRINTING = ("info IN", "dump IN --metric all", "stat IN", "calltree IN", "region
     "sanity IN", "score -r IN", "pop IN", "cmp IN IN")  # fmt: skip
 WRITING = ("diff IN IN", "merge IN IN", "mean IN IN", "series IN IN", "scale IN --factor 0.5",
     "cut IN --prune f2", "part IN --ranks 1-", "clean IN", "canonize IN", "inclusify IN",
-    "convert IN --compress", "remap IN --spec SPEC --data")  # fmt: skip
+    "convert IN --compress", "remap IN --spec SPEC --store")  # fmt: skip
 
 
 def generate(name: str, sizes: tuple[int, ...]) -> Command:

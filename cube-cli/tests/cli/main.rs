@@ -18,3 +18,4 @@ mod score;
 mod stat;
 mod summaries;
 mod tau;
+mod tour;
