@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use cuber::{Definitions, MetricId, OpenOptions, RegionId, Report};
 
@@ -19,6 +19,16 @@ pub(crate) fn open(path: &Path) -> Result<Report> {
 
 pub(crate) fn open_with(path: &Path, options: OpenOptions) -> Result<Report> {
     Ok(options.on_warning(show_warning).open(path)?)
+}
+
+/// Opens reports that a tool will read from, on all cores.
+pub(crate) fn open_all(paths: &[impl AsRef<Path> + Sync]) -> Result<Vec<Arc<Report>>> {
+    Ok(OpenOptions::new()
+        .on_warning(show_warning)
+        .open_all(paths)?
+        .into_iter()
+        .map(Arc::new)
+        .collect())
 }
 
 /// Prints a warning once, though the reports that are made from its report repeat it.

@@ -19,7 +19,18 @@ use std::process::ExitCode;
 use error::{Error, Result};
 use output::Output;
 
+/// glibc hands large blocks back to the kernel at once, so each block of rows would be paged in anew.
+fn keep_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: these only set numbers, and no other thread runs yet.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 16 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 64 << 20);
+    }
+}
+
 fn main() -> ExitCode {
+    keep_freed_memory();
     let mut words = std::env::args_os();
     let tool = words.next().and_then(|program| legacy::find(program.as_ref()));
     let mut out = Output::stdout();

@@ -70,10 +70,6 @@ pub(crate) fn open(path: &Path) -> Result<Arc<Report>> {
     input::open(path).map(Arc::new)
 }
 
-pub(crate) fn open_all(paths: &[PathBuf]) -> Result<Vec<Arc<Report>>> {
-    paths.iter().map(|path| open(path)).collect()
-}
-
 // For `#[command(flatten)]`.
 #[derive(Clone, Copy, clap::Args)]
 pub(crate) struct SystemOption {

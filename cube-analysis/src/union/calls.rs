@@ -1,5 +1,7 @@
 //! The union of call trees.
 
+use std::hash::Hash;
+
 use cuber::{CnodeId, Definitions, Parameter, Region, RegionId};
 use hashbrown::HashMap;
 
@@ -13,13 +15,20 @@ enum Detail<'a> {
     Attribute(&'a str, &'a str),
 }
 
+/// Call paths with equal keys are the same. It is small, since a table holds one for each.
 #[derive(PartialEq, Eq, Hash)]
-struct Call<'a> {
+struct Call {
     parent: Option<CnodeId>,
     /// The same for all regions that agree in name, file and lines.
-    callee: usize,
-    site: (&'a str, i32),
-    details: Vec<Detail<'a>>,
+    callee: u32,
+    /// The same for all calls that agree in site and details.
+    manner: u32,
+}
+
+/// Numbers distinct keys in the order in which they come.
+fn number<K: Hash + Eq>(numbers: &mut HashMap<K, u32>, key: K) -> u32 {
+    let next = numbers.len() as u32;
+    *numbers.entry(key).or_insert(next)
 }
 
 /// Writers give an unknown line as 0 or as -1.
@@ -42,23 +51,23 @@ fn details(input: &Definitions, cnode: CnodeId) -> Vec<Detail<'_>> {
 pub(super) fn unite(united: &mut Definitions, inputs: &[&Definitions]) -> Vec<Vec<CnodeId>> {
     let mut matcher =
         Matcher::with_capacity(inputs.first().map_or(0, |first| first.cnodes().len()));
-    let mut classes = HashMap::new();
+    let (mut classes, mut manners) = (HashMap::new(), HashMap::new());
     let mut regions = HashMap::<Region<'_>, RegionId>::new();
     let mut all_targets = Vec::new();
     for (place, &input) in inputs.iter().enumerate() {
         let class_of = |id| {
             let Region { name, module, begin_line, end_line, .. } = input.region(id);
-            let next = classes.len();
-            *classes.entry((name, module, known(begin_line), known(end_line))).or_insert(next)
+            number(&mut classes, (name, module, known(begin_line), known(end_line)))
         };
-        let class: Vec<usize> = input.regions().map(class_of).collect();
+        let class: Vec<u32> = input.regions().map(class_of).collect();
         let mut callees: Vec<Option<RegionId>> = vec![None; class.len()];
         let mut targets = vec![CnodeId::new(0); input.cnodes().len()];
         for id in input.call_tree().preorder() {
             let cnode = input.cnode(id);
             let parent = input.call_tree().parent(id).map(|parent| targets[parent.index()]);
-            let (callee, site) = (class[cnode.callee.index()], (cnode.module, known(cnode.line)));
-            let call = Call { parent, callee, site, details: details(input, id) };
+            let manner =
+                number(&mut manners, (cnode.module, known(cnode.line), details(input, id)));
+            let call = Call { parent, callee: class[cnode.callee.index()], manner };
             targets[id.index()] = matcher.find_or_add(place, call, || {
                 let callee = *callees[cnode.callee.index()].get_or_insert_with(|| {
                     *regions.entry(input.region(cnode.callee)).or_insert_with_key(|&region| {

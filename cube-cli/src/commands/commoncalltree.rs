@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use crate::{Output, Result, writing};
+use crate::{Output, Result, input, writing};
 
 const EXAMPLES: &str = "\
 A call path that goes is counted as part of its caller.
@@ -21,7 +21,7 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(Arguments { reports, compress }: Arguments, _: &mut Output) -> Result<()> {
-    let results = cube_analysis::common_call_trees(&writing::open_all(&reports)?)?;
+    let results = cube_analysis::common_call_trees(&input::open_all(&reports)?)?;
     results.iter().try_for_each(|result| {
         let name = writing::with_ending(&writing::stem(result.path()), "_commoncalltree");
         writing::save(result, &name, compress)

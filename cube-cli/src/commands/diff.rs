@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
 use crate::gate::Gate;
-use crate::writing::{self, Destination, SystemOption};
-use crate::{Output, Result};
+use crate::writing::{Destination, SystemOption};
+use crate::{Output, Result, input};
 
 const EXAMPLES: &str = "\
 Processes match by rank and threads by number, on whatever hosts they ran.
@@ -28,9 +28,10 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
-    let (run, baseline) = (writing::open(&arguments.run)?, writing::open(&arguments.baseline)?);
-    let growth = arguments.gate.measure(&baseline, &run)?;
-    let difference = cube_analysis::diff(&run, &baseline, arguments.system.shape())?;
+    let both = input::open_all(&[&arguments.run, &arguments.baseline])?;
+    let (run, baseline) = (&both[0], &both[1]);
+    let growth = arguments.gate.measure(baseline, run)?;
+    let difference = cube_analysis::diff(run, baseline, arguments.system.shape())?;
     arguments.destination.save(&difference, "diff")?;
     growth.map_or(Ok(()), |growth| arguments.gate.judge(&growth, out))
 }

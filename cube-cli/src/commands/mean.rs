@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
-use crate::writing::{self, Destination, SystemOption};
-use crate::{Output, Result};
+use crate::writing::{Destination, SystemOption};
+use crate::{Output, Result, input};
 
 const EXAMPLES: &str = "\
 A count becomes a metric of doubles unless all its means are whole.
@@ -26,5 +26,5 @@ pub(crate) fn run(
     Arguments { runs, destination, system }: Arguments,
     _: &mut Output,
 ) -> Result<()> {
-    destination.save(&cube_analysis::mean(&writing::open_all(&runs)?, system.shape())?, "mean")
+    destination.save(&cube_analysis::mean(&input::open_all(&runs)?, system.shape())?, "mean")
 }

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
-use crate::writing::{self, Destination, SystemOption};
-use crate::{Output, Result};
+use crate::writing::{Destination, SystemOption};
+use crate::{Output, Result, input};
 
 const EXAMPLES: &str = "\
 Each exclusive value comes from the last report that has its metric, call path and location.
@@ -27,5 +27,5 @@ pub(crate) fn run(
     Arguments { reports, destination, system }: Arguments,
     _: &mut Output,
 ) -> Result<()> {
-    destination.save(&cube_analysis::merge(&writing::open_all(&reports)?, system.shape())?, "merge")
+    destination.save(&cube_analysis::merge(&input::open_all(&reports)?, system.shape())?, "merge")
 }

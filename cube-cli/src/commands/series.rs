@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use crate::writing::{self, Destination};
-use crate::{Output, Result};
+use crate::{Output, Result, input};
 
 const EXAMPLES: &str = "\
 The system tree gets one root for each run, smallest first, with all its processes below.
@@ -22,7 +22,7 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(Arguments { runs, destination }: Arguments, _: &mut Output) -> Result<()> {
     let names = runs.iter().map(|path| writing::stem(path).display().to_string());
-    let mut runs: Vec<_> = names.zip(writing::open_all(&runs)?).collect();
+    let mut runs: Vec<_> = names.zip(input::open_all(&runs)?).collect();
     runs.sort_by_key(|(_, run)| run.definitions().locations().len());
     destination.save(&cube_analysis::series(&runs)?, "series")
 }

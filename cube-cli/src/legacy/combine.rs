@@ -91,7 +91,7 @@ fn compare(arguments: &Arguments, out: &mut Output) -> Result<()> {
 }
 
 pub(super) fn open_all(names: &[PathBuf]) -> Result<Vec<Arc<Report>>> {
-    names.iter().map(|name| input::open_legacy(name).map(Arc::new)).collect()
+    input::open_all(&names.iter().map(|name| input::with_suffix(name)).collect::<Vec<_>>())
 }
 
 pub(super) fn save(arguments: &Arguments, report: &Report, default_name: &str) -> Result<()> {

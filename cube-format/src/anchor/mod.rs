@@ -12,6 +12,7 @@ mod read_severity;
 mod read_spec;
 mod read_system;
 mod scanner;
+mod shortcuts;
 mod text;
 mod write;
 mod xml_out;

@@ -3,6 +3,7 @@
 use super::element::Element::{self, Descr, MangledName, Name, Paradigm, Role, Url};
 use super::element::Tag;
 use super::parser::{Parser, unexpected};
+use super::shortcuts::{PlainCall, end_of_call};
 use super::text::number;
 use crate::{Cnode, CnodeId, Error, Parameter, Region, RegionId, Result};
 
@@ -28,7 +29,31 @@ impl Parser<'_> {
                 (Tag::Close(Element::Program), None) => return Ok(()),
                 _ => return Err(unexpected(tag, Element::Program)),
             }
+            open = self.plain_calls(open, &region_place)?;
             tag = self.scanner.next_tag()?;
+        }
+    }
+
+    /// Reads on while the tags have the usual layout, and returns the call path that is then open.
+    fn plain_calls(
+        &mut self,
+        mut open: Option<CnodeId>,
+        region_place: &impl Fn(u64) -> Option<u32>,
+    ) -> Result<Option<CnodeId>> {
+        let definitions = &mut self.anchor.definitions;
+        loop {
+            if let Some(call) = PlainCall::scan(self.scanner.ahead())
+                && let Some(place) = region_place(call.callee)
+            {
+                self.cnodes.push(call.id)?;
+                open = Some(definitions.add_cnode(Cnode::new(RegionId::new(place)), open));
+                self.scanner.advance(call.length);
+            } else if let (Some(length), Some(id)) = (end_of_call(self.scanner.ahead()), open) {
+                open = definitions.call_tree().parent(id);
+                self.scanner.advance(length);
+            } else {
+                return Ok(open);
+            }
         }
     }
 

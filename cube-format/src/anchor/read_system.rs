@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::element::Element::{self, Class, Descr, Name, Rank, Type};
 use super::element::Tag;
 use super::parser::{Fields, Parser, as_syntax, unexpected};
+use super::shortcuts::PlainThread;
 use super::text::number;
 use crate::definitions::{NewIds, new_id};
 use crate::{
@@ -183,35 +184,4 @@ fn name_and_rank(fields: &Fields, element: Element) -> Result<(Cow<'_, str>, i64
         (name, _) => name.into(),
     };
     Ok((name, rank))
-}
-
-/// A thread in the usual layout. Large anchors consist of little else, so it has a short cut.
-struct PlainThread<'a> {
-    id: u64,
-    location: Location<'a>,
-    length: usize,
-}
-
-impl<'a> PlainThread<'a> {
-    #[inline]
-    fn scan(bytes: &'a [u8]) -> Option<Self> {
-        let (id, rest) = digits(bytes.trim_ascii_start().strip_prefix(b"<location Id=\"")?)?;
-        let rest = rest.strip_prefix(b"\">")?.trim_ascii_start().strip_prefix(b"<name>")?;
-        let name_end = rest.iter().position(|byte| matches!(byte, b'<' | b'&' | b'\r'))?;
-        let (name, rest) = rest.split_at(name_end);
-        let rest = rest.strip_prefix(b"</name>")?.trim_ascii_start().strip_prefix(b"<rank>")?;
-        let (rank, rest) = digits(rest)?;
-        let rest = rest.strip_prefix(b"</rank>")?.trim_ascii_start();
-        let rest = rest.strip_prefix(b"<type>thread</type>")?.trim_ascii_start();
-        let length = bytes.len() - rest.strip_prefix(b"</location>")?.len();
-        let location = Location::thread(str::from_utf8(name).ok()?, rank.into());
-        Some(Self { id: id.into(), location, length })
-    }
-}
-
-#[inline]
-fn digits(bytes: &[u8]) -> Option<(u32, &[u8])> {
-    let count = bytes.iter().take(9).take_while(|byte| byte.is_ascii_digit()).count();
-    let number = bytes[..count].iter().fold(0, |sum, digit| 10 * sum + u32::from(digit - b'0'));
-    (count > 0).then(|| (number, &bytes[count..]))
 }

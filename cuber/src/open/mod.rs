@@ -14,7 +14,7 @@ use cube_format::container::{self, Archive};
 use cube_format::{Gunzip, RangeReader, anchor, limits};
 
 use crate::sources::{ExpandedClusters, StoredRows, TextRows};
-use crate::{ByteSource, Definitions, Error, ErrorKind, Report, Result, damaged};
+use crate::{ByteSource, Definitions, Error, ErrorKind, Report, Result, damaged, parallel};
 
 /// A gzipped report in a zip file is as deep as wrapping goes.
 const MAX_WRAPPERS: usize = 2;
@@ -204,6 +204,13 @@ impl OpenOptions {
         let path = path.as_ref();
         let (input, inside) = file::open(path).map_err(|error| error.in_file(path))?;
         self.read(input, &inside)
+    }
+
+    /// Opens several reports at once, or fails with the error of the first that cannot be opened.
+    pub fn open_all(self, paths: &[impl AsRef<Path> + Sync]) -> Result<Vec<Report>> {
+        parallel::map(self.threads.unwrap_or_else(parallel::default_threads), paths, |path| {
+            self.open(path)
+        })
     }
 
     /// Opens a report that is in memory or behind any other [`ByteSource`]. Errors call it `name`.
