@@ -21,7 +21,9 @@ SUMS = "time,visits,bytes_sent"
 
 
 def same_output(ours: Run, theirs: Run) -> bool:
-    return ours.stdout == theirs.stdout or same_numbers(ours.stdout, theirs.stdout)
+    """Blanks do not count: where numbers overflow their columns, CubeLib runs them together."""
+    is_same_text = ours.stdout.replace(" ", "") == theirs.stdout.replace(" ", "")
+    return is_same_text or same_numbers(ours.stdout, theirs.stdout)
 
 
 @dataclass(frozen=True)

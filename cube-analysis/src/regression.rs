@@ -2,6 +2,7 @@
 
 use cuber::{Calls, CnodeId, Flavour, Places, Report, Result};
 
+use crate::combine::{common_type, unlike_types};
 use crate::{SystemShape, Union, invalid, path_name};
 
 /// A metric in two runs, over the whole system.
@@ -38,6 +39,12 @@ pub fn growth(
     region: Option<&str>,
     causes: usize,
 ) -> Result<Growth> {
+    let [before, after] = [baseline, run]
+        .map(|of| of.find_metric(metric).map(|id| of.definitions().metric(id).value_type));
+    let (before, after) = (before?, after?);
+    if common_type(before, after).is_none() {
+        return Err(unlike_types(metric, (after, run), (before, baseline)));
+    }
     let union = Union::new(&[baseline.definitions(), run.definitions()], SystemShape::Keep);
     let united = union.definitions();
     let tree = united.call_tree();

@@ -7,7 +7,7 @@ use cube_analysis::SystemShape;
 use cuber::Report;
 
 use crate::output::Progress;
-use crate::{Result, input};
+use crate::{Error, Result, input};
 
 // For `#[command(flatten)]`.
 #[derive(clap::Args)]
@@ -35,6 +35,12 @@ impl Destination {
 
 /// Writes `name.cubex`, showing progress. A given suffix is not doubled.
 pub(crate) fn save(report: &Report, name: &Path, compress: bool) -> Result<()> {
+    if matches!(name.as_os_str().as_encoded_bytes(), [] | [.., b'/' | b'.'] | [b'-']) {
+        return Err(Error::usage(format_args!(
+            "the output must name a file, which '{}' does not",
+            name.display()
+        )));
+    }
     let path = with_ending(name, "");
     let progress = Progress::new(&format!("Writing {}", path.display()));
     let options = cubew::Options::new().compress(compress);

@@ -12,6 +12,7 @@ use crate::union::SystemPlan;
 use crate::{SystemShape, invalid};
 use operation::Operation;
 use source::combine;
+pub(crate) use source::{common_type, unlike_types};
 
 /// `minuend` minus `subtrahend`, cell by cell. A cell that one of them lacks counts as 0.
 ///
@@ -46,7 +47,9 @@ pub fn series(runs: &[(String, Arc<Report>)]) -> Result<Report> {
     combine(&inputs, &SystemPlan::SideBySide(&names), Operation::Merge)
 }
 
-/// The stored `metrics` and all stored metrics below them, times a factor that is not negative.
+/// The report with `metrics` and all below them, or with all if none is given, times a factor.
+///
+/// The factor must not be negative. The metrics must be stored roots, as a parent contains its child.
 ///
 /// An integer metric becomes one of doubles unless the factor is whole.
 pub fn scale(input: &Arc<Report>, factor: f64, metrics: &[MetricId]) -> Result<Report> {
@@ -54,7 +57,20 @@ pub fn scale(input: &Arc<Report>, factor: f64, metrics: &[MetricId]) -> Result<R
         return Err(invalid(format!("the factor {factor} is not a number of 0 or more")));
     }
     let definitions = input.definitions();
-    let below = metrics.iter().flat_map(|&metric| definitions.metric_tree().subtree(metric));
+    for &id in metrics {
+        let name = &definitions.metric(id).name;
+        let cause = match definitions.metric_tree().ancestors(id).last() {
+            Some(root) => format!("is part of '{}'; scale that", definitions.metric(root).name),
+            None if definitions.metric(id).kind.is_derived() => {
+                "is derived; scale the metrics that it reads".into()
+            }
+            None => continue,
+        };
+        return Err(invalid(format!("metric '{name}' {cause}")).in_file(input.path()));
+    }
+    let all: Vec<_> = definitions.metric_tree().roots().filter(|_| metrics.is_empty()).collect();
+    let below =
+        metrics.iter().chain(&all).flat_map(|&metric| definitions.metric_tree().subtree(metric));
     let names = below.map(|id| definitions.metric(id).name.clone()).collect();
     let plan = SystemPlan::Shaped(SystemShape::Keep);
     combine(std::slice::from_ref(input), &plan, Operation::Scale { factor, names })
@@ -64,5 +80,3 @@ pub fn scale(input: &Arc<Report>, factor: f64, metrics: &[MetricId]) -> Result<R
 pub(crate) fn only_groups(input: &Arc<Report>, kept: &[bool]) -> Result<Report> {
     combine(std::slice::from_ref(input), &SystemPlan::Only(kept), Operation::Merge)
 }
-
-pub(crate) use source::common_type;

@@ -4,7 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use cuber::{
-    CnodeId, Definitions, MetricId, MetricKind, Piece, Report, Result, RowSource, ValueType, Values,
+    CnodeId, Definitions, Error, MetricId, MetricKind, Piece, Report, Result, RowSource, ValueType,
+    Values,
 };
 
 use super::cells;
@@ -17,6 +18,7 @@ use crate::{Union, invalid};
 struct Combined {
     inputs: Vec<Aligned>,
     operation: Operation,
+    warnings: Vec<String>,
     storage: Vec<(MetricKind, ValueType)>,
 }
 
@@ -31,7 +33,8 @@ pub(super) fn combine(
     definitions.check_limits()?;
     let inputs =
         reports.iter().zip(origins).map(|(report, origins)| Aligned::new(report.clone(), origins));
-    let mut combined = Combined { inputs: inputs.collect(), operation, storage: Vec::new() };
+    let mut combined =
+        Combined { inputs: inputs.collect(), operation, warnings: Vec::new(), storage: Vec::new() };
     let cells_overlap = !matches!(plan, SystemPlan::SideBySide(_));
     for metric in definitions.metrics() {
         let storage = combined.settle(&mut definitions, metric, cells_overlap)?;
@@ -74,10 +77,20 @@ pub(crate) fn common_type(a: ValueType, b: ValueType) -> Option<ValueType> {
     }
 }
 
+pub(crate) fn unlike_types(
+    metric: &str,
+    (own, report): (ValueType, &Report),
+    other: (ValueType, &Report),
+) -> Error {
+    let (other_type, other) = (other.0, other.1.path().display());
+    invalid(format!("metric '{metric}' is {own} here, but {other_type} in {other}"))
+        .in_file(report.path())
+}
+
 impl Combined {
     /// A metric stays derived only if no report stores it.
     fn settle(
-        &self,
+        &mut self,
         definitions: &mut Definitions,
         id: MetricId,
         cells_overlap: bool,
@@ -86,15 +99,20 @@ impl Combined {
             self.inputs.iter().filter_map(|input| Some((input, input.metric(id)?))).collect();
         let metric = definitions.metric(id);
         let Some(&(first, stored)) = holders.iter().find(|(_, own)| !own.kind.is_derived()) else {
+            let differs =
+                |own: &cuber::Metric| (own.kind, &own.formulas) != (metric.kind, &metric.formulas);
+            if let Some((input, _)) = holders.iter().find(|(_, own)| differs(own)) {
+                let (name, path) = (&metric.name, input.report.path().display());
+                self.warnings.push(format!(
+                    "metric '{name}' has another expression in {path}; the first one is used"
+                ));
+            }
             return Ok((metric.kind, metric.value_type));
         };
         let mut common = stored.value_type;
         for (input, own) in &holders {
             common = common_type(common, own.value_type).ok_or_else(|| {
-                let (name, own_type, other) =
-                    (&own.name, own.value_type, first.report.path().display());
-                let cause = format!("metric '{name}' is {own_type} here, but {common} in {other}");
-                invalid(cause).in_file(input.report.path())
+                unlike_types(&own.name, (own.value_type, &input.report), (common, &first.report))
             })?;
         }
         // Inclusive rows from different trees would count a call path that only one of them has.
@@ -144,7 +162,12 @@ impl Combined {
 
 impl RowSource for Combined {
     fn warnings(&self) -> Vec<String> {
-        self.inputs.iter().flat_map(|input| input.report.warnings()).cloned().collect()
+        self.inputs
+            .iter()
+            .flat_map(|input| input.report.warnings())
+            .chain(&self.warnings)
+            .cloned()
+            .collect()
     }
 
     fn has_row(&self, metric: MetricId, cnode: CnodeId) -> Result<bool> {

@@ -66,6 +66,10 @@ fn metrics_of_unlike_types_are_refused() {
         &[],
     );
     let error = diff(&sample(), &other, Keep).unwrap_err();
+    assert_eq!(
+        growth(&sample(), &other, "min_time", None, 0).unwrap_err().file(),
+        Some(other.path())
+    );
     assert_eq!(error.file(), Some(other.path()));
     assert!(
         error.to_string().contains("metric 'min_time' is INT64 here, but MINDOUBLE in"),
@@ -104,6 +108,20 @@ fn a_count_that_its_children_exceed_keeps_its_total() {
     for converted in [exclusive, merge(&[sample(), report], Keep).unwrap()] {
         assert_eq!(total(&saved(converted), "visits"), 15.0);
     }
+}
+
+#[test]
+fn another_expression_under_one_name_is_warned_of() {
+    let with = |expression| {
+        let mut report = Arc::into_inner(sample()).unwrap();
+        report.add_metric(Metric::derived("x", MetricKind::Postderived, expression), None).unwrap();
+        Arc::new(report)
+    };
+    assert!(diff(&with("1"), &with("1"), Keep).unwrap().warnings().is_empty());
+    assert!(
+        diff(&with("1"), &with("2"), Keep).unwrap().warnings()[0]
+            .starts_with("metric 'x' has another expression")
+    );
 }
 
 #[test]

@@ -19,7 +19,7 @@ pub(crate) struct Arguments {
     /// A number of 0 or more
     #[arg(short, long, visible_alias = "by", allow_negative_numbers = true)]
     factor: f64,
-    /// Scale only these metrics and those below them [default: all]
+    /// Scale only these root metrics and those below them [default: all]
     #[arg(short, long = "metric", value_name = "NAME", value_delimiter = ',')]
     metrics: Vec<String>,
     #[command(flatten)]
@@ -32,9 +32,6 @@ pub(crate) fn run(arguments: Arguments, _: &mut Output) -> Result<()> {
     }
     let report = writing::open(&arguments.report)?;
     let named = arguments.metrics.iter().map(|name| input::find_metric(&report, name));
-    let mut metrics: Vec<_> = named.collect::<Result<_>>()?;
-    if metrics.is_empty() {
-        metrics.extend(report.definitions().metric_tree().roots());
-    }
+    let metrics: Vec<_> = named.collect::<Result<_>>()?;
     arguments.destination.save(&cube_analysis::scale(&report, arguments.factor, &metrics)?, "scale")
 }

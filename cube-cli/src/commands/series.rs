@@ -7,7 +7,7 @@ const EXAMPLES: &str = "\
 The system tree gets one root for each run, smallest first, with all its processes below.
 
 Examples:
-  cube series run-64 run-128 run-256 -o scaling   Follow each call path across three sizes";
+  cube series run-64 run-128 run-256 -o scaling   One report of three sizes";
 
 /// Put runs of several sizes side by side in one report
 #[derive(clap::Args)]

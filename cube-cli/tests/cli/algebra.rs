@@ -82,6 +82,10 @@ fn bad_input_is_named_and_leaves_no_output() {
     folder
         .run("cube topoassist sample.cubex --create 1x2")
         .fails(1, "3 locations do not fit 2 cells");
+    folder
+        .run("cube scale sample.cubex -f 2 -m mpi")
+        .fails(1, "metric 'mpi' is part of 'time'; scale that");
+    folder.run("cube clean sample.cubex -o ./").fails(2, "the output must name a file");
     folder.run("cube_diff sample.cubex").fails(2, "expected 2 file names");
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
 }
@@ -107,7 +111,7 @@ fn a_regression_fails_and_names_its_causes() {
 #[test]
 fn cmp_tells_equal_from_different() {
     let folder = Folder::new();
-    folder.run("cube scale sample.cubex --factor 1.001 --metric mpi").success();
+    folder.run("cube scale sample.cubex --factor 1.001 --metric time").success();
     folder.run("cube inclusify sample.cubex").success();
     assert_eq!(folder.run("cube_cmp sample inclusify").success(), "Experiments are equal.\n");
     assert!(
@@ -118,7 +122,7 @@ fn cmp_tells_equal_from_different() {
             .ends_with("Experiments are not equal.\n")
     );
     let text = folder.run("cube cmp sample.cubex scale.cubex").fails(1, "").stdout;
-    assert!(text.contains("mpi of main on Rank 0/Master is 0.25, then 0.25025"), "{text}");
+    assert!(text.contains("time of idle on Rank 0/Master is 16, then 16.016"), "{text}");
     folder.run("cube cmp sample.cubex scale.cubex --tolerance 0.2%").success();
 }
 

@@ -17,10 +17,17 @@ impl Parser<'_> {
                     self.close_metric(id)?;
                     open = self.anchor.definitions.metric_tree().parent(id);
                 }
-                (Tag::Close(Element::Metrics), None) => return Ok(()),
+                (Tag::Close(Element::Metrics), None) => break,
                 (tag, _) => return Err(unexpected(tag, Element::Metrics)),
             }
         }
+        let (definitions, mut names) = (&self.anchor.definitions, hashbrown::HashSet::new());
+        let mut all = definitions.metrics().map(|id| &definitions.metric(id).name);
+        let repeated = all.find(|&name| !names.insert(name));
+        let warning = repeated
+            .map(|name| format!("several metrics are named {name:?}; the name finds the first"));
+        self.anchor.warnings.extend(warning);
+        Ok(())
     }
 
     fn open_metric(&mut self, parent: Option<MetricId>) -> Result<MetricId> {

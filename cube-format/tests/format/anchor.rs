@@ -75,6 +75,13 @@ fn a_gzipped_anchor_may_have_several_members_and_padding() {
 }
 
 #[test]
+fn a_repeated_metric_name_is_warned_of() {
+    let second = "<metric id=\"8\"><uniq_name>m</uniq_name><dtype>FLOAT</dtype></metric></metrics>";
+    let warnings = anchor::read(SMALL.replace("</metrics>", second).as_bytes()).unwrap().warnings;
+    assert_eq!(warnings, ["several metrics are named \"m\"; the name finds the first"]);
+}
+
+#[test]
 fn bytes_that_are_not_utf8_are_replaced() {
     let latin1: Vec<u8> =
         SMALL.replace("host", "h~st").bytes().map(|b| if b == b'~' { 0xf6 } else { b }).collect();

@@ -130,7 +130,13 @@ impl Input {
     fn read_archive(&self) -> Result<Report> {
         let Archive { members, warnings, .. } = Archive::scan(&*self.bytes)?;
         let member = members.get(anchor::MEMBER_NAME);
-        let member = member.ok_or_else(|| damaged("the archive has no anchor.xml"))?;
+        let member =
+            member.ok_or_else(|| match members.keys().find(|name| name.ends_with(".cubex")) {
+                Some(name) => {
+                    not_a_report(&format!("it is a tar archive that holds {name}; unpack it"))
+                }
+                None => damaged("the archive has no anchor.xml"),
+            })?;
         let anchor = anchor::read(RangeReader::new(&*self.bytes, member.range.clone()));
         let mut anchor = anchor.map_err(|error| error.context(anchor::MEMBER_NAME))?;
         anchor.warnings.extend(warnings);

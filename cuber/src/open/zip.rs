@@ -22,7 +22,7 @@ pub(super) fn enter(input: &mut Input, inside: &Path) -> Result<()> {
     let below: Vec<_> = names.iter().filter(|name| name.starts_with(inside)).cloned().collect();
     let chosen = match below.as_slice() {
         [] if inside != Path::new("") => {
-            let message = format!("it holds no {}", inside.display());
+            let message = format!("it holds no '{}'", inside.display());
             return Err(Error::new(ErrorKind::Io(io::ErrorKind::NotFound), message));
         }
         [only] if only == inside => only.clone(),
@@ -44,7 +44,7 @@ pub(super) fn enter(input: &mut Input, inside: &Path) -> Result<()> {
 fn from_zip(error: ZipError) -> Error {
     match error {
         ZipError::Io(error) => error.into(),
-        other => damaged(other.to_string()),
+        other => damaged(format!("the zip file is cut off or damaged ({other})")),
     }
 }
 

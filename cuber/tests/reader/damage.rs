@@ -57,6 +57,7 @@ fn damage_inside_names_the_metric_and_the_member() {
             replaced(plain(), b"00000000202", b"00000000102"),
             "(0.data): it has 56 bytes of values, but needs 120",
         ),
+        (replaced(plain(), b"anchor.xml", b"ab/c.cubex"), "holds ab/c.cubex; unpack it"),
         (replaced(plain(), b"anchor.xml", b"b"), "the archive has no anchor.xml"),
         (replaced(plain(), b"</program>", b"<!--     >"), "anchor.xml: line "),
         (corrupt_stream, "metric 'time' (0.data): row 0: "),

@@ -88,7 +88,10 @@ fn a_path_may_lead_into_a_zip_file() {
         Report::open(&path).unwrap_err().to_string().ends_with("a/profile.cubex, b/profile.cubex")
     );
     assert!(
-        Report::open(path.join("c")).unwrap_err().to_string().ends_with("runs.zip: it holds no c")
+        Report::open(path.join("c"))
+            .unwrap_err()
+            .to_string()
+            .ends_with("runs.zip: it holds no 'c'")
     );
 }
 
