@@ -110,6 +110,9 @@ impl<'a> Request<'a> {
             Question::Patterns { view } => side::patterns(&scene(view)?),
             Question::Configuration { report } => side::configuration(store, report),
             Question::Advisor { view, model } => side::advisor(&scene(view)?, *model),
+            Question::FilterPatterns { view, tree, rows } => {
+                side::filter_patterns(&scene(view)?, *tree, rows)
+            }
             Question::Score { report, filter } => side::score(&self.reader(report)?, filter),
         }
     }

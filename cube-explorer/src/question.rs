@@ -34,6 +34,7 @@ pub(crate) enum Question {
     Patterns { view: View },
     Configuration { report: Handle },
     Advisor { view: View, model: PopModel },
+    FilterPatterns { view: View, tree: Tree, rows: Vec<Row> },
     Score { report: Handle, filter: String },
 }
 

@@ -1,5 +1,8 @@
 //! The POP efficiencies, and the size of a trace under a filter.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
 use cube_analysis::pop::{self, Figure, Run, Scaling};
 use cube_analysis::score::{Criteria, Estimate, Filter, Line, Score};
 use serde_json::{Value, json};
@@ -8,11 +11,12 @@ use crate::Result;
 use crate::fault::refused;
 use crate::numbers::{Context, Pick, Reader};
 use crate::scene::Scene;
-use crate::view::{PopModel, Tree};
+use crate::shape::Row;
+use crate::view::{Pane, PopModel, Tree};
 
 const MAX_REGIONS: usize = 500;
 
-fn run(reader: &Reader<'_>, context: &Context) -> Result<std::sync::Arc<Run>> {
+fn run(reader: &Reader<'_>, context: &Context) -> Result<Arc<Run>> {
     reader.cached(format_args!("run {context:?}"), || {
         let tops: Vec<_> = reader.terms(context).into_iter().map(|(cnode, _)| cnode).collect();
         let run = Run::new(&reader.model.report, &tops)?;
@@ -57,6 +61,19 @@ pub(crate) fn advisor(scene: &Scene<'_>, model: PopModel) -> Result<Value> {
         None => own.efficiencies(model),
     };
     Ok(json!({"efficiencies": describe(efficiencies), "quantities": describe(own.quantities())}))
+}
+
+pub(crate) fn filter_patterns(scene: &Scene<'_>, tree: Tree, rows: &[Row]) -> Result<Value> {
+    let (model, mut regions, mut files) = (scene.model(), BTreeSet::new(), BTreeSet::new());
+    if tree.pane() != Pane::Call {
+        return Err(refused("Only regions can be filtered."));
+    }
+    for &row in rows {
+        let region = model.definitions().region(model.callee(tree, model.shape(tree).check(row)?));
+        regions.insert(Filter::pattern(region.name));
+        files.extend(super::files::file_of(&region).map(Filter::pattern));
+    }
+    Ok(json!({"regions": regions, "files": files}))
 }
 
 pub(crate) fn score(reader: &Reader<'_>, filter: &str) -> Result<Value> {

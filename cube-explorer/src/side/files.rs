@@ -1,5 +1,6 @@
 //! Listings, sources, Score-P's configuration and saved state.
 
+use cuber::Region;
 use serde_json::{Value, json};
 
 use crate::scene::Scene;
@@ -19,6 +20,10 @@ pub(super) fn companion(store: &dyn Store, report: &Handle, name: &str) -> Resul
     }
 }
 
+pub(super) fn file_of<'a>(region: &Region<'a>) -> Option<&'a str> {
+    Some(region.module).filter(|module| !NO_FILES.contains(module))
+}
+
 pub(crate) fn files(store: &dyn Store, folder: &str) -> Result<Value> {
     Ok(json!({
         "entries": store.list(folder)?,
@@ -31,12 +36,14 @@ pub(crate) fn files(store: &dyn Store, folder: &str) -> Result<Value> {
 pub(crate) fn source(scene: &Scene<'_>, relocated: Option<&str>) -> Result<Value> {
     let (model, tree) = (scene.model(), scene.tree(Pane::Call));
     let region = model.definitions().region(model.callee(tree, scene.panel(tree)?.latest()?));
-    let file = if NO_FILES.contains(&region.module) { "" } else { region.module };
-    let wanted = relocated.or(Some(file)).filter(|file| !file.is_empty());
+    let file = file_of(&region);
+    let wanted = relocated.or(file);
     let text =
         wanted.map(|file| scene.reader.request.explorer.store.read_source(file)).transpose()?;
     let [first, last] = [region.begin_line, region.end_line].map(|line| (line > 0).then_some(line));
-    Ok(json!({"file": file, "firstLine": first, "lastLine": last, "text": text.flatten()}))
+    Ok(
+        json!({"file": file.unwrap_or(""), "firstLine": first, "lastLine": last, "text": text.flatten()}),
+    )
 }
 
 pub(crate) fn configuration(store: &dyn Store, report: &Handle) -> Result<Value> {

@@ -7,7 +7,7 @@ mod metric_text;
 mod patterns;
 mod summary;
 
-pub(crate) use advice::{advisor, score};
+pub(crate) use advice::{advisor, filter_patterns, score};
 pub(crate) use files::{configuration, files, load_state, save_state, source};
 pub(crate) use info::info;
 pub(crate) use metric_text::parse_metric;

@@ -11,13 +11,15 @@ use crate::{Fault, Result};
 pub(super) const FILE: &str = "*.stat";
 const FIGURES: [&str; 8] = ["mean", "median", "min", "max", "sum", "variance", "q1", "q3"];
 
-/// `name metric-id count` and some of the [`FIGURES`]. Newer files leave out the id.
-fn pattern(model: &Model, words: &[&str]) -> Option<Value> {
+/// `name metric-id count` and some of the [`FIGURES`]. Scalasca 2 leaves out the id.
+///
+/// The number of words tells which, but for one case, in which the file's header must.
+fn pattern(model: &Model, words: &[&str], header_has_id: bool) -> Option<Value> {
     let (name, numbers) = words.split_first()?;
     let numbers: Vec<f64> = numbers.iter().map(|word| word.parse().ok()).collect::<Option<_>>()?;
     let has_id = match numbers.len() {
-        2 | 7 => numbers[1].fract() == 0.0,
-        8 | 10 => true,
+        7 => header_has_id,
+        2 | 8 | 10 => true,
         1 | 6 | 9 => false,
         _ => return None,
     };
@@ -49,8 +51,11 @@ pub(crate) fn patterns(scene: &Scene<'_>) -> Result<Value> {
     let (model, handle) = (scene.model(), &scene.view.report);
     let text = companion(&*scene.reader.request.explorer.store, handle, FILE)?.unwrap_or_default();
     let mut patterns: Vec<Value> = Vec::new();
-    let lines = (1..).zip(super::lines(&text)).filter(|(_, line)| !line.trim().is_empty());
-    for (number, line) in lines.skip(1) {
+    let mut lines = (1..).zip(super::lines(&text)).filter(|(_, line)| !line.trim().is_empty());
+    let header = lines.next().map_or("", |(_, header)| header);
+    let has_id =
+        !header.split_whitespace().nth(1).is_some_and(|it| it.eq_ignore_ascii_case("count"));
+    for (number, line) in lines {
         let words: Vec<_> = line.split_whitespace().collect();
         let fault = |wanted| {
             Fault::Report(format!(
@@ -65,7 +70,8 @@ pub(crate) fn patterns(scene: &Scene<'_>) -> Result<Value> {
             worst.ok_or_else(|| fault("a pattern first"))?.push(instance?);
         } else {
             patterns.push(
-                pattern(model, &words).ok_or_else(|| fault("a name, a metric id and a count"))?,
+                pattern(model, &words, has_id)
+                    .ok_or_else(|| fault("a name, a metric id and a count"))?,
             );
         }
     }

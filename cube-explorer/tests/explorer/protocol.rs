@@ -71,6 +71,7 @@ fn questions() -> Vec<Value> {
         json!({"ask": "patterns", "view": view}),
         json!({"ask": "configuration", "report": report}),
         json!({"ask": "advisor", "view": view, "model": "bsc"}),
+        json!({"ask": "filterPatterns", "view": view, "tree": "flat", "rows": [0]}),
         json!({"ask": "score", "report": {"paths": ["sample.cubex"]}, "filter": ""}),
     ];
     let rows = |tree| json!({"ask": "rows", "view": view, "tree": tree, "first": 0, "count": 9, "columns": columns});

@@ -32,6 +32,16 @@ fn pattern_statistics_are_read_as_users_save_them() {
 }
 
 #[test]
+fn pattern_statistics_of_scalasca_2_have_no_metric_ids() {
+    let page = Page::sample();
+    let text = "PatternName Count Mean Median Minimum Maximum Sum Variance\nmpi 2 3 3 2 4 6 1\n";
+    fs::write(page.folder.join("sample.stat"), text).unwrap();
+    let pattern = &page.about("patterns", json!({}))["patterns"][0];
+    let fields = ["metric", "count", "mean", "variance"].map(|field| rounded(&pattern[field]));
+    assert_eq!(fields, [1, 2, 3, 1]);
+}
+
+#[test]
 fn a_source_that_has_moved_is_found_by_the_end_of_its_path() {
     let page = Page::sample().showing("loop.cubex");
     assert_eq!(page.about("source", json!({}))["text"], json!(null));

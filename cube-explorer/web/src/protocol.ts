@@ -535,6 +535,11 @@ export interface Protocol {
     question: { view: View; model: "mpi" | "multiplicative" | "additive" | "bsc" };
     answer: { efficiencies: Figure[]; quantities: Figure[] };
   };
+  /** The regions and the files of some rows of the call pane, as a filter file must spell them. */
+  filterPatterns: {
+    question: { view: View; tree: Tree; rows: RowId[] };
+    answer: { regions: string[]; files: string[] };
+  };
   /** The size of a trace without and with a filter file's text, and the 500 largest regions. */
   score: {
     question: { report: ReportHandle; filter: string };
