@@ -18,9 +18,9 @@ mpi 1 4 2.5 2 1 5 10 0.5 1.5 3
 
   await tab.getByRole("cell", { name: "mpi", exact: true }).click();
   await explorer.expectSelected("metric", ["mpi"]);
-  await expect(tab.getByRole("table", { name: "Durations of mpi" }).locator("td.number")).toHaveText(
-    ["1.000", "1.500", "2.000", "3.000", "5.000", "2.500", "0.500"],
-  );
+  await expect(
+    tab.getByRole("table", { name: "Durations of mpi" }).locator("td.number"),
+  ).toHaveText(["1.000", "1.500", "2.000", "3.000", "5.000", "2.500", "0.500"]);
   await tab.getByRole("cell", { name: "send" }).click();
   await explorer.expectRows("system", ["cluster 111.00"]);
   await explorer.expectSelected("call", ["send"]);
@@ -37,7 +37,9 @@ test("Score-P's configuration is listed with help", async ({ explorer, page }) =
   await expect(rows).toHaveText([/SCOREP_TOTAL_MEMORY/]);
 });
 
-test("the advisor rates the selected call path, and names what is missing", async ({ explorer }) => {
+test("the advisor rates the selected call path, and names what is missing", async ({
+  explorer,
+}) => {
   const report = sample();
   report.calls[1]!.values = { time: [4, 4, 10] };
   await explorer.open(report);
@@ -85,7 +87,7 @@ test("the algebra opens a difference with no report open", async ({ explorer, pa
   await open.click();
   await explorer.expectRows("metric", ["time 6,882.00", "visits 0"]);
 
-  await explorer.command("Combine reports");
+  await explorer.command("Combine reports…");
   await page.getByLabel("Operation").selectOption({ label: "Mean" });
   await open.click();
   await explorer.expectRows("metric", ["time 6,882.00", "visits 45"]);

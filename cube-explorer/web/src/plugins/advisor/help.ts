@@ -18,7 +18,8 @@ export const help: Record<string, string> = {
   openmp_load_balance: "The part of the load balance that MPI does not explain.",
   openmp_communication: "The part of the communication efficiency that MPI does not explain.",
   computation_scaling: "The total computing time of run B over that of this run.",
-  instruction_scaling: "The instructions of run B over those of this run. Replicated work lowers it.",
+  instruction_scaling:
+    "The instructions of run B over those of this run. Replicated work lowers it.",
   ipc_scaling: "Instructions per cycle against run B. Caches and memory bandwidth move it.",
   frequency_scaling: "The clock rate against run B.",
 };

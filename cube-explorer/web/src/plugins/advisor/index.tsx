@@ -29,7 +29,12 @@ function Efficiency({ figure: { key, name, depth, value, need, rating } }: { fig
           <>
             <span class="number">{formatNumber(value)}</span>
             <span class="gauge">
-              <span style={{ width: `${100 * Math.max(0, Math.min(value, 1))}%`, background: colorOf(value) }} />
+              <span
+                style={{
+                  width: `${100 * Math.max(0, Math.min(value, 1))}%`,
+                  background: colorOf(value),
+                }}
+              />
             </span>
             <span class="muted">{rating}</span>
           </>
@@ -42,17 +47,26 @@ function Efficiency({ figure: { key, name, depth, value, need, rating } }: { fig
 
 function save({ efficiencies, quantities }: Answer<"advisor">): void {
   const line = ({ name, value, rating, need }: Figure) => [name, value, rating ?? need];
-  downloadCsv("POP efficiencies", [["Figure", "Value", "Remark"], ...[...efficiencies, ...quantities].map(line)]);
+  downloadCsv("POP efficiencies", [
+    ["Figure", "Value", "Remark"],
+    ...[...efficiencies, ...quantities].map(line),
+  ]);
 }
 
 function Advisor({ view: { report, other, call }, summary }: TabProps) {
-  const model = chosenModel.value ?? (summary.locations > summary.processes ? "multiplicative" : "mpi");
+  const model =
+    chosenModel.value ?? (summary.locations > summary.processes ? "multiplicative" : "mpi");
   const advice = useAnswer("advisor", { view: { report, other, call }, model });
   const { value } = advice;
   return (
     <div class="fill">
       <Toolbar>
-        <Select label="Model" options={models} value={model} onChange={(next) => (chosenModel.value = next)} />
+        <Select
+          label="Model"
+          options={models}
+          value={model}
+          onChange={(next) => (chosenModel.value = next)}
+        />
         <span class="spacer" />
         {value && <Button icon="download" title="Save as CSV" onClick={() => save(value)} />}
       </Toolbar>
@@ -67,12 +81,16 @@ function Advisor({ view: { report, other, call }, summary }: TabProps) {
             <Facts
               facts={quantities.map(({ name, value, need }) => [
                 name,
-                need ? <span class="muted">{need}</span> : formatNumber(value, { integer: true, detailed: true }),
+                need ? (
+                  <span class="muted">{need}</span>
+                ) : (
+                  formatNumber(value, { integer: true, detailed: true })
+                ),
               ])}
             />
             <p class="muted">
-              For the selected call paths and all that they call. Below 0.8 deserves attention; click
-              a figure for its meaning.
+              For the selected call paths and all that they call. Below 0.8 deserves attention;
+              click a figure for its meaning.
               {other && " Scaling is strong scaling against run B."}
               {(model === "multiplicative" || model === "additive") &&
                 " A process's time in parallel regions includes its threads' waiting."}

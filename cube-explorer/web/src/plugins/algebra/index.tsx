@@ -7,8 +7,16 @@ type Operation = NonNullable<ReportHandle["operation"]>;
 const operations: { value: Operation; label: string; help: string }[] = [
   { value: "diff", label: "Difference", help: "The first report minus the second." },
   { value: "mean", label: "Mean", help: "The mean of repeated runs, which evens out noise." },
-  { value: "merge", label: "Merge", help: "The metrics of all in one report. Where they overlap, the last wins." },
-  { value: "scaling", label: "Scaling", help: "Runs of several sizes, each as a root of the system tree." },
+  {
+    value: "merge",
+    label: "Merge",
+    help: "The metrics of all in one report. Where they overlap, the last wins.",
+  },
+  {
+    value: "scaling",
+    label: "Scaling",
+    help: "Runs of several sizes, each as a root of the system tree.",
+  },
 ];
 
 // Kept while the result is open, so that it can be varied.
@@ -19,15 +27,25 @@ function Algebra() {
   const paths = operands.value;
   const isDifference = operation.value === "diff";
   const isReady = isDifference ? paths.length === 2 : paths.length >= 2;
-  const raise = (at: number) => (operands.value = paths.toSpliced(at - 1, 2, paths[at]!, paths[at - 1]!));
+  const raise = (at: number) =>
+    (operands.value = paths.toSpliced(at - 1, 2, paths[at]!, paths[at - 1]!));
   return (
     <div class="algebra">
       <FileBrowser onPick={(path) => (operands.value = [...operands.value, path])} />
       <div class="fill">
         <Toolbar>
-          <Select label="Operation" options={operations} value={operation.value} onChange={(next) => (operation.value = next)} />
+          <Select
+            label="Operation"
+            options={operations}
+            value={operation.value}
+            onChange={(next) => (operation.value = next)}
+          />
           <span class="spacer" />
-          <Button kind="primary" disabled={!isReady} onClick={() => openReport({ paths, operation: operation.value })}>
+          <Button
+            kind="primary"
+            disabled={!isReady}
+            onClick={() => openReport({ paths, operation: operation.value })}
+          >
             Open the result
           </Button>
         </Toolbar>
@@ -42,7 +60,11 @@ function Algebra() {
                 </span>
                 <span class="spacer" />
                 {at > 0 && <Button icon="up" title={`Move ${path} up`} onClick={() => raise(at)} />}
-                <Button icon="close" title={`Remove ${path}`} onClick={() => (operands.value = paths.toSpliced(at, 1))} />
+                <Button
+                  icon="close"
+                  title={`Remove ${path}`}
+                  onClick={() => (operands.value = paths.toSpliced(at, 1))}
+                />
               </li>
             ))}
           </ol>

@@ -29,12 +29,22 @@ function Configuration({ view: { report } }: TabProps) {
   return (
     <div class="fill">
       <Toolbar>
-        <TextField label="Search" hideLabel placeholder="Search" value={search} onChange={setSearch} />
+        <TextField
+          label="Search"
+          hideLabel
+          placeholder="Search"
+          value={search}
+          onChange={setSearch}
+        />
       </Toolbar>
       <Await value={useAnswer("configuration", { report })}>
         {({ variables }) =>
           variables.some(matches) ? (
-            <Table name="Score-P configuration" columns={columns} rows={variables.filter(matches)} />
+            <Table
+              name="Score-P configuration"
+              columns={columns}
+              rows={variables.filter(matches)}
+            />
           ) : (
             <Empty title="No such variable">
               <code>scorep-info config-vars --full</code> lists all that your Score-P knows.

@@ -1,5 +1,15 @@
 import "./filter.css";
-import { ask, Button, download, Failure, formatNumber, Loading, shared, showTab, signal } from "../../api";
+import {
+  ask,
+  Button,
+  download,
+  Failure,
+  formatNumber,
+  Loading,
+  shared,
+  showTab,
+  signal,
+} from "../../api";
 import { Table, Toolbar, useAnswer, useEffect, useRef } from "../../api";
 import type { Answer, CommandContext, Plugin, ScoreLine, TableColumn, TabProps } from "../../api";
 import { type Verdict, withRules } from "./rules";
@@ -44,9 +54,19 @@ const columns: TableColumn<ScoreLine>[] = [
       </span>
     ),
   },
-  { title: "Buffer", numeric: true, value: ({ bytes }) => bytes, render: ({ bytes }) => formatBytes(bytes) },
+  {
+    title: "Buffer",
+    numeric: true,
+    value: ({ bytes }) => bytes,
+    render: ({ bytes }) => formatBytes(bytes),
+  },
   { title: "Visits", numeric: true, value: ({ visits }) => visits },
-  { title: "µs/visit", numeric: true, value: microseconds, render: (line) => formatNumber(microseconds(line)) },
+  {
+    title: "µs/visit",
+    numeric: true,
+    value: microseconds,
+    render: (line) => formatNumber(microseconds(line)),
+  },
 ];
 
 const sizes = [
@@ -75,11 +95,14 @@ function FilterHelper({ view: { report } }: TabProps) {
   const latest = useRef(value);
   const score = (latest.current = value ?? latest.current);
   useEffect(() => {
-    removed.value = new Set(score?.regions.filter(({ filtered }) => filtered).map(({ name }) => name));
+    removed.value = new Set(
+      score?.regions.filter(({ filtered }) => filtered).map(({ name }) => name),
+    );
     return () => void (removed.value = new Set());
   }, [score]);
   if (!score && !error) return <Loading />;
-  if (!score && !filter.value) return <Failure title="No estimate for this report">{error}</Failure>;
+  if (!score && !filter.value)
+    return <Failure title="No estimate for this report">{error}</Failure>;
 
   const proposed = score?.proposed ?? [];
   return (
@@ -93,7 +116,11 @@ function FilterHelper({ view: { report } }: TabProps) {
           Exclude {proposed.length} short and frequent
         </Button>
         <span class="spacer" />
-        <Button icon="download" disabled={!filter.value || Boolean(error)} onClick={() => download("scorep.filter", filter.value)}>
+        <Button
+          icon="download"
+          disabled={!filter.value || Boolean(error)}
+          onClick={() => download("scorep.filter", filter.value)}
+        >
           Save filter
         </Button>
       </Toolbar>
@@ -134,9 +161,17 @@ export default {
   name: "Filter helper",
   help: "Builds a Score-P filter file, and estimates the size of the trace meanwhile.",
   setup(cube) {
-    cube.addTab({ id: "filter", title: "Filter", place: "side", order: 65, component: FilterHelper });
+    cube.addTab({
+      id: "filter",
+      title: "Filter",
+      place: "side",
+      order: 65,
+      component: FilterHelper,
+    });
     cube.addMarker(({ label }, tree) =>
-      cube.paneOf(tree) === "call" && removed.value.has(label) ? { dim: true, badge: "filtered" } : null,
+      cube.paneOf(tree) === "call" && removed.value.has(label)
+        ? { dim: true, badge: "filtered" }
+        : null,
     );
     for (const [title, verdict, block] of commands) {
       cube.addCommand({
@@ -147,7 +182,8 @@ export default {
         when: ({ tree }) => cube.paneOf(tree) === "call",
         async run({ view, tree, rows }: CommandContext) {
           const { regions, files } = await ask("filterPatterns", { view, tree, rows });
-          if (block === "FILE" && files.length === 0) throw new Error("The report names no file for it.");
+          if (block === "FILE" && files.length === 0)
+            throw new Error("The report names no file for it.");
           decide(verdict, block === "FILE" ? files : regions, block);
           showTab("filter");
         },

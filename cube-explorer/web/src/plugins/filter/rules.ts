@@ -1,9 +1,17 @@
 export type Verdict = "EXCLUDE" | "INCLUDE";
 
 /** Adds rules at the end of a filter file's block, where they win, and drops those they overrule. */
-export function withRules(text: string, block: "REGION" | "FILE", verdict: Verdict, patterns: string[]): string {
+export function withRules(
+  text: string,
+  block: "REGION" | "FILE",
+  verdict: Verdict,
+  patterns: string[],
+): string {
   const [begin, end] = [`SCOREP_${block}_NAMES_BEGIN`, `SCOREP_${block}_NAMES_END`];
-  let lines = text.trimEnd().split(/\r?\n/).filter((line, at) => line || at > 0);
+  let lines = text
+    .trimEnd()
+    .split(/\r?\n/)
+    .filter((line, at) => line || at > 0);
   if (!lines.some((line) => line.trim() === end)) lines = [...lines, begin, end];
   const last = lines.findLastIndex((line) => line.trim() === end);
   const overruled = new Set(patterns.flatMap((name) => [`EXCLUDE ${name}`, `INCLUDE ${name}`]));

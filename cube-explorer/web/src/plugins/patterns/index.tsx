@@ -12,7 +12,13 @@ function timeColumn<Row>(title: string, value: (row: Row) => number | null): Tab
 }
 
 /** Whiskers from the shortest to the longest instance, on a scale from 0 to `top`. */
-function Box({ pattern: { min, q1, median, q3, max, mean }, top }: { pattern: Pattern; top: number }) {
+function Box({
+  pattern: { min, q1, median, q3, max, mean },
+  top,
+}: {
+  pattern: Pattern;
+  top: number;
+}) {
   if (min === null || max === null || !(top > 0)) return null;
   const x = (value: number) => `${(100 * value) / top}%`;
   const tick = (value: number | null, kind?: string) =>
@@ -73,7 +79,8 @@ function Patterns({ view: { report } }: TabProps) {
   return (
     <Await value={useAnswer("patterns", { view: { report } })}>
       {({ patterns }) => {
-        if (patterns.length === 0) return <Empty title="No wait states">The .stat file lists none.</Empty>;
+        if (patterns.length === 0)
+          return <Empty title="No wait states">The .stat file lists none.</Empty>;
         const top = patterns.reduce((most, { max }) => Math.max(most, max ?? 0), 0);
         const columns: TableColumn<Pattern>[] = [
           { title: "Pattern", value: ({ name }) => name },
@@ -118,7 +125,8 @@ export default {
       if (!key) return;
       void cube.attempt(async () => {
         const { patterns } = await ask("patterns", { view: { report: JSON.parse(key) } });
-        if (key === reportKey.peek()) withWorst.value = patterns.filter(({ worst }) => worst.length);
+        if (key === reportKey.peek())
+          withWorst.value = patterns.filter(({ worst }) => worst.length);
       });
     });
     cube.addMarker(({ id }, tree) => {
