@@ -14,7 +14,7 @@ use crate::model::{Model, metrics};
 use crate::numbers::Reader;
 use crate::question::Question;
 use crate::scene::Scene;
-use crate::view::{Handle, Operation};
+use crate::view::{Handle, Operation, Step};
 use crate::{Fault, Result, Store, panel, plots, side};
 
 const CACHED_BYTES: usize = 512 << 20;
@@ -89,8 +89,7 @@ impl<'a> Request<'a> {
             ),
             Question::ParseMetric { text } => Ok(json!(side::parse_metric(text)?)),
             Question::SaveCopy { report, name } => {
-                let model = self.model(report)?;
-                Ok(json!({"path": store.save_beside(&report.paths[0], name, &model.report)?}))
+                Ok(json!({"path": self.save_copy(report, name)?}))
             }
             Question::LoadState { path } => side::load_state(store, path),
             Question::SaveState { path, state } => side::save_state(store, path, state),
@@ -134,7 +133,7 @@ impl<'a> Request<'a> {
             |done: usize| format!("{paths:?} {versions:?} {operation:?} {:?}", &steps[..done]);
         let known = (1..=steps.len()).rev().find(|&done| models.contains(&key(done))).unwrap_or(0);
         let mut model = models.get(&key(known), || {
-            let opened = Model::new(self.open(paths, *operation)?);
+            let opened = Model::new(self.open(handle, Tasks::Detached)?);
             let model = steps[..known].iter().try_fold(opened, |model, step| model.apply(step))?;
             Ok((model, FILE_WEIGHT))
         })?;
@@ -145,14 +144,29 @@ impl<'a> Request<'a> {
         Ok(model)
     }
 
-    fn open(self, paths: &[String], operation: Option<Operation>) -> Result<Report> {
-        let options = OpenOptions::new().tasks(Tasks::Detached);
+    /// Cuts stay out of a copy, and its tasks stay where other tools expect them.
+    fn save_copy(self, handle: &Handle, name: &str) -> Result<String> {
+        self.model(handle)?;
+        let changes_metrics = |step: &&Step| {
+            matches!(step, Step::Remap | Step::DefineMetric { .. } | Step::RemoveMetric { .. })
+        };
+        let opened = Model::new(self.open(handle, Tasks::Stored)?);
+        let model = handle
+            .steps
+            .iter()
+            .filter(changes_metrics)
+            .try_fold(opened, |model, step| model.apply(step))?;
+        Ok(self.explorer.store.save_beside(&handle.paths[0], name, &model.report)?)
+    }
+
+    fn open(self, Handle { paths, operation, .. }: &Handle, tasks: Tasks) -> Result<Report> {
+        let options = OpenOptions::new().tasks(tasks);
         let open = |path: &String| {
             self.check().and_then(|()| Ok(self.explorer.store.open(path, options)?))
         };
         let all = || paths.iter().map(|path| open(path).map(Arc::new)).collect::<Result<Vec<_>>>();
         let shape = SystemShape::default();
-        Ok(match (operation, paths) {
+        Ok(match (operation, &paths[..]) {
             (None, [path]) => open(path)?,
             (None, _) => return Err(bad_question("a report without an operation has one path")),
             (Some(_), [] | [_]) => return Err(refused("Choose at least two reports.")),

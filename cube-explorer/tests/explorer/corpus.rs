@@ -51,6 +51,16 @@ fn tasks_have_their_own_tree_and_count_once_in_the_flat_view() {
 }
 
 #[test]
+fn a_copy_keeps_its_tasks_below_the_root() {
+    let Some(corpus) = cube_testkit::corpus() else { return };
+    let page = Page::sample();
+    std::fs::copy(corpus.join("reports/heat-traced.cubex"), page.folder.join("run.cubex")).unwrap();
+    page.ask(json!({"ask": "saveCopy", "report": {"paths": ["run.cubex"]}, "name": "copy"}));
+    let copy = cuber::Report::open(page.folder.join("copy.cubex")).unwrap();
+    assert_eq!(copy.definitions().call_tree().roots().len(), 1);
+}
+
+#[test]
 fn remapping_keeps_the_selected_metric_and_the_loop() {
     let Some(mut page) = corpus_page("heat-clustered.cubex") else { return };
     let summary = |page: &Page| page.ask(json!({"ask": "summary", "report": page.view["report"]}));

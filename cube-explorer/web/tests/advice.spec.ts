@@ -18,9 +18,16 @@ mpi 1 4 2.5 2 1 5 10 0.5 1.5 3
 
   await tab.getByRole("cell", { name: "mpi", exact: true }).click();
   await explorer.expectSelected("metric", ["mpi"]);
-  await expect(
-    tab.getByRole("table", { name: "Durations of mpi" }).locator("td.number"),
-  ).toHaveText(["1.000", "1.500", "2.000", "3.000", "5.000", "2.500", "0.500"]);
+  await expect(tab.locator("dd")).toHaveText([
+    "10.000",
+    "1.000",
+    "1.500",
+    "2.000",
+    "3.000",
+    "5.000",
+    "2.500",
+    "0.500",
+  ]);
   await tab.getByRole("cell", { name: "send" }).click();
   await explorer.expectRows("system", ["cluster 111.00"]);
   await explorer.expectSelected("call", ["send"]);
@@ -31,8 +38,8 @@ test("Score-P's configuration is listed with help", async ({ explorer, page }) =
   const text = "SCOREP_TIMER='tsc'\r\nSCOREP_TOTAL_MEMORY=16384000\r\n";
   writeFileSync(join(explorer.folder, "scorep.cfg"), text);
   await explorer.open();
-  const rows = (await explorer.tab("Score-P")).locator("tbody tr");
-  await expect(rows).toHaveText([/SCOREP_TIMER.*clock.*tsc$/, /SCOREP_TOTAL_MEMORY.*16384000$/]);
+  const rows = (await explorer.tab("Score-P")).getByRole("listitem");
+  await expect(rows).toHaveText([/^SCOREP_TIMER=tscThe clock/, /^SCOREP_TOTAL_MEMORY=16384000The/]);
   await page.getByRole("textbox", { name: "Search", exact: true }).fill("Flushed");
   await expect(rows).toHaveText([/SCOREP_TOTAL_MEMORY/]);
 });

@@ -1,26 +1,24 @@
-import { Await, Empty, Table, TextField, Toolbar, useAnswer, useState } from "../../api";
-import type { Answer, Plugin, TableColumn, TabProps } from "../../api";
+import "./configuration.css";
+import { Await, Empty, TextField, Toolbar, useAnswer, useState } from "../../api";
+import type { Answer, Plugin, TabProps } from "../../api";
 import { helpFor } from "./help";
 
 type Variable = Answer<"configuration">["variables"][number];
 
-const columns: TableColumn<Variable>[] = [
-  {
-    title: "Variable",
-    value: ({ name }) => name,
-    render: ({ name }) => (
-      <>
-        {name}
-        <div class="muted">{helpFor(name)}</div>
-      </>
-    ),
-  },
-  {
-    title: "Value",
-    value: ({ value }) => value,
-    render: ({ value }) => <div style={{ minWidth: "12ch" }}>{value}</div>,
-  },
-];
+function Variables({ variables }: { variables: Variable[] }) {
+  return (
+    <ul class="scroll variables" aria-label="Score-P configuration">
+      {variables.map(({ name, value }, at) => (
+        <li key={at}>
+          <code>
+            {name}=<strong>{value}</strong>
+          </code>
+          <div class="muted">{helpFor(name)}</div>
+        </li>
+      ))}
+    </ul>
+  );
+}
 
 function Configuration({ view: { report } }: TabProps) {
   const [search, setSearch] = useState("");
@@ -40,11 +38,7 @@ function Configuration({ view: { report } }: TabProps) {
       <Await value={useAnswer("configuration", { report })}>
         {({ variables }) =>
           variables.some(matches) ? (
-            <Table
-              name="Score-P configuration"
-              columns={columns}
-              rows={variables.filter(matches)}
-            />
+            <Variables variables={variables.filter(matches)} />
           ) : (
             <Empty title="No such variable">
               <code>scorep-info config-vars --full</code> lists all that your Score-P knows.

@@ -31,7 +31,7 @@ const microseconds = ({ time, visits }: ScoreLine) => (visits ? (1e6 * time) / v
 
 const columns: TableColumn<ScoreLine>[] = [
   {
-    title: "Keep",
+    title: "✓",
     value: ({ filtered }) => (filtered ? "no" : "yes"),
     render: ({ name, pattern, filtered, canFilter }) => (
       <input
@@ -47,13 +47,13 @@ const columns: TableColumn<ScoreLine>[] = [
   {
     title: "Region",
     value: ({ name }) => name,
-    render: ({ name, kind, filtered }) => (
-      <span class="inline" title={name}>
-        <span class={filtered ? "clip muted" : "clip"}>{name}</span>
-        <span class="badge">{kind}</span>
-      </span>
+    render: ({ name, filtered }) => (
+      <div class={filtered ? "clip muted" : "clip"} title={name}>
+        {name}
+      </div>
     ),
   },
+  { title: "Type", value: ({ kind }) => kind },
   {
     title: "Buffer",
     numeric: true,

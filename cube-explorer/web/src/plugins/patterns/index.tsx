@@ -1,6 +1,6 @@
 import "./patterns.css";
 import { ask, Await, computed, Empty, formatNumber, select, selection, signal } from "../../api";
-import { Table, useAnswer } from "../../api";
+import { Facts, Table, useAnswer } from "../../api";
 import type { Pattern, Plugin, TableColumn, TabProps } from "../../api";
 
 type Instance = Pattern["worst"][number];
@@ -43,11 +43,12 @@ const instanceColumns: TableColumn<Instance>[] = [
 ];
 
 const figures = [
-  ["Min", "min"],
-  ["Q1", "q1"],
+  ["Sum [s]", "sum"],
+  ["Shortest", "min"],
+  ["Lower quartile", "q1"],
   ["Median", "median"],
-  ["Q3", "q3"],
-  ["Max", "max"],
+  ["Upper quartile", "q3"],
+  ["Longest", "max"],
   ["Mean", "mean"],
   ["Variance", "variance"],
 ] as const;
@@ -57,12 +58,10 @@ const isSelected = ({ metric }: Pattern) => metric !== null && selection("metric
 function Details({ pattern }: { pattern: Pattern }) {
   return (
     <section>
-      <h3 class="padded">{pattern.name}</h3>
-      <Table
-        name={`Durations of ${pattern.name}`}
-        rows={[pattern]}
-        columns={figures.map(([title, key]) => timeColumn(title, (row: Pattern) => row[key]))}
-      />
+      <div class="stack padded">
+        <h3>{pattern.name}</h3>
+        <Facts facts={figures.map(([title, key]) => [title, seconds(pattern[key])])} />
+      </div>
       {pattern.worst.length > 0 && (
         <Table
           name={`Worst instances of ${pattern.name}`}
@@ -85,9 +84,8 @@ function Patterns({ view: { report } }: TabProps) {
         const columns: TableColumn<Pattern>[] = [
           { title: "Pattern", value: ({ name }) => name },
           { title: "Count", numeric: true, value: ({ count }) => count },
-          timeColumn("Sum [s]", ({ sum }) => sum),
           {
-            title: `Durations, 0 to ${seconds(top)} s`,
+            title: `0 to ${seconds(top)} s`,
             value: ({ max }) => max,
             render: (pattern) => <Box pattern={pattern} top={top} />,
           },
