@@ -8,6 +8,9 @@ use cube_explorer::{Folders, Server};
 use crate::error::note;
 use crate::{Error, Output, Result};
 
+/// A browser keeps the page's settings for each port, so the same one is taken when it is free.
+const USUAL_PORT: u16 = 8330;
+
 const EXAMPLES: &str = "\
 The first line of output is the address. It holds a random token, without which every request is
 refused. The server listens on this machine only, and runs until Ctrl+C.
@@ -27,7 +30,7 @@ pub(crate) struct Arguments {
     /// Do not start a browser
     #[arg(long)]
     no_open: bool,
-    /// The port to listen on [default: a free one]
+    /// The port to listen on [default: 8330, or else a free one]
     #[arg(long)]
     port: Option<u16>,
     /// Load a plugin, which is a JavaScript module; can be repeated
@@ -46,7 +49,8 @@ pub(crate) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
         return Err(Error::failure(cause));
     }
     let port = arguments.port.unwrap_or(0);
-    let server = Server::bind(folders, port)
+    let server = Server::bind(folders.clone(), arguments.port.unwrap_or(USUAL_PORT))
+        .or_else(|_| Server::bind(folders, port))
         .map_err(|error| Error::failure(format_args!("cannot listen on port {port}: {error}")))?;
     writeln!(out, "{}", server.address())?;
     out.flush()?;

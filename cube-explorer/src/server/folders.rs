@@ -12,7 +12,7 @@ const SUFFIXES: [&str; 5] = [".cubex", ".cubex.gz", ".cube", ".cube.gz", ".zip"]
 const MAX_TEXT_BYTES: u64 = 16 << 20;
 
 /// A [`Store`] of reports and folders on disk. No path or symbolic link leads out of them.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Folders {
     /// The page's name for each, and its real path. A sole folder has the empty name.
     roots: Vec<(String, PathBuf)>,
