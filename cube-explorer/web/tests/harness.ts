@@ -33,6 +33,7 @@ export class Explorer {
     ]);
     if (!address) throw new Error(`cube view ended: ${errors}`);
     await this.page.goto(address);
+    await this.page.locator(".cube").waitFor();
   }
 
   /** Writes a report, and shows it. */

@@ -4,7 +4,7 @@ import { attempt } from "./notices";
 import { type Anchor, type MenuEntry, showMenu } from "./overlays";
 import type { Command, CommandContext } from "./registry";
 import { commands, globalCommands, inOrder, orderOf } from "./registry";
-import { state, summary, view } from "./state";
+import { actionsDone, state, summary, view } from "./state";
 
 export interface Offer extends MenuEntry {
   command: Command;
@@ -72,8 +72,12 @@ export function runShortcut(event: KeyboardEvent): void {
   const isTyping = target.matches("input:not([type=checkbox]), textarea, select");
   if (isTyping && !/F\d+$|^Ctrl\+[kf]$/.test(keys)) return;
   if (keys === "Ctrl+c" && getSelection()?.isCollapsed === false) return;
-  const offer = offers().find((candidate) => candidate.keys === keys);
+  const bound = () => offers().find((candidate) => candidate.keys === keys);
+  const offer = bound();
   if (!offer) return;
   event.preventDefault();
-  offer.run();
+  // On a slow line keys run ahead of the answers, and must act on the row that they were meant for.
+  const actsOnRow = offer.command.menu === "tree" && !keys.startsWith("Ctrl");
+  if (actsOnRow) void actionsDone().then(() => bound()?.run());
+  else offer.run();
 }

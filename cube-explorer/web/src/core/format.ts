@@ -18,6 +18,8 @@ export interface NumberStyle {
   unit?: string;
   /** Uses the precision of footers and tooltips, in place of the trees'. */
   detailed?: boolean;
+  /** The size of the large numbers in its column. All that share it get the same decimals. */
+  among?: number;
 }
 
 const usual = { exponentAbove: 7, zeroBelow: 12, scaleUnits: false };
@@ -40,24 +42,39 @@ function grouped(value: number, decimals: number): string {
   return formats.get(decimals)!.format(value);
 }
 
-/** An undefined value is "-". A small one gets an exponent, so that it never reads as zero. */
+const mostExtraPlaces = 4;
+
+/** Small numbers get more decimals: alone, as many digits as `decimals`; in a column, two more. */
+function placesFor(size: number, decimals: number, among?: number): number {
+  const digits = among ? decimals + 2 : Math.max(decimals, 1);
+  return Math.max(decimals, digits - 1 - Math.floor(Math.log10(among || size)));
+}
+
+/** An undefined value is "-". A small one never reads as zero. */
 export function formatNumber(value: number | null | undefined, style: NumberStyle = {}): string {
   if (value == null || Number.isNaN(value)) return "-";
   const precision = (style.detailed ? detailPrecision : treePrecision).value;
   const { decimals } = precision;
   const size = Math.abs(value);
   if (size === Infinity) return value > 0 ? "∞" : "-∞";
-  if (size < 10 ** -precision.zeroBelow) return grouped(0, style.integer ? 0 : decimals);
+  if (size < 10 ** -precision.zeroBelow) {
+    const places = placesFor(1, decimals, style.among);
+    return grouped(0, style.integer ? 0 : places > decimals + mostExtraPlaces ? decimals : places);
+  }
 
   const scale = precision.scaleUnits ? scales.get(style.unit ?? "") : undefined;
   if (scale && size >= scale.step) {
     const power = scale.names.filter((_, i) => size >= scale.step ** (i + 1)).length;
     return `${grouped(value / scale.step ** power, decimals)} ${scale.names[power - 1]}`;
   }
-  if (size >= 10 ** precision.exponentAbove || size < 0.5 * 10 ** -decimals) {
+  if (style.integer && Number.isInteger(value) && size < 10 ** precision.exponentAbove)
+    return grouped(value, 0);
+  const places = placesFor(size, decimals, style.among);
+  if (size >= 10 ** precision.exponentAbove || places > decimals + mostExtraPlaces) {
     return value.toExponential(decimals).replace("e+", "e");
   }
-  return grouped(value, style.integer && Number.isInteger(value) ? 0 : decimals);
+  if (size >= 0.5 * 10 ** -places) return grouped(value, places);
+  return `${value > 0 ? "<" : ">-"}${grouped(10 ** -places, places)}`;
 }
 
 /** A number on a scale from an answer, with its unit, for tooltips and summaries. */

@@ -28,11 +28,6 @@ export function change(patch: Partial<PageState>): void {
 
 const bareView = computed(() => state.value.view);
 
-/** What is open, selected and expanded; null while no report is open. */
-export const view: ReadonlySignal<View | null> = computed(() =>
-  bareView.value ? { ...bareView.value, zeroBelow: 10 ** -treePrecision.value.zeroBelow } : null,
-);
-
 /** What the program was started on. */
 export const served = signal<Answer<"files">>({
   entries: [],
@@ -41,9 +36,9 @@ export const served = signal<Answer<"files">>({
   canWrite: false,
 });
 
-const reportKey = computed(() => JSON.stringify(view.value?.report ?? null));
+const reportKey = computed(() => JSON.stringify(bareView.value?.report ?? null));
 const filesOf = (report?: ReportHandle) => JSON.stringify([report?.paths, report?.operation]);
-const filesKey = computed(() => filesOf(view.value?.report));
+const filesKey = computed(() => filesOf(bareView.value?.report));
 const opening = signal<{ files?: string; summary?: Summary; error?: string }>({});
 // A step keeps the summary before it on screen, so that the panes stay in place meanwhile.
 const opened = computed(() => (opening.value.files === filesKey.value ? opening.value : {}));
@@ -51,6 +46,22 @@ const opened = computed(() => (opening.value.files === filesKey.value ? opening.
 /** Of the open report; null while it loads. */
 export const summary = computed(() => opened.value.summary ?? null);
 export const openError = computed(() => opened.value.error);
+
+/** Score-P lists visits first, but people come for the time. */
+function firstView(report: Summary | null): Partial<View> {
+  const time = report?.metrics.find(({ name }) => name === "time");
+  return time ? { metric: { selected: [time.id] } } : {};
+}
+
+/** What is open, selected and expanded; null while no report is open. */
+export const view: ReadonlySignal<View | null> = computed(() => {
+  if (!bareView.value) return null;
+  return {
+    ...firstView(summary.value),
+    ...bareView.value,
+    zeroBelow: 10 ** -treePrecision.value.zeroBelow,
+  };
+});
 
 export function followReport(): void {
   effect(() => {
@@ -96,12 +107,16 @@ export const reveal = signal<{ tree: Tree; position: number } | null>(null);
 const staysInPlace = /^(toggle|expand|collapse|expandAll|hideBelow|showChildren)$/;
 let actions: Promise<unknown> = Promise.resolve();
 
-async function apply(tree: Tree, action: Action, files: string): Promise<void> {
+/** A function decides on the action only when those before it are done. */
+type NextAction = Action | ((view: View) => Promise<Action>);
+
+async function apply(tree: Tree, next: NextAction, files: string): Promise<void> {
   while (files === filesKey.peek()) {
-    const before = view.peek()!;
-    const answer = await ask("act", { view: before, tree, action });
+    const before = bareView.peek();
+    const action = typeof next === "function" ? await next(view.peek()!) : next;
+    const answer = await ask("act", { view: view.peek()!, tree, action });
     // The answer would undo whatever was changed meanwhile, so ask again in that case.
-    if (before !== view.peek()) continue;
+    if (before !== bareView.peek()) continue;
     change({ view: { ...answer.view, zeroBelow: undefined } });
     if (!staysInPlace.test(action.do)) reveal.value = { tree, position: answer.cursor };
     return;
@@ -109,12 +124,14 @@ async function apply(tree: Tree, action: Action, files: string): Promise<void> {
 }
 
 /** Selects, expands, cuts and so on, in the order of the calls. A refusal is shown, and gives false. */
-export function act(tree: Tree, action: Action): Promise<boolean> {
+export function act(tree: Tree, action: NextAction): Promise<boolean> {
   const files = filesKey.peek();
   const done = actions.then(() => attempt(() => apply(tree, action, files)));
   actions = done;
   return done;
 }
+
+export const actionsDone = (): Promise<unknown> => actions;
 
 export function select(tree: Tree, rows: RowId[], toggle = false): Promise<boolean> {
   return act(tree, { do: "select", rows, toggle });

@@ -1,8 +1,10 @@
 import "./archive.css";
 import { computed, effect, FileBrowser, openReport, type Plugin } from "../../api";
-import { setting, summary, view } from "../../api";
+import { served, setting, summary, view } from "../../api";
 
 const recent = setting<string[]>("recentReports", []);
+const isServed = (path: string) =>
+  served.value.entries.some((entry) => `${path}/`.startsWith(`${entry.path}/`));
 const open = (path: string) => openReport({ paths: [path] });
 const openPath = computed(() =>
   summary.value && !view.value?.report.operation ? view.value?.report.paths[0] : undefined,
@@ -28,7 +30,7 @@ export default {
       if (path) recent.value = [...new Set([path, ...recent.peek()])].slice(0, 5);
     });
     cube.addGlobalCommand(() =>
-      recent.value.map((path) => ({
+      recent.value.filter(isServed).map((path) => ({
         menu: "report",
         order: 1,
         submenu: "Recent",

@@ -10,11 +10,11 @@ function compareWith(other: ReportHandle): void {
     [...new Set([...(columns.value[tree] ?? []), ...more])],
   ];
   const calls = (["call", "flat", "task"] as const).map((tree) =>
-    add(tree, "other", "difference", "ratio"),
+    add(tree, "inclusive", "other", "difference", "ratio"),
   );
   columns.value = Object.fromEntries([
     add("metric", "ratio"),
-    add("system", "other", "difference"),
+    add("system", "difference", "ratio"),
     ...calls,
   ]);
 }

@@ -28,7 +28,7 @@ function Section({ view, tree }: { view: View; tree: Tree }) {
               <p class="muted">{kinds[tree]}</p>
               <h3>{title}</h3>
             </header>
-            <Facts facts={fields} />
+            <Facts facts={fields.map(([name, text]) => [name, text.trim()])} />
             {links
               .filter((link) => /^https?:\/\//i.test(link))
               .map((link) => (

@@ -145,7 +145,7 @@ export function TreeHeader({ tree, view, rows, columns }: BarProps & { columns: 
     <div class="tree-header">
       {heading(nouns[tree], "Sort by name", "number")}
       {heading(
-        `${view.other ? "A" : "Value"}${unit ? ` (${unit})` : ""}`,
+        `Value${unit ? ` (${unit})` : ""}`,
         "Inclusive if collapsed, exclusive if expanded",
         "inclusive",
       )}
@@ -161,7 +161,7 @@ export function TreeFooter({ tree, rows: { footer, scale, mode } }: { tree: Tree
   const absolute = { unit: footer.absoluteUnit, isInteger: scale.isInteger };
   const aside =
     mode === "absolute"
-      ? footer.percent !== null && `${formatNumber(footer.percent)}%`
+      ? footer.percent !== null && `${formatNumber(footer.percent, { among: 100 })}%`
       : `${formatValue(footer.absoluteSelected, absolute)} of ${formatValue(footer.absoluteMax, absolute)}`;
   return (
     <Legend

@@ -1,4 +1,4 @@
-import { Icon, act, formatNumber, marksOf, showTreeMenu } from "../../api";
+import { Icon, act, formatNumber, marksOf, select, showTreeMenu } from "../../api";
 import type { Row, Rows, Tree, Value } from "../../api";
 import type { ExtraColumn } from "./columns";
 import { rowColor, rowLabel } from "./look";
@@ -16,12 +16,15 @@ interface TreeRowProps {
 }
 
 const notableImbalance = 1.25;
+const notableShare = 0.01;
 
-function tone(column: ExtraColumn | undefined, value: Value | undefined): string {
+/** Only what is large enough to matter gets a colour. */
+function tone(row: Row, column: ExtraColumn | undefined, value: Value, text: string): string {
+  if (!value || /^[<>]/.test(text)) return "faint";
   if (!column) return "";
-  if (!value) return "faint";
   if (column === "difference") return value > 0 ? "more" : "less";
-  return column === "imbalance" && value >= notableImbalance ? "more" : "muted";
+  const matters = Math.abs(row.colour ?? 1) >= notableShare;
+  return column === "imbalance" && matters && value >= notableImbalance ? "more" : "muted";
 }
 
 export function TreeRow({ tree, row, rows, columns, cells, top, indent, onClick }: TreeRowProps) {
@@ -31,6 +34,7 @@ export function TreeRow({ tree, row, rows, columns, cells, top, indent, onClick 
     event.stopPropagation();
     if (row.state !== "leaf") void act(tree, { do: "toggle", row: row.id });
   };
+  const values = [row.value, ...row.columns];
   const isOnlyHere = row.absolute !== null && row.columns[columns.indexOf("other")] === null;
   return (
     <div
@@ -46,6 +50,7 @@ export function TreeRow({ tree, row, rows, columns, cells, top, indent, onClick 
       onDblClick={toggle}
       onContextMenu={(event) => {
         event.stopPropagation();
+        if (!row.selected) void select(tree, [row.id]);
         showTreeMenu(event, tree, row.id);
       }}
     >
@@ -77,7 +82,8 @@ export function TreeRow({ tree, row, rows, columns, cells, top, indent, onClick 
       {cells.map((text, at) => (
         <span
           key={at}
-          class={`number ${at === 0 && !row.value ? "faint" : tone(columns[at - 1], row.columns[at - 1])}`}
+          class={`number ${tone(row, columns[at - 1], values[at] ?? null, text)}`}
+          title={values[at]?.toString()}
         >
           {text}
         </span>

@@ -1,4 +1,4 @@
-import { Failure, Loading, act, reveal, select, setDefaultSelection } from "../../api";
+import { Failure, Loading, act, ask, reveal, select, setDefaultSelection } from "../../api";
 import { showTreeMenu, useAnswer, useEffect, useLayoutEffect, useRef } from "../../api";
 import { useState } from "../../api";
 import type { Action, Row, Rows, Tree, View } from "../../api";
@@ -14,12 +14,25 @@ const indentStep = 14;
 const digitWidth = 7.8;
 const narrowestName = 150;
 
-function actionFor(event: KeyboardEvent, rows: Rows, page: number): Action | undefined {
+/** Asks anew, since what is on screen may be scrolled away or behind the keys typed so far. */
+async function rowAtCursor(view: View, tree: Tree, likely: number): Promise<Row | undefined> {
+  const at = (first: number) => ask("rows", { view, tree, first, count: 1 });
+  const answer = await at(likely);
+  return (answer.cursor === answer.first ? answer : await at(answer.cursor)).rows[0];
+}
+
+function actionFor(event: KeyboardEvent, tree: Tree, rows: Rows, page: number) {
   const move = (by: number): Action => ({ do: "move", by, extend: event.shiftKey });
-  const row = rows.rows[rows.cursor - rows.first];
-  // The row at the cursor is not at hand if it was scrolled away: then only bring it back.
-  const sideways = (state: Row["state"], otherwise?: Action): Action | undefined =>
-    !row ? move(0) : row.state === state ? { do: "toggle", row: row.id } : otherwise;
+  const byState =
+    (actions: Partial<Record<Row["state"], Action | "toggle">>) =>
+    async (view: View): Promise<Action> => {
+      const row = await rowAtCursor(view, tree, rows.cursor);
+      const action = row && actions[row.state];
+      return action === "toggle"
+        ? { do: "toggle", row: row!.id }
+        : (action ?? { do: "move", by: 0, extend: true });
+    };
+  const up: Action = { do: "selectParent" };
   return {
     ArrowDown: move(1),
     ArrowUp: move(-1),
@@ -27,9 +40,9 @@ function actionFor(event: KeyboardEvent, rows: Rows, page: number): Action | und
     PageUp: move(-page),
     Home: move(-rows.total),
     End: move(rows.total),
-    ArrowRight: sideways("collapsed", move(row?.state === "leaf" ? 0 : 1)),
-    ArrowLeft: sideways("expanded", { do: "selectParent" }),
-    " ": sideways("collapsed", sideways("expanded", move(0))),
+    ArrowRight: byState({ collapsed: "toggle", expanded: move(1) }),
+    ArrowLeft: byState({ expanded: "toggle", collapsed: up, leaf: up }),
+    " ": byState({ expanded: "toggle", collapsed: "toggle" }),
   }[event.key];
 }
 
@@ -76,7 +89,12 @@ export function TreeView({ tree, view }: { tree: Tree; view: View }) {
   const cells = shown.map((row) => formatCells(row, rows!, tree, columns));
   const widths = [0, ...columns].map((_, at) =>
     Math.ceil(
-      14 + digitWidth * Math.max(at === 0 ? 9 : 6, ...cells.map((texts) => texts[at]!.length)),
+      14 +
+        digitWidth *
+          Math.max(
+            at === 0 && tree !== "metric" ? 8 : 5,
+            ...cells.map((texts) => texts[at]!.length),
+          ),
     ),
   );
   const numbersWidth = widths.reduce((sum, width) => sum + width);
@@ -88,7 +106,7 @@ export function TreeView({ tree, view }: { tree: Tree; view: View }) {
   };
   const onKeyDown = (event: KeyboardEvent) => {
     if (!rows || event.altKey || event.ctrlKey || event.metaKey) return;
-    const action = actionFor(event, rows, page - 1);
+    const action = actionFor(event, tree, rows, page - 1);
     if (action) void act(tree, action);
     else if (event.key === "ContextMenu" || (event.key === "F10" && event.shiftKey)) {
       const box = scroller.current!.getBoundingClientRect();

@@ -1,4 +1,4 @@
-import { formatNumber, shared } from "../../api";
+import { formatNumber, shared, summary } from "../../api";
 import type { Column, Row, Rows, Sort, Tree, Value, View } from "../../api";
 
 export type ExtraColumn = Exclude<Column, "value">;
@@ -11,7 +11,7 @@ export const columnKinds: Record<ExtraColumn, { title: string; help: string; sor
     mean: { title: "Mean", help: "Mean over locations" },
     max: { title: "Max", help: "Maximum over locations" },
     imbalance: { title: "Imbal.", help: "Imbalance (max / mean)" },
-    other: { title: "B", help: "Value in run B" },
+    other: { title: "Incl. B", help: "Inclusive in run B" },
     difference: { title: "A − B", help: "Difference (A − B)", sort: "difference" },
     ratio: { title: "A / B", help: "Ratio (A / B)" },
   };
@@ -30,22 +30,30 @@ export function columnsOf(view: View, tree: Tree): ExtraColumn[] {
   return availableColumns(view).filter((column) => chosenColumns.value[tree]?.includes(column));
 }
 
-function formatColumn(value: Value, column: ExtraColumn, isInteger: boolean, unit: string): string {
-  if (column === "imbalance" || column === "ratio") return formatNumber(value);
-  const text = formatNumber(value, { integer: isInteger && column !== "mean", unit });
-  return column === "difference" && value !== null && value > 0 ? `+${text}` : text;
-}
+const perLocation: ExtraColumn[] = ["min", "mean", "max"];
 
 /** The text of a row's value, and then of each column. */
 export function formatCells(row: Row, rows: Rows, tree: Tree, columns: ExtraColumn[]): string[] {
+  const locations = summary.value?.locations ?? 1;
+  // One location has only a small part of the scale, so its numbers need more decimals.
+  const sized = (max: Value, isLocal: boolean) =>
+    tree === "metric" || !max ? undefined : isLocal ? Math.min(max, (10 * max) / locations) : max;
   const unit = tree === "metric" ? row.unit : rows.footer.absoluteUnit;
-  const style = rows.mode === "absolute" ? { integer: row.isInteger, unit } : {};
-  // Until the answer to a change of columns is here, the old numbers belong to other headings.
-  const isCurrent = row.columns.length === columns.length;
-  return [
-    formatNumber(row.value, style),
-    ...columns.map((column, at) =>
-      isCurrent ? formatColumn(row.columns[at]!, column, row.isInteger, unit) : "",
-    ),
-  ];
+  const absolute = (value: Value, column?: ExtraColumn) => {
+    const isLocal = tree === "system" || perLocation.includes(column!);
+    const among = sized(rows.footer.absoluteMax, isLocal);
+    return formatNumber(value, { integer: row.isInteger && column !== "mean", unit, among });
+  };
+  const cell = (column: ExtraColumn, at: number) => {
+    // Until the answer to a change of columns is here, the old numbers belong to other headings.
+    if (row.columns.length !== columns.length) return "";
+    const value = row.columns[at]!;
+    if (column === "imbalance" || column === "ratio") return formatNumber(value, { among: 10 });
+    const text = absolute(value, column);
+    return column === "difference" && value ? text.replace(/^\d/, "+$&") : text;
+  };
+  const percent = sized(100, tree === "system" && !rows.mode.startsWith("peer")) ?? 100;
+  const value =
+    rows.mode === "absolute" ? absolute(row.value) : formatNumber(row.value, { among: percent });
+  return [value, ...columns.map(cell)];
 }

@@ -1,0 +1,61 @@
+import { join } from "node:path";
+import { expect, test } from "./harness";
+
+test("the address holds the view, and back and forward follow it", async ({ explorer, page }) => {
+  await explorer.open();
+  for (const label of ["solve", "idle"]) {
+    const before = page.url();
+    await explorer.select("call", label);
+    await expect(page).not.toHaveURL(before);
+  }
+  await page.goBack();
+  await explorer.expectRows("system", ["cluster 666.00"]);
+  await page.goForward();
+  await explorer.expectRows("system", ["cluster 1,776.00"]);
+  await page.reload();
+  await explorer.expectSelected("call", ["idle"]);
+
+  await page.goto(page.url().replace("#v1.", "#v2."));
+  await expect(page.getByRole("status")).toContainText("another version");
+});
+
+test("a bookmark outlives the server, and can be the first view", async ({ explorer, page }) => {
+  await explorer.open();
+  await explorer.select("call", "solve");
+  await explorer.command("Add a bookmark…");
+  await page.getByLabel("Name").fill("solver");
+  await page.getByLabel("Open the report in this view").check();
+  await page.getByRole("button", { name: "Save" }).click();
+  await expect(page.getByRole("status")).toContainText("saved");
+
+  await explorer.view(join(explorer.folder, "sample.cube"));
+  await explorer.expectSelected("call", ["solve"]);
+  await explorer.select("call", "idle");
+  await explorer.command("Bookmarks…");
+  await page.getByRole("cell", { name: /^solver/ }).click();
+  await explorer.expectSelected("call", ["solve"]);
+});
+
+test("the theme, colours and precision are kept", async ({ explorer, page }) => {
+  await explorer.open();
+  const swatch = (label: string) => explorer.row("call", label).locator(".swatch");
+  await expect(swatch("idle")).toHaveCSS("background-color", "rgb(138, 31, 80)");
+  await explorer.command("Colours…");
+  await page.getByLabel("Theme").selectOption({ label: "dark" });
+  await page.getByLabel("Colour map").selectOption({ label: "Classic" });
+  await page.keyboard.press("Escape");
+  await explorer.command("Numbers…");
+  await page.getByLabel("Decimals").first().fill("1");
+  await page.keyboard.press("Tab");
+
+  await page.reload();
+  await expect(page.locator(".cube")).toHaveCSS("background-color", "rgb(22, 24, 29)");
+  await expect(swatch("idle")).toHaveCSS("background-color", "rgb(255, 0, 0)");
+  await explorer.expectRows("system", ["cluster 111.0"]);
+
+  await explorer.command("Colour range…");
+  await page.getByLabel("To", { exact: true }).fill("888");
+  await page.keyboard.press("Enter");
+  await expect(swatch("send")).toHaveCSS("background-color", "rgb(255, 0, 0)");
+  await expect(swatch("idle")).toHaveCSS("background-color", "rgb(58, 63, 73)");
+});
