@@ -172,7 +172,7 @@ export function TreeFooter({ tree, rows: { footer, scale, mode } }: { tree: Tree
       {footer.selected === null && footer.mean !== null ? (
         <>
           mean <b>{formatNumber(footer.mean, { detailed: true })}</b> ±{" "}
-          {formatNumber(footer.deviation, { detailed: true })}
+          {formatValue(footer.deviation, { ...absolute, isInteger: false })}
         </>
       ) : (
         <>

@@ -23,7 +23,7 @@ function tone(row: Row, column: ExtraColumn | undefined, value: Value, text: str
   if (!value || /^[<>]/.test(text)) return "faint";
   if (!column) return "";
   if (column === "difference") return value > 0 ? "more" : "less";
-  const matters = Math.abs(row.colour ?? 1) >= notableShare;
+  const matters = row.state !== "expanded" && Math.abs(row.colour ?? 1) >= notableShare;
   return column === "imbalance" && matters && value >= notableImbalance ? "more" : "muted";
 }
 
