@@ -11,7 +11,7 @@ bench-client: setup stage
 	mkdir -p $(BENCH_DIR)
 
 bench: bench-client
-	$(BENCH) bench/compare.py $(JOBS)
+	$(BENCH) bench/compare.py $(JOBS); status=$$?; $(BENCH) bench/explorer.py $(JOBS) && exit $$status
 
 bench-growth: bench-client
 	$(BENCH) bench/growth.py $(JOBS)

@@ -19,3 +19,4 @@ mod stat;
 mod summaries;
 mod tau;
 mod tour;
+mod view;

@@ -1,0 +1,30 @@
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
+use crate::common::Folder;
+
+#[test]
+fn a_plain_file_is_served_and_ssh_gets_its_tunnel() {
+    let folder = Folder::new();
+    if let Some(cause) = cube_explorer::Server::missing_page() {
+        folder.run("cube sample.cubex").fails(1, cause);
+        return cube_testkit::say_skipped(cause);
+    }
+    let mut command = folder.command("cube sample.cubex --no-open");
+    command.env("SSH_CONNECTION", "192.0.2.1 50000 192.0.2.2 22").env("USER", "me");
+    let mut server = command.env_remove("SLURMD_NODENAME").stdout(Stdio::piped()).spawn().unwrap();
+    let output = BufReader::new(server.stdout.take().unwrap());
+    let lines: Vec<_> = output.lines().take(3).map(Result::unwrap).collect();
+    server.kill().and_then(|()| server.wait()).unwrap();
+
+    let address = regex::Regex::new(r"^http://127\.0\.0\.1:(\d+)/[0-9a-f]{32}/$").unwrap();
+    let port = &address.captures(&lines[0]).expect(&lines[0])[1];
+    assert_eq!(lines[2].trim(), format!("ssh -N -L {port}:127.0.0.1:{port} me@192.0.2.2"));
+}
+
+#[test]
+fn what_is_missing_is_named_before_anything_is_served() {
+    let folder = Folder::new();
+    folder.run("cube absent.cubex").fails(1, "absent.cubex: No such file");
+    folder.run("cube view sample.cubex --plugin absent.js").fails(1, "absent.js: No such file");
+}
