@@ -1,0 +1,52 @@
+import { colorAt, formatValue, saveImage, selection, type Size, summary } from "../../api";
+import type { Shading } from "./colors";
+import { label } from "./paint";
+import type { Scene } from "./scene";
+
+/** A colour, as the name of a design token, and what it stands for. */
+export type KeyEntry = readonly [token: string, meaning: string];
+
+export interface Legends {
+  shading?: Shading;
+  colorKey?: readonly KeyEntry[];
+}
+
+export function selectedMetrics(): string {
+  const metrics = summary.value?.metrics.filter(({ id }) => selection("metric").includes(id));
+  return metrics?.map((metric) => metric.displayName).join(" + ") ?? "";
+}
+
+/** Saves a plot with what it needs to stand alone: the report's name, the metric and the legend. */
+export function savePlot(name: string, scene: Scene, size: Size, legends: Legends): void {
+  const { shading, colorKey = [] } = legends;
+  const line = 20;
+  const height = size.height + 12 + line * (1 + colorKey.length + (shading ? 2 : 0));
+  saveImage(name, { ...size, height }, (context, { token }) => {
+    context.save();
+    context.clip(new Path2D(`M0 0H${size.width}V${size.height}H0z`));
+    scene.draw(context, { ...size, token });
+    context.restore();
+
+    const style = { color: token("text"), width: size.width - 24 };
+    let y = size.height + line / 2 + 4;
+    label(context, `${summary.value?.title}: ${selectedMetrics()}`, [12, y], style);
+    for (const [color, meaning] of colorKey) {
+      context.fillStyle = token(color);
+      context.fillRect(12, (y += line) - 5, 10, 10);
+      label(context, meaning, [28, y], style);
+    }
+    if (!shading) return;
+    const { scale, min = scale.hasNegative ? -scale.max : 0 } = shading;
+    for (let x = 0; x < style.width; x++) {
+      const at = x / style.width;
+      context.fillStyle = colorAt(scale.hasNegative ? 2 * at - 1 : at, scale.hasNegative, false);
+      context.fillRect(12 + x, y + line - 4, 2, 8);
+    }
+    y += 2 * line - 4;
+    label(context, formatValue(min, scale), [12, y], style);
+    label(context, formatValue(scale.max, scale), [size.width - 12, y], {
+      ...style,
+      align: "right",
+    });
+  });
+}
