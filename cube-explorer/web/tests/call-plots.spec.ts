@@ -1,6 +1,6 @@
 import { expect, test } from "./harness";
 import { hottest, PlotDriver, spreadOver } from "./plots";
-import type { CallPath } from "./reports";
+import { type CallPath, sample, writeReport } from "./reports";
 
 test("the flame graph puts the heaviest first, selects and zooms", async ({ explorer }) => {
   await explorer.open();
@@ -73,4 +73,30 @@ test("the callers of a region are merged over its call paths", async ({ explorer
     "Calleesend444.0066.67 %",
   ]);
   await plot.expectImage();
+});
+
+test("the flame graph turns over, and colours the difference from a second run", async ({
+  explorer,
+  page,
+}) => {
+  writeReport(explorer.folder, "slower", sample(3));
+  writeReport(explorer.folder, "sample", sample());
+  await explorer.view(explorer.folder);
+  await page.getByRole("cell", { name: "sample.cube" }).click();
+  await explorer.tree("call").waitFor();
+  await explorer.command("Compare with another run…");
+  await page.getByRole("cell", { name: "slower.cube" }).click();
+  await explorer.settle();
+  const tab = await explorer.tab("Flame graph");
+  await tab.getByLabel("Colour", { exact: true }).selectOption("Difference");
+  await tab.getByLabel("Root at the bottom").check();
+  await explorer.settle();
+  const plot = new PlotDriver(explorer, "Flame graph");
+  await plot.press("ArrowUp");
+  await plot.expectReading(/^idle .* Other run 5,328.000 sec · Difference -3,552.000 sec/);
+  const idle = await plot.cursor();
+  expect(await plot.colorAt(idle)).toBe("#1f55a8");
+  await plot.press("ArrowRight", "ArrowUp");
+  await plot.expectReading(/^send · Inclusive 888.000 sec/);
+  expect((await plot.cursor()).y).toBeLessThan(idle.y);
 });

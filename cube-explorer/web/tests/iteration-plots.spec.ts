@@ -34,7 +34,7 @@ test("the heat map has iterations across and locations down", async ({ explorer 
   await explorer.expectSelected("system", ["Rank 2"]);
 });
 
-test("the bar plot sums up each iteration, and keeps a plot to compare", async ({ explorer }) => {
+test("the bar plot shows statistics, and keeps a plot to compare", async ({ explorer }) => {
   const { tab, plot } = await openLoop(explorer, "Bar plot");
   await plot.press("ArrowRight", "ArrowRight");
   await plot.expectReading("step 2 · Minimum 12.000 sec · Mean 16.000 sec · Maximum 22.000 sec");

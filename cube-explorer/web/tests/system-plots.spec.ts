@@ -127,3 +127,28 @@ test("four dimensions fold and slice", async ({ explorer, page }) => {
   await plot.press("ArrowDown", "ArrowRight");
   await plot.expectReading(/^\(0, 1, 0, 2\) · Value 9.000 sec/);
 });
+
+test("colours can start at the minimum, and unused planes be left out", async ({
+  explorer,
+  page,
+}) => {
+  await explorer.open(spreadOver([100, 101], [[2, 2, 2]]));
+  await explorer.pane("system").getByRole("tab").nth(3).click();
+  await page
+    .getByRole("combobox", { name: /^Axis of/ })
+    .nth(2)
+    .selectOption("Down");
+  await page
+    .getByRole("combobox", { name: /^Axis of/ })
+    .nth(1)
+    .selectOption("Planes");
+  await page.getByLabel("Unused planes").uncheck();
+  await page.getByLabel("Colour from minimum").check();
+  await explorer.settle();
+  const plot = new PlotDriver(explorer, "Topology");
+  await plot.press("ArrowDown");
+  expect(await plot.colorAt(await plot.cursor())).toBe("#fcf0cf");
+  await expect(explorer.pane("system").locator(".legend")).toHaveText("100.000101.000 sec");
+  await plot.press("ArrowDown", "ArrowDown", "ArrowDown");
+  await plot.expectReading(/^\(0, 0, 1\) · Value 101.000 sec/);
+});

@@ -106,7 +106,7 @@ export function BarPlot({ view, summary }: TabProps) {
     return (
       <Plot
         name="Bar plot"
-        hint="Each bar sums up the locations in one iteration."
+        hint="Each bar is a statistic over the locations."
         colorKey={[...bars, ...lines].map(({ color, name }) => [color, name])}
         layout={(size) => barScene(data, bars, lines, size)}
       />

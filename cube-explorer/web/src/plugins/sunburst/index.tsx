@@ -40,7 +40,7 @@ function SunburstTab({ view }: TabProps) {
         {...controls}
         name="Sunburst"
         subject={`${arcs[0]!.row}`}
-        hint={`Click to select, double-click to ${allLevels.value ? "focus" : "expand"}. Drag to rotate, scroll to zoom.`}
+        hint={`Click to select, double-click to ${allLevels.value ? "focus" : "expand"}. Drag to rotate.`}
         shading={shading}
         layout={(size) => sunburstScene(data, colorOf, camera, size)}
         onPick={(item, toggle) => select("system", [arcs[item]!.row], toggle)}

@@ -56,7 +56,10 @@ export function sunburstScene(
     context.save();
     context.translate(...place(r, middle));
     context.rotate(Math.cos(angle) < -1e-9 ? angle + circle / 2 : angle);
-    label(context, arc.label, [0, 0], { ...style, width: Math.max(along, thickness - 6) });
+    const width = Math.max(along, thickness - 6);
+    // Where "Process 12" has no room, "12" tells more than "Proc…".
+    const number = context.measureText(arc.label).width > width && / \d+$/.exec(arc.label);
+    label(context, number ? number[0].trim() : arc.label, [0, 0], { ...style, width });
     context.restore();
   };
 
