@@ -134,15 +134,22 @@ final class Contents {
   }
 
   int columnOf(Location location) {
-    return location.owner == this ? location.index : withSystem().locations.indexOfId(location);
+    return isOwn(location) ? location.index : withSystem().locations.indexOfId(location);
   }
 
   int columnOf(SystemTreeNode node) {
-    return node.owner == this ? node.index : withSystem().nodes.indexOfId(node);
+    return isOwn(node) ? node.index : withSystem().nodes.indexOfId(node);
   }
 
   int columnOf(LocationGroup group) {
-    return nodes.count + (group.owner == this ? group.index : withSystem().groups.indexOfId(group));
+    return nodes.count + (isOwn(group) ? group.index : withSystem().groups.indexOfId(group));
+  }
+
+  private boolean isOwn(Vertex part) {
+    if (part == null) {
+      throw new IllegalArgumentException("the location, group or node is null");
+    }
+    return part.owner == this;
   }
 
   Contents withProgram() {

@@ -22,7 +22,9 @@ import scalasca.cubex.cube.services.ProgressReportContext;
  * }</pre>
  *
  * <p>Values are read when they are asked for, so any method that gives one may throw a {@link
- * ReportReadException}. Many threads may read at once, as long as none changes the report.
+ * ReportReadException}. A metric that is null or not of this report, and a null part of the system,
+ * give an {@link IllegalArgumentException}. Many threads may read at once, as long as none changes
+ * the report.
  */
 public class Cube extends CubeBuilder implements AutoCloseable {
   private volatile boolean loading;
@@ -84,7 +86,7 @@ public class Cube extends CubeBuilder implements AutoCloseable {
   /** Returns the <em>exclusive</em> value of a call path on a location. */
   public double get_sev(Metric metric, Cnode cnode, Location location)
       throws NotEnumeratedCnodeException {
-    return metric
+    return own(metric)
         .table(Table.CALLS_BY_LOCATION)
         .number(metric.rowOf(cnode), metric.owner.columnOf(location));
   }
@@ -128,7 +130,7 @@ public class Cube extends CubeBuilder implements AutoCloseable {
       Cnode cnode,
       CubeCalculationFlavour callFlavour)
       throws NotEnumeratedCnodeException {
-    return metric
+    return own(metric)
         .table(Table.CALL_TOTALS | metric.key(metricFlavour, callFlavour))
         .number(metric.rowOf(cnode), 0);
   }
@@ -166,7 +168,7 @@ public class Cube extends CubeBuilder implements AutoCloseable {
       Location location,
       CubeCalculationFlavour systemFlavour)
       throws NotEnumeratedCnodeException {
-    return metric
+    return own(metric)
         .table(metric.key(metricFlavour, callFlavour))
         .number(metric.rowOf(cnode), metric.owner.columnOf(location));
   }
@@ -187,7 +189,7 @@ public class Cube extends CubeBuilder implements AutoCloseable {
   public Value get_sev_adv(
       Metric metric, Cnode cnode, CubeCalculationFlavour callFlavour, Location location)
       throws NotEnumeratedCnodeException {
-    return metric.get_sev(cnode, callFlavour, location, CubeCalculationFlavour.INCLUSIVE);
+    return own(metric).get_sev(cnode, callFlavour, location, CubeCalculationFlavour.INCLUSIVE);
   }
 
   /** Like the {@code get_sev} with these parameters, but returns all fields of the value. */
@@ -200,7 +202,7 @@ public class Cube extends CubeBuilder implements AutoCloseable {
   /** Like the {@code get_sev} with these parameters, but returns all fields of the value. */
   public Value get_sev_adv(Metric metric, CubeCalculationFlavour metricFlavour)
       throws NotEnumeratedCnodeException {
-    return metric
+    return own(metric)
         .table(
             Table.PROGRAM_TOTAL | metric.fieldsKey(metricFlavour, CubeCalculationFlavour.INCLUSIVE))
         .value(0, 0);
@@ -213,7 +215,7 @@ public class Cube extends CubeBuilder implements AutoCloseable {
       Cnode cnode,
       CubeCalculationFlavour callFlavour)
       throws NotEnumeratedCnodeException {
-    return metric
+    return own(metric)
         .table(Table.CALL_TOTALS | metric.fieldsKey(metricFlavour, callFlavour))
         .value(metric.rowOf(cnode), 0);
   }
@@ -227,7 +229,7 @@ public class Cube extends CubeBuilder implements AutoCloseable {
       SystemTreeNode node,
       CubeCalculationFlavour systemFlavour)
       throws NotEnumeratedCnodeException {
-    int key = metric.fieldsKey(metricFlavour, callFlavour);
+    int key = own(metric).fieldsKey(metricFlavour, callFlavour);
     return metric.systemValue(key, cnode, metric.owner.columnOf(node), systemFlavour);
   }
 
@@ -240,7 +242,7 @@ public class Cube extends CubeBuilder implements AutoCloseable {
       LocationGroup group,
       CubeCalculationFlavour systemFlavour)
       throws NotEnumeratedCnodeException {
-    int key = metric.fieldsKey(metricFlavour, callFlavour);
+    int key = own(metric).fieldsKey(metricFlavour, callFlavour);
     return metric.systemValue(key, cnode, metric.owner.columnOf(group), systemFlavour);
   }
 
@@ -253,7 +255,7 @@ public class Cube extends CubeBuilder implements AutoCloseable {
       Location location,
       CubeCalculationFlavour systemFlavour)
       throws NotEnumeratedCnodeException {
-    return metric
+    return own(metric)
         .table(metric.fieldsKey(metricFlavour, callFlavour))
         .value(metric.rowOf(cnode), metric.owner.columnOf(location));
   }
@@ -265,14 +267,14 @@ public class Cube extends CubeBuilder implements AutoCloseable {
       Cnode cnode,
       CubeCalculationFlavour callFlavour)
       throws NotEnumeratedCnodeException {
-    Table table = metric.table(metric.key(metricFlavour, callFlavour));
+    Table table = own(metric).table(metric.key(metricFlavour, callFlavour));
     return metric.owner.locations.orderById(table.row(metric.rowOf(cnode)));
   }
 
   /** Returns each call path's value over all locations, by id. */
   public double[] get_call_profile(
       Metric metric, CubeCalculationFlavour metricFlavour, CubeCalculationFlavour callFlavour) {
-    Table table = metric.table(Table.CALL_TOTALS | metric.key(metricFlavour, callFlavour));
+    Table table = own(metric).table(Table.CALL_TOTALS | metric.key(metricFlavour, callFlavour));
     return metric.owner.cnodes.orderById(table.firstColumn());
   }
 
@@ -282,19 +284,33 @@ public class Cube extends CubeBuilder implements AutoCloseable {
    */
   public double[] get_flat_profile(
       Metric metric, CubeCalculationFlavour metricFlavour, CubeCalculationFlavour callFlavour) {
-    Table table = metric.table(Table.REGION_TOTALS | metric.key(metricFlavour, callFlavour));
+    Table table = own(metric).table(Table.REGION_TOTALS | metric.key(metricFlavour, callFlavour));
     return metric.owner.regions.orderById(table.firstColumn());
   }
 
   /** Replaces a <em>stored</em> number, in memory only. */
   public void set_sev(Metric metric, Cnode cnode, Location location, String number)
       throws NotEnumeratedCnodeException {
-    metric.set_sev(cnode, location, number);
+    own(metric).set_sev(cnode, location, number);
   }
 
   /** Replaces a <em>stored</em> number, in memory only. */
   public void set_sev(Metric metric, Cnode cnode, Thread thread, String number)
       throws NotEnumeratedCnodeException {
-    metric.set_sev(cnode, thread, number);
+    own(metric).set_sev(cnode, thread, number);
+  }
+
+  private Metric own(Metric metric) {
+    if (metric == null || metric.owner != contents) {
+      throw foreignMetric(metric);
+    }
+    return metric;
+  }
+
+  private static IllegalArgumentException foreignMetric(Metric metric) {
+    return new IllegalArgumentException(
+        metric == null
+            ? "the metric is null"
+            : "the metric '" + metric.getUniqName() + "' belongs to another report");
   }
 }

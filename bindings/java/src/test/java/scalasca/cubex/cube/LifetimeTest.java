@@ -7,6 +7,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static scalasca.cubex.cube.CubeCalculationFlavour.INCLUSIVE;
 
 import java.io.FileNotFoundException;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -45,6 +47,38 @@ class LifetimeTest {
       assertNull(cube.get_attr("machine"));
       ValuesTest.assertWorkedExample(cube, cube.get_met("time"));
     }
+  }
+
+  @Test
+  void everyMethodRefusesAMetricThatIsNullOrForeign() throws Exception {
+    try (Cube cube = Fixtures.open("sample");
+        Cube other = Fixtures.open("sample");
+        Cube unopened = new Cube()) {
+      Metric foreign = other.get_met("time");
+      int methods = 0;
+      for (Method method : Cube.class.getMethods()) {
+        if (method.getParameterCount() > 0 && method.getParameterTypes()[0] == Metric.class) {
+          methods++;
+          String cause = "the metric 'time' belongs to another report";
+          assertEquals(cause, refusal(method, cube, foreign));
+          assertEquals(cause, refusal(method, unopened, foreign));
+          assertEquals("the metric is null", refusal(method, cube, null));
+        }
+      }
+      assertEquals(23, methods);
+      Cnode main = other.get_cnodev().get(0);
+      assertThrows(
+          IllegalArgumentException.class, () -> other.get_sev(foreign, main, (Location) null));
+    }
+  }
+
+  private static String refusal(Method method, Cube cube, Metric metric) {
+    Object[] arguments = Arrays.copyOf(new Object[] {metric}, method.getParameterCount());
+    Throwable cause =
+        assertThrows(InvocationTargetException.class, () -> method.invoke(cube, arguments))
+            .getCause();
+    assertEquals(IllegalArgumentException.class, cause.getClass(), method.toString());
+    return cause.getMessage();
   }
 
   @Test
