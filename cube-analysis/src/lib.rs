@@ -52,7 +52,7 @@ pub use reshape::{
 pub use save::{save, save_with_progress};
 pub use union::{SystemShape, Union};
 
-use cuber::{CnodeId, Definitions, Error, ErrorKind};
+use cuber::{CnodeId, Definitions, Error, ErrorKind, LocationId};
 
 /// A call path as the names of its regions from the root down, joined by `/`.
 ///
@@ -68,6 +68,12 @@ pub fn path_name(definitions: &Definitions, cnode: CnodeId) -> String {
     }
     names.reverse();
     names.join("/")
+}
+
+/// Whether a location or its rank is marked as one that takes no part, as [`part`] does.
+fn is_void_location(definitions: &Definitions, id: LocationId) -> bool {
+    let names = [definitions.location(id).name, definitions.group(definitions.group_of(id)).name];
+    names.iter().any(|name| name.contains("VOID"))
 }
 
 fn invalid(message: impl Into<String>) -> Error {

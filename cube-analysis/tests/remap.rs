@@ -232,7 +232,8 @@ fn a_faulty_spec_is_named_with_the_cause() {
         (String::new(), "line 1: expected <doc> or <metrics>"),
         (SPEC.replace("dtype", "datatype"), "line 5: unknown element <datatype>"),
         (SPEC.replace(">unused<", ">time<"), "two metrics are named 'time'"),
-        (SPEC.replace("] = 1;", "] = 1"), "metric 'sending': init expression: line 6, column 11"),
+        (SPEC.replace("] = 1;", "] = 1"), "metric 'sending': init expression: line 16, column 11"),
+        (SPEC.replace("[2] *", "[2] %"), "line 28, column 13: the character '%' is no part"),
         (SPEC.replace("metric::visits", "metric::per_visit"), "go in a circle"),
     ] {
         let spec = Spec::read("my.spec", text.as_bytes());

@@ -92,6 +92,10 @@ pub(crate) const UNFILLED: [&str; 9] = [
     "cube::locationgroup::locations",
 ];
 
+pub(crate) fn looks_predefined(name: &str) -> bool {
+    name.starts_with("cube::") || name.starts_with("calculation::")
+}
+
 impl Context {
     pub(crate) fn from_name(name: &str) -> Option<Self> {
         Some(match name.strip_prefix("calculation::")? {

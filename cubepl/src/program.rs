@@ -5,7 +5,7 @@ use fancy_regex::Regex;
 use crate::error::Position;
 use crate::numbers::{Binary, Function};
 use crate::texts::{Cell, TextId};
-use crate::{Context, Flavour, Member, Reference, Target};
+use crate::{Context, Error, Flavour, Member, Reference, Target};
 
 /// Operands are on a stack. A condition leaves its outcome in a flag.
 #[derive(Clone, Copy, Debug)]
@@ -85,6 +85,8 @@ pub struct Program {
     pub(crate) references: Vec<(u32, Target)>,
     pub(crate) ghosts: Vec<Ghost>,
     pub(crate) uses_globals: bool,
+    pub(crate) stray: Option<Error>,
+    pub(crate) unknown_variables: Vec<String>,
 }
 
 impl Program {
@@ -102,6 +104,16 @@ impl Program {
     pub fn unknown_metrics(&self) -> impl Iterator<Item = &str> {
         let used = self.references.iter().map(|&(metric, _)| &self.metrics[metric as usize]);
         used.filter(|(_, number)| number.is_none()).map(|(name, _)| name.as_str())
+    }
+
+    /// The variables that start with `cube::` or `calculation::`, but which nothing fills.
+    pub fn unknown_variables(&self) -> impl Iterator<Item = &str> {
+        self.unknown_variables.iter().map(String::as_str)
+    }
+
+    /// The first character that was skipped because it is no part of the language.
+    pub fn stray_character(&self) -> Option<&Error> {
+        self.stray.as_ref()
     }
 
     /// The metrics that the expression defines, which the caller should add.

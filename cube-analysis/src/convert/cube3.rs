@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use cuber::{
     Definitions, Entity, Error, Flavour, Metric, MetricKind, Parameter, Report, Result, Step,
-    Value, ValuesRef,
+    Value, ValueType, ValuesRef,
 };
 use flate2::Compression;
 use flate2::write::GzEncoder;
@@ -52,8 +52,15 @@ pub fn cube3_losses(report: &Report) -> Vec<String> {
         matches!(metric.kind, MetricKind::Simple | MetricKind::Postderived)
             || !(metric.formulas.plus.is_empty() && metric.formulas.aggregate.is_empty())
     };
-    let losses: [(_, Vec<&str>); 3] = [
-        ("holds only one number for each value of", named(|metric| !metric.value_type.is_scalar())),
+    let is_other_composite = |metric: &Metric| {
+        !metric.value_type.is_scalar() && metric.value_type != ValueType::TauAtomic
+    };
+    let losses: [(_, Vec<&str>); 4] = [
+        (
+            "holds only the sums of the statistics in",
+            named(|it| it.value_type == ValueType::TauAtomic),
+        ),
+        ("holds only one number for each value of", named(is_other_composite)),
         ("will add up the values, even ratios, of", named(adds_otherwise)),
         ("has no place for", report.extra_members().collect()),
     ];
@@ -201,6 +208,8 @@ fn write_row(row: ValuesRef<'_>, out: &mut impl Write) -> io::Result<()> {
             Value::UInt(number) => integer.format(number),
             // The extreme that stands for "nothing measured" must stay that.
             Value::Min(number) | Value::Max(number) => float.format(number),
+            // Means would not add up.
+            Value::TauAtomic(statistics) => float.format(statistics.sum),
             _ => float.format(value.to_f64()),
         };
         out.write_all(text.trim_end_matches(".0").as_bytes())?;

@@ -24,6 +24,11 @@ pub fn by_falling_value<I: Id>(values: &Values) -> Vec<I> {
     ranked.into_iter().map(|(at, _)| I::from_index(at)).collect()
 }
 
+/// The same order by absolute value, in which a difference's large savings come early too.
+pub fn by_falling_magnitude<I: Id>(values: &Values) -> Vec<I> {
+    by_falling_value(&values.to_f64().into_iter().map(f64::abs).collect::<Vec<_>>().into())
+}
+
 /// The type of every region, by id, as the [score](crate::score) has it.
 ///
 /// In reports that state no paradigms, names tell the calls of MPI, OpenMP and their like.

@@ -24,7 +24,7 @@ mod spread;
 mod system;
 mod values;
 
-pub use flat::{by_falling_value, by_type, calls_of, region_types};
+pub use flat::{by_falling_magnitude, by_falling_value, by_type, calls_of, region_types};
 pub use name_list::NameList;
 pub use sanity::{Check, Checks, Rule, sanity};
 pub use side_by_side::{Abridgement, Column, SideBySide, Where};

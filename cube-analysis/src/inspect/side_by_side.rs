@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use cuber::{
     CallTreeValues, CnodeId, Definitions, Error, Flavour, GroupKind, MetricId, Places, Report,
-    Result, Value, Values,
+    Resource, Result, Value, Values,
 };
 
 use crate::{SystemShape, Union, invalid};
@@ -45,24 +45,26 @@ impl FromStr for Where {
 }
 
 impl Where {
-    /// The place in one report, or an error if that lacks it.
-    pub fn in_report(self, report: &Report) -> Result<Places<'static>> {
+    /// The groups or locations in one report, or an error if that lacks them.
+    ///
+    /// A [series](crate::series) has one in each run. `Everywhere` gives none.
+    pub fn in_report(self, report: &Report) -> Result<Vec<Resource>> {
         let definitions = report.definitions();
-        let missing = |what| invalid(format!("there is no {what}")).in_file(report.path());
-        let (Self::Process(rank) | Self::Thread(rank, _)) = self else { return Ok(Places::All) };
-        let is_wanted = |&id: &_| {
+        let (Self::Process(rank) | Self::Thread(rank, _)) = self else { return Ok(Vec::new()) };
+        let some = |found: Vec<Resource>, what: String| match found.is_empty() {
+            true => Err(invalid(format!("there is no {what}")).in_file(report.path())),
+            false => Ok(found),
+        };
+        let groups = definitions.groups().filter(|&id| {
             definitions.group(id).rank == rank && definitions.group(id).kind == GroupKind::Process
-        };
-        let group =
-            definitions.groups().find(is_wanted).ok_or_else(|| missing(format!("rank {rank}")))?;
-        let Self::Thread(_, thread) = self else {
-            return Ok(Places::Group(group, Flavour::Inclusive));
-        };
-        let location =
-            definitions.locations_of(group).find(|&id| definitions.location(id).rank == thread);
-        location
-            .map(Places::Location)
-            .ok_or_else(|| missing(format!("thread {thread} in rank {rank}")))
+        });
+        let processes =
+            some(groups.clone().map(Resource::Group).collect(), format!("rank {rank}"))?;
+        let Self::Thread(_, thread) = self else { return Ok(processes) };
+        let threads = groups.filter_map(|group| {
+            definitions.locations_of(group).find(|&id| definitions.location(id).rank == thread)
+        });
+        some(threads.map(Resource::Location).collect(), format!("thread {thread} in rank {rank}"))
     }
 }
 
@@ -113,8 +115,16 @@ impl<'a> SideBySide<'a> {
     /// A metric of the report at place `input`.
     pub fn column(&self, input: usize, metric: MetricId, place: Where) -> Result<Column> {
         let report = &self.reports[input];
+        let resources = place.in_report(report)?;
+        let locations: Vec<_> =
+            resources.iter().flat_map(|&it| report.definitions().locations_in(it)).collect();
+        let places = match resources[..] {
+            [] => Places::All,
+            [only] => Places::resource(only, Flavour::Inclusive),
+            _ => Places::Locations(&locations),
+        };
         let CallTreeValues { inclusive, exclusive, .. } =
-            report.call_tree_values(metric, place.in_report(report)?)?;
+            report.call_tree_values(metric, places)?;
         Ok(Column { input, values: [inclusive, exclusive] })
     }
 

@@ -1,6 +1,8 @@
 //! Exact statistics of a set of values.
 
-use cuber::{Calls, MetricId, Places, Report, Result, Value};
+use cuber::{Calls, LocationId, MetricId, Places, Report, Result, Value};
+
+use crate::is_void_location;
 
 /// How values are distributed. What needs more values than there are is NaN.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,13 +37,29 @@ impl Spread {
         Self { count, total, mean, variance, minimum, quartiles, maximum }
     }
 
-    /// A metric over all locations, apart from those on which a minimum or maximum has no value.
+    /// A metric over the locations, apart from those of `VOID` ranks and those on which a minimum
+    /// or maximum has no value.
     pub fn over_locations(report: &Report, metric: MetricId, calls: Calls<'_>) -> Result<Self> {
+        let definitions = report.definitions();
+        let active = definitions.locations().filter(|&id| !is_void_location(definitions, id));
+        Self::over(report, metric, calls, &active.collect::<Vec<_>>())
+    }
+
+    /// The same over exactly these locations, each of which is named once.
+    pub fn over(
+        report: &Report,
+        metric: MetricId,
+        calls: Calls<'_>,
+        locations: &[LocationId],
+    ) -> Result<Self> {
+        let is_all = locations.len() == report.definitions().locations().len();
+        let places = if is_all { Places::All } else { Places::Locations(locations) };
+        let total = report.value(metric, calls, places)?;
         let row = report.row(metric, calls)?;
         let is_measured =
             |value: &Value| !matches!(value, Value::Min(f64::MAX) | Value::Max(f64::MIN));
-        let numbers = row.view().iter().filter(is_measured).map(|value| value.to_f64());
-        Ok(Self { total: report.value(metric, calls, Places::All)?, ..Self::of(numbers.collect()) })
+        let values = locations.iter().map(|id| row.get(id.index())).filter(is_measured);
+        Ok(Self { total, ..Self::of(values.map(|value| value.to_f64()).collect()) })
     }
 }
 

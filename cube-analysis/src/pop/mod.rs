@@ -25,7 +25,7 @@ use figure::{Amount, efficiency, quantity, ratio};
 pub use figure::{Figure, Need};
 use times::{COUNTERS, Times};
 
-use crate::invalid;
+use crate::{invalid, is_void_location};
 
 const INSTRUCTIONS: usize = 0;
 const CYCLES: usize = 1;
@@ -54,7 +54,7 @@ pub enum Scaling {
     Weak,
 }
 
-/// How each thread of a run spent its time. Accelerator streams are left out.
+/// How each thread of a run spent its time. Accelerator streams and `VOID` ranks are left out.
 #[derive(Clone, Debug)]
 pub struct Run {
     processes: Vec<Vec<Times>>,
@@ -65,11 +65,22 @@ pub struct Run {
 impl Run {
     /// Reads the call paths at or below `tops`. Where they overlap, each counts once.
     ///
-    /// Fails if the report has no threads, or no `time` for each of them.
+    /// Fails if the report has no threads, or no `time` for each of them, and if it is a
+    /// [series](crate::series) of runs or has the negative times of a [difference](crate::diff).
     pub fn new(report: &Report, tops: &[CnodeId]) -> Result<Self> {
-        let (definitions, measured) = (report.definitions(), times::measure(report, tops)?);
+        let definitions = report.definitions();
+        let roots = definitions.node_tree().roots();
+        let runs = roots.filter(|&id| definitions.node(id).class == "run").count();
+        if runs > 1 {
+            let cause = format!(
+                "it is a series of {runs} runs, and efficiencies are of one; use the runs' own reports"
+            );
+            return Err(invalid(cause).in_file(report.path()));
+        }
+        let measured = times::measure(report, tops)?;
         let threads_of = |group| {
-            let locations = definitions.locations_of(group);
+            let locations =
+                definitions.locations_of(group).filter(|&id| !is_void_location(definitions, id));
             let threads =
                 locations.filter(|&id| definitions.location(id).kind == LocationKind::Thread);
             threads.map(|id| measured.by_location[id.index()]).collect::<Vec<_>>()

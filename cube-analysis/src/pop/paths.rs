@@ -34,10 +34,7 @@ pub(super) fn select(definitions: &Definitions, tops: &[CnodeId]) -> Vec<Option<
     let tree = definitions.call_tree();
     let classes: Vec<_> =
         definitions.regions().map(|id| classify(&definitions.region(id))).collect();
-    let is_tasks = |cnode| {
-        let region = definitions.region(definitions.cnode(cnode).callee);
-        (region.name, region.role) == ("TASKS", "artificial")
-    };
+    let is_tasks = |cnode| is_tasks(definitions, cnode);
     let count = definitions.cnodes().len();
     let (mut is_top, mut is_parallel) = (vec![false; count], vec![false; count]);
     tops.iter().for_each(|top| is_top[top.index()] = true);
@@ -55,6 +52,11 @@ pub(super) fn select(definitions: &Definitions, tops: &[CnodeId]) -> Vec<Option<
         }
     }
     paths
+}
+
+pub(super) fn is_tasks(definitions: &Definitions, cnode: CnodeId) -> bool {
+    let region = definitions.region(definitions.cnode(cnode).callee);
+    (region.name, region.role) == ("TASKS", "artificial")
 }
 
 /// The region's activity, and whether it starts the parallel part.

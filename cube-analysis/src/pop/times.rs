@@ -2,7 +2,7 @@
 
 use cuber::{CnodeId, Error, Flavour, MetricId, Report, Result};
 
-use super::paths::{Activity, Path, select};
+use super::paths::{Activity, Path, is_tasks, select};
 use crate::invalid;
 
 /// The waiting that Scalasca's trace analysis finds.
@@ -16,6 +16,9 @@ const WAITS: [&str; 8] = [
     "mpi_barrier_wait",
     "mpi_finalize_wait",
 ];
+
+/// Clocks and rounding leave a measurement less than this share of negative time.
+const NEGATIVE_SHARE: f64 = 1e-3;
 
 /// Instructions, cycles and stalled cycles.
 pub(super) const COUNTERS: [&str; 3] = ["PAPI_TOT_INS", "PAPI_TOT_CYC", "PAPI_RES_STL"];
@@ -76,6 +79,8 @@ struct Collector<'a> {
     report: &'a Report,
     paths: Vec<Option<Path>>,
     by_location: Vec<Times>,
+    /// Over all that was added so far, selected or not: the sums of the values below and above 0.
+    signed_sums: [f64; 2],
 }
 
 impl Collector<'_> {
@@ -96,8 +101,14 @@ impl Collector<'_> {
         let (mut numbers, mut has_values) = (vec![0.0; self.by_location.len()], false);
         self.report.for_each_row::<Error>(metric, Flavour::Exclusive, |cnode, row| {
             has_values = true;
+            row.write_f64(&mut numbers);
+            // The parent of `TASKS` is negative in a measurement too.
+            let definitions = self.report.definitions();
+            if !definitions.call_tree().children(cnode).any(|id| is_tasks(definitions, id)) {
+                self.signed_sums[0] += numbers.iter().map(|number| number.min(0.0)).sum::<f64>();
+                self.signed_sums[1] += numbers.iter().map(|number| number.max(0.0)).sum::<f64>();
+            }
             if let Some(path) = self.paths[cnode.index()] {
-                row.write_f64(&mut numbers);
                 let pairs = self.by_location.iter_mut().zip(&numbers);
                 pairs.for_each(|(times, &number)| book(times, path, number));
             }
@@ -114,7 +125,8 @@ pub(super) fn measure(report: &Report, tops: &[CnodeId]) -> Result<Measured> {
     }
     let find = |name| definitions.find_metric(name);
     let by_location = vec![Times::default(); definitions.locations().len()];
-    let mut collector = Collector { report, paths: select(definitions, tops), by_location };
+    let mut collector =
+        Collector { report, paths: select(definitions, tops), by_location, signed_sums: [0.0; 2] };
 
     // What a remapped report has worked out already is not derived again from the regions.
     let (mpi, computation) = (find("mpi"), find("comp"));
@@ -137,6 +149,11 @@ pub(super) fn measure(report: &Report, tops: &[CnodeId]) -> Result<Measured> {
                 if path.activity == Activity::MpiFileAccess { seconds } else { 0.0 };
             times.add_execution(path, seconds);
         })?;
+    }
+    let [negative, positive] = collector.signed_sums;
+    if -negative > NEGATIVE_SHARE * positive {
+        let cause = "it has negative times, as a difference does; use the runs' own reports";
+        return Err(invalid(cause).in_file(report.path()));
     }
     collector.add(mpi, |times, _, seconds| times.mpi += seconds)?;
     collector.add(computation, Times::add_computation)?;

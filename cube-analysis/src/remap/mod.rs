@@ -4,6 +4,7 @@ mod idle;
 mod imbalance;
 mod plan;
 mod spec;
+mod types;
 
 use std::sync::Arc;
 
@@ -21,6 +22,7 @@ pub struct Remap {
     /// Computes derived metrics and stores all metrics as inclusive data, as `cube_remap2 -d` does.
     ///
     /// Those marked `convertible="false"`, or that have operators of their own, stay derived.
+    /// So do the postderived metrics that the input has and the spec does not name.
     pub store: bool,
     /// Fills in idle threads and load imbalance, as `cube_remap2 -s` does.
     pub scalasca_metrics: bool,
@@ -29,11 +31,18 @@ pub struct Remap {
 /// The report under the spec's metric tree. Metrics that the spec does not name follow at the end.
 ///
 /// Metrics that are switched off and regions that nothing calls are left out. Call paths and
-/// locations keep their ids. Fails if an expression is faulty.
+/// locations keep their ids. An integer type of the spec widens where the input would lose
+/// fractions or signs in it. Fails if an expression is faulty.
 pub fn remap(input: &Arc<Report>, spec: &Spec, options: Remap) -> Result<Report> {
     let (mut plan, kinds) = apply_spec(input, spec);
     let mut report = Arc::new(plan.clone().into_report(spec.name(), input));
-    report.check_formulas()?;
+    if let Err(fault) = report.check_formulas() {
+        spec.move_expressions_to_their_lines(&mut plan.definitions);
+        return plan.into_report(spec.name(), input).check_formulas().and(Err(fault));
+    }
+    if types::widen(&mut plan, &report, spec.definitions())? {
+        report = Arc::new(plan.clone().into_report(spec.name(), input));
+    }
     if options.scalasca_metrics {
         for fill in [idle::fill, imbalance::fill] {
             if fill(&mut plan, &report)? {
@@ -41,7 +50,7 @@ pub fn remap(input: &Arc<Report>, spec: &Spec, options: Remap) -> Result<Report>
             }
         }
     }
-    Ok(finish(&report, &kinds, options.store).into_report(input.path(), input))
+    Ok(finish(&report, spec, &kinds, options.store).into_report(input.path(), input))
 }
 
 /// Also returns the kind that each metric should have. Until the end, data stays as it is stored.
@@ -87,9 +96,14 @@ fn apply_spec(input: &Arc<Report>, spec: &Spec) -> (Plan, Vec<MetricKind>) {
 }
 
 /// Leaves out what is switched off, and settles how the rest is stored.
-fn finish(report: &Arc<Report>, kinds: &[MetricKind], store: bool) -> Plan {
+fn finish(report: &Arc<Report>, spec: &Spec, kinds: &[MetricKind], store: bool) -> Plan {
     let all = report.definitions();
-    let becomes_data = |id| store && can_be_data(all.metric(id));
+    // Only a spec's author can vouch that a postderived metric adds up over locations.
+    let from_input = spec.definitions().metrics().len()..kinds.len();
+    let may_be_ratio = |id: MetricId| {
+        from_input.contains(&id.index()) && all.metric(id).kind == MetricKind::Postderived
+    };
+    let becomes_data = |id| store && can_be_data(all.metric(id)) && !may_be_ratio(id);
     let (mut plan, origins) = Plan::copy_some(report, |id| !all.is_void(id));
     for (id, origin) in plan.definitions.metrics().zip(origins) {
         let metric = plan.definitions.metric_mut(id);

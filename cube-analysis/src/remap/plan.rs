@@ -78,6 +78,10 @@ impl Plan {
         id
     }
 
+    pub(super) fn rule(&self, metric: MetricId) -> &Rule {
+        &self.rules[metric.index()]
+    }
+
     pub(super) fn set_rule(&mut self, metric: MetricId, rule: Rule) {
         self.rules[metric.index()] = rule;
     }

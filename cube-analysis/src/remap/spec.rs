@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use cube_format::anchor::{self, Anchor};
-use cuber::{Definitions, Error, Report, Result};
+use cuber::{Definitions, Error, Formulas, Report, Result};
 
 const MEMBER_NAME: &str = "remapping.spec";
 
@@ -42,6 +42,18 @@ impl Spec {
     /// What was odd about the text but could be read. Show these to the user.
     pub fn warnings(&self) -> &[String] {
         &self.content.warnings
+    }
+
+    /// Puts blank lines before the expressions, so that errors count lines as the spec's file does.
+    pub(super) fn move_expressions_to_their_lines(&self, definitions: &mut Definitions) {
+        for (id, expression, line) in &self.content.expression_lines {
+            let Formulas { expression: main, init, plus, minus, aggregate, .. } =
+                &mut definitions.metric_mut(*id).formulas;
+            let mut texts = [main, init, plus, minus, aggregate].into_iter();
+            if let Some(text) = texts.find(|text| *text == expression) {
+                text.insert_str(0, &"\n".repeat(line - 1));
+            }
+        }
     }
 
     pub(super) fn definitions(&self) -> &Definitions {

@@ -37,7 +37,7 @@ pub(super) struct Arguments {
     /// Hide call paths more than N calls below a root
     #[arg(short, long, value_name = "N")]
     depth: Option<u32>,
-    /// Only this process, or this thread of it
+    /// Only this process, or this thread of it; in a series, that of every run
     #[arg(long, value_name = "RANK[.THREAD]")]
     rank: Option<Where>,
     /// Name each call path from its root down

@@ -10,7 +10,8 @@ use crate::output::{Cell, Format, FormatOption, Progress, Table};
 use crate::{Error, Output, Result, input};
 
 const EXAMPLES: &str = "\
-An efficiency of 1 is ideal, and one below 0.8 deserves attention.
+An efficiency of 1 is ideal, and one below 0.8 deserves attention. The ratings go in steps of 0.2,
+and \"very good\" starts at 0.8, so even \"good\" is worth a look.
 
 Examples:
   cube pop profile.cubex                      Where does this run lose time?

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use cube_analysis::inspect::{by_falling_value, by_type, region_types};
+use cube_analysis::inspect::{by_falling_magnitude, by_type, region_types};
 use cuber::{Calls, Places, RegionId, Value};
 
 use crate::output::{Cell, FormatOption, Table};
@@ -54,7 +54,7 @@ pub(super) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
             metrics.iter().map(|&id| Ok(report.flat_profile(id, Places::All)?.exclusive));
         let (profiles, is_called) =
             (profiles.collect::<Result<Vec<_>>>()?, input::called_regions(definitions));
-        let ranked = by_falling_value::<RegionId>(&profiles[0]).into_iter();
+        let ranked = by_falling_magnitude::<RegionId>(&profiles[0]).into_iter();
         let rows = ranked.filter(|id| is_called[id.index()]).map(|id| {
             let values = profiles.iter().map(|values| values.get(id.index())).collect();
             row(types[id.index()].name(), values)

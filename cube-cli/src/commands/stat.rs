@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use cube_analysis::inspect::{Spread, by_falling_value};
+use cube_analysis::inspect::{Spread, by_falling_magnitude};
 use cuber::{Calls, CnodeId, Flavour, MetricId, Places, RegionId, Report};
 
 use crate::output::{Cell, Format, FormatOption, Progress, Table, indented};
@@ -30,7 +30,7 @@ pub(super) struct Arguments {
     /// Statistics over the locations: mean, variance, extremes and exact quartiles
     #[arg(short, long)]
     spread: bool,
-    /// The N regions with the largest exclusive value of the first metric
+    /// The N regions with the largest exclusive value of the first metric, whatever its sign
     #[arg(short, long, value_name = "N", conflicts_with = "regions")]
     top: Option<usize>,
     #[command(flatten)]
@@ -141,7 +141,7 @@ fn top(
     let profiles = columns.iter().map(|&metric| report.flat_profile(metric, Places::All));
     let profiles = profiles.collect::<cuber::Result<Vec<_>>>()?;
     let is_called = input::called_regions(definitions);
-    let ranked = by_falling_value::<RegionId>(&profiles[0].exclusive).into_iter();
+    let ranked = by_falling_magnitude::<RegionId>(&profiles[0].exclusive).into_iter();
     let ranked = ranked.filter(|id| is_called[id.index()]).take(count);
     let name = |id| Cell::from(definitions.region(id).name);
     if arguments.spread {

@@ -209,7 +209,8 @@ fn statistics(
         for (at, (id, flavour)) in
             breakdown(definitions, top).take(if is_leaf(top) { 1 } else { usize::MAX }).enumerate()
         {
-            let spread = Spread::over_locations(report, metric, Calls::Path(id, flavour))?;
+            let locations: Vec<_> = report.definitions().locations().collect();
+            let spread = Spread::over(report, metric, Calls::Path(id, flavour), &locations)?;
             let indent = if printer.is_pretty && at > 0 { "  " } else { "" };
             let kind = match flavour {
                 _ if is_leaf(id) => "LEAF",

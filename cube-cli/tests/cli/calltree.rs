@@ -95,3 +95,14 @@ fn the_text_is_that_of_the_originals() {
     );
     Folder::assert_like_original_on(&reports, "cube_info", &["", "-l", "-v -w -m visits:incl:1.0"]);
 }
+
+#[test]
+fn a_rank_of_a_series_is_that_of_every_run() {
+    let folder = Folder::new();
+    folder.run("cube scale sample.cubex -f 2 -m time -o slow").success();
+    folder.run("cube series sample.cubex slow.cubex").success();
+    for (rank, time) in [("0", 3.0 * 165.0), ("0.1", 3.0 * 150.0)] {
+        let rows = folder.run(&format!("cube calltree series.cubex --rank {rank} --format json"));
+        assert_eq!(rows.json()[0]["time"].as_f64(), Some(time), "{rank}");
+    }
+}

@@ -173,3 +173,14 @@ proptest! {
         convert_to_and_fro(&seconds, &floats, &counts, &name);
     }
 }
+
+#[test]
+fn cube3_gets_the_sums_of_statistics() {
+    let folder = Folder::new();
+    if !folder.link_corpus("heat-tuple.cubex", "tuple.cubex") {
+        return;
+    }
+    folder.run("cube convert tuple.cubex -o k.cube").fails(0, "only the sums of the statistics in");
+    let rows = folder.run("cube calltree k.cube -m bytes_sent --format json").json();
+    assert_eq!(rows[0]["bytes_sent"].as_f64(), Some(64000.0));
+}

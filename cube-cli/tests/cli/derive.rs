@@ -69,3 +69,36 @@ fn every_name_of_remap_applies_the_spec() {
     folder.run("cube_remap2 -c -r my.spec sample.cubex").success();
     folder.run("cube dump remap.cubex -m rest").fails(1, "there is no metric 'rest'");
 }
+
+#[test]
+fn an_unknown_character_is_named() {
+    let folder = Folder::new();
+    for (expression, message) in [
+        ("{ if (!(1 == 1)) { ${a} = 1; }; return ${a}; }", "column 7: the character '!'"),
+        ("metric::visits() % 2", "column 18: the character '%'"),
+        ("(\u{2212}1)", "column 2: the character '\u{2212}'"),
+    ] {
+        folder.run(&format!("cube derive sample.cubex new '{expression}'")).fails(1, message);
+        folder.run(&format!("cube dump sample.cubex -m '{expression}'")).fails(1, message);
+        folder
+            .run(&format!("cube derive sample.cubex new 1 --init '{expression}'"))
+            .fails(1, message);
+    }
+    folder.run("cube derive sample.cubex new '1 + \"!\" // 100%'").success();
+}
+
+#[test]
+fn mistyped_names_are_pointed_out() {
+    let folder = Folder::new();
+    folder.run("cube derive sample.cubex new 'metric::tme()'").fails(1, "did you mean 'time'");
+    assert!(!folder.join("derived.cubex").exists());
+    folder.run("cube_derive -e 'metric::tme()' new sample").fails(0, "there is no metric 'tme'");
+    for name in ["cube::#callpath", "calculation::callpath"] {
+        let line = format!("cube derive sample.cubex new '${{{name}}}'");
+        folder.run(&line).fails(0, &format!("there is no variable '{name}'"));
+    }
+    let known =
+        "{ cube::metric::postderived::g<<${cube::#callpaths}>>; return metric::g() + ${a}; }";
+    let run = folder.run(&format!("cube derive sample.cubex new '{known}'"));
+    assert_eq!((run.status, run.stderr.as_str()), (Some(0), ""));
+}

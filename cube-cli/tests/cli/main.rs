@@ -14,6 +14,7 @@ mod info;
 mod pop;
 mod profiles;
 mod program;
+mod remap;
 mod score;
 mod stat;
 mod summaries;

@@ -173,3 +173,20 @@ fn a_remapped_report_has_the_efficiencies_of_the_raw_one() {
         assert_figures(&folder, "remapped.cubex", &raw);
     }
 }
+
+#[test]
+fn void_ranks_do_not_count() {
+    let folder = with_profile(&[1, 1, 1], &["time"], &[(0, "main", &[8.0, 5.0, 4.0])]);
+    folder.run("cube part p.cubex -r 0,2 --void -o part").success();
+    assert_figures(&folder, "part.cubex", &[("load_balance", 0.75), ("processes", 2.0)]);
+}
+
+#[test]
+fn a_difference_and_a_series_are_refused() {
+    let folder = with_profile(&[1, 1], &["time"], &[(0, "main", &[8.0, 4.0])]);
+    write_profile(&folder.join("q.cubex"), &[1, 1], &["time"], &[(0, "main", &[2.0, 5.0])]);
+    folder.run("cube diff p.cubex q.cubex -o diff").success();
+    folder.run("cube pop diff.cubex").fails(1, "diff.cubex: it has negative times");
+    folder.run("cube series p.cubex q.cubex").success();
+    folder.run("cube pop series.cubex").fails(1, "series.cubex: it is a series of 2 runs");
+}

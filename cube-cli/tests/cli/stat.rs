@@ -82,3 +82,24 @@ fn the_text_is_that_of_the_original() {
         ["", "-p -m time,visits", "-m visits -%", "-p -% -r main", "-t 3 -m visits", "-p -t 5"];
     Folder::assert_like_original_on(&["heat-2x2", "scorep71-hatchet-cpi"], "cube_stat", &options);
 }
+
+#[test]
+fn a_difference_is_ranked_by_magnitude() {
+    let folder = Folder::new();
+    folder.write_flat("d.cubex", &[("slower", 2.0), ("same", 0.0), ("faster", -9.0)]);
+    for line in ["cube stat d.cubex --top 2", "cube regioninfo d.cubex --regions"] {
+        let rows = folder.run(&format!("{line} --format json")).json();
+        assert_eq!([&rows[0]["region"], &rows[1]["region"]], ["faster", "slower"], "{line}");
+    }
+}
+
+#[test]
+fn the_spread_leaves_out_void_ranks() {
+    let folder = Folder::new();
+    folder.run("cube part sample.cubex -r 0 --void -o part").success();
+    let rows = folder.run("cube stat part.cubex -r idle -m time,visits -s --format json").json();
+    let rows = rows.as_array().unwrap();
+    let figures = [&rows[0], rows.last().unwrap()]
+        .map(|row| ["count", "total", "min"].map(|key| row[key].as_f64().unwrap()));
+    assert_eq!(figures, [[2.0, 176.0, 16.0], [2.0, 10.0, 5.0]]);
+}

@@ -101,7 +101,8 @@ pub(crate) fn problems(definitions: &Definitions, new: &MetricDefinition) -> Vec
     }
     let (mut library, mut ghosts) = (Library::default(), Vec::new());
     for (field, text) in expressions(&new.to_metric().formulas) {
-        match library.compile(text) {
+        let strictly = |it: Program| it.stray_character().cloned().map_or(Ok(it), Err);
+        match library.compile(text).and_then(strictly) {
             Ok(mut program) => {
                 ghosts.extend(program.ghosts().iter().map(|ghost| ghost.name.clone()));
                 let is_unknown = |used: &&str| {

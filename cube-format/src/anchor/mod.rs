@@ -37,6 +37,8 @@ pub struct Anchor {
     pub definitions: Definitions,
     /// The values of a CUBE3 file. A row may end early; the rest is neutral.
     pub rows: Vec<(MetricId, CnodeId, Values)>,
+    /// Of a spec: each CubePL text, between its metric and the line on which it starts.
+    pub expression_lines: Vec<(MetricId, String, usize)>,
     /// What was odd but could be read.
     pub warnings: Vec<String>,
 }

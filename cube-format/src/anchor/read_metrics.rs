@@ -72,7 +72,12 @@ impl Parser<'_> {
             }
             _ => return Err(unexpected(Tag::Open(element), Element::Metric)),
         };
-        scanner.text(element, field)
+        let is_cubepl =
+            matches!(element, Element::CubePl | Element::CubePlInit | Element::CubePlAggr);
+        let line = (self.is_spec && is_cubepl).then(|| scanner.line());
+        scanner.text(element, field)?;
+        self.anchor.expression_lines.extend(line.map(|line| (id, field.clone(), line)));
+        Ok(())
     }
 
     fn close_metric(&mut self, id: MetricId) -> Result<()> {

@@ -54,11 +54,21 @@ impl fmt::Display for Token<'_> {
     }
 }
 
-/// The tokens, the last of which is [`Token::End`].
-pub(super) fn tokens(mut rest: &str) -> Result<Vec<(Token<'_>, Position)>, Error> {
+pub(super) struct Lexed<'a> {
+    /// The last one is [`Token::End`].
+    pub(super) tokens: Vec<(Token<'a>, Position)>,
+    /// The first character that is no part of the language, and the index of the token after it.
+    pub(super) stray: Option<(Error, usize)>,
+}
+
+pub(super) fn tokens(mut rest: &str) -> Result<Lexed<'_>, Error> {
+    let mut stray = None;
     let (mut tokens, mut position) = (Vec::new(), Position { line: 1, column: 1 });
     while !rest.is_empty() {
         let (token, length) = next(rest, &tokens).map_err(|cause| Error::new(position, cause))?;
+        if token.is_none() && stray.is_none() {
+            stray = stray_cause(rest).map(|cause| (Error::new(position, cause), tokens.len()));
+        }
         tokens.extend(token.map(|token| (token, position)));
         for character in rest[..length].chars() {
             match character {
@@ -70,7 +80,21 @@ pub(super) fn tokens(mut rest: &str) -> Result<Vec<(Token<'_>, Position)>, Error
         rest = &rest[length..];
     }
     tokens.push((Token::End, position));
-    Ok(tokens)
+    Ok(Lexed { tokens, stray })
+}
+
+/// What is wrong with the start of a skipped text, unless it is a blank or a comment.
+fn stray_cause(skipped: &str) -> Option<String> {
+    let first = skipped.chars().next()?;
+    let hint = match first {
+        '/' | '\u{feff}' => return None,
+        _ if first.is_whitespace() => return None,
+        '!' => "; write not(…)",
+        '&' => "; write 'and'",
+        '%' => "; a remainder is a - b * floor(a / b)",
+        _ => "",
+    };
+    Some(format!("the character {first:?} is no part of CubePL{hint}"))
 }
 
 /// The start of `text` that consists of letters, digits and `others`.

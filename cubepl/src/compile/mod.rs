@@ -11,8 +11,8 @@ use crate::error::Position;
 use crate::library::Global;
 use crate::program::{Op, Origin};
 use crate::texts::{Cell, TextId};
-use crate::{Error, Library, Program, limits};
-use lexer::Token;
+use crate::{Error, Library, Program, limits, predefined};
+use lexer::{Lexed, Token};
 
 type Result<T = ()> = std::result::Result<T, Error>;
 
@@ -43,19 +43,33 @@ pub(crate) fn compile(library: &mut Library, text: &str) -> Result<Program> {
         let start = Position { line: 1, column: 1 };
         return Err(Error::limit(start, limits::TEXT_BYTES, "bytes in an expression"));
     }
-    let (tokens, program, variables) = (lexer::tokens(text)?, Program::default(), HashMap::new());
+    let Lexed { tokens, stray } = lexer::tokens(text)?;
+    let (program, variables) = (Program::default(), HashMap::new());
     let mut compiler =
         Compiler { library, tokens, next: 0, depth: 0, program, variables, effects: 0 };
-    if compiler.peek() != Token::End {
-        compiler.number()?;
-    }
-    match compiler.peek() {
-        Token::End => Ok(compiler.program),
-        _ => Err(compiler.expected("an operator or the end")),
+    match (compiler.whole_text(), stray) {
+        (Ok(()), stray) => Ok(Program { stray: stray.map(|stray| stray.0), ..compiler.program }),
+        // A skipped character is the likely cause of a fault next to it.
+        (Err(error), Some((stray, next)))
+            if (stray.line()..=compiler.tokens[next].1.line).contains(&error.line()) =>
+        {
+            Err(stray)
+        }
+        (Err(error), _) => Err(error),
     }
 }
 
 impl<'a> Compiler<'a> {
+    fn whole_text(&mut self) -> Result {
+        if self.peek() != Token::End {
+            self.number()?;
+        }
+        match self.peek() {
+            Token::End => Ok(()),
+            _ => Err(self.expected("an operator or the end")),
+        }
+    }
+
     fn peek(&self) -> Token<'a> {
         self.tokens[self.next].0
     }
@@ -151,6 +165,9 @@ impl<'a> Compiler<'a> {
     fn variable(&mut self, name: &'a str) -> u32 {
         *self.variables.entry(name).or_insert_with(|| {
             let origin = self.library.mention(name, false);
+            if matches!(origin, Origin::Nothing) && predefined::looks_predefined(name) {
+                self.program.unknown_variables.push(name.to_owned());
+            }
             if let Origin::Global(slot) = origin {
                 self.program.uses_globals |= matches!(self.library.globals[slot], Global::Cells(_));
             }

@@ -58,6 +58,11 @@ struct Formula {
 }
 
 impl Formula {
+    fn programs(&self) -> impl Iterator<Item = &Program> {
+        let others = [&self.init, &self.plus, &self.minus, &self.aggregate];
+        others.into_iter().flatten().chain([&self.main])
+    }
+
     fn has_operators(&self) -> bool {
         self.plus.is_some() || self.minus.is_some() || self.aggregate.is_some()
     }

@@ -22,8 +22,9 @@ impl Report {
     /// Adds a derived metric, in memory, as the last child of `parent` or as the last root.
     ///
     /// It sees the metrics and global variables that exist by now, and takes its parent's value
-    /// type. Fails, and changes nothing, if the name is taken or an expression is faulty. A
-    /// reference to a metric that does not exist reads as 0 and gives a [warning](Self::warnings).
+    /// type. Fails, and changes nothing, if the name is taken or an expression is faulty, as it
+    /// is with a character that is no part of CubePL. A metric or a predefined variable that does
+    /// not exist reads as 0 and gives a [warning](Self::warnings).
     ///
     /// ```
     /// use cuber::{Calls, Metric, MetricKind, Places, Report};
@@ -44,10 +45,17 @@ impl Report {
             (self.definitions, self.derived.compiled) = (definitions, compiled);
             return Err(self.blame(fault));
         }
-        for name in self.formula(id)?.main.unknown_metrics() {
-            self.warn(id, invalid(format!("there is no metric '{name}', so it counts as 0")));
+        for added in self.definitions.metrics().skip(id.index()) {
+            self.formula(added)?.programs().for_each(|it| self.warn_of_unknown_names(added, it));
         }
         Ok(id)
+    }
+
+    fn warn_of_unknown_names(&self, id: MetricId, program: &Program) {
+        let metrics = program.unknown_metrics().map(|name| ("metric", name));
+        for (what, name) in metrics.chain(program.unknown_variables().map(|it| ("variable", it))) {
+            self.warn(id, invalid(format!("there is no {what} '{name}', so it counts as 0")));
+        }
     }
 
     /// Fails with the first fault in an expression, of which opening the report only warns.
@@ -85,7 +93,8 @@ impl Report {
             names.map(|id| (self.definitions.metric(id).name.clone(), id.index())).collect();
         self.settle_types(&ids);
         // All init texts come first, so that a global variable is known to every main expression.
-        let with_init = |id| Formula { init: self.compile(id, Part::Init), ..Formula::default() };
+        let with_init =
+            |id| Formula { init: self.compile(id, Part::Init, author), ..Formula::default() };
         let mut formulas: Vec<Formula> = ids.iter().copied().map(with_init).collect();
         let mut next = 0;
         while let Some(&id) = ids.get(next) {
@@ -131,21 +140,21 @@ impl Report {
     }
 
     fn compile_all_but_init(&mut self, id: MetricId, formula: &mut Formula, author: Author) {
-        formula.main = self.compile(id, Part::Main).unwrap_or_default();
+        formula.main = self.compile(id, Part::Main, author).unwrap_or_default();
         let kind = self.definitions.metric(id).kind;
         if kind != MetricKind::Postderived {
-            formula.plus = self.compile(id, Part::Plus);
+            formula.plus = self.compile(id, Part::Plus, author);
         }
         if kind == MetricKind::PrederivedInclusive {
-            formula.minus = self.compile(id, Part::Minus);
+            formula.minus = self.compile(id, Part::Minus, author);
         }
         if kind != MetricKind::Postderived || author == Author::Caller {
-            formula.aggregate = self.compile(id, Part::Aggregate);
+            formula.aggregate = self.compile(id, Part::Aggregate, author);
         }
     }
 
     /// Gives nothing for a text that is absent or faulty.
-    fn compile(&mut self, id: MetricId, part: Part) -> Option<Program> {
+    fn compile(&mut self, id: MetricId, part: Part, author: Author) -> Option<Program> {
         let formulas = &self.definitions.metric(id).formulas;
         let (text, name) = match part {
             Part::Main => (&formulas.expression, "expression"),
@@ -159,7 +168,14 @@ impl Report {
             (true, Part::Main) => Error::new(ErrorKind::Syntax, "it is empty"),
             (true, _) => return None,
             _ => match library.compile(text) {
-                Ok(program) => return Some(program),
+                Ok(program) => match program.stray_character().map(expression_error) {
+                    Some(stray) if author == Author::Caller => stray,
+                    Some(stray) => {
+                        self.warn(id, stray.context(format_args!("{name}: skipped")));
+                        return Some(program);
+                    }
+                    None => return Some(program),
+                },
                 Err(error) => expression_error(&error),
             },
         };
