@@ -370,6 +370,11 @@ cube_metric* cube_metric_get_child(cube_metric* metric, uint32_t index);
 // 1 if the unique names agree.
 int cube_metric_equal(cube_metric* a, cube_metric* b);
 
+// Says whether other processes are writing rows. CubeW lacks this function.
+//
+// While they are, a call that would complete the report makes it fail, and frees nothing.
+void cubew_set_shared(cube_t* cube, bool shared);
+
 // Makes room for a metric's known rows, which other processes write as values of type `dtype`.
 //
 // The rows are zero bytes until then, and are never compressed. The result lasts until the next
@@ -389,13 +394,14 @@ cube_t* cube_create(const char* name, enum CubeFlavours_t flavour, enum bool_t c
 
 // Completes the report and frees it with all its handles and strings.
 //
-// Returns 0, or -1 if the report has failed or `cube` is NULL. CubeW lacks this function.
+// Returns 0 if all is well, 1 if the report is written but some call was refused, and -1 if the
+// report has failed or `cube` is NULL. CubeW lacks this function.
 int cubew_close(cube_t* cube);
 
 // `cubew_close` without the status.
 void cube_free(cube_t* cube);
 
-// This thread's last failure or refused call, as file and cause, or "". CubeW lacks this function.
+// This thread's last failure or warning, as file and cause, or "". CubeW lacks this function.
 const char *cubew_last_error(void);
 
 // Completes the report and keeps the handles. A second call does nothing.

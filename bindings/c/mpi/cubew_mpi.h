@@ -43,7 +43,10 @@ int cubew_mpi_write(cubew_mpi *writer, uint32_t metric, const char *dtype, size_
  * ranks learn of it in their next call. */
 void cubew_mpi_abandon(cubew_mpi *writer, const char *cause);
 
-/* Completes the report, and frees `writer` and the report's `cube`. Call it after a failure too. */
+/* Completes the report, and frees `writer` and the report's `cube`. Call it after a failure too.
+ * Like cubew_close it returns 1 if the report is written but a call on rank 0 was refused.
+ *
+ * Before this call, cube_free, cubew_close and cube_write_finish only make the report fail. */
 int cubew_mpi_close(cubew_mpi *writer);
 
 #ifdef __cplusplus

@@ -21,7 +21,7 @@ int main(int argc, char **argv) {
     uint32_t count;
     check(cuber_find(report, CUBER_METRIC, "time", &time.id));
     check(cuber_count(report, CUBER_CNODE, &count));
-    double *seconds = calloc(count, sizeof *seconds);
+    double *seconds = (double *)calloc(count, sizeof *seconds);
     check(cuber_values(report, time, each_path, whole_system, seconds, count));
 
     for (uint32_t id = 0; id < count; id++) {

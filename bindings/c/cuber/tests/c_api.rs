@@ -17,7 +17,7 @@ fn output_of(script: &str) -> Option<String> {
         .args(["-ec", script])
         .env("PREFIX", &prefix)
         .env("PKG_CONFIG_PATH", prefix.join("lib/pkgconfig"))
-        .env("LD_LIBRARY_PATH", prefix.join("lib"))
+        .env_remove("LD_LIBRARY_PATH")
         .env("CRATE", env!("CARGO_MANIFEST_DIR"))
         .current_dir(folder.path())
         .output()
@@ -65,9 +65,11 @@ fn the_manuals_example_runs_however_it_is_linked() {
          {RUN} sample.cubex
          {BUILD} -static \"$CRATE\"/examples/call_paths.c $(pkg-config --static --cflags --libs cuber)
          ./client sample.cubex
+         c++ -Wall -Wpedantic -Werror -x c++ \"$CRATE\"/examples/call_paths.c $(pkg-config --cflags --libs cuber)
+         ./a.out sample.cubex
          cmake -S \"$CRATE\"/tests/programs -B build -DCMAKE_PREFIX_PATH=\"$PREFIX\" >&2
          cmake --build build >&2; build/call_paths sample.cubex"
     );
     let Some(output) = output_of(&script) else { return };
-    assert_eq!(output, "1665 main\n666 solve\n444 send\n888 send\n1776 idle\n".repeat(3));
+    assert_eq!(output, "1665 main\n666 solve\n444 send\n888 send\n1776 idle\n".repeat(4));
 }

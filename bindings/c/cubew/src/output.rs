@@ -1,5 +1,6 @@
 //! The definitions with or without a file behind them, and the policy for errors.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use cube_c_support::{print_error, set_last_error};
@@ -10,6 +11,7 @@ use crate::invalid;
 const LIBRARY: &str = "cubew";
 /// A misuse in a loop must not flood a job's log.
 const MOST_WARNINGS: usize = 10;
+const COMPRESSION: &str = "CUBEW_ZLIB_COMPRESSION";
 
 /// Why nothing more goes into the file.
 #[derive(Default)]
@@ -29,6 +31,7 @@ pub(crate) struct Output {
     reason: Reason,
     warnings: Vec<String>,
     pub(crate) compresses: bool,
+    pub(crate) has_refused: bool,
 }
 
 impl Output {
@@ -37,11 +40,24 @@ impl Output {
     }
 
     pub(crate) fn create_file(&mut self) {
-        let switch = std::env::var_os("CUBEW_ZLIB_COMPRESSION");
-        self.compresses = switch.is_some_and(|value| value == "true" || value == "yes");
+        self.compresses = self.wants_compression();
         match Options::new().compress(self.compresses).create(&self.path, Definitions::new()) {
             Ok(writer) => self.writer = Some(writer),
             Err(error) => self.fail(error),
+        }
+    }
+
+    fn wants_compression(&mut self) -> bool {
+        let switch = std::env::var_os(COMPRESSION).unwrap_or_default();
+        match switch.to_string_lossy().trim().to_lowercase().as_str() {
+            "true" | "yes" | "on" | "1" => true,
+            "false" | "no" | "off" | "0" | "" => false,
+            _ => {
+                self.warn(invalid(format!(
+                    "{COMPRESSION}={switch:?} is neither true nor false; nothing is compressed"
+                )));
+                false
+            }
         }
     }
 
@@ -53,7 +69,7 @@ impl Output {
     #[inline]
     pub(crate) fn edit(&mut self) -> &mut Definitions {
         if matches!(self.reason, Reason::Complete) {
-            self.warn(invalid("definitions after cube_write_finish are not in the report"));
+            self.refuse(invalid("definitions after cube_write_finish are not in the report"));
         }
         self.writer.as_mut().map_or(&mut self.definitions, Writer::definitions_mut)
     }
@@ -81,6 +97,18 @@ impl Output {
         self.write(Writer::close);
         if self.is_open() {
             self.stop(Reason::Complete);
+            self.warn_of_repeated_names();
+        }
+    }
+
+    /// A metric can be renamed, so only the final names count.
+    fn warn_of_repeated_names(&mut self) {
+        let (all, mut seen) = (self.definitions(), HashSet::new());
+        let names = all.metrics().map(|id| &all.metric(id).name);
+        let repeated: Vec<_> = names.filter(|&name| !seen.insert(name)).cloned().collect();
+        for name in repeated {
+            let name = name.escape_debug();
+            self.warn(invalid(format!("more than one metric has the unique name '{name}'")));
         }
     }
 
@@ -91,7 +119,14 @@ impl Output {
         true
     }
 
-    /// Tells of a refused call that costs the report no value.
+    /// Tells of a call that had no effect. The report goes on without it.
+    #[cold]
+    pub(crate) fn refuse(&mut self, error: Error) {
+        self.has_refused = true;
+        self.warn(error);
+    }
+
+    /// Prints a line, unless it is a repeat or one too many.
     #[cold]
     pub(crate) fn warn(&mut self, error: Error) {
         if self.recall_failure() {
@@ -101,7 +136,7 @@ impl Output {
         set_last_error(&message);
         if self.warnings.len() < MOST_WARNINGS && !self.warnings.contains(&message) {
             let is_last = self.warnings.len() + 1 == MOST_WARNINGS;
-            let note = if is_last { " (further refused calls are not shown)" } else { "" };
+            let note = if is_last { " (further warnings are not shown)" } else { "" };
             print_error(LIBRARY, &format!("{message}{note}"));
             self.warnings.push(message);
         }

@@ -16,6 +16,13 @@ pub(crate) struct Cube {
     /// C writes to this directly.
     pub(crate) streamed_size: Cell<SystemSize>,
     pub(crate) callbacks: Cell<Option<Callbacks>>,
+    /// Other processes write rows, so only `libcubew_mpi` knows when the report is whole.
+    pub(crate) is_shared: Cell<bool>,
+}
+
+pub(crate) enum Written {
+    AsAsked,
+    WithRefusals,
 }
 
 #[derive(Default)]
@@ -38,7 +45,7 @@ pub(crate) fn with<H: Handle, T: Default>(
     let Ok(mut report) = handle.cube().report.try_borrow_mut() else { return T::default() };
     match guard(|| body(&mut report, handle)) {
         Ok(Ok(result)) => return result,
-        Ok(Err(error)) => report.output.warn(error),
+        Ok(Err(error)) => report.output.refuse(error),
         Err(panic) => report.output.fail(invalid(panic)),
     }
     T::default()
@@ -73,9 +80,9 @@ pub(crate) fn edit<H: Handle>(
 
 impl Cube {
     pub(crate) fn new(output: Output) -> Self {
-        let (streamed_size, callbacks) = Default::default();
+        let (streamed_size, callbacks, is_shared) = Default::default();
         let report = RefCell::new(Report { output, ..Report::default() });
-        Self { report, streamed_size, callbacks }
+        Self { report, streamed_size, callbacks, is_shared }
     }
 
     /// Refuses a handle of another report, whose id would mean something else here.
@@ -99,8 +106,16 @@ impl Cube {
         self.own(handle)?.ok_or_else(|| invalid(missing))
     }
 
-    /// Completes the file, unless that is done. Returns whether the report is as it should be.
-    pub(crate) fn finish(&'static self) -> bool {
+    /// Completes the file, unless that is done. Gives `None` if the report has failed.
+    pub(crate) fn finish(&'static self) -> Option<Written> {
+        if self.is_shared.get() {
+            return with(Some(self), |report, _| {
+                report
+                    .output
+                    .fail(invalid("only cubew_mpi_close can end a report that ranks share"));
+                Ok(None)
+            });
+        }
         let wants_system = |report: &mut Report, _| {
             Ok(report.output.is_open() && report.output.definitions().nodes().len() == 0)
         };
@@ -115,7 +130,9 @@ impl Cube {
                 report.output.write(|writer| rows::end_metric(writer, report.rows.locations));
                 report.output.close();
             }
-            Ok(!report.output.recall_failure())
+            let written =
+                if report.output.has_refused { Written::WithRefusals } else { Written::AsAsked };
+            Ok((!report.output.recall_failure()).then_some(written))
         })
     }
 }

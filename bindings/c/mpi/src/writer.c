@@ -36,6 +36,7 @@ static bool is_usable(MPI_Comm comm) {
 static void take_report(Team *team, cube_t *cube) {
     if (team->rank == 0) {
         team->cube = cube;
+        cubew_set_shared(cube, true);
         if (!cube)
             cubew_team_trouble(team, "the report is NULL");
     } else if (cube) {
@@ -223,10 +224,11 @@ int cubew_mpi_close(cubew_mpi *writer) {
     cubew_file_close(&writer->file, team);
     cubew_team_is_well(team);
 
-    int is_whole = team->cube && cubew_close(team->cube) == 0;
+    cubew_set_shared(team->cube, false);
+    int status = cubew_close(team->cube);
     if (!team->failed) {
-        cubew_team_share(team, &is_whole, 1, MPI_INT);
-        if (!is_whole) {
+        cubew_team_share(team, &status, 1, MPI_INT);
+        if (status < 0) {
             snprintf(team->message, MESSAGE_BYTES, "%s", cubew_last_error());
             cubew_team_share(team, team->message, MESSAGE_BYTES, MPI_CHAR);
             cubew_abandon(NULL, team->message);
@@ -236,5 +238,5 @@ int cubew_mpi_close(cubew_mpi *writer) {
     MPI_Comm_free(&team->comm);
     free(writer->metric.offsets);
     free(writer);
-    return is_whole ? 0 : -1;
+    return status;
 }

@@ -7,6 +7,16 @@ use crate::invalid;
 use crate::report::{Report, with};
 use crate::reserved::{Layout, Reservation};
 
+/// Says whether other processes are writing rows. CubeW lacks this function.
+///
+/// While they are, a call that would complete the report makes it fail, and frees nothing.
+#[unsafe(no_mangle)]
+pub extern "C" fn cubew_set_shared(cube: CCube, shared: bool) {
+    if let Some(cube) = cube {
+        cube.is_shared.set(shared);
+    }
+}
+
 /// Makes room for a metric's known rows, which other processes write as values of type `dtype`.
 ///
 /// The rows are zero bytes until then, and are never compressed. The result lasts until the next

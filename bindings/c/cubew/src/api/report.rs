@@ -10,7 +10,7 @@ use super::optional_text;
 use crate::enums::{CBool, CFlavour, MASTER, SLAVE};
 use crate::handles::{CCnode, CCube, CMetric, CRegion, PairList};
 use crate::output::Output;
-use crate::report::{Cube, edit, read, read_text, with};
+use crate::report::{Cube, Written, edit, read, read_text, with};
 use crate::{invalid, rows};
 
 type OwnedCube = *mut Cube;
@@ -45,15 +45,22 @@ pub extern "C" fn cube_create(name: Text, flavour: CFlavour, compressed: CBool) 
 
 /// Completes the report and frees it with all its handles and strings.
 ///
-/// Returns 0, or -1 if the report has failed or `cube` is NULL. CubeW lacks this function.
+/// Returns 0 if all is well, 1 if the report is written but some call was refused, and -1 if the
+/// report has failed or `cube` is NULL. CubeW lacks this function.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cubew_close(cube: OwnedCube) -> c_int {
     // SAFETY: the pointer is NULL or from `cube_create`.
     let Some(open) = (unsafe { cube.as_ref() }) else { return -1 };
-    let is_whole = open.finish();
-    // SAFETY: C gives the report up with this call.
-    drop(unsafe { Box::from_raw(cube) });
-    if is_whole { 0 } else { -1 }
+    let written = open.finish();
+    if !open.is_shared.get() {
+        // SAFETY: C gives the report up with this call.
+        drop(unsafe { Box::from_raw(cube) });
+    }
+    match written {
+        Some(Written::AsAsked) => 0,
+        Some(Written::WithRefusals) => 1,
+        None => -1,
+    }
 }
 
 /// `cubew_close` without the status.
@@ -63,7 +70,7 @@ pub unsafe extern "C" fn cube_free(cube: OwnedCube) {
     unsafe { cubew_close(cube) };
 }
 
-/// This thread's last failure or refused call, as file and cause, or "". CubeW lacks this function.
+/// This thread's last failure or warning, as file and cause, or "". CubeW lacks this function.
 #[unsafe(no_mangle)]
 pub extern "C" fn cubew_last_error() -> *const c_char {
     last_error()

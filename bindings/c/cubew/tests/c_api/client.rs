@@ -44,6 +44,7 @@ impl Client {
             .env("PREFIX", &self.prefix)
             .env("REPOSITORY", cube_testkit::repository())
             .env("PROGRAMS", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/c_api/programs"))
+            .env_remove("LD_LIBRARY_PATH")
             .env_remove("CUBEW_ZLIB_COMPRESSION")
             .current_dir(self.path())
             .output()

@@ -10,14 +10,49 @@ fn a_refused_call_is_told_once_and_the_report_is_written() {
         ("type", 1, "metric 'odd': 'QUAD' is not a value type"),
         ("ghost", 1, "metric 'time' has rows and keeps its visibility"),
         ("member", 1, "the member name 'anchor.xml' is reserved"),
+        ("finished", 1, "definitions after cube_write_finish are not in the report"),
         ("index", 10, "there is no child 2 among 2"),
     ] {
-        let said =
-            client.succeed(&format!("rm -f report.cubex; ./client {case} report 2>&1 >last"));
+        let output = client.run(&format!("rm -f report.cubex; ./client {case} report"));
+        let said = text(&output.stderr);
+        assert_eq!(output.status.code(), Some(1), "{case}: {said}");
         assert!(said.starts_with(&format!("cubew: report.cubex: {cause}\n")), "{said}");
         assert_eq!(said.lines().count(), lines, "{said}");
         assert_eq!(row(&client.report(), "time", 3), [1.0, 2.0]);
     }
+}
+
+#[test]
+fn a_repeated_unique_name_is_a_warning() {
+    let Some(client) = Client::of("trouble.c") else { return };
+    for case in ["twin", "renamed"] {
+        assert_eq!(
+            client.succeed(&format!("./client {case} report 2>&1 >last")),
+            "cubew: report.cubex: more than one metric has the unique name 'time'\n"
+        );
+    }
+}
+
+#[test]
+fn the_compression_switch_is_a_yes_or_a_no() {
+    let Some(client) = Client::of("trouble.c") else { return };
+    let run = |value: &str| {
+        client.succeed(&format!(
+            "CUBEW_ZLIB_COMPRESSION='{value}' ./client none report 2>&1 >last
+             tar xf report.cubex 0.data; head -c 5 0.data"
+        ))
+    };
+    for yes in ["true", "TRUE", "Yes", "on", "1", "true\r"] {
+        assert_eq!(run(yes), "ZCUBE", "{yes}");
+    }
+    for no in ["false", "No", "OFF", "0", ""] {
+        assert_eq!(run(no), "CUBEX", "{no}");
+    }
+    assert_eq!(
+        run("ture"),
+        "cubew: report.cubex: CUBEW_ZLIB_COMPRESSION=\"ture\" is neither true nor false; \
+         nothing is compressed\nCUBEX"
+    );
 }
 
 #[test]
@@ -38,7 +73,7 @@ fn a_failure_is_one_line_and_keeps_the_earlier_report() {
         let checker = if matches!(case, "full" | "range") { VALGRIND } else { "" };
         let output = client.run(&format!("{checker} ./client {case} {name}"));
         let (last, said) = (text(&output.stdout), text(&output.stderr));
-        assert_eq!(output.status.code(), Some(1), "{case}: {said}");
+        assert_eq!(output.status.code(), Some(255), "{case}: {said}");
         assert!(last.starts_with(&format!("{name}.cubex: ")) && last.contains(cause), "{last}");
         assert!(said.ends_with(&format!("cubew: {last}")), "{said}");
         assert_eq!(said.lines().count(), 1 + usize::from(case == "column"), "{said}");

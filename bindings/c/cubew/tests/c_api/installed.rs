@@ -39,8 +39,8 @@ fn a_moved_installation_serves_every_build_system() {
     assert!(client.succeed("new/bin/cubew-config --include").ends_with("/new/include/cubew\n"));
     for script in [
         "c=new/bin/cubew-config; cc -static \"$PROGRAMS\"/rows.c $($c --cflags) $($c --ldflags) $($c --libs); ./a.out",
-        "cc \"$PROGRAMS\"/rows.c $(PKG_CONFIG_PATH=new/lib/pkgconfig pkg-config --cflags --libs cubew)
-         LD_LIBRARY_PATH=new/lib ./a.out",
+        "cc \"$PROGRAMS\"/rows.c $(PKG_CONFIG_PATH=$PWD/new/lib/pkgconfig pkg-config --cflags --libs cubew)
+         ./a.out",
         "cmake -S \"$PROGRAMS\" -B b -DCMAKE_PREFIX_PATH=\"$PWD\"/new; cmake --build b; b/cube4w",
         "b/cube4w_static",
     ] {

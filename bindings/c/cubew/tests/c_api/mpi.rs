@@ -133,6 +133,19 @@ fn a_bad_argument_on_one_rank_fails_all() {
 }
 
 #[test]
+fn a_report_that_rank_0_ends_by_itself_is_abandoned() {
+    let cause = "only cubew_mpi_close can end a report that ranks share";
+    check_failures(&[("free-at-once 0", -1, cause), ("free 0", 0, cause), ("finish 0", 0, cause)]);
+}
+
+#[test]
+fn all_ranks_learn_of_a_refused_call() {
+    let Some(client) = program("trouble.c") else { return };
+    let said = client.succeed(&format!("{MPIRUN} -n 3 ./client refused 0 | cut -c -3; ls -A out"));
+    assert_eq!(said, "0 1\n0 1\n0 1\nreport.cubex\n");
+}
+
+#[test]
 fn ranks_that_disagree_fail_together() {
     check_failures(&[
         ("metric 1", -1, "the ranks name different metrics"),
@@ -183,10 +196,12 @@ fn the_example_of_the_manual_works() {
     client.succeed(&format!("{MPIRUN} -n 3 ./client"));
     assert_eq!(row(&client.report(), "time", 1), [4.0, 3.5, 5.0, 3.5, 6.0, 3.5]);
     assert_eq!(row(&client.report(), "time", 0), [0.25, 0.0].repeat(3));
-    client.succeed(
-        "export PKG_CONFIG_PATH=$PREFIX/lib/pkgconfig
-         mpicc example.c $(pkg-config --cflags --libs cubew-mpi)",
-    );
+    client.succeed(&format!(
+        "export PKG_CONFIG_PATH=$PREFIX/lib/pkgconfig; rm report.cubex; cp example.c example.cpp
+         mpicxx example.cpp $(pkg-config --cflags --libs cubew-mpi)
+         {MPIRUN} -n 1 ./a.out"
+    ));
+    assert_eq!(row(&client.report(), "time", 1), [4.0, 3.5]);
 }
 
 #[test]

@@ -105,8 +105,11 @@ fn the_manuals_example_works() {
     let Some(client) = Client::new() else { return };
     client
         .succeed("sed -n '/^```c$/,/^```$/{/```/!p}' \"$REPOSITORY\"/docs/c-writer.md >example.c");
-    client.build("example.c");
-    assert_eq!(row(&client.write_report(""), "time", 1), [4.0, 3.5]);
+    client.succeed("cp example.c example.cpp");
+    for source in ["example.c", "example.cpp"] {
+        client.build(source);
+        assert_eq!(row(&client.write_report(""), "time", 1), [4.0, 3.5]);
+    }
 }
 
 #[test]

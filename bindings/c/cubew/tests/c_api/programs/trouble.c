@@ -1,4 +1,4 @@
-/* usage: trouble CASE NAME. Exits with 1 if the report fails, and prints the last error. */
+/* usage: trouble CASE NAME. Prints the last error, and exits with the status of cubew_close. */
 #define _GNU_SOURCE
 #include <errno.h>
 #include <sys/resource.h>
@@ -29,6 +29,8 @@ int main(int argc, char **argv) {
     cube_metric *time = exclusive(f.cube, "time", "DOUBLE");
     cube_metric *count = exclusive(f.cube, "count", "UINT8");
     const double row[] = {1, 2};
+    CASE("twin") { exclusive(f.cube, "time", "DOUBLE"); }
+    CASE("renamed") { cube_metric_set_uniq_name(count, strdup("time")); }
     CASE("column") {
         cube_def_thrd(f.cube, "lost", 2, NULL);
         cube_def_thrd(f.cube, "shifted", 3, f.process);
@@ -50,7 +52,11 @@ int main(int argc, char **argv) {
         }
     }
     SAME(cube_region_get_name(cube_cnode_get_callee(f.cnodes[3])), "kernel");
+    CASE("finished") {
+        cube_write_finish(f.cube);
+        cube_def_attr(f.cube, "too", "late");
+    }
     const int status = cubew_close(f.cube);
     puts(cubew_last_error());
-    return -status;
+    return status;
 }

@@ -73,6 +73,8 @@ int main(int argc, char **argv) {
         assert(system("rm out/.cubew-*") == 0);
     MPI_Comm comm = has("no-communicator") ? MPI_COMM_NULL : MPI_COMM_WORLD;
     cubew_mpi *writer = cubew_mpi_open(cube, OWN - has("locations"), comm, MPI_INFO_NULL);
+    if (has("free-at-once"))
+        cube_free(cube);
     cubew_mpi_write(writer, 0, "DOUBLE", 10, ids, values);
 
     if (has("size-limit"))
@@ -93,6 +95,12 @@ int main(int argc, char **argv) {
         written = cubew_mpi_write(writer, 0, "DOUBLE", 1, ids, values);
     if (has("no-rename"))
         assert(system("rm out/.cubew-*") == 0);
+    if (has("free"))
+        cube_free(cube);
+    if (has("finish"))
+        cube_write_finish(cube);
+    if (has("refused"))
+        define_metric(cube, "odd", "QUAD", CUBE_METRIC_EXCLUSIVE);
 
     int closed = cubew_mpi_close(writer);
     printf("%d %d %s\n", written, closed, cubew_last_error());
