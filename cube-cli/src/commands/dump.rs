@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use cuber::{Clusters, Flavour, LocationId, MetricChoice, MetricId, OpenOptions, RegionId, Report};
+use cuber::{Clusters, Flavour, LocationId, MetricChoice, MetricId, RegionId, Report};
 
-use crate::dump::select::{self, CallPaths, IdList};
+use crate::dump::select::{self, CallPaths, IdList, TasksOption};
 use crate::dump::{Dump, Items, Quantity, Series};
 use crate::output::number::Style;
 use crate::output::{Cell, Format, FormatOption, Table, indented};
@@ -31,7 +31,7 @@ pub(super) struct Arguments {
     /// Unique names, `all`, CubePL expressions or NAME:EXPRESSION [default: the roots of the metric tree]
     #[arg(short, long = "metric", value_name = "NAMES")]
     metrics: Vec<String>,
-    /// all, roots, leaves, ids such as 0,3,5-10, level=N, level<N, level>N, name=/REGEX/, or
+    /// all, roots, leaves, ids such as 0,3,5-10, level=N (or <, <=, >, >=), name=/REGEX/, or
     /// those where a CubePL expression is positive
     #[arg(short, long, value_name = "CHOICE", default_value = "all")]
     callpaths: CallPaths,
@@ -51,8 +51,10 @@ pub(super) struct Arguments {
     #[arg(long)]
     without_child_metrics: bool,
     /// The values in the file, with clusters as they are stored
-    #[arg(long, requires = "locations", conflicts_with_all = ["inclusive", "without_child_metrics"])]
+    #[arg(long, requires = "locations", conflicts_with_all = ["inclusive", "without_child_metrics", "detach_tasks"])]
     stored: bool,
+    #[command(flatten)]
+    tasks: TasksOption,
     #[command(flatten)]
     output: FormatOption,
 }
@@ -69,7 +71,8 @@ fn parse_locations(text: &str) -> Result<Locations, String> {
 
 pub(super) fn run(mut arguments: Arguments, out: &mut Output) -> Result<()> {
     let clusters = if arguments.stored { Clusters::Stored } else { Clusters::Expanded };
-    let mut report = input::open_with(&arguments.report, OpenOptions::new().clusters(clusters))?;
+    let options = arguments.tasks.open_options().clusters(clusters);
+    let mut report = input::open_with(&arguments.report, options)?;
     let metrics = arguments.metrics(&mut report)?;
     arguments.callpaths = arguments.callpaths.evaluated(&mut report)?;
     let dump = Dump {
@@ -86,7 +89,9 @@ pub(super) fn run(mut arguments: Arguments, out: &mut Output) -> Result<()> {
 
 impl Arguments {
     fn metrics(&self, report: &mut Report) -> Result<Vec<MetricId>> {
-        let items: Vec<_> = self.metrics.iter().flat_map(|list| select::split_list(list)).collect();
+        let lists =
+            self.metrics.iter().map(|list| select::split_metrics(report.definitions(), list));
+        let items: Vec<_> = lists.flatten().collect();
         if !items.is_empty() {
             return select::metrics(report, &items);
         }

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use cube_analysis::inspect::hosts;
 use cuber::{Calls, CnodeId, Definitions, Entity, Parameter, Places, Report};
 
+use crate::dump::select::TasksOption;
 use crate::output::number::Style;
 use crate::output::{Cell, Format, FormatOption, Table, indented};
 use crate::{Output, Result, input};
@@ -29,6 +30,8 @@ pub(super) struct Arguments {
     #[arg(short, long)]
     totals: bool,
     #[command(flatten)]
+    tasks: TasksOption,
+    #[command(flatten)]
     output: FormatOption,
 }
 
@@ -44,7 +47,7 @@ enum List {
 }
 
 pub(super) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
-    let report = input::open(&arguments.report)?;
+    let report = input::open_with(&arguments.report, arguments.tasks.open_options())?;
     report.check_layout()?;
     let (definitions, format) = (report.definitions(), arguments.output.format);
     match arguments.list {

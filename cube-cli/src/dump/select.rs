@@ -1,24 +1,64 @@
 //! The words that choose metrics, call paths and locations.
 
-use std::cmp::Ordering;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use std::path::Path;
 use std::str::FromStr;
 
-use cuber::{CnodeId, Definitions, Id, MetricId, Report};
+use cuber::{CnodeId, Definitions, Id, MetricId, OpenOptions, Report, Tasks};
 use regex::Regex;
 
 use super::expressions::{self, metric};
 use crate::Result;
 
-/// Splits a list at its commas, apart from those inside an expression's brackets.
-pub(crate) fn split_list(list: &str) -> impl Iterator<Item = &str> {
+#[derive(clap::Args)]
+pub(crate) struct TasksOption {
+    /// Make Score-P's TASKS subtree a root of its own, as cube_dump and the explorer do
+    #[arg(long)]
+    detach_tasks: bool,
+}
+
+impl TasksOption {
+    pub(crate) fn open_options(&self) -> OpenOptions {
+        OpenOptions::new().tasks(if self.detach_tasks { Tasks::Detached } else { Tasks::Stored })
+    }
+}
+
+/// Finds the commas of a list, apart from those inside an expression's brackets.
+fn separator() -> impl FnMut(char) -> bool {
     let mut depth = 0;
-    let ends_item = move |c| {
+    move |c| {
         depth += i32::from(matches!(c, '(' | '{' | '[')) - i32::from(matches!(c, ')' | '}' | ']'));
         c == ',' && depth <= 0
-    };
-    list.split(ends_item).map(str::trim).filter(|item| !item.is_empty())
+    }
+}
+
+/// The items of a list, without spaces around them.
+pub(crate) fn split_list(list: &str) -> impl Iterator<Item = &str> {
+    list.split(separator()).map(str::trim).filter(|item| !item.is_empty())
+}
+
+/// Like [`split_list`], but a metric's unique name stays whole. The longest name wins.
+pub(crate) fn split_metrics<'a>(definitions: &Definitions, mut list: &'a str) -> Vec<&'a str> {
+    let mut items = Vec::new();
+    while !list.is_empty() {
+        let name_at = |text: &'a str| {
+            let names = definitions.metrics().map(|id| definitions.metric(id).name.as_str());
+            let splits = names.filter_map(|name| {
+                let after = text.strip_prefix(name)?.trim_start();
+                let rest = if after.is_empty() { after } else { after.strip_prefix(',')? };
+                Some((&text[..name.len()], rest))
+            });
+            splits.max_by_key(|(name, _)| name.len())
+        };
+        let (item, rest) =
+            name_at(list).or_else(|| name_at(list.trim_start())).unwrap_or_else(|| {
+                let (item, rest) = list.split_once(separator()).unwrap_or((list, ""));
+                (item.trim(), rest)
+            });
+        items.extend((!item.is_empty()).then_some(item));
+        list = rest;
+    }
+    items
 }
 
 /// The metrics that the items of a list name, in order. With `all`, every visible one.
@@ -58,9 +98,9 @@ impl IdList {
         numbers.map(I::from_index).collect()
     }
 
-    /// The first id or range of which nothing is below `count`.
+    /// The first id in the list that is not below `count`.
     pub(crate) fn first_beyond(&self, count: usize) -> Option<usize> {
-        self.0.iter().map(|range| *range.start()).find(|&start| start >= count)
+        self.0.iter().find(|range| *range.end() >= count).map(|range| count.max(*range.start()))
     }
 }
 
@@ -69,8 +109,8 @@ pub(crate) enum CallPaths {
     All,
     Ids(IdList),
     Leaves,
-    /// Those whose depth compares so with this one.
-    Level(Ordering, u32),
+    /// Those whose depth is in this range.
+    Level(Range<u64>),
     Name(Regex),
     /// CubePL, or the name of a file that holds it.
     Expression(String),
@@ -78,27 +118,34 @@ pub(crate) enum CallPaths {
     Marked(Vec<bool>),
 }
 
+/// The depths that a text such as `level<=2` allows.
+fn levels(text: &str) -> Option<Range<u64>> {
+    let comparison = text.strip_prefix("level")?;
+    let (operator, number) = comparison.split_at(comparison.find(|c: char| c.is_ascii_digit())?);
+    let level = u64::from(number.trim().parse::<u32>().ok()?);
+    match operator.trim() {
+        "<" => Some(0..level),
+        "<=" => Some(0..level + 1),
+        "=" | "==" => Some(level..level + 1),
+        ">=" => Some(level..u64::MAX),
+        ">" => Some(level + 1..u64::MAX),
+        _ => None,
+    }
+}
+
 impl FromStr for CallPaths {
     type Err = String;
 
     /// The one place where the text of `-c` becomes a choice.
     fn from_str(text: &str) -> Result<Self, String> {
-        let level = |(prefix, ordering)| {
-            Some(Self::Level(ordering, text.strip_prefix(prefix)?.trim().parse().ok()?))
-        };
-        let levels = [
-            ("level<", Ordering::Less),
-            ("level=", Ordering::Equal),
-            ("level>", Ordering::Greater),
-        ];
         if let Some(pattern) = text.strip_prefix("name=/").and_then(|rest| rest.strip_suffix('/')) {
             return Regex::new(pattern).map(Self::Name).map_err(|error| error.to_string());
         }
         match text {
             "all" => Ok(Self::All),
-            "roots" => Ok(Self::Level(Ordering::Equal, 0)),
+            "roots" => Ok(Self::Level(0..1)),
             "leafs" | "leaves" => Ok(Self::Leaves),
-            _ => (levels.into_iter().find_map(level))
+            _ => (levels(text).map(Self::Level))
                 .or_else(|| text.parse().ok().map(Self::Ids))
                 .or_else(|| {
                     let is_cubepl = expressions::is_expression(text) || Path::new(text).is_file();
@@ -106,8 +153,8 @@ impl FromStr for CallPaths {
                 })
                 .ok_or_else(|| {
                     format!(
-                        "'{text}' chooses no call paths; expected all, roots, leaves, ids such as \
-                         0,3,5-10, level=N, level<N, level>N, name=/REGEX/ or CubePL"
+                        "syntax error in '{text}'; expected all, roots, leaves, ids such as 0,3,5-10, \
+                         level=N (or <, <=, >, >=), name=/REGEX/ or CubePL"
                     )
                 }),
         }
@@ -133,9 +180,9 @@ impl CallPaths {
             Self::All => candidates.collect(),
             Self::Ids(list) => list.below(definitions.cnodes().len()),
             Self::Leaves => candidates.filter(|&id| tree.children(id).len() == 0).collect(),
-            Self::Level(ordering, level) => {
+            Self::Level(levels) => {
                 let depths = tree.depths();
-                candidates.filter(|id| depths[id.index()].cmp(level) == *ordering).collect()
+                candidates.filter(|id| levels.contains(&depths[id.index()].into())).collect()
             }
             Self::Marked(marks) => candidates.filter(|id| marks[id.index()]).collect(),
             Self::Expression(_) => unreachable!("an expression is evaluated first"),

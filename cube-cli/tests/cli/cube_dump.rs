@@ -61,6 +61,7 @@ fn errors_go_to_stderr_and_spare_the_other_files() {
             .run(&format!("cube_dump -m time {wrong} sample.cubex"))
             .fails(2, "Try 'cube_dump -h'");
     }
+    folder.run("cube_dump -m time -s R sample").fails(2, "the format R is not supported");
     let run =
         folder.run("cube_dump -m visits -c 0,9-4000000000 -t aggr -s csv2 sample gone sample");
     assert_eq!(run.fails(1, "gone: No such file").stdout, "Cnode ID,visits\n0,3\n".repeat(2));

@@ -1,5 +1,6 @@
 //! `cube dump`, and the three formats of a table.
 
+use cubew::{Metric, MetricKind, Options};
 use serde_json::json;
 
 use crate::common::Folder;
@@ -34,6 +35,61 @@ fn options_choose_along_all_three_trees() {
     assert_eq!(body("-m time,mpi --stored -c 0 -l 0"), "0,,0,0,0,15,0.25,main\n");
     assert_eq!(body("-m time --flat"), "0,111,main\n1,222,solve\n2,1332,send\n3,1776,idle\n");
     assert_eq!(body("-m time --flat -i -r solve -l 1"), "1,1,0,1,60,solve\n");
+}
+
+#[test]
+fn levels_compare_in_every_way() {
+    let folder = Folder::new();
+    for (choice, expected) in [
+        ("level<1", "04"),
+        ("level<=1", "0134"),
+        ("level=1", "13"),
+        ("level >= 1", "123"),
+        ("level>=0", "01234"),
+        ("level>1", "2"),
+    ] {
+        let rows =
+            folder.run(&format!("cube dump sample.cubex -c '{choice}' --format json")).json();
+        let ids = rows.as_array().unwrap().iter().map(|row| row["callpath"].to_string());
+        assert_eq!(ids.collect::<String>(), expected, "{choice}");
+    }
+}
+
+#[test]
+fn a_metric_is_found_by_its_exact_name() {
+    let folder = Folder::new();
+    let sample = cuber::Report::open(folder.join("sample.cubex")).unwrap();
+    let mut definitions = sample.definitions().clone();
+    for (name, value) in [("a", "1"), ("a,b", "2"), ("x:1", "3"), ("ev:u=1, k", "4"), ("f(", "5")] {
+        definitions.add_metric(Metric::derived(name, MetricKind::Postderived, value), None);
+    }
+    Options::new().create(folder.join("odd.cubex"), definitions).unwrap().finish().unwrap();
+    let choice = "-m 'f(,a,b, a,ev:u=1, k,x:1' -c 0 odd.cubex";
+    assert_eq!(
+        folder.run(&format!("cube dump {choice} --format json")).json()[0],
+        json!({"callpath": 0, "parent": null, "region": "main",
+               "a": 1, "a,b": 2, "x:1": 3, "ev:u=1, k": 4, "f(": 5})
+    );
+    let old = folder.run(&format!("cube_dump {choice} -t aggr -s csv2")).success();
+    assert!(old.ends_with("\n0,3,4,1,2,5\n"), "{old}");
+}
+
+#[test]
+fn detached_tasks_leave_the_root_its_own_time() {
+    let folder = Folder::new();
+    if !folder.link_corpus("heat-2x2.cubex", "heat.cubex") {
+        return;
+    }
+    let json = |line: &str| folder.run(&format!("cube {line} heat.cubex --format json")).json();
+    let time = |flag| json(&format!("dump -m time -c 0 -l 1 {flag}"))[0]["time"].as_f64().unwrap();
+    assert!(time("") < 0.0);
+    assert_eq!(time("--detach-tasks"), 0.0);
+    let parent_of_tasks = |flag| {
+        let rows = json(&format!("info --list callpaths {flag}"));
+        let tasks = rows.as_array().unwrap().iter().find(|row| row["region"] == "TASKS");
+        tasks.unwrap()["parent"].clone()
+    };
+    assert_eq!(["", "--detach-tasks"].map(parent_of_tasks), [json!(0), json!(null)]);
 }
 
 #[test]
@@ -85,7 +141,10 @@ fn mistakes_are_named() {
         ("sample.cubex -r Solv", 1, "there is no region 'Solv'; did you mean 'solve'?"),
         ("sample.cubex -c 5", 1, "there is no call path 5"),
         ("sample.cubex -l 3", 1, "there is no location 3"),
-        ("sample.cubex -c word", 2, "'word' chooses no call paths"),
+        ("sample.cubex -c 0,3-60", 1, "there is no call path 5"),
+        ("sample.cubex -l 2-9", 1, "there is no location 3"),
+        ("sample.cubex -c word", 2, "syntax error in 'word'"),
+        ("sample.cubex -c level=<1", 2, "syntax error in 'level=<1'"),
         ("absent.cubex", 1, "absent.cubex: No such file"),
         ("empty.cubex", 1, "empty.cubex: not a Cube report: the file is empty"),
     ] {

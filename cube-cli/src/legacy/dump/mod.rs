@@ -23,8 +23,8 @@ Prints the values (-m) or the structure (-w) of reports. See also 'cube dump' an
 
   -m NAMES    Metrics, separated by commas, or 'all'. They are printed in reverse order.
               Each is a name, a CubePL expression, NAME:EXPRESSION, or a file with an expression
-  -c CHOICE   Call paths: all (default), roots, leafs, ids such as 0,3,5-10, level=N, level<N,
-              level>N, name=/REGEX/, or those where CubePL, or a file that holds it, gives over 0
+  -c CHOICE   Call paths: all (default), roots, leafs, ids such as 0,3,5-10, level=N (or <, <=,
+              >, >=), name=/REGEX/, or those where CubePL, or a file that holds it, gives over 0
   -t IDS      Locations, or 'aggr' for the whole system (default: each location)
   -x incl|excl         With (default) or without child metrics
   -z incl|excl|stored  With or without (default) callees, or as in the file
@@ -61,6 +61,9 @@ impl Choice {
             ("gnuplot", Gnuplot),
             ("gnuplot2", Gnuplot2),
         ];
+        if arguments.value('s').is_some_and(|format| format.eq_ignore_ascii_case("R")) {
+            return Err(Error::usage("the format R is not supported; R's read.csv takes -s csv2"));
+        }
         let layout = arguments.keyword('s', &layouts)?;
         let quantities = [
             ("excl", Quantity::Exclusive),
@@ -127,7 +130,7 @@ fn dump(path: &Path, arguments: &Arguments, choice: &Choice, out: &mut Output) -
         false => OpenOptions::new().tasks(Tasks::Detached),
     };
     let mut report = input::open_with(path, options)?;
-    let mut items: Vec<_> = select::split_list(arguments.value('m').unwrap_or("")).collect();
+    let mut items = select::split_metrics(report.definitions(), arguments.value('m').unwrap_or(""));
     items.reverse();
     let metrics = select::metrics(&mut report, &items)?;
     let callpaths = choice.callpaths.evaluated(&mut report)?;
