@@ -83,8 +83,12 @@ def verdict(claim: str, holds: bool) -> bool:
 
 
 def same_on_any_threads(picks: list[str]) -> Iterator[bool]:
+    report = WORK / "thirds.cubex"
+    run(generate(report.name, (3, 2000, 256, 4)))
+    # Sums of whole numbers would be the same in any order.
+    run(Command([CUBE, "scale", report, "--factor", 1 / 3, "--metric", "time", "-o", report]))
     for line in runnable(PRINTING + WRITING, picks):
-        command, texts = tool(line, places.report("typical")), []
+        command, texts = tool(line, report), []
         for threads in ("1", "5"):
             OUTPUT.write_bytes(b"")
             environment = {"CUBE_THREADS": threads, "SOURCE_DATE_EPOCH": "1"}

@@ -14,7 +14,7 @@ pub fn derive(input: &Arc<Report>, metric: Metric, parent: Option<MetricId>) -> 
     Ok(ordered.into_report(input.path(), input))
 }
 
-/// Like [`derive`], but the new metric holds its values as data, which needs no CubePL to read.
+/// Like [`derive()`], but the new metric holds its values as data, which needs no CubePL to read.
 ///
 /// Fails for a postderived metric, whose values over several locations no data can give.
 pub fn derive_data(
