@@ -1,6 +1,7 @@
 //! The Rust clients that `make bench` times.
 
 mod generate;
+mod paje;
 
 use std::process::ExitCode;
 
@@ -9,6 +10,7 @@ use cuber::{Places, Report, Result};
 const USAGE: &str = "\
 usage: cube-bench open REPORT
        cube-bench totals REPORT
+       cube-bench paje TRACE EVENTS
        cube-bench generate REPORT METRICS CALLPATHS PROCESSES THREADS";
 
 fn main() -> ExitCode {
@@ -20,6 +22,9 @@ fn main() -> ExitCode {
         (Some("generate"), Some(path), &[metrics, cnodes, processes, threads]) => {
             generate::write(path, metrics, cnodes, processes, threads)
         }
+        (Some("paje"), Some(path), &[events]) => paje::write(path, events.into())
+            .map(|written| println!("{written}"))
+            .map_err(|error| cuber::Error::from(error).in_file(path)),
         _ => {
             eprintln!("{USAGE}");
             return ExitCode::from(2);
