@@ -1,0 +1,166 @@
+//! A trace that has been read.
+
+use std::path::Path;
+
+use crate::fields::Texts;
+use crate::{
+    Container, ContainerId, Content, Link, OpenOptions, Result, Stacks, State, Time, Track,
+    TrackId, Type, TypeId, Value, ValueId, Warning,
+};
+
+/// A whole trace, in memory.
+#[derive(Debug)]
+pub struct Trace {
+    pub(crate) ticks_per_second: f64,
+    pub(crate) start: Time,
+    pub(crate) end: Time,
+    pub(crate) records: u64,
+    pub(crate) types: Vec<Type>,
+    pub(crate) containers: Vec<Container>,
+    pub(crate) values: Vec<Value>,
+    pub(crate) tracks: Vec<Track>,
+    pub(crate) stacks: Stacks,
+    pub(crate) texts: Texts,
+    pub(crate) field_names: Vec<Vec<String>>,
+    pub(crate) properties: Vec<(String, String)>,
+    pub(crate) warnings: Vec<Warning>,
+}
+
+impl Trace {
+    /// Reads a trace from disk, leniently. [`OpenOptions`] has the other ways.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        OpenOptions::new().open(path)
+    }
+
+    /// The rate of the clock.
+    pub fn ticks_per_second(&self) -> f64 {
+        self.ticks_per_second
+    }
+
+    /// A time or a duration in seconds.
+    pub fn seconds(&self, ticks: Time) -> f64 {
+        ticks as f64 / self.ticks_per_second
+    }
+
+    /// The tick nearest to a time in seconds, within [`TIME_LIMIT`](crate::TIME_LIMIT).
+    pub fn ticks(&self, seconds: f64) -> Time {
+        let limit = crate::TIME_LIMIT;
+        ((seconds * self.ticks_per_second).round() as Time).clamp(-limit, limit)
+    }
+
+    /// The time of the earliest record.
+    pub fn start(&self) -> Time {
+        self.start
+    }
+
+    /// The time of the latest record.
+    pub fn end(&self) -> Time {
+        self.end
+    }
+
+    /// The number of records with a time that went into it.
+    pub fn record_count(&self) -> u64 {
+        self.records
+    }
+
+    /// The types, by id.
+    pub fn types(&self) -> &[Type] {
+        &self.types
+    }
+
+    /// The containers, by id.
+    pub fn containers(&self) -> &[Container] {
+        &self.containers
+    }
+
+    /// The values of all types, by id.
+    pub fn values(&self) -> &[Value] {
+        &self.values
+    }
+
+    /// The tracks, by id.
+    pub fn tracks(&self) -> &[Track] {
+        &self.tracks
+    }
+
+    /// The stacks of states that occur.
+    pub fn stacks(&self) -> &Stacks {
+        &self.stacks
+    }
+
+    /// Facts about the file, such as its format, as names and values.
+    pub fn properties(&self) -> &[(String, String)] {
+        &self.properties
+    }
+
+    /// What was odd about the file; show these to your users.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    /// The containers depth first, each with its depth. The root comes first, at depth 0.
+    pub fn preorder(&self) -> impl Iterator<Item = (ContainerId, usize)> {
+        let mut waiting = vec![(ContainerId::ROOT, 0)];
+        std::iter::from_fn(move || {
+            let (id, depth) = waiting.pop()?;
+            waiting.extend(self[id].children.iter().rev().map(|&child| (child, depth + 1)));
+            Some((id, depth))
+        })
+    }
+
+    /// The states of a track in the order of their starts. Other tracks have none.
+    pub fn states(&self, track: TrackId) -> Vec<State> {
+        match &self[track].content {
+            Content::States(states) => states.intervals(&self.stacks),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The key that paired the ends of a link. It is empty if none did.
+    pub fn key(&self, link: &Link) -> &str {
+        self.texts.get(link.record)
+    }
+
+    /// The extra fields of a record of a track, as names and values.
+    ///
+    /// The record is the position of a step, an event or a variable's value, or [`Link::record`].
+    pub fn fields(&self, track: TrackId, record: usize) -> impl Iterator<Item = (&str, &str)> {
+        let notes = &self[track].notes;
+        let from = notes.partition_point(|note| (note.record as usize) < record);
+        let own = notes[from..].iter().take_while(move |note| note.record as usize == record);
+        own.flat_map(|note| {
+            let names = self.field_names[note.names.index()].iter().map(String::as_str);
+            names.zip(self.texts.get(note.values).split_terminator('\n'))
+        })
+    }
+
+    /// The extra fields of a state: those of its start, then those of its end.
+    pub fn state_fields(
+        &self,
+        track: TrackId,
+        state: &State,
+    ) -> impl Iterator<Item = (&str, &str)> {
+        let steps = std::iter::once(state.first_step).chain(state.last_step);
+        steps.flat_map(move |step| self.fields(track, step as usize))
+    }
+}
+
+macro_rules! index_by {
+    ($($id:ty => $table:ident: $item:ty),*) => {$(
+        impl std::ops::Index<$id> for Trace {
+            type Output = $item;
+
+            #[inline]
+            fn index(&self, id: $id) -> &$item {
+                &self.$table[id.index()]
+            }
+        }
+    )*};
+}
+
+index_by! {
+    TypeId => types: Type,
+    ContainerId => containers: Container,
+    ValueId => values: Value,
+    TrackId => tracks: Track
+}
