@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use cuber::{CnodeId, Entity, RegionId, Report, Result};
+use cuber::{CnodeId, RegionId, Report, Result};
 
 use super::freeze_prederived;
 use super::source::{Origin, Reshaped};
@@ -77,7 +77,6 @@ fn restrict(
     let before = input.definitions();
     let mut definitions = before.clone();
     definitions.clear_cnodes();
-    definitions.retain_attributes(Entity::Report, |key| !key.starts_with("CLUSTER"));
     freeze_prederived(&mut definitions);
     let mut fates = vec![Fate::Outside; before.cnodes().len()];
     let mut origins: Vec<Origin> = Vec::new();

@@ -102,8 +102,8 @@ fn copy_agreed_texts(united: &mut Definitions, inputs: &[&Definitions]) {
         let new_mirrors = input.mirrors().iter().filter(|&mirror| mirrors.insert(mirror));
         new_mirrors.for_each(|mirror| united.add_mirror(mirror));
     }
-    // The attributes of clusters hold call path ids, which change.
-    united.retain_attributes(Entity::Report, |key| agreed[key] && !key.starts_with("CLUSTER"));
+    united.retain_attributes(Entity::Report, |key| agreed[key]);
+    united.clear_clusters();
     if let Some(first) = inputs.first() {
         united.titles_mut().clone_from(first.titles());
     }

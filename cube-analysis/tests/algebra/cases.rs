@@ -41,6 +41,8 @@ fn ghosts_members_and_agreed_attributes_survive() {
         let change = |definitions: &mut Definitions| {
             definitions.set_attribute(Entity::Report, "same", "yes");
             definitions.set_attribute(Entity::Report, "run", name);
+            definitions.set_attribute(Entity::Report, "CLUSTER_NAME", "ours");
+            definitions.set_attribute(Entity::Report, "CLUSTER ROOT CNODE ID", "1");
             let mut ghost = Metric::new("hidden", ValueType::UInt64, MetricKind::Exclusive);
             ghost.ghost = true;
             definitions.add_metric(ghost, None);
@@ -50,8 +52,9 @@ fn ghosts_members_and_agreed_attributes_survive() {
     let merged = saved(merge(&[run("a"), run("b")], Keep).unwrap());
     let definitions = merged.definitions();
     assert_eq!(
-        ["same", "run"].map(|key| definitions.attribute(Entity::Report, key)),
-        [Some("yes"), None]
+        ["same", "run", "CLUSTER_NAME", "CLUSTER ROOT CNODE ID"]
+            .map(|key| definitions.attribute(Entity::Report, key)),
+        [Some("yes"), None, Some("ours"), None]
     );
     assert_eq!(merged.extra_members().collect::<Vec<_>>(), ["remapping.spec", "same"]);
     assert_eq!(merged.member("remapping.spec").unwrap().unwrap(), b"b");

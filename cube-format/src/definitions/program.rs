@@ -242,8 +242,15 @@ impl Definitions {
         self.calls.tree.detach_children(parent, detach);
     }
 
-    /// Removes all call paths, with their parameters and attributes.
+    /// Removes the report's attributes that describe clusters, since they hold call path ids.
+    pub fn clear_clusters(&mut self) {
+        let is_about_clusters = |key: &str| key == "CLUSTERING" || key.starts_with("CLUSTER ");
+        self.retain_attributes(Entity::Report, |key| !is_about_clusters(key));
+    }
+
+    /// Removes all call paths, with their parameters, attributes and clusters.
     pub fn clear_cnodes(&mut self) {
+        self.clear_clusters();
         for id in self.cnodes() {
             self.retain_attributes(Entity::Cnode(id), |_| false);
         }

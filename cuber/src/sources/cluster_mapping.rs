@@ -14,10 +14,6 @@ pub(super) struct Mapping {
     sizes: HashMap<(usize, CnodeId), u32>,
 }
 
-pub(super) fn is_cluster_key(key: &str) -> bool {
-    key == "CLUSTERING" || key.starts_with("CLUSTER ")
-}
-
 impl Mapping {
     /// The error says which attribute is at fault.
     pub(super) fn read(definitions: &Definitions) -> Result<Self, String> {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use cube_format::limits;
 use hashbrown::HashMap;
 
-use super::cluster_mapping::{Mapping, is_cluster_key};
+use super::cluster_mapping::Mapping;
 use crate::{
     Cnode, CnodeId, Definitions, Entity, MetricId, Piece, Region, Report, Result, RowSource, Step,
     ValueType, Values,
@@ -59,7 +59,6 @@ impl ExpandedClusters {
         check_size(stored, &mapping)?;
         let mut expanded = stored.clone();
         expanded.clear_cnodes();
-        expanded.retain_attributes(Entity::Report, |key| !is_cluster_key(key));
         let mut expansion = Expansion { stored, expanded: &mut expanded, origins: Vec::new() };
         let root = expansion.copy_all_but_clusters(mapping.root);
         for (iteration, clusters) in mapping.iterations.iter().enumerate() {
