@@ -58,18 +58,25 @@ impl Gate {
     }
 
     /// Prints the verdict and, for a regression, the call paths that grew most.
-    pub(crate) fn judge(&self, growth: &Growth, out: &mut Output) -> Result<()> {
+    pub(crate) fn judge(
+        &self,
+        growth: &Growth,
+        [baseline, run]: [&Report; 2],
+        out: &mut Output,
+    ) -> Result<()> {
         let (&Growth { before, after, .. }, threshold) =
             (growth, self.threshold.unwrap_or_default());
         let share = if after == before { 0.0 } else { 100.0 * (after - before) / before.abs() };
         let has_regressed = share > threshold || share.is_nan();
         out.set_status(has_regressed.into());
         let verdict = format!(
-            "{}: {} went from {} to {} ({share:+.2}%, threshold {threshold}%)",
+            "{}: {} went from {} in {} to {} in {} ({share:+.2}%, threshold {threshold}%)",
             if has_regressed { "Regression" } else { "No regression" },
             printable(&self.metric),
             Style::Brief.show(before),
+            printable(&baseline.path().to_string_lossy()),
             Style::Brief.show(after),
+            printable(&run.path().to_string_lossy()),
         );
         match self.format.format {
             Format::Text if !has_regressed => return Ok(writeln!(out, "{verdict}")?),

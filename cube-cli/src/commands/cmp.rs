@@ -31,7 +31,7 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
     let (baseline, run) = (writing::open(&arguments.baseline)?, writing::open(&arguments.run)?);
     if let Some(growth) = arguments.gate.measure(&baseline, &run)? {
-        return arguments.gate.judge(&growth, out);
+        return arguments.gate.judge(&growth, [&baseline, &run], out);
     }
     let comparison = cube_analysis::compare(&baseline, &run, arguments.tolerance / 100.0)?;
     out.set_status((comparison.count > 0).into());

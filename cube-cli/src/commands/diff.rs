@@ -33,5 +33,5 @@ pub(crate) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
     let growth = arguments.gate.measure(baseline, run)?;
     let difference = cube_analysis::diff(run, baseline, arguments.system.shape())?;
     arguments.destination.save(&difference, "diff")?;
-    growth.map_or(Ok(()), |growth| arguments.gate.judge(&growth, out))
+    growth.map_or(Ok(()), |growth| arguments.gate.judge(&growth, [baseline, run], out))
 }

@@ -97,7 +97,7 @@ fn a_regression_fails_and_names_its_causes() {
     for line in ["cube cmp sample.cubex slow.cubex", "cube diff slow.cubex sample.cubex"] {
         let text = folder.run(&format!("{line} --threshold 5%")).fails(1, "").stdout;
         assert!(
-            text.starts_with("Regression: time went from 3441 to 3785.1 (+10.00%, threshold 5%)"),
+            text.starts_with("Regression: time went from 3441 in sample.cubex to 3785.1 in slow.cubex (+10.00%, threshold 5%)"),
             "{text}"
         );
         assert!(text.lines().nth(3).unwrap().ends_with("idle"), "{text}");

@@ -53,7 +53,9 @@ fn the_tour_gives_the_right_numbers() {
     assert!(output("cube score --filter").contains("FLT"));
     let dump = output("cube dump");
     assert!(dump.lines().nth(1).unwrap().starts_with("0,,16,0.25,"), "{dump}");
-    assert!(output("cube cmp").starts_with("No regression: time went from 16 to 16"));
+    assert!(
+        output("cube cmp").starts_with("No regression: time went from 16 in baseline.cubex to 16")
+    );
 }
 
 #[test]
