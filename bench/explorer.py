@@ -29,7 +29,7 @@ class Event:
 
 EVENTS = (
     Event("first", "first view", (1, 3), "--callpaths roots"),
-    Event("call", "select a call path", (0.1, 0.5), "--metric visits --callpaths 1"),
+    Event("call", "select a call path", (0.1, 0.5), "--metric time --callpaths 1"),
     Event("metric", "select a metric", (0.1, 0.5), "--metric bytes_sent"),
     Event("jump", "drag the scrollbar", (0.1, 0.1)),
     Event("frame", "frame while scrolling", (1 / 30, 1 / 30)),

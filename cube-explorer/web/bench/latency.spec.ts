@@ -74,9 +74,14 @@ test("latency", async ({ explorer, page }) => {
 
   const clicks = async (tree: "metric" | "call") => {
     const rows = await explorer.tree(tree).locator("[aria-level] .label").all();
+    const selected = await explorer
+      .tree(tree)
+      .getByRole("treeitem")
+      .evaluateAll((items) => items.findIndex((item) => item.ariaSelected === "true"));
+    const [first] = rows.splice(selected, 1);
     const times = [];
-    for (const row of rows.slice(1, 6)) times.push(await timeClick(row));
-    await timeClick(rows[0]!);
+    for (const row of rows.slice(0, 5)) times.push(await timeClick(row));
+    await timeClick(first!);
     return times;
   };
   const [call, metric] = [await clicks("call"), await clicks("metric")];
