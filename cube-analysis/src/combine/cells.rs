@@ -66,8 +66,15 @@ pub(super) fn whole_mean(
         sums.iter_mut().zip(signed.chain(unsigned)).for_each(|(sum, number)| *sum += number);
     }
     let value_type = last.expect("a mean has inputs").value_type();
-    let is_whole = sums.iter().all(|sum| sum % count == 0);
-    let bits: Vec<u64> = sums.iter().map(|sum| (sum / count) as u64).collect();
+    let mut is_whole = true;
+    let divide = |&sum: &i128| {
+        // Dividing 128 bits takes several times as long.
+        let mean =
+            i64::try_from(sum).map_or_else(|_| sum / count, |sum| (sum / count as i64).into());
+        is_whole &= mean * count == sum;
+        mean as u64
+    };
+    let bits: Vec<u64> = sums.iter().map(divide).collect();
     Ok((Values::from(bits).into_type(value_type)?, is_whole))
 }
 
