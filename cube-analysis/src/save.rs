@@ -6,7 +6,7 @@ use cuber::{Report, Result};
 use cubew::{Options, Rows};
 
 /// Up to this size the writer holds a metric in memory, so its rows need not be announced.
-pub(crate) const UNANNOUNCED_BYTES: u64 = 32 << 20;
+const UNANNOUNCED_BYTES: u64 = 32 << 20;
 
 /// Writes a report with its extra members. `path` may be a file that the report reads from.
 pub fn save(report: &Report, path: impl AsRef<Path>, options: Options) -> Result<()> {
@@ -34,9 +34,10 @@ pub fn save_with_progress(
             continue;
         }
         let row_bytes = definitions.row_bytes(metric).max(1);
-        let is_small = cnodes.len() as u64 * row_bytes <= UNANNOUNCED_BYTES;
+        let announces =
+            cnodes.len() as u64 * row_bytes > UNANNOUNCED_BYTES && report.knows_rows(metric);
         let mut rows =
-            writer.metric(metric, if is_small { Rows::AsWritten } else { Rows::Only(&cnodes) })?;
+            writer.metric(metric, if announces { Rows::Only(&cnodes) } else { Rows::AsWritten })?;
         let (mut written, step) = (0, (UNANNOUNCED_BYTES / row_bytes).max(1));
         report.for_each_stored_row(metric, |cnode, row| {
             written += 1;

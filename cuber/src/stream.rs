@@ -18,6 +18,13 @@ impl Report {
         Ok(stored)
     }
 
+    /// False if many of a metric's [`stored_cnodes`](Self::stored_cnodes) may prove to be neutral.
+    pub fn knows_rows(&self, metric: MetricId) -> bool {
+        metric.index() < self.definitions.metrics().len()
+            && !self.is_derived(metric)
+            && self.source.knows_rows(metric)
+    }
+
     /// Hands `emit` each of the [`stored_rows`](Self::stored_rows) that is not neutral.
     ///
     /// Other threads read ahead, within bounded memory. The order is fixed, but not promised.

@@ -189,7 +189,7 @@ impl OpenMetric {
                 let size = head.len() as u64 + sizes().sum::<u64>();
                 let start = archive.begin_member(&self.names.0, size)?;
                 archive.write_all(&head)?;
-                workspace.spool.drain(ranges.into_iter(), archive)?;
+                workspace.spool.drain(&ranges, start + head.len() as u64, archive)?;
                 archive.end_member(start, size)?;
             }
         }

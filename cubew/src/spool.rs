@@ -1,9 +1,11 @@
 //! Holds rows whose place is not known until their metric ends: in memory, then in a scratch file.
 
-use std::io::{self, Write};
+use std::io;
 use std::ops::Range;
 use std::path::Path;
 
+use crate::Result;
+use crate::archive::Archive;
 use crate::file::TemporaryFile;
 
 const MEMORY_BYTES: usize = 32 << 20;
@@ -38,28 +40,43 @@ impl Spool {
         Ok(start..self.spilled + self.recent.len() as u64)
     }
 
-    /// Copies out the given ranges, in that order, and empties the spool.
+    /// Lays the given ranges end to end from `offset` on, and empties the spool.
     pub(crate) fn drain(
         &mut self,
-        ranges: impl Iterator<Item = Range<u64>>,
-        out: &mut impl Write,
-    ) -> io::Result<()> {
-        let mut buffer = Vec::new();
-        let mut ranges = ranges.peekable();
-        while let Some(mut run) = ranges.next() {
-            while let Some(next) = ranges.next_if(|next| next.start == run.end) {
-                run.end = next.end;
-            }
+        ranges: &[Range<u64>],
+        mut offset: u64,
+        archive: &mut Archive,
+    ) -> Result<()> {
+        let mut runs: Vec<(Range<u64>, u64)> = Vec::new();
+        for run in ranges.chunk_by(|row, next| row.end == next.start) {
+            let run = run[0].start..run[run.len() - 1].end;
+            let length = run.end - run.start;
+            runs.push((run, offset));
+            offset += length;
+        }
+        // Reading a file out of order would cost a system call per row.
+        if self.scratch.is_some() {
+            runs.sort_unstable_by_key(|(run, _)| run.start);
+        }
+        let (mut buffer, mut buffered) = (Vec::new(), 0..0);
+        for (mut run, mut offset) in runs {
             while let Some(scratch) = &mut self.scratch
                 && run.start < run.end.min(self.spilled)
             {
-                buffer.resize((run.end.min(self.spilled) - run.start).min(COPY_BYTES) as usize, 0);
-                scratch.read_at(run.start, &mut buffer)?;
-                out.write_all(&buffer)?;
-                run.start += buffer.len() as u64;
+                if !buffered.contains(&run.start) {
+                    buffered = run.start..self.spilled.min(run.start + COPY_BYTES);
+                    buffer.resize((buffered.end - buffered.start) as usize, 0);
+                    scratch.read_at(buffered.start, &mut buffer)?;
+                }
+                let length = run.end.min(buffered.end) - run.start;
+                let skipped = (run.start - buffered.start) as usize;
+                archive.write_at(offset, &buffer[skipped..][..length as usize])?;
+                (run.start, offset) = (run.start + length, offset + length);
             }
-            let in_memory = |offset: u64| offset.saturating_sub(self.spilled) as usize;
-            out.write_all(&self.recent[in_memory(run.start)..in_memory(run.end)])?;
+            if !run.is_empty() {
+                let in_memory = |place: u64| (place - self.spilled) as usize;
+                archive.write_at(offset, &self.recent[in_memory(run.start)..in_memory(run.end)])?;
+            }
         }
         self.recent.clear();
         (self.spilled, self.scratch) = (0, None);

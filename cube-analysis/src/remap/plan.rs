@@ -2,15 +2,14 @@
 
 use std::ops::Range;
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use cuber::{
-    CnodeId, Definitions, Id, MetricId, MetricKind, Piece, Report, Result, RowSink, RowSource,
-    Value, ValueType, Values,
+    CnodeId, Definitions, MetricId, MetricKind, Piece, Report, Result, RowSink, RowSource, Value,
+    ValueType, Values,
 };
 
-use crate::aligned::{block_len, stored_flavour, visit_blocks};
-use crate::save::UNANNOUNCED_BYTES;
+use crate::aligned::{stored_flavour, visit_blocks};
 
 /// Gives the exclusive rows of some call paths, one after the other.
 type Compute = dyn Fn(&[CnodeId]) -> Result<Vec<f64>> + Send + Sync;
@@ -104,14 +103,11 @@ impl Plan {
         let Self { definitions, rules } = self;
         let source = |(id, rule)| {
             let metric = definitions.metric(id);
-            let is_large =
-                definitions.cnodes().len() as u64 * definitions.row_bytes(id) > UNANNOUNCED_BYTES;
-            let occupied = is_large.then(OnceLock::new);
-            MetricRows { rule, kind: metric.kind, value_type: metric.value_type, occupied }
+            MetricRows { rule, kind: metric.kind, value_type: metric.value_type }
         };
         let metrics = definitions.metrics().zip(rules).map(source).collect();
-        let (cnodes, width) = (definitions.cnodes().len(), definitions.locations().len());
-        let mut report = Report::from_source(name, definitions, Planned { metrics, cnodes, width });
+        let width = definitions.locations().len();
+        let mut report = Report::from_source(name, definitions, Planned { metrics, width });
         input.extra_members().for_each(|name| report.adopt_member(input, name));
         report
     }
@@ -119,7 +115,6 @@ impl Plan {
 
 struct Planned {
     metrics: Vec<MetricRows>,
-    cnodes: usize,
     width: usize,
 }
 
@@ -127,8 +122,6 @@ struct MetricRows {
     rule: Rule,
     kind: MetricKind,
     value_type: ValueType,
-    /// Which computed rows are not zero. Finding out takes a pass, which only a large metric repays.
-    occupied: Option<OnceLock<Result<Vec<bool>>>>,
 }
 
 impl MetricRows {
@@ -162,37 +155,17 @@ fn convert(rows: Values, value_type: ValueType) -> Result<Values> {
     Values::from(rows.view().iter().map(sum).collect::<Vec<_>>()).into_type(value_type)
 }
 
-impl Planned {
-    fn occupied_rows(&self, metric: MetricId) -> Result<Vec<bool>> {
-        let mut occupied = vec![false; self.cnodes];
-        let mark = &mut |cnode: CnodeId, row: cuber::ValuesRef<'_>| {
-            occupied[cnode.index()] = !row.is_neutral();
-            Ok(())
-        };
-        self.stream(metric, mark).unwrap_or_else(|| {
-            let cnodes: Vec<_> = (0..self.cnodes).map(CnodeId::from_index).collect();
-            cnodes.chunks(block_len(self.width)).try_for_each(|cnodes| {
-                let rows = self.metrics[metric.index()].rows(cnodes, self.width)?;
-                let row = |at: usize| rows.slice(at * self.width..(at + 1) * self.width);
-                cnodes.iter().enumerate().try_for_each(|(at, &cnode)| mark(cnode, row(at)))
-            })
-        })?;
-        Ok(occupied)
-    }
-}
-
 impl RowSource for Planned {
     fn has_row(&self, metric: MetricId, cnode: CnodeId) -> Result<bool> {
         let rows = &self.metrics[metric.index()];
-        match (&rows.rule, rows.twin(), &rows.occupied) {
-            (Rule::Empty, ..) => Ok(false),
-            (_, Some((report, id)), _) => report.has_row(id, cnode),
-            (.., None) => Ok(true),
-            (.., Some(occupied)) => match occupied.get_or_init(|| self.occupied_rows(metric)) {
-                Ok(occupied) => Ok(occupied[cnode.index()]),
-                Err(error) => Err(error.clone()),
-            },
+        match rows.twin() {
+            Some((report, id)) => report.has_row(id, cnode),
+            None => Ok(!matches!(rows.rule, Rule::Empty)),
         }
+    }
+
+    fn knows_rows(&self, metric: MetricId) -> bool {
+        self.metrics[metric.index()].twin().is_some_and(|(report, id)| report.knows_rows(id))
     }
 
     fn visit(

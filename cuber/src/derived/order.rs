@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::{CnodeId, Report, Step};
+use crate::{CnodeId, Definitions, Report, Step};
 
 /// How many levels below a call path its value depends on.
 pub(super) type Reach = usize;
@@ -27,6 +27,9 @@ impl Order {
         if reach == 0 {
             let visits = cnodes.iter().map(|&cnode| Visit { cnode, parent: None }).collect();
             return Self { visits, wanted: (0..cnodes.len()).zip(0..).collect() };
+        }
+        if let Some(order) = Self::of_whole_tree(&report.definitions, cnodes) {
+            return order;
         }
         let (tree, spans) = (report.definitions.call_tree(), report.spans());
         let start = |cnode: CnodeId| spans[cnode.index()].start;
@@ -62,6 +65,22 @@ impl Order {
             *place = next;
         }
         Self { visits, wanted }
+    }
+
+    /// The order if `cnodes` are all call paths, which takes no sorting.
+    fn of_whole_tree(definitions: &Definitions, cnodes: &[CnodeId]) -> Option<Self> {
+        let (tree, count) = (definitions.call_tree(), definitions.cnodes().len());
+        let mut asked_at = (cnodes.len() == count).then(|| vec![None; count])?;
+        cnodes.iter().zip(0u32..).for_each(|(cnode, at)| asked_at[cnode.index()] = Some(at));
+        let visit = |step| match step {
+            Step::Enter(_) => None,
+            Step::Leave(cnode) => Some(Visit { cnode, parent: tree.parent(cnode) }),
+        };
+        let visits: Vec<Visit> = tree.walk().filter_map(visit).collect();
+        let pair =
+            |(visit, place): (&Visit, _)| Some((place, asked_at[visit.cnode.index()]? as usize));
+        let wanted = visits.iter().zip(0..).map(pair).collect::<Option<_>>()?;
+        Some(Self { visits, wanted })
     }
 }
 

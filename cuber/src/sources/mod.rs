@@ -40,6 +40,12 @@ pub trait RowSource: Send + Sync {
     /// Whether the row may hold anything but neutral values.
     fn has_row(&self, metric: MetricId, cnode: CnodeId) -> Result<bool>;
 
+    /// False if [`has_row`](Self::has_row) claims rows only because they are not computed yet.
+    fn knows_rows(&self, metric: MetricId) -> bool {
+        let _ = metric;
+        true
+    }
+
     /// Hands `sink` the rows of `cnodes`, covering at least `columns`. What is left out is neutral.
     ///
     /// Rows come in whatever order is cheapest, but in the same one each time.

@@ -72,9 +72,12 @@ fn compressed_rows_lie_in_the_order_of_their_table() {
 fn any_order_of_rows_gives_the_same_member() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.cubex");
-    for (cnodes, threads, rows) in
-        [(9973, 31, Rows::All), (13, 20_000, Rows::All), (251, 20_000, Rows::AsWritten)]
-    {
+    for (cnodes, threads, rows) in [
+        (9973, 31, Rows::All),
+        (13, 20_000, Rows::All),
+        (251, 20_000, Rows::AsWritten),
+        (9973, 431, Rows::AsWritten),
+    ] {
         for stride in [1, 5, cnodes - 1, cnodes / 2] {
             let definitions = definitions(&[Simple], vec![None; cnodes as usize], threads);
             let mut writer = Writer::create(&path, definitions).unwrap();
