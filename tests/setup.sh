@@ -14,6 +14,8 @@ needs=(
     "javac default-jdk-headless"
     "mvn maven"
     "mpirun openmpi-bin"
+    "otf2-print otf2-tools"
+    "pj_dump pajeng"
     "pkg-config pkg-config"
     "python3 python3-venv"
     "shellcheck shellcheck"

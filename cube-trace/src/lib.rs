@@ -24,10 +24,13 @@
 
 mod builder;
 mod definitions;
+mod export;
 mod fields;
 mod ids;
 mod open;
+mod otf2;
 mod paje;
+mod profile;
 mod stacks;
 mod trace;
 mod tracks;
@@ -36,8 +39,10 @@ mod warnings;
 pub use builder::{Builder, LinkHalf};
 pub use cube_format::{Error, ErrorKind, Result};
 pub use definitions::{Code, Container, Kind, Role, Type, Value};
+pub use export::{Dump, write_chrome_json};
 pub use ids::{ContainerId, FieldNames, StackId, TrackId, TypeId, ValueId};
 pub use open::{Files, OpenOptions};
+pub use profile::Profiler;
 pub use stacks::Stacks;
 pub use trace::Trace;
 pub use tracks::{
@@ -50,3 +55,7 @@ pub type Time = i64;
 
 /// No time is further from 0, so that the difference of two is a [`Time`] as well.
 pub const TIME_LIMIT: Time = (1 << 62) - 2;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/traces.md")]
+struct ManualExample;

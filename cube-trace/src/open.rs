@@ -2,9 +2,10 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
-use crate::{Error, ErrorKind, Result, Trace, paje};
+use crate::{Error, ErrorKind, Result, Trace, otf2, paje};
 
 /// Opens the files of a trace: on a disk, in a browser or anywhere else.
 pub trait Files: Sync {
@@ -17,6 +18,17 @@ struct Disk;
 impl Files for Disk {
     fn open(&self, path: &Path) -> Result<Box<dyn Read + '_>> {
         Ok(Box::new(File::open(path)?))
+    }
+}
+
+/// Notes which files are opened.
+struct Watched<'a>(&'a dyn Files, Mutex<Vec<PathBuf>>);
+
+impl Files for Watched<'_> {
+    fn open(&self, path: &Path) -> Result<Box<dyn Read + '_>> {
+        let stream = self.0.open(path)?;
+        self.1.lock().unwrap_or_else(PoisonError::into_inner).push(path.to_owned());
+        Ok(stream)
     }
 }
 
@@ -51,9 +63,14 @@ impl OpenOptions {
         Self { units_per_second, ..self }
     }
 
-    /// Reads a trace from disk.
+    /// Reads a Pajé file, an OTF2 anchor (`*.otf2`), or the anchor in a folder.
     pub fn open(self, path: impl AsRef<Path>) -> Result<Trace> {
-        self.open_in(&Disk, path)
+        match path.as_ref() {
+            folder if folder.is_dir() => {
+                self.open_in(&Disk, otf2::anchor_in(folder).map_err(|error| error.in_file(folder))?)
+            }
+            file => self.open_in(&Disk, file),
+        }
     }
 
     /// Reads a trace from `files`.
@@ -66,7 +83,12 @@ impl OpenOptions {
         if !(self.units_per_second.is_finite() && self.units_per_second > 0.0) {
             return Err(Error::new(ErrorKind::Invalid, "the unit of time must be positive"));
         }
-        let trace = paje::read(files, path, self)?;
+        let watched = Watched(files, Mutex::default());
+        let mut trace = match otf2::is_anchor(path) {
+            true => otf2::read(&watched, path)?,
+            false => paje::read(&watched, path, self)?,
+        };
+        trace.files = watched.1.into_inner().unwrap_or_else(PoisonError::into_inner);
         match trace.warnings.iter().find(|warning| self.is_strict && warning.flaw.is_violation()) {
             Some(warning) => Err(Error::new(ErrorKind::Syntax, warning.cause())),
             None => Ok(trace),

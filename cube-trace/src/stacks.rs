@@ -9,17 +9,23 @@ pub struct Stacks(Vec<Frame>);
 #[derive(Clone, Copy, Debug)]
 struct Frame {
     parent: StackId,
+    caller: StackId,
     value: ValueId,
     height: u32,
 }
 
 impl Stacks {
     pub(crate) fn new() -> Self {
-        Self(vec![Frame { parent: StackId::EMPTY, value: ValueId(0), height: 0 }])
+        Self(vec![Frame {
+            parent: StackId::EMPTY,
+            caller: StackId::EMPTY,
+            value: ValueId(0),
+            height: 0,
+        }])
     }
 
-    pub(crate) fn add(&mut self, parent: StackId, value: ValueId) -> StackId {
-        self.0.push(Frame { parent, value, height: self.0[parent.index()].height + 1 });
+    pub(crate) fn add(&mut self, parent: StackId, caller: StackId, value: ValueId) -> StackId {
+        self.0.push(Frame { parent, caller, value, height: self.0[parent.index()].height + 1 });
         StackId::new(self.0.len() - 1)
     }
 
@@ -38,6 +44,15 @@ impl Stacks {
     #[inline]
     pub fn parent(&self, stack: StackId) -> StackId {
         self.0[stack.index()].parent
+    }
+
+    /// The stack whose call path this one continues, which has a lower id.
+    ///
+    /// That is the parent, but for the outermost state of a worker: there it is the stack from
+    /// which another thread forked the team.
+    #[inline]
+    pub fn caller(&self, stack: StackId) -> StackId {
+        self.0[stack.index()].caller
     }
 
     /// The value of the innermost state, if there is one.

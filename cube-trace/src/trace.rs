@@ -1,6 +1,6 @@
 //! A trace that has been read.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::fields::Texts;
 use crate::{
@@ -22,6 +22,7 @@ pub struct Trace {
     pub(crate) stacks: Stacks,
     pub(crate) texts: Texts,
     pub(crate) field_names: Vec<Vec<String>>,
+    pub(crate) files: Vec<PathBuf>,
     pub(crate) properties: Vec<(String, String)>,
     pub(crate) warnings: Vec<Warning>,
 }
@@ -86,6 +87,11 @@ impl Trace {
     /// The stacks of states that occur.
     pub fn stacks(&self) -> &Stacks {
         &self.stacks
+    }
+
+    /// The files that were read, the main one first.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
     }
 
     /// Facts about the file, such as its format, as names and values.

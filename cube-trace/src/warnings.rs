@@ -16,6 +16,8 @@ pub enum Flaw {
     TimeRunsBackwards,
     /// A state is left while none is open.
     StrayPop,
+    /// The state that is said to be left is not the innermost.
+    WrongPop,
     /// A variable is changed before it is set.
     UnsetVariable,
     /// Only one end of a link is recorded.
@@ -45,6 +47,7 @@ impl Flaw {
                 ("time runs backwards", "the record is moved to the time of the one before")
             }
             Self::StrayPop => ("a state is left while none is open", "the record is skipped"),
+            Self::WrongPop => ("a state is left that is not the innermost", "the innermost ends"),
             Self::UnsetVariable => ("a variable is changed before it is set", "it starts at 0"),
             Self::UnpairedLink => ("a link has only one end", "it is left out"),
             Self::LinkValuesDiffer => {

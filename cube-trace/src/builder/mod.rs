@@ -30,6 +30,8 @@ pub struct Builder {
     destroyed: Vec<bool>,
     tracks: HashMap<(ContainerId, TypeId), TrackId>,
     stacks: HashMap<(StackId, ValueId), StackId>,
+    /// The stacks of one state, by their callers.
+    outermost: HashMap<(StackId, ValueId), StackId>,
     waiting: links::Waiting,
     /// The track and the record that extra fields would belong to.
     latest: Option<(TrackId, u32)>,
@@ -41,6 +43,8 @@ pub struct Builder {
 struct Cursor {
     time: Time,
     stack: StackId,
+    /// What the outermost states continue.
+    caller: StackId,
     /// Whether the outermost open state was set, and so is not meant to be left.
     rests_on_set: bool,
     is_closed: bool,
@@ -61,6 +65,7 @@ impl Builder {
             stacks: Stacks::new(),
             texts: Texts::default(),
             field_names: Vec::new(),
+            files: Vec::new(),
             properties: Vec::new(),
             warnings: Vec::new(),
         };
@@ -70,6 +75,7 @@ impl Builder {
             destroyed: vec![false],
             tracks: HashMap::new(),
             stacks: HashMap::new(),
+            outermost: HashMap::new(),
             waiting: links::Waiting::default(),
             latest: None,
             line: None,
@@ -84,6 +90,11 @@ impl Builder {
     /// Fails once the trace has more records than it can hold. Readers call it now and then.
     pub fn check_size(&self) -> crate::Result<()> {
         cube_format::limits::check(self.trace.records, RECORD_LIMIT - (1 << 26), "records")
+    }
+
+    /// For a file that tells the rate of its clock after its first definitions.
+    pub(crate) fn set_ticks_per_second(&mut self, ticks_per_second: f64) {
+        self.trace.ticks_per_second = ticks_per_second;
     }
 
     /// Adds a fact about the file.
@@ -136,7 +147,13 @@ impl Builder {
         self.trace.tracks.push(Track { container, type_id, content, notes: Vec::new() });
         self.trace.containers[container.index()].tracks.push(id);
         let (stack, is_closed) = (StackId::EMPTY, self.destroyed[container.index()]);
-        self.cursors.push(Cursor { time: Time::MIN, stack, rests_on_set: false, is_closed });
+        self.cursors.push(Cursor {
+            time: Time::MIN,
+            stack,
+            caller: stack,
+            rests_on_set: false,
+            is_closed,
+        });
         self.tracks.insert((container, type_id), id);
         id
     }

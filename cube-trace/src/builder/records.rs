@@ -4,14 +4,22 @@ use super::Builder;
 use crate::{Change, Content, Flaw, StackId, Time, TrackId, ValueId, Variable};
 
 impl Builder {
-    /// The states that are open on a track, outermost first.
-    pub fn open_states(&self, track: TrackId) -> Vec<ValueId> {
-        let stacks = &self.trace.stacks;
-        let innermost = Some(self.cursors[track.index()].stack);
-        let outwards = std::iter::successors(innermost, |&stack| Some(stacks.parent(stack)));
-        let mut values: Vec<_> = outwards.map_while(|stack| stacks.value(stack)).collect();
-        values.reverse();
-        values
+    /// The states that are open on a track, innermost first.
+    pub(crate) fn states_outwards(&self, track: TrackId) -> impl Iterator<Item = ValueId> {
+        let (stacks, innermost) = (&self.trace.stacks, self.cursors[track.index()].stack);
+        let outwards = std::iter::successors(Some(innermost), |&stack| Some(stacks.parent(stack)));
+        outwards.map_while(|stack| stacks.value(stack))
+    }
+
+    /// The stack that the next state of a track would continue.
+    pub(crate) fn call_path(&self, track: TrackId) -> StackId {
+        let cursor = &self.cursors[track.index()];
+        if cursor.stack == StackId::EMPTY { cursor.caller } else { cursor.stack }
+    }
+
+    /// Sets the [`caller`](crate::Stacks::caller) of the track's coming outermost states.
+    pub(crate) fn continue_from(&mut self, track: TrackId, caller: StackId) {
+        self.cursors[track.index()].caller = caller;
     }
 
     /// How many states are open on a track.
@@ -125,7 +133,12 @@ impl Builder {
     fn open(&mut self, track: TrackId, time: Time, base: StackId, value: ValueId, how: Change) {
         let Some(time) = self.advance(track, time) else { return };
         let stacks = &mut self.trace.stacks;
-        let stack = *self.stacks.entry((base, value)).or_insert_with(|| stacks.add(base, value));
+        let (known, caller) = match base {
+            StackId::EMPTY => (&mut self.outermost, self.cursors[track.index()].caller),
+            _ => (&mut self.stacks, base),
+        };
+        let stack =
+            *known.entry((caller, value)).or_insert_with(|| stacks.add(base, caller, value));
         self.cursors[track.index()].rests_on_set &= base != StackId::EMPTY;
         self.step(track, time, stack, how);
     }

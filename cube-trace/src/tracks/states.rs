@@ -93,6 +93,11 @@ impl States {
         &self.times
     }
 
+    /// The number of intervals.
+    pub fn count(&self) -> usize {
+        self.marks.iter().filter(|mark| mark.change() != Change::Leave).count()
+    }
+
     /// The step at a position.
     #[inline]
     pub fn step(&self, position: usize) -> Step {

@@ -1,0 +1,130 @@
+//! One line for each entity, in the layout of PajeNG's `pj_dump`.
+
+use std::fmt::{self, Display};
+use std::io::{self, Write};
+
+use crate::{Container, ContainerId, Content, Time, Trace, TrackId};
+
+/// Writes a trace in the layout of `pj_dump`: containers depth first, each before its entities.
+#[derive(Clone, Copy, Debug)]
+pub struct Dump {
+    decimals: usize,
+    has_extra_fields: bool,
+}
+
+impl Default for Dump {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Dump {
+    /// Six decimals, and no extra fields.
+    pub fn new() -> Self {
+        Self { decimals: 6, has_extra_fields: false }
+    }
+
+    /// The number of digits after the point.
+    #[must_use]
+    pub fn decimals(self, decimals: u8) -> Self {
+        Self { decimals: decimals.into(), ..self }
+    }
+
+    /// Appends the values of each entity's extra fields.
+    #[must_use]
+    pub fn extra_fields(self, has_extra_fields: bool) -> Self {
+        Self { has_extra_fields, ..self }
+    }
+
+    /// Writes all of `trace`, with times in seconds. `out` should have a buffer.
+    pub fn write(self, trace: &Trace, out: &mut dyn Write) -> io::Result<()> {
+        for (id, _) in trace.preorder() {
+            self.container(trace, &trace[id], out)?;
+            for &track in trace[id].tracks() {
+                self.track(trace, track, out)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn container(
+        self,
+        trace: &Trace,
+        container: &Container,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        let Container { start, end, .. } = *container;
+        write!(
+            out,
+            "Container, {}, {}",
+            Text(&trace[container.parent].name),
+            Text(&trace[container.type_id].name)
+        )?;
+        for ticks in [start, end, end - start] {
+            let digits = format!("{:.*}", self.decimals, trace.seconds(ticks));
+            let short = digits.trim_end_matches('0').trim_end_matches('.');
+            write!(out, ", {}", if self.decimals > 0 { short } else { &digits })?;
+        }
+        write!(out, ", {}", Text(&container.name))?;
+        self.end_line(container.fields.iter().map(|(name, value)| (&**name, &**value)), out)
+    }
+
+    fn track(self, trace: &Trace, id: TrackId, out: &mut dyn Write) -> io::Result<()> {
+        let (track, decimals) = (&trace[id], self.decimals);
+        let name = |id: ContainerId| Text(&trace[id].name);
+        let place = format!("{}, {}", name(track.container), Text(&trace[track.type_id].name));
+        let span = |start: Time, end: Time| {
+            let [start, end, length] = [start, end, end - start].map(|ticks| trace.seconds(ticks));
+            fmt::from_fn(move |f| {
+                write!(f, "{start:.decimals$}, {end:.decimals$}, {length:.decimals$}")
+            })
+        };
+        match &track.content {
+            Content::States(_) => trace.states(id).iter().try_for_each(|state| {
+                let (span, depth) = (span(state.start, state.end), f64::from(state.depth));
+                let value = Text(&trace[state.value].name);
+                write!(out, "State, {place}, {span}, {depth:.decimals$}, {value}")?;
+                self.end_line(trace.state_fields(id, state), out)
+            }),
+            Content::Events(events) => (0..events.times().len()).try_for_each(|at| {
+                let (time, value) = (trace.seconds(events.times()[at]), events.values()[at]);
+                write!(out, "Event, {place}, {time:.decimals$}, {}", Text(&trace[value].name))?;
+                self.end_line(trace.fields(id, at), out)
+            }),
+            Content::Variable(variable) => (0..variable.times().len()).try_for_each(|at| {
+                let span = span(variable.times()[at], variable.end_of(at));
+                write!(out, "Variable, {place}, {span}, {:.decimals$}", variable.values()[at])?;
+                self.end_line(trace.fields(id, at), out)
+            }),
+            Content::Links(links) => links.all().iter().try_for_each(|link| {
+                let (span, value) = (span(link.start, link.end), Text(&trace[link.value].name));
+                let (from, to, key) = (name(link.from), name(link.to), Text(trace.key(link)));
+                write!(out, "Link, {place}, {span}, {value}, {from}, {to}, {key}")?;
+                self.end_line(trace.fields(id, link.record()), out)
+            }),
+        }
+    }
+
+    fn end_line<'a>(
+        self,
+        mut fields: impl Iterator<Item = (&'a str, &'a str)>,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        if self.has_extra_fields {
+            fields.try_for_each(|(_, value)| write!(out, ", {}", Text(value)))?;
+        }
+        writeln!(out)
+    }
+}
+
+/// A name that stays on its line.
+struct Text<'a>(&'a str);
+
+impl Display for Text<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0.contains(['\n', '\r']) {
+            true => f.write_str(&self.0.replace(['\n', '\r'], " ")),
+            false => f.write_str(self.0),
+        }
+    }
+}

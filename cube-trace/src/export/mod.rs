@@ -1,0 +1,7 @@
+//! A trace as text for other programs.
+
+mod chrome;
+mod dump;
+
+pub use chrome::write_chrome_json;
+pub use dump::Dump;

@@ -1,0 +1,95 @@
+//! The numbers by which OTF2 tells kinds of events apart, and the words for its enumerations.
+
+pub(super) const TIMESTAMP: u8 = 5;
+pub(super) const ATTRIBUTES: u8 = 6;
+pub(super) const BUFFER_FLUSH: u8 = 10;
+pub(super) const MEASUREMENT_ON_OFF: u8 = 11;
+pub(super) const ENTER: u8 = 12;
+pub(super) const LEAVE: u8 = 13;
+pub(super) const SEND: u8 = 14;
+pub(super) const ISEND: u8 = 15;
+pub(super) const ISEND_COMPLETE: u8 = 16;
+pub(super) const IRECV_REQUEST: u8 = 17;
+pub(super) const RECV: u8 = 18;
+pub(super) const IRECV: u8 = 19;
+pub(super) const REQUEST_TEST: u8 = 20;
+pub(super) const REQUEST_CANCELLED: u8 = 21;
+pub(super) const COLLECTIVE_END: u8 = 23;
+pub(super) const OMP_FORK: u8 = 24;
+pub(super) const OMP_TASK_CREATE: u8 = 28;
+pub(super) const OMP_TASK_SWITCH: u8 = 29;
+pub(super) const OMP_TASK_COMPLETE: u8 = 30;
+pub(super) const METRIC: u8 = 31;
+pub(super) const PARAMETER_STRING: u8 = 32;
+pub(super) const PARAMETER_INT: u8 = 33;
+pub(super) const PARAMETER_UNSIGNED: u8 = 34;
+pub(super) const FORK: u8 = 53;
+pub(super) const TEAM_BEGIN: u8 = 55;
+pub(super) const TEAM_END: u8 = 56;
+pub(super) const TASK_SWITCH: u8 = 60;
+pub(super) const CONTEXT_ENTER: u8 = 66;
+pub(super) const CONTEXT_LEAVE: u8 = 67;
+pub(super) const CONTEXT_SAMPLE: u8 = 68;
+pub(super) const PROGRAM_BEGIN: u8 = 83;
+pub(super) const PROGRAM_END: u8 = 84;
+pub(super) const COLLECTIVE_COMPLETE: u8 = 86;
+/// The last kind of event in OTF2 3.0.
+pub(super) const LAST_KNOWN: u8 = 88;
+
+#[inline]
+pub(super) fn has_no_length(code: u8) -> bool {
+    matches!(code, ENTER | LEAVE | ISEND_COMPLETE | IRECV_REQUEST | REQUEST_TEST)
+        || matches!(code, REQUEST_CANCELLED | OMP_FORK | OMP_TASK_CREATE..=OMP_TASK_COMPLETE)
+}
+
+/// The name of an event that is shown as an instant, and the names of its first fields.
+///
+/// Those fields are compressed integers, but for `#`, which is one byte. `#` and `-` are not shown.
+pub(super) fn instant(code: u8) -> Option<(&'static str, &'static [&'static str])> {
+    Some(match code {
+        OMP_FORK => ("Fork", &["Threads"]),
+        FORK => ("Fork", &["#", "Threads"]),
+        25 | 54 => ("Join", &[]),
+        26 => ("Acquire lock", &["Lock"]),
+        27 => ("Release lock", &["Lock"]),
+        57 => ("Acquire lock", &["#", "Lock"]),
+        58 => ("Release lock", &["#", "Lock"]),
+        46 => ("Put", &["-", "Rank", "Bytes"]),
+        47 => ("Get", &["-", "Rank", "Bytes"]),
+        48 => ("Atomic access", &["-", "Rank", "#", "Sent", "Received"]),
+        62 => ("Create thread", &[]),
+        64 => ("Wait for thread", &[]),
+        78 => ("Complete I/O", &["-", "Bytes"]),
+        _ => return None,
+    })
+}
+
+/// The words of an enumeration, in the order of its numbers.
+pub(super) struct Words(&'static str);
+
+impl Words {
+    pub(super) fn get(&self, number: u8) -> &'static str {
+        self.0.split(',').nth(number.into()).unwrap_or("unknown")
+    }
+}
+
+/// As Score-P spells them in a report.
+pub(super) const PARADIGMS: Words = Words(
+    "unknown,user,compiler,openmp,mpi,cuda,measurement,pthread,hmpp,ompss,hardware,gaspi,upc,shmem,\
+     winthread,qtthread,acethread,tbbthread,openacc,opencl,mtapi,sampling,unknown,hip,kokkos",
+);
+
+/// As Score-P spells them in a report.
+pub(super) const ROLES: Words = Words(
+    "unknown,function,wrapper,loop,code,parallel,sections,section,workshare,single,single sblock,\
+     master,critical,critical sblock,atomic,barrier,implicit barrier,flush,ordered,ordered sblock,\
+     task,task create,taskwait,one2all,all2one,all2all,other collective,file io,point2point,rma,\
+     data transfer,artificial,thread create,thread wait,untied task,allocate,deallocate,reallocate,\
+     file io metadata",
+);
+
+pub(super) const COLLECTIVES: Words = Words(
+    "barrier,bcast,gather,gatherv,scatter,scatterv,allgather,allgatherv,alltoall,alltoallv,\
+     alltoallw,allreduce,reduce,reduce scatter,scan,exscan,reduce scatter block,create handle,\
+     destroy handle,allocate,deallocate,create handle and allocate,destroy handle and deallocate",
+);

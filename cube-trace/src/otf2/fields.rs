@@ -1,0 +1,119 @@
+//! The numbers and texts that records are made of.
+
+use std::borrow::Cow;
+
+use super::damaged;
+use crate::Result;
+
+/// An id that refers to nothing.
+pub(super) const UNDEFINED: u32 = u32::MAX;
+
+/// Marks a length of eight bytes, and a compressed integer that is all ones.
+const ESCAPE: u8 = 0xFF;
+
+/// Bytes that are read from the front.
+#[derive(Clone, Copy)]
+pub(super) struct Fields<'a> {
+    rest: &'a [u8],
+    is_big_endian: bool,
+}
+
+impl<'a> Fields<'a> {
+    /// What follows the two bytes with which an anchor or a chunk starts, if it does.
+    pub(super) fn after_magic(bytes: &'a [u8]) -> Option<Self> {
+        let [3, order @ (0x42 | 0x23), rest @ ..] = bytes else { return None };
+        Some(Self { rest, is_big_endian: *order == 0x23 })
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.rest.len()
+    }
+
+    #[inline]
+    pub(super) fn bytes(&mut self, count: usize) -> Result<&'a [u8]> {
+        let Some((taken, rest)) = self.rest.split_at_checked(count) else {
+            return Err(damaged("a record ends before its last field"));
+        };
+        self.rest = rest;
+        Ok(taken)
+    }
+
+    #[inline]
+    pub(super) fn byte(&mut self) -> Result<u8> {
+        Ok(self.bytes(1)?[0])
+    }
+
+    /// An integer of up to eight bytes.
+    #[inline]
+    pub(super) fn fixed(&mut self, width: usize) -> Result<u64> {
+        let (bytes, append) = (self.bytes(width)?.iter(), |sum, &byte| sum << 8 | u64::from(byte));
+        Ok(if self.is_big_endian { bytes.fold(0, append) } else { bytes.rfold(0, append) })
+    }
+
+    #[inline]
+    fn compressed(&mut self, widest: u8) -> Result<u64> {
+        match self.byte()? {
+            ESCAPE => Ok(u64::MAX),
+            width if width <= widest => self.fixed(width.into()),
+            width => Err(damaged(format!("a number of {widest} bytes is said to have {width}"))),
+        }
+    }
+
+    #[inline]
+    pub(super) fn u32(&mut self) -> Result<u32> {
+        Ok(self.compressed(4)? as u32)
+    }
+
+    #[inline]
+    pub(super) fn u64(&mut self) -> Result<u64> {
+        self.compressed(8)
+    }
+
+    pub(super) fn i64(&mut self) -> Result<i64> {
+        Ok(self.u64()? as i64)
+    }
+
+    pub(super) fn text(&mut self) -> Result<Cow<'a, str>> {
+        let length = memchr::memchr(0, self.rest).unwrap_or(self.rest.len());
+        Ok(String::from_utf8_lossy(&self.bytes(length + 1)?[..length]))
+    }
+
+    /// A field that older versions of the format lack.
+    pub(super) fn newer<T>(
+        &mut self,
+        read: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<Option<T>> {
+        (!self.rest.is_empty()).then(|| read(self)).transpose()
+    }
+
+    /// `count` fields. The list grows as they come, since the count may be wrong.
+    pub(super) fn list<T>(
+        &mut self,
+        count: u64,
+        mut read: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        (0..count).map(|_| read(self)).collect()
+    }
+
+    /// Splits off the fields of a record that starts with its length.
+    #[inline]
+    pub(super) fn sized_record(&mut self) -> Result<Self> {
+        let length = match self.byte()? {
+            ESCAPE => self.fixed(8)?,
+            length => length.into(),
+        };
+        self.split_off(usize::try_from(length).unwrap_or(usize::MAX))
+    }
+
+    /// Splits off a record that is one compressed integer.
+    #[inline]
+    pub(super) fn bare_record(&mut self) -> Result<Self> {
+        let width = self.rest.first().filter(|&&width| width != ESCAPE);
+        self.split_off(1 + width.map_or(0, |&width| usize::from(width)))
+    }
+
+    #[inline]
+    pub(super) fn split_off(&mut self, length: usize) -> Result<Self> {
+        Ok(Self { rest: self.bytes(length)?, ..*self })
+    }
+}

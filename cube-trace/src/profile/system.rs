@@ -1,0 +1,73 @@
+//! Makes a system tree of the containers.
+
+use cuber::{Definitions, Group, GroupKind, Location, LocationId, LocationKind, Node, NodeId};
+
+use crate::{ContainerId, Content, Role, Trace, TrackId};
+
+/// The process that a container belongs to: the parent of a thread, and otherwise itself.
+///
+/// Pajé gives containers no roles, so there a thread is one whose type is named so.
+pub(crate) fn process_of(trace: &Trace, id: ContainerId) -> ContainerId {
+    let container = &trace[id];
+    let is_thread = match container.role {
+        Role::Unknown => trace[container.type_id].name.to_lowercase().contains("thread"),
+        role => matches!(role, Role::Thread | Role::Stream | Role::Metric),
+    };
+    if is_thread && container.parent != ContainerId::ROOT { container.parent } else { id }
+}
+
+fn is_location(trace: &Trace, id: ContainerId) -> bool {
+    let holds_states = |&track: &TrackId| matches!(trace[track].content, Content::States(_));
+    matches!(trace[id].role, Role::Thread | Role::Stream)
+        || trace[id].tracks().iter().any(holds_states)
+}
+
+/// Defines the system tree, and gives the location of each container.
+pub(super) fn define(trace: &Trace, definitions: &mut Definitions) -> Vec<Option<LocationId>> {
+    let count = trace.containers().len();
+    let mut members = vec![Vec::new(); count];
+    let mut is_node = vec![false; count];
+    for (id, _) in trace.preorder().filter(|&(id, _)| is_location(trace, id)) {
+        let process = process_of(trace, id);
+        members[process.index()].push(id);
+        is_node[trace[process].parent.index()] = true;
+    }
+    // The root is a node only if it holds processes itself.
+    for (at, container) in trace.containers().iter().enumerate().rev() {
+        is_node[container.parent.index()] |= is_node[at] && container.parent != ContainerId::ROOT;
+    }
+
+    let mut nodes: Vec<Option<NodeId>> = vec![None; count];
+    let mut locations = vec![None; count];
+    for (id, _) in trace.preorder() {
+        let container = &trace[id];
+        if is_node[id.index()] {
+            let node = match id {
+                ContainerId::ROOT => Node::new("Machine", "machine"),
+                _ => Node::new(&container.name, &trace[container.type_id].name),
+            };
+            nodes[id.index()] = Some(definitions.add_node(node, nodes[container.parent.index()]));
+        }
+        let threads = &members[id.index()];
+        let Some(node) = nodes[container.parent.index()].filter(|_| !threads.is_empty()) else {
+            continue;
+        };
+        let kind = match container.role {
+            Role::Accelerator => GroupKind::Accelerator,
+            _ => GroupKind::Process,
+        };
+        let rank = container.rank.map_or(definitions.groups().len() as i64, i64::from);
+        let group = definitions.add_group(Group::new(&container.name, rank, kind), node);
+        for (position, &thread) in threads.iter().enumerate() {
+            let kind = match trace[thread].role {
+                Role::Stream => LocationKind::AcceleratorStream,
+                _ => LocationKind::Thread,
+            };
+            let rank =
+                trace[thread].rank.filter(|_| thread != id).map_or(position as i64, i64::from);
+            let location = Location::new(&trace[thread].name, rank, kind);
+            locations[thread.index()] = Some(definitions.add_location(location, group));
+        }
+    }
+    locations
+}

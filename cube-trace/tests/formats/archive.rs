@@ -1,0 +1,192 @@
+//! Writes small OTF2 traces in memory. A tick is a second, and time 0 is at tick 1000.
+
+use std::collections::BTreeMap;
+
+use cube_trace::{OpenOptions, Result, Trace};
+
+use crate::Memory;
+
+pub(crate) const ORIGIN: u64 = 1000;
+/// Small, so that every trace has several chunks.
+pub(crate) const CHUNK_BYTES: usize = 400;
+pub(crate) const NONE: u64 = u64::MAX;
+
+/// A field of a record.
+#[derive(Clone, Copy)]
+pub(crate) enum Field<'a> {
+    Byte(u8),
+    /// A compressed integer.
+    N(u64),
+    Fixed(u64),
+    Text(&'a str),
+}
+use Field::{Byte, Fixed, N, Text};
+
+/// Whole records, each with the number of events in it.
+type Records = Vec<(Vec<u8>, u64)>;
+
+pub(crate) struct Archive {
+    is_big_endian: bool,
+    strings: u64,
+    /// By file name.
+    files: BTreeMap<String, Records>,
+}
+
+impl Archive {
+    /// The regions `main`, `a`, `b` and `c`; three ranks of two threads, whose locations are
+    /// 0, 1, 2 and 10, 11, 12; and their communicator 0.
+    pub(crate) fn new(is_big_endian: bool) -> Self {
+        let mut archive = Self { is_big_endian, strings: 0, files: BTreeMap::new() };
+        archive.define(5, &[N(1), N(ORIGIN), N(100)]);
+        let names = ["host", "node"].map(|name| archive.string(name));
+        archive.define(12, &[N(0), names[0], names[1], N(NONE)]);
+        for rank in 0..3 {
+            let name = archive.string(&format!("Rank {rank}"));
+            archive.define(13, &[N(rank), name, Byte(1), N(0)]);
+            for id in [rank, rank + 10] {
+                let name = archive.string(&format!("T{id}"));
+                archive.define(14, &[N(id), name, Byte(1), N(1), N(rank)]);
+                for suffix in ["def", "evt"] {
+                    archive.files.insert(format!("run/{id}.{suffix}"), Vec::new());
+                }
+            }
+        }
+        for (id, name) in (0..).zip(["main", "a", "b", "c"]) {
+            let name = archive.string(name);
+            let source = [N(NONE), Byte(0), N(NONE), N(7), N(0)];
+            archive.define(
+                15,
+                &[&[N(id), name], &source[..], &[name, Byte(1), Byte(2), N(0)]].concat(),
+            );
+        }
+        archive.group(100, 4, &[0, 1, 2], 0);
+        archive.communicator(0, "world", 5, &[0, 1, 2]);
+        archive
+    }
+
+    pub(crate) fn string(&mut self, text: &str) -> Field<'static> {
+        self.strings += 1;
+        self.define(10, &[N(self.strings), Text(text)]);
+        N(self.strings)
+    }
+
+    pub(crate) fn group(&mut self, id: u64, kind: u8, members: &[u64], flags: u64) {
+        let mut fields = vec![N(id), N(NONE), Byte(0), N(members.len() as u64)];
+        fields.extend(members.iter().copied().map(N).chain([Byte(kind), Byte(4), N(flags)]));
+        self.define(18, &fields);
+    }
+
+    /// A communicator, and a group of the same id.
+    pub(crate) fn communicator(&mut self, id: u64, name: &str, kind: u8, ranks: &[u64]) {
+        self.group(id, kind, ranks, 0);
+        let name = self.string(name);
+        self.define(22, &[N(id), name, N(id), N(NONE)]);
+    }
+
+    pub(crate) fn define(&mut self, code: u8, fields: &[Field<'_>]) {
+        let record = self.record(code, fields);
+        self.files.entry("run.def".into()).or_default().push((record, 0));
+    }
+
+    pub(crate) fn define_locally(&mut self, location: u64, code: u8, fields: &[Field<'_>]) {
+        let record = self.record(code, fields);
+        self.files.entry(format!("run/{location}.def")).or_default().push((record, 0));
+    }
+
+    /// An event, or with code 6 the attributes of the next.
+    pub(crate) fn event(&mut self, location: u64, time: u64, code: u8, fields: &[Field<'_>]) {
+        let mut bytes = self.encode(&[Byte(5), Fixed(ORIGIN + time)]);
+        match code {
+            12 | 13 | 16 | 17 | 20 | 21 | 24 | 28..=30 => {
+                bytes.extend(self.encode(&[Byte(code), fields[0]]))
+            }
+            _ => bytes.extend(self.record(code, fields)),
+        }
+        self.files
+            .entry(format!("run/{location}.evt"))
+            .or_default()
+            .push((bytes, (code != 6).into()));
+    }
+
+    /// Events whose fields are all compressed integers, each as its time, its code and those.
+    pub(crate) fn events(&mut self, location: u64, events: &[(u64, u8, &[u64])]) {
+        for &(time, code, numbers) in events {
+            self.event(location, time, code, &numbers.iter().copied().map(N).collect::<Vec<_>>());
+        }
+    }
+
+    fn record(&self, code: u8, fields: &[Field<'_>]) -> Vec<u8> {
+        let body = self.encode(fields);
+        let head = match u8::try_from(body.len()) {
+            Ok(length @ ..=254) => vec![code, length],
+            _ => self.encode(&[Byte(code), Byte(255), Fixed(body.len() as u64)]),
+        };
+        [head, body].concat()
+    }
+
+    fn encode(&self, fields: &[Field<'_>]) -> Vec<u8> {
+        let digits = |number: u64, width: usize| match self.is_big_endian {
+            true => number.to_be_bytes()[8 - width..].to_vec(),
+            false => number.to_le_bytes()[..width].to_vec(),
+        };
+        let encode = |field: &Field<'_>| match *field {
+            Byte(byte) => vec![byte],
+            N(NONE) => vec![255],
+            N(number) => {
+                let width = 8 - number.leading_zeros() as usize / 8;
+                [vec![width as u8], digits(number, width)].concat()
+            }
+            Fixed(number) => digits(number, 8),
+            Text(text) => [text.as_bytes(), &[0]].concat(),
+        };
+        fields.iter().flat_map(encode).collect()
+    }
+
+    fn magic(&self) -> [Field<'static>; 2] {
+        [Byte(3), Byte(if self.is_big_endian { 0x23 } else { 0x42 })]
+    }
+
+    fn chunks(&self, records: &Records) -> Vec<u8> {
+        let mut chunks = vec![(Vec::<u8>::new(), 0)];
+        for (record, events) in records {
+            if chunks.last().unwrap().0.len() + record.len() + 20 > CHUNK_BYTES {
+                chunks.push((Vec::new(), 0));
+            }
+            let chunk = chunks.last_mut().unwrap();
+            chunk.0.extend(record);
+            chunk.1 += events;
+        }
+        let (mut file, mut before) = (Vec::new(), 0);
+        for (body, events) in chunks {
+            file.resize(file.len().next_multiple_of(CHUNK_BYTES), 0);
+            file.extend(
+                self.encode(&[self.magic(), [Fixed(before + 1), Fixed(before + events)]].concat()),
+            );
+            file.extend(body);
+            before += events;
+        }
+        [file, vec![2, 1]].concat()
+    }
+
+    pub(crate) fn files(&self) -> Memory {
+        let versions = [Text("OTF2"), Byte(3), Byte(2), Byte(3), Byte(0), Byte(3)];
+        let (size, count) = (Fixed(CHUNK_BYTES as u64), Fixed(6));
+        let layout = [size, size, Byte(1), Byte(1), count, count];
+        let texts = [Text(""), Text("Score-P 8.4"), Text("")];
+        let anchor = self.encode(&[&self.magic()[..], &versions, &layout, &texts].concat());
+        let files = self.files.iter().map(|(name, records)| (name.into(), self.chunks(records)));
+        Memory(files.chain([("run.otf2".into(), anchor)]).collect())
+    }
+
+    /// Reads it, and asserts that nothing is odd.
+    #[track_caller]
+    pub(crate) fn read(&self) -> Trace {
+        let trace = open(&self.files()).unwrap();
+        assert_eq!(trace.warnings(), []);
+        trace
+    }
+}
+
+pub(crate) fn open(files: &Memory) -> Result<Trace> {
+    OpenOptions::new().open_in(files, "run.otf2")
+}
