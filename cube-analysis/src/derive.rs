@@ -1,7 +1,9 @@
 //! Adds a metric that a CubePL expression computes.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use cubepl::Library;
 use cuber::{Metric, MetricId, MetricKind, Report, Result};
 
 use crate::remap::Plan;
@@ -32,4 +34,20 @@ pub fn derive_data(
     let mut plan = Plan::copy(&derived);
     crate::reshape::make_stored(&mut plan.definitions, derived.find_metric(&name)?, kind);
     Ok(plan.into_report(input.path(), input))
+}
+
+/// The names of the metrics that a derived metric needs from its report.
+///
+/// One that is missing counts as 0, so check those that a user has typed. There are none for a
+/// faulty expression, which [`derive()`] refuses.
+pub fn operands(metric: &Metric) -> Vec<String> {
+    let mut texts = vec![metric.formulas.expression.clone(), metric.formulas.init.clone()];
+    let (mut defined, mut used) = (BTreeSet::from([metric.name.clone()]), BTreeSet::new());
+    while let Some(text) = texts.pop() {
+        let Ok(program) = Library::default().compile(&text) else { return Vec::new() };
+        used.extend(program.unknown_metrics().map(str::to_owned));
+        defined.extend(program.ghosts().iter().map(|ghost| ghost.name.clone()));
+        texts.extend(program.ghosts().iter().map(|ghost| ghost.expression.clone()));
+    }
+    used.difference(&defined).cloned().collect()
 }

@@ -30,6 +30,7 @@ mod combine;
 mod compare;
 pub mod convert;
 mod derive;
+pub mod export;
 pub mod inspect;
 pub mod pop;
 mod regression;
@@ -42,7 +43,7 @@ mod union;
 
 pub use combine::{clean, diff, mean, merge, scale, series};
 pub use compare::{Comparison, Difference, compare};
-pub use derive::{derive, derive_data};
+pub use derive::{derive, derive_data, operands};
 pub use regression::{Change, Growth, growth};
 pub use remap::{Remap, Spec, remap};
 pub use reshape::{

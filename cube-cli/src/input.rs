@@ -32,7 +32,7 @@ pub(crate) fn open_all(paths: &[impl AsRef<Path> + Sync]) -> Result<Vec<Arc<Repo
 }
 
 /// Prints a warning once, though the reports that are made from its report repeat it.
-fn show_warning(path: &Path, warning: &str) {
+pub(crate) fn show_warning(path: &Path, warning: &str) {
     if shown().insert((warning.to_owned(), path.to_owned())) {
         warn(path, warning);
     }

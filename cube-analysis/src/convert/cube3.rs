@@ -84,7 +84,7 @@ pub fn save_as_cube3(
         write_values(report, &mut out, &mut progress)?;
         Ok(out.flush()?)
     };
-    let written = write_whole(path.as_ref(), |file| {
+    let written: Result<()> = write_whole(path.as_ref(), |file| {
         if !gzip {
             return write(file);
         }

@@ -4,10 +4,11 @@ use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
-use cuber::Result;
-
 /// Lets `fill` write under a temporary name, so that `path` may be a file that is being read.
-pub(super) fn write_whole(path: &Path, fill: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
+pub fn write_whole<E: From<io::Error>>(
+    path: &Path,
+    fill: impl FnOnce(&mut File) -> Result<(), E>,
+) -> Result<(), E> {
     let earlier = fs::metadata(path).ok();
     let path = match &earlier {
         None => std::path::absolute(path)?,

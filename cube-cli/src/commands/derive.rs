@@ -1,8 +1,6 @@
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use cubepl::Library;
-use cuber::{Metric, MetricKind, Report};
+use cuber::{Metric, MetricKind};
 
 use crate::writing::{self, Destination};
 use crate::{Output, Result, input};
@@ -63,21 +61,10 @@ pub(super) fn run(arguments: Arguments, _: &mut Output) -> Result<()> {
     let mut metric = Metric::derived(&arguments.name, kind, &arguments.expression);
     metric.unit = arguments.unit.unwrap_or_default();
     metric.formulas.init = arguments.init.unwrap_or_default();
-    check_operands(&report, &metric)?;
+    for name in cube_analysis::operands(&metric) {
+        input::find_metric(&report, &name)?;
+    }
     let parent = arguments.parent.map(|name| input::find_metric(&report, &name)).transpose()?;
     let derive = if arguments.store { cube_analysis::derive_data } else { cube_analysis::derive };
     arguments.destination.save(&derive(&report, metric, parent)?, "derived")
-}
-
-/// Fails for a mistyped metric, which would count as 0. Other faults show when the metric is added.
-fn check_operands(report: &Report, metric: &Metric) -> Result<()> {
-    let mut texts = vec![metric.formulas.expression.clone(), metric.formulas.init.clone()];
-    let (mut defined, mut used) = (BTreeSet::from([metric.name.clone()]), BTreeSet::new());
-    while let Some(text) = texts.pop() {
-        let Ok(program) = Library::default().compile(&text) else { return Ok(()) };
-        used.extend(program.unknown_metrics().map(str::to_owned));
-        defined.extend(program.ghosts().iter().map(|ghost| ghost.name.clone()));
-        texts.extend(program.ghosts().iter().map(|ghost| ghost.expression.clone()));
-    }
-    used.difference(&defined).try_for_each(|name| input::find_metric(report, name).map(drop))
 }

@@ -15,6 +15,7 @@ mod derive;
 mod diff;
 mod dump;
 mod exclusify;
+mod export;
 mod inclusify;
 mod info;
 mod is_empty;
@@ -98,6 +99,7 @@ commands! {
 
     // Convert
     Convert => convert,
+    Export => export,
 
     // The program itself
     Completions => completions,
@@ -122,8 +124,7 @@ struct Program {
 }
 
 /// The command line, in which a path in place of a command means `view`.
-fn words() -> Vec<OsString> {
-    let mut words: Vec<_> = std::env::args_os().collect();
+fn with_command(mut words: Vec<OsString>) -> Vec<OsString> {
     let is_path = |word: &OsString| {
         let text = word.to_string_lossy();
         let is_command = text == "help" || <Command as clap::Subcommand>::has_subcommand(&text);
@@ -137,8 +138,8 @@ fn words() -> Vec<OsString> {
     words
 }
 
-pub(crate) fn start(out: &mut Output) -> Result<()> {
-    match Program::try_parse_from(words()) {
+pub(crate) fn start(words: Vec<OsString>, out: &mut Output) -> Result<()> {
+    match Program::try_parse_from(with_command(words)) {
         Ok(program) => run(program.command, out),
         Err(error) if error.use_stderr() => error.exit(),
         Err(help) => Ok(help.print().and_then(|()| std::io::stdout().flush())?),

@@ -19,6 +19,17 @@ use crate::{Error, Result};
 
 const BUFFER_BYTES: usize = 1 << 16;
 
+/// Fails if `output` is one of the reports that are read.
+pub(crate) fn spare_reports(output: &Path, reports: &[PathBuf]) -> Result<()> {
+    let identity = |path: &Path| path.metadata().ok().map(|file| (file.dev(), file.ino()));
+    match identity(output) {
+        Some(file) if reports.iter().any(|report| identity(report) == Some(file)) => {
+            Err(Error::in_file(output, "the output would replace a report that is being read"))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// Buffered output whose errors say where it was going.
 ///
 /// On a terminal it shows control characters other than tab and newline as escapes.
@@ -44,13 +55,22 @@ impl Output {
 
     /// Like [`create`](Self::create), but refuses to replace one of the reports that are read.
     pub(crate) fn create_beside(path: &Path, reports: &[PathBuf]) -> Result<Self> {
-        let identity = |path: &Path| path.metadata().ok().map(|file| (file.dev(), file.ino()));
-        match identity(path) {
-            Some(file) if reports.iter().any(|report| identity(report) == Some(file)) => {
-                Err(Error::in_file(path, "the output would replace a report that is being read"))
-            }
-            _ => Self::create(path),
-        }
+        spare_reports(path, reports)?;
+        Self::create(path)
+    }
+
+    /// Lets `print` fill a file that appears whole or not at all.
+    pub(crate) fn write_whole(
+        path: &Path,
+        print: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let mut printed = Ok(());
+        let written = cube_analysis::export::write_whole(path, |file| {
+            let mut out = Self::new(file.try_clone()?, path.display().to_string());
+            printed = print(&mut out).and_then(|()| out.finish());
+            if printed.is_ok() { Ok(()) } else { Err(io::Error::from(io::ErrorKind::Other)) }
+        });
+        printed.and(written.map_err(|error| Error::in_file(path, error)))
     }
 
     fn new(sink: impl Write + IsTerminal + 'static, name: String) -> Self {

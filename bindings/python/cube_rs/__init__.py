@@ -1,0 +1,29 @@
+"""Cube performance reports (.cubex) as arrays and data frames.
+
+    report = cube_rs.open("profile.cubex")
+    report.to_pandas().nlargest(10, "time")
+
+NumPy and pandas are imported when first needed, so that the `cube` program starts quickly.
+"""
+
+from ._native import ReportWarning
+from ._native import __version__ as __version__
+from ._report import Report, open
+from ._runs import diff, mean, merge, read_runs
+from ._trees import CallPath, Metric, Place, Region
+from ._writer import Writer
+
+__all__ = [
+    "CallPath",
+    "Metric",
+    "Place",
+    "Region",
+    "Report",
+    "ReportWarning",
+    "Writer",
+    "diff",
+    "mean",
+    "merge",
+    "open",
+    "read_runs",
+]

@@ -1,0 +1,264 @@
+"""An open report: its trees, its numbers, and the reports that can be made from it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from os import PathLike
+from typing import TYPE_CHECKING, Any, Literal, SupportsIndex
+
+from . import _native, _trees
+from ._choices import Calls, Chooser, Metrics, Regions
+from ._trees import ById, CallPath, Metric, Place, Region
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from numpy.typing import NDArray
+    from pandas import DataFrame
+    from typing_extensions import Self
+
+
+def open(
+    path: str | PathLike[str], *, expand_clusters: bool = True, detach_tasks: bool = False
+) -> Report:
+    """Opens a report, an experiment folder, or a zip file that holds one. No values are read yet.
+
+    `expand_clusters` gives each iteration that Score-P has clustered a call path of its own.
+    `detach_tasks` makes Score-P's TASKS subtree a root, as the explorer does.
+    """
+    return Report(_native.Report(path, expand_clusters, detach_tasks))
+
+
+def _array(numbers: _native._Array) -> NDArray[Any]:
+    import numpy
+
+    return numpy.asarray(numbers)
+
+
+class Report:
+    """Values over metrics, call paths and locations. Get one from `cube_rs.open`.
+
+    A report never changes, and threads may share it. Values are exclusive unless `inclusive` is
+    set, and a metric includes its child metrics unless `child_metrics` is false.
+    """
+
+    def __init__(self, native: _native.Report) -> None:
+        self._native = native
+        self._choose = Chooser(native)
+
+    def __repr__(self) -> str:
+        try:
+            callpaths, _, locations = self._native.counts()
+        except ValueError:
+            return f"<cube_rs.Report {str(self.path)!r}, closed>"
+        sizes = f"{len(self.metrics)} metrics, {callpaths} call paths, {locations} locations"
+        return f"<cube_rs.Report {str(self.path)!r}: {sizes}>"
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Lets go of the file. Arrays, frames and reports that were made from this one stay."""
+        self._native.close()
+
+    @property
+    def path(self) -> Path:
+        """The file that was read."""
+        return self._native.path
+
+    @property
+    def attributes(self) -> dict[str, str]:
+        """What the report says of itself, such as `Creator`."""
+        return dict(self._native.attributes())
+
+    @property
+    def metrics(self) -> dict[str, Metric]:
+        """By unique name, in the order of the metric tree. Ghosts are left out, but can be read."""
+        return {metric.name: metric for metric in self._choose.metrics(None)}
+
+    @property
+    def callpaths(self) -> Sequence[CallPath]:
+        """All call paths, by id."""
+        return ById("call paths", self._native.counts()[0], partial(_trees.callpath, self._native))
+
+    @property
+    def roots(self) -> list[CallPath]:
+        """The roots of the call tree."""
+        return _trees.callees(self._native, None)
+
+    @property
+    def regions(self) -> Sequence[Region]:
+        """All regions, called or not, by id."""
+        return ById("regions", self._native.counts()[1], partial(_trees.region, self._native))
+
+    @property
+    def locations(self) -> Sequence[Place]:
+        """The leaves of the system tree, by id, which is their index in every row."""
+        count = self._native.counts()[2]
+        return ById("locations", count, lambda id: _trees.place(self._native, ("location", id)))
+
+    @property
+    def system(self) -> list[Place]:
+        """The roots of the system tree."""
+        return _trees.places_below(self._native, None)
+
+    def value(
+        self,
+        metric: str | Metric,
+        calls: Calls | None = None,
+        place: Place | SupportsIndex | None = None,
+        *,
+        inclusive: bool = False,
+        child_metrics: bool = True,
+    ) -> float:
+        """One number, which is an `int` if the metric has integers.
+
+        `calls` is a call path or its id, or a region or its name; by default the whole program.
+        `place` is a node of the system tree or a location's id; by default the whole system.
+        """
+        choose = self._choose
+        numbers = _native.value(
+            self._native,
+            (choose.metric(metric).id, child_metrics),
+            choose.calls(calls, inclusive),
+            None if place is None else choose.place(place),
+        )
+        number: float = _array(numbers).item()
+        return number
+
+    def row(
+        self,
+        metric: str | Metric,
+        calls: Calls | None = None,
+        *,
+        inclusive: bool = False,
+        child_metrics: bool = True,
+    ) -> NDArray[Any]:
+        """Like `value`, for each location."""
+        chosen = self._choose.metric(metric).id, child_metrics
+        return _array(_native.row(self._native, chosen, self._choose.calls(calls, inclusive)))
+
+    def rows(
+        self,
+        metric: str | Metric,
+        callpaths: Iterable[CallPath | SupportsIndex] | None = None,
+        *,
+        inclusive: bool = False,
+        child_metrics: bool = True,
+        fields: bool = False,
+    ) -> NDArray[Any]:
+        """An array of call paths by locations. By default it has all call paths, by id.
+
+        `fields` adds an axis for the parts of a composite value, such as the bins of a histogram.
+        """
+        chosen = self._choose.metric(metric).id, child_metrics
+        ids = None if callpaths is None else [self._choose.callpath(one) for one in callpaths]
+        numbers, parts = _native.rows(self._native, chosen, ids, inclusive, fields)
+        count, _, locations = self._native.counts()
+        shape = count if ids is None else len(ids), locations
+        return _array(numbers).reshape((*shape, parts) if fields else shape)
+
+    def to_pandas(
+        self,
+        metrics: Metrics | None = None,
+        *,
+        inclusive: bool = False,
+        per_location: bool = False,
+        flat: bool = False,
+        paths: bool = False,
+        child_metrics: bool = True,
+    ) -> DataFrame:
+        """A row for each call path and a column for each metric, over the whole system.
+
+        The index has the levels `callpath` and `region`. `flat` gives a row for each region that
+        is called, with `region_id` in place of `callpath`. `paths` adds the level `path`, such as
+        `main/solve`, and `per_location` the levels `location`, `rank` and `thread`.
+        """
+        from . import _frames
+
+        shape = _frames.Shape(inclusive, per_location, flat, paths, child_metrics)
+        columns = [_native.Column(self._native, it.id) for it in self._choose.metrics(metrics)]
+        return _frames.frame([self._native], columns, shape)
+
+    def to_hatchet(self, metrics: Metrics | None = None, *, per_location: bool = False) -> Any:
+        """A Hatchet `GraphFrame`, with the columns `time` and `time (inc)` for a metric `time`.
+
+        `per_location` adds the index levels `rank` and `thread`.
+        """
+        from . import _hatchet
+
+        return _hatchet.graph_frame(self, self._choose.metrics(metrics), per_location)
+
+    def derive(
+        self,
+        name: str,
+        expression: str,
+        *,
+        kind: Literal["postderived", "exclusive", "inclusive"] = "postderived",
+        unit: str = "",
+        parent: str | Metric | None = None,
+        init: str = "",
+    ) -> Report:
+        """The report with one more metric, which a CubePL expression computes.
+
+        A postderived one is computed from sums, which is right for a ratio. The other kinds are
+        computed for each call path and location, and then added up.
+        """
+        above = None if parent is None else self._choose.metric(parent).id
+        return Report(_native.derive(self._native, (name, expression, init, unit), kind, above))
+
+    def remap(
+        self,
+        spec: str | PathLike[str] | None = None,
+        *,
+        store: bool = False,
+        scalasca: bool = False,
+    ) -> Report:
+        """The report under the metric tree of a spec file; by default the one inside the report.
+
+        `store` turns derived metrics into data, and `scalasca` adds idle threads and imbalance.
+        """
+        return Report(_native.remap(self._native, spec, store, scalasca))
+
+    def cut(self, *, roots: Regions = (), prune: Regions = (), leaves: Regions = ()) -> Report:
+        """The report with a smaller call tree.
+
+        Only what `roots` call stays. The calls of `prune` join their callers, and `leaves` take in
+        all that they call.
+        """
+        return Report(_native.cut(self._native, *map(self._choose.regions, (roots, prune, leaves))))
+
+    def scale(self, factor: float, metrics: Metrics | None = None) -> Report:
+        """The report with some root metrics, or all, times a factor."""
+        ids = [] if metrics is None else [metric.id for metric in self._choose.metrics(metrics)]
+        return Report(_native.scale(self._native, factor, ids))
+
+    def pop(
+        self,
+        regions: Regions | None = None,
+        *,
+        model: Literal["mpi", "multiplicative", "additive", "bsc"] | None = None,
+        reference: Report | None = None,
+        weak: bool = False,
+    ) -> dict[str, float | None]:
+        """The POP efficiencies of the calls of some regions, or of the whole program.
+
+        A figure is None if the report lacks what it needs. A `reference` run adds the scaling
+        efficiencies, which are those of strong scaling unless `weak` is set.
+        """
+        chosen = regions if regions is None or isinstance(regions, (str, Region)) else list(regions)
+
+        def part(report: Report) -> _native._Part:
+            return report._native, None if chosen is None else report._choose.regions(chosen)
+
+        return dict(
+            _native.pop(part(self), None if reference is None else part(reference), model, weak)
+        )
+
+    def save(self, path: str | PathLike[str], *, compress: bool = False) -> None:
+        """Writes the report as a `.cubex` file, which is whole or absent."""
+        _native.save(self._native, path, compress)

@@ -1,0 +1,60 @@
+"""Several reports at once: as one data frame, or combined into one report."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from os import PathLike
+from typing import TYPE_CHECKING
+
+from . import _native
+from ._report import Report
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+def read_runs(
+    runs: str | PathLike[str] | Iterable[str | PathLike[str]],
+    metrics: str | Iterable[str] | None = None,
+    *,
+    inclusive: bool = False,
+    per_location: bool = False,
+    flat: bool = False,
+    paths: bool = False,
+    child_metrics: bool = True,
+    detach_tasks: bool = False,
+) -> DataFrame:
+    """Like `Report.to_pandas` for all reports at or below a folder, with the index level `run`.
+
+    Files that are no reports are skipped with a `ReportWarning`. A metric that a run lacks is
+    missing there, not 0. `runs` may also list reports and folders.
+    """
+    from . import _frames
+
+    shape = _frames.Shape(inclusive, per_location, flat, paths, child_metrics)
+    found = _native.Runs([runs] if isinstance(runs, (str, PathLike)) else list(runs), detach_tasks)
+    named = [metrics] if isinstance(metrics, str) else list(metrics or ())
+    columns = found.columns(named) if named or metrics is None else []
+    names = found.names()
+    return _frames.frame(map(found.open, range(len(names))), columns, shape, names)
+
+
+def _native_of(report: Report) -> _native.Report:
+    if not isinstance(report, Report):
+        raise TypeError(f"{report!r} is no report; open it with cube_rs.open")
+    return report._native
+
+
+def diff(minuend: Report, subtrahend: Report) -> Report:
+    """The first report minus the second. A call path or location that one lacks counts as 0."""
+    return Report(_native.diff(_native_of(minuend), _native_of(subtrahend)))
+
+
+def mean(reports: Iterable[Report]) -> Report:
+    """The mean of the reports. A call path or location that one lacks counts as 0."""
+    return Report(_native.mean(list(map(_native_of, reports))))
+
+
+def merge(reports: Iterable[Report]) -> Report:
+    """The union of the reports. Each value comes from the last one that has it."""
+    return Report(_native.merge(list(map(_native_of, reports))))

@@ -1,0 +1,31 @@
+//! The extension module `cube_rs._native`. It converts and calls; `cube_rs/` gives it its shape.
+//!
+//! Each job is a module with a `register` function, and has its names in `cube_rs/_native.pyi`.
+
+#![forbid(unsafe_code)]
+
+mod array;
+mod failure;
+mod program;
+mod report;
+mod tables;
+mod tools;
+mod trees;
+mod values;
+mod writer;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    failure::register(module)?;
+    program::register(module)?;
+    report::register(module)?;
+    tables::register(module)?;
+    tools::register(module)?;
+    trees::register(module)?;
+    values::register(module)?;
+    writer::register(module)?;
+    Ok(())
+}

@@ -1,0 +1,28 @@
+from __future__ import annotations
+
+from pathlib import Path
+
+import pytest
+from samples import REPOSITORY, outside, write_run
+
+import cube_rs
+
+
+@pytest.fixture
+def corpus() -> Path:
+    return outside("CUBE_CORPUS", REPOSITORY.parent / "shared/corpus")
+
+
+@pytest.fixture
+def folder(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Path:
+    """The working folder, with the experiments `runs/n2`, `runs/n4` and `runs/n8`."""
+    monkeypatch.chdir(tmp_path)
+    for ranks in (2, 4, 8):
+        Path(f"runs/n{ranks}").mkdir(parents=True)
+        write_run(f"runs/n{ranks}/profile.cubex", ranks)
+    return tmp_path
+
+
+@pytest.fixture
+def report(folder: Path) -> cube_rs.Report:
+    return cube_rs.open("runs/n2")

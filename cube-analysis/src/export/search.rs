@@ -1,0 +1,98 @@
+//! Finds the files that may be runs, and names them.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use cuber::{Error, Result};
+use hashbrown::HashSet;
+
+const PROFILE: &str = "profile.cubex";
+
+/// A file that may be a report.
+#[derive(Debug)]
+pub(super) struct Candidate {
+    pub(super) path: PathBuf,
+    /// The end of the path, which tells it from the others that the same argument led to.
+    pub(super) short: PathBuf,
+    pub(super) is_in_folder: bool,
+}
+
+/// The file itself, or all files at or below a folder. Of an experiment, only its profile counts.
+pub(super) fn candidates(
+    given: &Path,
+    skipped: &mut impl FnMut(&Path, &str),
+) -> Result<Vec<Candidate>> {
+    let (mut found, mut seen) = (Vec::new(), HashSet::new());
+    if !given.is_dir() {
+        let (path, short) = (given.to_owned(), last_part(given));
+        return Ok(vec![Candidate { path, short, is_in_folder: false }]);
+    }
+    let mut folders = vec![(given.to_owned(), false)];
+    while let Some((folder, is_in_experiment)) = folders.pop() {
+        let blame = |error| Error::from(error).in_file(&folder);
+        // Links such as `latest` must neither count a run twice nor lead in a circle.
+        if !seen.insert(folder.canonicalize().map_err(blame)?) {
+            skipped(&folder, "it leads to a folder that was searched already");
+            continue;
+        }
+        let entries = fs::read_dir(&folder).map_err(blame)?.map(|entry| Ok(entry?.path()));
+        let mut paths = entries.collect::<std::io::Result<Vec<_>>>().map_err(blame)?;
+        paths.sort_by_cached_key(|path| std::cmp::Reverse((path.is_symlink(), path.clone())));
+        let is_experiment = paths.iter().any(|path| is_profile(path));
+        let is_quiet = is_experiment || is_in_experiment;
+        for path in paths {
+            if path.is_dir() {
+                folders.push((path, is_quiet));
+            } else if is_quiet && !has_report_name(&path) {
+                // Logs, settings and traces belong to an experiment.
+            } else if is_experiment && !is_profile(&path) {
+                skipped(&path, "the profile stands for its folder");
+            } else if !path.is_file() {
+                skipped(&path, "not a Cube report: it is no regular file");
+            } else {
+                let inside = path.strip_prefix(given).unwrap_or(&path);
+                let is_own = is_experiment && folder == given;
+                let short = if is_own { last_part(&path) } else { inside.to_owned() };
+                found.push(Candidate { path, short, is_in_folder: true });
+            }
+        }
+    }
+    found.sort_by(|a, b| a.path.cmp(&b.path));
+    Ok(found)
+}
+
+fn is_profile(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(PROFILE))
+}
+
+/// The file's name or, of a profile, its folder's.
+fn last_part(path: &Path) -> PathBuf {
+    let parent = path.parent().filter(|_| is_profile(path));
+    let folder = parent.map(|folder| match folder.file_name() {
+        Some(_) => folder.to_owned(),
+        None => folder.join(".").canonicalize().unwrap_or_default(),
+    });
+    let name = folder.as_deref().and_then(Path::file_name).or(path.file_name());
+    name.map_or(path, Path::new).to_owned()
+}
+
+pub(super) fn has_report_name(path: &Path) -> bool {
+    without_suffix(&path.to_string_lossy()).is_some()
+}
+
+fn without_suffix(name: &str) -> Option<&str> {
+    let lower = name.to_ascii_lowercase();
+    let suffixes = [".cubex", ".cubex.gz", ".cube", ".cube.gz"];
+    suffixes.iter().find_map(|suffix| Some(&name[..lower.strip_suffix(suffix)?.len()]))
+}
+
+/// The path without a report's suffix or, of a profile, its folder.
+pub(super) fn run_name(path: &Path) -> String {
+    match path.parent().filter(|folder| is_profile(path) && *folder != Path::new("")) {
+        Some(folder) => folder.to_string_lossy().into_owned(),
+        None => {
+            let name = path.to_string_lossy();
+            without_suffix(&name).unwrap_or(&name).to_owned()
+        }
+    }
+}

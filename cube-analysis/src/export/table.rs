@@ -1,0 +1,214 @@
+//! One report as rows with labels and numbers.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use cube_format::limits;
+use cuber::{Calls, CnodeId, Definitions, Flavour, MetricChoice, MetricId, Places, RegionId};
+use cuber::{Report, Result, Values};
+
+use super::Column;
+
+/// The rows that are fetched at once, unless one item has more.
+const BLOCK_ROWS: usize = 1 << 18;
+/// The paths of a tree grow with the square of its depth.
+const PATH_BYTES: u64 = 1 << 30;
+
+/// What the rows of a table stand for. By default: call paths, exclusive, on the whole system.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Shape {
+    /// The items are the regions that are called, in place of call paths.
+    pub flat: bool,
+    /// A value covers all that its item calls.
+    pub inclusive: bool,
+    /// Each item has a row for each location.
+    pub per_location: bool,
+    /// A call path is also labelled with the names of all its regions, joined by `/`.
+    pub paths: bool,
+    /// A metric's value leaves out what its child metrics hold.
+    pub without_child_metrics: bool,
+}
+
+impl Shape {
+    /// The names of [`Table::item_labels`].
+    pub fn item_headings(self) -> &'static [&'static str] {
+        match (self.flat, self.paths) {
+            (true, _) => &["region_id", "region"],
+            (_, false) => &["callpath", "parent", "region"],
+            (_, true) => &["callpath", "parent", "region", "path"],
+        }
+    }
+
+    /// The names of [`Table::place_labels`].
+    pub fn place_headings(self) -> &'static [&'static str] {
+        if self.per_location { &["location", "rank", "thread"] } else { &[] }
+    }
+}
+
+/// One label of each item, or of each place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Labels<'a> {
+    /// Ids or ranks. The parent of a root is `None`.
+    Numbers(Vec<Option<i64>>),
+    /// Names.
+    Texts(Vec<&'a str>),
+}
+
+#[derive(Debug)]
+enum Items {
+    Paths(Vec<CnodeId>),
+    Regions(Vec<RegionId>),
+}
+
+/// A row for each item and place, with the places of an item next to each other.
+///
+/// The items are call paths in pre-order, or regions. The places are the locations, or the whole
+/// system as one.
+#[derive(Debug)]
+pub struct Table {
+    report: Arc<Report>,
+    shape: Shape,
+    items: Items,
+    /// By id; empty unless the shape has them.
+    paths: Vec<String>,
+}
+
+fn flavour(is_inclusive: bool) -> Flavour {
+    if is_inclusive { Flavour::Inclusive } else { Flavour::Exclusive }
+}
+
+fn numbers<I>(of: impl Iterator<Item = I>, number: impl Fn(I) -> i64) -> Labels<'static> {
+    Labels::Numbers(of.map(|each| Some(number(each))).collect())
+}
+
+impl Table {
+    /// Fails if the shape has paths, and they would take more than 1 GiB.
+    pub fn new(report: Arc<Report>, shape: Shape) -> Result<Self> {
+        let definitions = report.definitions();
+        let (items, paths) = if shape.flat {
+            let mut is_called = vec![false; definitions.regions().len()];
+            for id in definitions.cnodes() {
+                is_called[definitions.cnode(id).callee.index()] = true;
+            }
+            let called = definitions.regions().filter(|id| is_called[id.index()]);
+            (Items::Regions(called.collect()), Vec::new())
+        } else {
+            let cnodes: Vec<_> = definitions.call_tree().preorder().collect();
+            let paths = shape.paths.then(|| paths(definitions, &cnodes)).transpose();
+            let paths = paths.map_err(|error| error.in_file(report.path()))?;
+            (Items::Paths(cnodes), paths.unwrap_or_default())
+        };
+        Ok(Self { report, shape, items, paths })
+    }
+
+    /// The number of call paths or regions.
+    pub fn item_count(&self) -> usize {
+        match &self.items {
+            Items::Paths(cnodes) => cnodes.len(),
+            Items::Regions(regions) => regions.len(),
+        }
+    }
+
+    /// The number of rows that each item has.
+    pub fn place_count(&self) -> usize {
+        if self.shape.per_location { self.report.definitions().locations().len() } else { 1 }
+    }
+
+    /// The ids and names of all items.
+    pub fn item_labels(&self) -> Vec<Labels<'_>> {
+        let definitions = self.report.definitions();
+        match &self.items {
+            Items::Regions(regions) => vec![
+                numbers(regions.iter(), |id| id.get().into()),
+                Labels::Texts(regions.iter().map(|&id| definitions.region(id).name).collect()),
+            ],
+            Items::Paths(cnodes) => {
+                let parent = |&id| Some(definitions.call_tree().parent(id)?.get().into());
+                let paths = cnodes.iter().map(|id| self.paths[id.index()].as_str());
+                let mut labels = vec![
+                    numbers(cnodes.iter(), |id| id.get().into()),
+                    Labels::Numbers(cnodes.iter().map(parent).collect()),
+                    Labels::Texts(cnodes.iter().map(|&id| definitions.cnode_name(id)).collect()),
+                ];
+                labels.extend(self.shape.paths.then(|| Labels::Texts(paths.collect())));
+                labels
+            }
+        }
+    }
+
+    /// The ids, ranks and threads of all locations. The whole system has no labels.
+    pub fn place_labels(&self) -> Vec<Labels<'_>> {
+        let all = self.report.definitions();
+        if !self.shape.per_location {
+            return Vec::new();
+        }
+        vec![
+            numbers(all.locations(), |id| id.get().into()),
+            numbers(all.locations(), |id| all.group(all.group_of(id)).rank),
+            numbers(all.locations(), |id| all.location(id).rank),
+        ]
+    }
+
+    /// Ranges of items whose [`values`](Self::values) take bounded memory, and cover all rows.
+    pub fn blocks(&self) -> impl Iterator<Item = Range<usize>> + use<> {
+        let count = if self.place_count() == 0 { 0 } else { self.item_count() };
+        // Totals come in one pass over the whole tree.
+        let rows = if self.shape.per_location { BLOCK_ROWS } else { count };
+        let len = (rows / self.place_count().max(1)).max(1);
+        (0..count).step_by(len).map(move |start| start..count.min(start + len))
+    }
+
+    /// The numbers in the rows of some items, or `None` if the report lacks the column's metric.
+    pub fn values(&self, column: &Column, items: Range<usize>) -> Result<Option<Values>> {
+        let Some(metric) = self.report.definitions().find_metric(&column.name) else {
+            return Ok(None);
+        };
+        column.convert(&self.report, self.fetch(metric, items)?).map(Some)
+    }
+
+    fn fetch(&self, id: MetricId, items: Range<usize>) -> Result<Values> {
+        let (report, calls) = (&self.report, flavour(self.shape.inclusive));
+        let metric = MetricChoice(id, flavour(!self.shape.without_child_metrics));
+        let mut values = Values::neutral(report.definitions().metric(id).value_type, 0);
+        match (&self.items, self.shape.per_location) {
+            (Items::Paths(cnodes), true) => return report.rows(metric, &cnodes[items], calls),
+            (Items::Regions(regions), true) => {
+                for &region in &regions[items] {
+                    values.extend(report.row(metric, Calls::Region(region, calls))?.view());
+                }
+            }
+            (Items::Paths(cnodes), false) => {
+                let all = report.call_tree_values(metric, Places::All)?;
+                for at in cnodes[items].iter().map(|id| id.index()) {
+                    values.extend(all.of(calls).slice(at..at + 1));
+                }
+            }
+            (Items::Regions(regions), false) => {
+                let flat = report.flat_profile(metric, Places::All)?;
+                let all = if self.shape.inclusive { flat.inclusive } else { flat.exclusive };
+                for at in regions[items].iter().map(|id| id.index()) {
+                    values.extend(all.slice(at..at + 1));
+                }
+            }
+        }
+        Ok(values)
+    }
+}
+
+fn paths(definitions: &Definitions, preorder: &[CnodeId]) -> Result<Vec<String>> {
+    let parent = |id| definitions.call_tree().parent(id).map(CnodeId::index);
+    let (mut lengths, mut total) = (vec![0; preorder.len()], 0);
+    for &id in preorder {
+        let above = parent(id).map_or(0, |parent| lengths[parent] + 1);
+        lengths[id.index()] = above + definitions.cnode_name(id).len() as u64;
+        total += lengths[id.index()];
+        limits::check(total, PATH_BYTES, "bytes in all paths together")?;
+    }
+    let mut paths = vec![String::new(); preorder.len()];
+    for &id in preorder {
+        let name = definitions.cnode_name(id);
+        paths[id.index()] = parent(id).map_or(name.into(), |at| [&paths[at], "/", name].concat());
+    }
+    Ok(paths)
+}

@@ -1,0 +1,52 @@
+//! The `cube` program: arguments and printing only.
+//!
+//! Under its own name it runs one of the `commands`. Under the name of a CubeLib tool it runs
+//! that tool's face in `legacy`. It is a library so that the Python package can bring it too.
+
+mod commands;
+mod dump;
+mod error;
+mod gate;
+mod input;
+mod legacy;
+mod output;
+mod ranks;
+mod stat;
+mod writing;
+
+use std::ffi::OsString;
+
+use error::{Error, Result};
+use output::Output;
+
+/// glibc hands large blocks back to the kernel at once, so each block of rows would be paged in anew.
+fn keep_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: these only set numbers, and no other thread runs yet.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 16 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 64 << 20);
+    }
+}
+
+/// Runs a command line, whose first word is the program's name, and gives the exit status.
+///
+/// This must be all that the process does: it tunes the allocator, and may exit.
+#[doc(hidden)]
+pub fn run(words: Vec<OsString>) -> u8 {
+    keep_freed_memory();
+    let tool = words.first().and_then(|program| legacy::find(program.as_ref()));
+    let mut out = Output::stdout();
+    let result = match tool {
+        Some((_, tool)) => tool.start(words.into_iter().skip(1), &mut out),
+        None => commands::start(words, &mut out),
+    };
+    let flushed = out.finish();
+    match result.and(flushed) {
+        Err(error) if !error.is_closed_pipe() => {
+            error.print(tool.map(|(name, _)| name));
+            error.status()
+        }
+        _ => out.status(),
+    }
+}
