@@ -24,11 +24,15 @@ const CACHED_FILES: usize = 8;
 const MAX_STEPS: usize = 256;
 const MAX_OPERANDS: usize = 256;
 
+/// The address of a page of documentation, if there is a copy at hand.
+type Manuals = dyn Fn(&str) -> Option<String> + Send + Sync;
+
 /// Answers the page's questions. It keeps nothing between them but open reports and caches.
 pub struct Explorer {
     pub(crate) store: Box<dyn Store>,
     pub(crate) results: Cache,
     models: Cache,
+    pub(crate) manuals: Box<Manuals>,
 }
 
 /// One question on its way.
@@ -42,7 +46,12 @@ impl Explorer {
     /// An explorer of the reports in a store.
     pub fn new(store: impl Store + 'static) -> Self {
         let models = Cache::new(CACHED_FILES * FILE_WEIGHT);
-        Self { store: Box::new(store), results: Cache::new(CACHED_BYTES), models }
+        Self {
+            store: Box::new(store),
+            results: Cache::new(CACHED_BYTES),
+            models,
+            manuals: Box::new(|_| None),
+        }
     }
 
     /// The reply to a question, both in JSON. Setting `cancelled` ends the work at its next step.
@@ -117,7 +126,7 @@ impl<'a> Request<'a> {
     }
 
     pub(crate) fn reader(self, handle: &Handle) -> Result<Reader<'a>> {
-        Ok(Reader { request: self, model: self.model(handle)? })
+        Ok(Reader { request: self, model: self.model(handle)?, part: None })
     }
 
     fn model(self, handle: &Handle) -> Result<Arc<Model>> {
@@ -144,9 +153,15 @@ impl<'a> Request<'a> {
         Ok(model)
     }
 
-    /// Cuts stay out of a copy, and its tasks stay where other tools expect them.
+    /// The tasks of a copy are where other tools expect them.
     fn save_copy(self, handle: &Handle, name: &str) -> Result<String> {
-        self.model(handle)?;
+        let save = |report: &Report| {
+            Ok(self.explorer.store.save_beside(&handle.paths[0], name, report)?)
+        };
+        let shown = self.model(handle)?;
+        if shown.is_cut {
+            return save(&shown.cut_report()?);
+        }
         let changes_metrics = |step: &&Step| {
             matches!(step, Step::Remap | Step::DefineMetric { .. } | Step::RemoveMetric { .. })
         };
@@ -156,7 +171,7 @@ impl<'a> Request<'a> {
             .iter()
             .filter(changes_metrics)
             .try_fold(opened, |model, step| model.apply(step))?;
-        Ok(self.explorer.store.save_beside(&handle.paths[0], name, &model.report)?)
+        save(&model.report)
     }
 
     fn open(self, Handle { paths, operation, .. }: &Handle, tasks: Tasks) -> Result<Report> {

@@ -9,8 +9,8 @@ use cuber::{Calls, LocationId, MetricChoice, MetricKind, Places, Values};
 
 use crate::model::{Model, Term};
 use crate::shape::{Row, Shape};
-use crate::view::{Pane, Tree};
-use crate::{Request, Result};
+use crate::view::{Pane, Part, Tree};
+use crate::{Request, Result, parts};
 
 /// Rows of one tree, each in a state.
 #[derive(Clone, Debug)]
@@ -44,8 +44,12 @@ impl Context {
         self.pick(Pane::Metric).map_or(&[], |pick| &pick.rows)
     }
 
-    fn is_defined(&self) -> bool {
-        !self.metrics().is_empty() && self.0.iter().flatten().all(|pick| !pick.rows.is_empty())
+    fn is_defined(&self, model: &Model) -> bool {
+        let has_values = |Pick { tree, rows }: &Pick| {
+            let is_known = |&(row, flavour): &(Row, Flavour)| model.flat().is_known(row, flavour);
+            !rows.is_empty() && (*tree != Tree::Flat || rows.iter().all(is_known))
+        };
+        !self.metrics().is_empty() && self.0.iter().flatten().all(has_values)
     }
 }
 
@@ -108,6 +112,7 @@ impl Numbers {
 pub(crate) struct Reader<'a> {
     pub(crate) request: Request<'a>,
     pub(crate) model: Arc<Model>,
+    pub(crate) part: Option<Part>,
 }
 
 impl Reader<'_> {
@@ -118,7 +123,7 @@ impl Reader<'_> {
         make: impl FnOnce() -> Result<(T, usize)>,
     ) -> Result<Arc<T>> {
         self.request.check()?;
-        let key = format!("{} {key}", self.model.serial);
+        let key = format!("{} {:?} {key}", self.model.serial, self.part);
         let make = || make().map(|(result, bytes)| (result, bytes + key.len()));
         self.request.explorer.results.get(&key, make)
     }
@@ -164,7 +169,7 @@ impl Reader<'_> {
         for &(row, flavour) in context.metrics() {
             self.request.check()?;
             let parts = query(MetricChoice(self.model.metric_id(row), flavour), places)?;
-            for (sum, part) in sums.iter_mut().zip(parts.map(|part| part.to_f64())) {
+            for (sum, part) in sums.iter_mut().zip(parts.map(|it| parts::numbers(&it, self.part))) {
                 match sum.is_empty() {
                     true => *sum = part,
                     false => sum.iter_mut().zip(part).for_each(|(sum, value)| *sum += value),
@@ -180,20 +185,20 @@ impl Reader<'_> {
     }
 
     fn evaluate(&self, context: &Context) -> Result<f64> {
-        if !context.is_defined() {
+        if !context.is_defined(&self.model) {
             return Ok(f64::NAN);
         }
         let terms = self.terms(context);
         let [sum] = self.over_metrics(context, |metric, places| {
             let value = self.model.report.value(metric, Calls::Paths(&terms), places)?;
-            Ok([vec![value.to_f64()].into()])
+            Ok([vec![parts::number(&value, self.part)].into()])
         })?;
         Ok(sum[0])
     }
 
     /// The value of some call paths on every location, by id.
     pub(crate) fn by_location(&self, context: &Context, terms: &[Term]) -> Result<Vec<f64>> {
-        if !context.is_defined() {
+        if !context.is_defined(&self.model) {
             return Ok(vec![f64::NAN; self.model.definitions().locations().len()]);
         }
         let row =
@@ -206,7 +211,7 @@ impl Reader<'_> {
         self.cached(format_args!("{tree:?} {context:?}"), || {
             let len = self.model.shape(tree).len();
             let numbers = match tree {
-                _ if !context.is_defined() => [vec![f64::NAN; len], Vec::new()],
+                _ if !context.is_defined(&self.model) => [vec![f64::NAN; len], Vec::new()],
                 Tree::System => [self.system_numbers(context)?, Vec::new()],
                 Tree::Flat => self.flat_numbers(context)?,
                 _ => self.call_numbers(tree, context)?,
@@ -267,6 +272,7 @@ impl Reader<'_> {
             let region_row = flat.shape.parent(row);
             for flavour in [Inclusive, Exclusive] {
                 numbers[flavour as usize][row] = match (&profile, region_row) {
+                    _ if !flat.is_known(row, flavour) => f64::NAN,
                     (_, Some(_)) if flavour == Exclusive => numbers[0][row],
                     (Some(profile), _) => {
                         profile[region_row.map_or(flavour as usize, |_| 2)]

@@ -60,6 +60,7 @@ pub(crate) enum Action {
     FindPrevious,
     HideBelow { percent: f64 },
     ShowChildren { row: Row },
+    Follow { leader: Box<View> },
     AddStep { step: Step },
     Undo,
 }

@@ -1,17 +1,16 @@
 //! A view together with its open reports.
 
 use std::borrow::Cow;
-use std::sync::Arc;
 
-use cuber::Flavour;
+use cuber::{Flavour, Metric};
 use serde_json::{Value, json};
 
-use crate::fault::{bad_question, refused};
-use crate::model::{Model, matching};
-use crate::numbers::{Context, Pick, Range, Reader};
+use crate::fault::bad_question;
+use crate::model::Model;
+use crate::numbers::{Context, Range, Reader};
 use crate::panel::Panel;
-use crate::shape::{Row, RowMap};
-use crate::view::{Pane, Tree, View};
+use crate::shape::Row;
+use crate::view::{Pane, Part, Tree, View};
 use crate::{Request, Result};
 
 pub(crate) struct Scene<'a> {
@@ -25,7 +24,7 @@ impl<'a> Scene<'a> {
         if first == second || second == third || first == third {
             return Err(bad_question("the order must name each pane once"));
         }
-        Ok(Self { view, reader: request.reader(&view.report)? })
+        Ok(Self { view, reader: Reader { part: view.part, ..request.reader(&view.report)? } })
     }
 
     pub(crate) fn model(&self) -> &Model {
@@ -83,6 +82,10 @@ impl<'a> Scene<'a> {
     /// The unit of some metrics, and whether they all count in whole numbers.
     pub(crate) fn unit(&self, metrics: &[(Row, Flavour)]) -> (&str, bool) {
         let mut metrics = metrics.iter().map(|&(row, _)| self.model().metric(row));
+        let is_counted = |metric: &Metric| Part::all_of(metric.value_type).contains(&Part::Count);
+        if self.view.part == Some(Part::Count) && metrics.clone().any(is_counted) {
+            return ("occ", true);
+        }
         let is_integer = metrics.clone().all(|metric| metric.value_type.is_integer());
         metrics.next_back().map_or(("", false), |last| (&last.unit, is_integer))
     }
@@ -95,30 +98,7 @@ impl<'a> Scene<'a> {
             "isInteger": is_integer,
             "max": range.magnitude(),
             "hasNegative": range.has_negative(),
+            "spread": Some(range.1 - range.0).filter(|spread| spread.is_finite()).unwrap_or(0.0),
         })
-    }
-
-    pub(crate) fn other(&self) -> Result<Reader<'a>> {
-        let handle = self.view.other.as_ref();
-        self.reader.request.reader(handle.ok_or_else(|| refused("Choose a second run first."))?)
-    }
-
-    /// For each row, its like in the other run.
-    pub(crate) fn matches(&self, other: &Reader<'_>, tree: Tree) -> Result<Arc<RowMap>> {
-        self.reader.cached(format_args!("matches {} {tree:?}", other.model.serial), || {
-            let bytes = 4 * self.model().shape(tree).len();
-            Ok((matching::by_name(self.model(), &other.model, tree), bytes))
-        })
-    }
-
-    /// The same choices in the other run, as far as it has them.
-    pub(crate) fn translate(&self, other: &Reader<'_>, context: &Context) -> Result<Context> {
-        let mut translated = Context::default();
-        for Pick { tree, rows } in context.0.iter().flatten() {
-            let matches = self.matches(other, *tree)?;
-            let rows = rows.iter().filter_map(|&(row, flavour)| Some((matches.get(row)?, flavour)));
-            translated = translated.with(Pick { tree: *tree, rows: rows.collect() });
-        }
-        Ok(translated)
     }
 }

@@ -37,7 +37,7 @@ words! {
         Absolute, OwnRoot, MetricRoot, MetricSelection, CallRoot, CallSelection, SystemRoot,
         SystemSelection, Peer, PeerDistribution, External
     }
-    Column { Value, Inclusive, Exclusive, Min, Mean, Max, Imbalance, Other, Difference, Ratio }
+    Part { Average, Count, Sum, Least, Greatest, Deviation, Numerator, Denominator, Real, Imaginary }
     SortKey { Inclusive, Exclusive, Difference, Name, Number }
     NamedSubset { All, Visited }
     PopModel { Mpi, Multiplicative, Additive, Bsc }
@@ -76,8 +76,26 @@ records! {
         subset: Option<Subset>,
         expert: bool,
         ranks: bool,
+        part: Option<Part>,
         zero_below: f64,
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Column {
+    Value,
+    Inclusive,
+    Exclusive,
+    Min,
+    Mean,
+    Max,
+    Imbalance,
+    Other,
+    Difference,
+    Ratio,
+    #[serde(untagged)]
+    Part(Part),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]

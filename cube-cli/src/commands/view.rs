@@ -49,9 +49,10 @@ pub(crate) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
         return Err(Error::failure(cause));
     }
     let port = arguments.port.unwrap_or(0);
-    let server = Server::bind(folders.clone(), arguments.port.unwrap_or(USUAL_PORT))
+    let mut server = Server::bind(folders.clone(), arguments.port.unwrap_or(USUAL_PORT))
         .or_else(|_| Server::bind(folders, port))
         .map_err(|error| Error::failure(format_args!("cannot listen on port {port}: {error}")))?;
+    server.set_manuals(env::var_os("CUBE_DOCPATH").iter().flat_map(env::split_paths));
     writeln!(out, "{}", server.address())?;
     out.flush()?;
 
@@ -64,7 +65,7 @@ pub(crate) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
     }
     let has_display = ["BROWSER", "DISPLAY"].iter().any(|name| env::var_os(name).is_some());
     if !arguments.no_open && (connection.is_none() || has_display) {
-        open_browser(&server.address());
+        open_browser(&server.invitation());
     }
     note("Press Ctrl+C to stop.");
     server.run();

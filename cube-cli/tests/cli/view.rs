@@ -1,4 +1,7 @@
-use std::io::{BufRead, BufReader};
+use std::fs;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::os::unix::fs::PermissionsExt;
 use std::process::Stdio;
 
 use crate::common::Folder;
@@ -20,6 +23,34 @@ fn a_plain_file_is_served_and_ssh_gets_its_tunnel() {
     let address = regex::Regex::new(r"^http://127\.0\.0\.1:(\d+)/[0-9a-f]{32}/$").unwrap();
     let port = &address.captures(&lines[0]).expect(&lines[0])[1];
     assert_eq!(lines[2].trim(), format!("ssh -N -L {port}:127.0.0.1:{port} me@192.0.2.2"));
+}
+
+#[test]
+fn the_browser_gets_an_address_without_the_token_that_works_once() {
+    if let Some(cause) = cube_explorer::Server::missing_page() {
+        return cube_testkit::say_skipped(cause);
+    }
+    let folder = Folder::new();
+    let (browser, told) = (folder.join("browser"), folder.join("told"));
+    fs::write(&browser, "#!/bin/sh\necho \"$1\" > told\n").unwrap();
+    fs::set_permissions(&browser, fs::Permissions::from_mode(0o700)).unwrap();
+    assert!(std::process::Command::new("mkfifo").arg(&told).status().unwrap().success());
+    let mut command = folder.command("cube sample.cubex --port 0");
+    let mut server = command.env("BROWSER", browser).stdout(Stdio::piped()).spawn().unwrap();
+    let mut output = BufReader::new(server.stdout.take().unwrap()).lines();
+    let (address, told) = (output.next().unwrap().unwrap(), fs::read_to_string(told).unwrap());
+    let (host, code) = told.trim().trim_start_matches("http://").split_once('/').unwrap();
+    let [first, second] = [(); 2].map(|()| {
+        let (mut stream, mut response) = (TcpStream::connect(host).unwrap(), String::new());
+        write!(stream, "GET /{code} HTTP/1.0\r\n\r\n").unwrap();
+        stream.read_to_string(&mut response).unwrap();
+        response
+    });
+    server.kill().and_then(|()| server.wait()).unwrap();
+
+    let token = address.split('/').nth(3).unwrap();
+    assert!(!told.contains(token) && first.contains(&format!("Location: /{token}/")), "{first}");
+    assert!(second.starts_with("HTTP/1.1 403"), "{second}");
 }
 
 #[test]

@@ -11,6 +11,9 @@ pub(crate) struct Flat {
     /// Entity 2r is region r, and 2r + 1 is its child "Subroutines".
     pub(crate) shape: Shape,
     calls: Vec<Vec<Call>>,
+    /// By region, whether it both runs tasks and is called in tasks. The report does not say how
+    /// much of the second lies within the first, so the two cannot be added.
+    overlaps: Vec<bool>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -24,6 +27,7 @@ pub(crate) struct Call {
 impl Flat {
     pub(super) fn new(model: &Model) -> Self {
         let mut calls = vec![Vec::<Call>::new(); model.definitions().regions().len()];
+        let mut tasks_run = Vec::new();
         for tree in [Tree::Task, Tree::Call] {
             let (shape, mut running_until) = (model.shape(tree), vec![0; calls.len()]);
             for row in (0..shape.len()).filter(|&row| tree == Tree::Call || shape.depth(row) > 0) {
@@ -37,11 +41,22 @@ impl Flat {
                 if is_outermost {
                     running_until[region.index()] = shape.subtree(row).end;
                 }
-                if !(is_repeat && shape.is_leaf(row)) {
-                    known.push(Call { tree, row, is_outermost });
+                match is_repeat && shape.is_leaf(row) {
+                    true => tasks_run.push(row),
+                    false => known.push(Call { tree, row, is_outermost }),
                 }
             }
         }
+        let runs_tasks = |call: &Call| {
+            let next = tasks_run.get(tasks_run.partition_point(|&row| row < call.row));
+            call.tree == Tree::Call
+                && next.is_some_and(|row| model.calls.shape.subtree(call.row).contains(row))
+        };
+        let overlaps = |calls: &Vec<Call>| {
+            calls.first().is_some_and(|first| first.tree == Tree::Task)
+                && calls.iter().any(runs_tasks)
+        };
+        let overlaps = calls.iter().map(overlaps).collect();
         let mut shape = Shape::new(2 * calls.len());
         for (region, calls) in calls.iter().enumerate().filter(|(_, calls)| !calls.is_empty()) {
             let row = shape.push(2 * region, None);
@@ -49,7 +64,12 @@ impl Flat {
                 shape.push(2 * region + 1, Some(row));
             }
         }
-        Self { shape: shape.finish(), calls }
+        Self { shape: shape.finish(), calls, overlaps }
+    }
+
+    pub(crate) fn is_known(&self, row: Row, flavour: Flavour) -> bool {
+        !self.overlaps[self.region(row).index()]
+            || flavour == Flavour::Exclusive && self.shape.depth(row) == 0
     }
 
     pub(crate) fn region(&self, row: Row) -> RegionId {

@@ -16,11 +16,15 @@ pub(crate) fn parameter_text(value: Parameter<'_>) -> String {
 }
 
 pub(crate) fn call_label(definitions: &Definitions, cnode: CnodeId) -> Cow<'_, str> {
+    with_parameters(definitions.cnode_name(cnode), definitions, cnode)
+}
+
+fn with_parameters<'a>(name: &'a str, definitions: &Definitions, cnode: CnodeId) -> Cow<'a, str> {
     let pair = |(key, value)| format!("{key}={}", parameter_text(value));
     let parameters: Vec<_> = definitions.parameters(cnode).map(pair).collect();
-    match definitions.cnode_name(cnode) {
-        name if parameters.is_empty() => name.into(),
-        name => format!("{name} ({})", parameters.join(", ")).into(),
+    match parameters.is_empty() {
+        true => name.into(),
+        false => format!("{name} ({})", parameters.join(", ")).into(),
     }
 }
 
@@ -28,9 +32,12 @@ impl Model {
     pub(crate) fn label(&self, tree: Tree, row: Row) -> Cow<'_, str> {
         let definitions = self.definitions();
         match tree {
-            Tree::Call | Tree::Task => call_label(definitions, self.outline(tree).cnode(row)),
+            Tree::Call | Tree::Task => {
+                let name = self.region_name(self.callee(tree, row));
+                with_parameters(name, definitions, self.outline(tree).cnode(row))
+            }
             Tree::Flat if self.flat().shape.depth(row) > 0 => "Subroutines".into(),
-            Tree::Flat => definitions.region(self.flat().region(row)).name.into(),
+            Tree::Flat => self.region_name(self.flat().region(row)).into(),
             Tree::Metric => match self.metric(row) {
                 metric if metric.display_name.is_empty() => metric.name.as_str().into(),
                 metric => metric.display_name.as_str().into(),

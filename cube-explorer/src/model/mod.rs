@@ -1,5 +1,7 @@
 //! An open report with the trees that the panes show of it.
 
+mod cut_report;
+mod demangle;
 mod flat;
 mod labels;
 pub(crate) mod matching;
@@ -11,7 +13,8 @@ mod system;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use cuber::{CnodeId, Definitions, Flavour, Metric, MetricId, RegionId, Report};
+use cuber::{CnodeId, Definitions, Flavour, LocationId, Metric, MetricId, RegionId, Report};
+use hashbrown::HashMap;
 
 use crate::shape::{Row, Shape};
 use crate::view::Tree;
@@ -30,6 +33,9 @@ pub(crate) struct Model {
     pub(crate) system: Arc<Shape>,
     pub(crate) metrics: Arc<Shape>,
     flat: OnceLock<Arc<Flat>>,
+    void: Arc<OnceLock<Vec<LocationId>>>,
+    /// By mangled name.
+    demangled: Arc<OnceLock<HashMap<String, String>>>,
     pub(crate) looped: Option<Loop>,
     pub(crate) is_cut: bool,
     /// A few words for each step that led here.
@@ -67,6 +73,8 @@ impl Model {
             system: Arc::new(system::shape(definitions)),
             metrics: metric_shape(definitions),
             flat: OnceLock::new(),
+            void: Arc::default(),
+            demangled: Arc::default(),
             is_cut: false,
             history: Vec::new(),
             report: Arc::new(report),

@@ -58,6 +58,27 @@ impl Model {
         row.expect("the system tree holds every resource")
     }
 
+    /// The locations that take no part in the run, such as those that `cube part` took out.
+    pub(crate) fn void_locations(&self) -> &[LocationId] {
+        self.void.get_or_init(|| {
+            let definitions = self.definitions();
+            let names = |id| {
+                [definitions.location(id).name, definitions.group(definitions.group_of(id)).name]
+            };
+            definitions
+                .locations()
+                .filter(|&id| names(id).iter().any(|name| name.contains("VOID")))
+                .collect()
+        })
+    }
+
+    /// Those of some locations that statistics count.
+    pub(crate) fn taking_part(&self, mut locations: Vec<LocationId>) -> Vec<LocationId> {
+        let void = self.void_locations();
+        locations.retain(|id| void.binary_search(id).is_err());
+        locations
+    }
+
     /// The locations at or below some rows, each once and in order.
     pub(crate) fn locations_below(&self, rows: impl Iterator<Item = Row>) -> Vec<LocationId> {
         let (mut rows, mut end) = (rows.collect::<Vec<_>>(), 0);

@@ -1,11 +1,13 @@
 //! What a user does to a tree.
 
+use std::sync::Arc;
+
 use cuber::Flavour::Inclusive;
 use hashbrown::HashSet;
 use serde_json::{Value, json};
 
 use super::Panel;
-use super::carry::carry_over;
+use super::carry::{carry_over, follow};
 use crate::Result;
 use crate::fault::refused;
 use crate::question::Action;
@@ -22,6 +24,9 @@ pub(crate) fn act(scene: &Scene<'_>, tree: Tree, action: Action) -> Result<Value
         Action::AddStep { step } => view.report.steps.push(step),
         Action::Undo => {
             view.report.steps.pop().ok_or_else(|| refused("There is nothing to undo."))?;
+        }
+        Action::Follow { leader } => {
+            *view.state_mut(tree) = follow(&Scene::new(request, &leader)?, scene, tree)?;
         }
         action => *view.state_mut(tree) = scene.panel(tree)?.after(action)?,
     }
@@ -83,10 +88,14 @@ impl Panel<'_> {
     }
 
     fn selection_after(&self, action: Action) -> Result<Vec<Row>> {
-        let (latest, visible) = (self.latest()?, self.visible()?);
+        let (latest, mut visible) = (self.latest()?, self.visible()?);
+        if self.scene.view.other.is_some() && matches!(action, Action::Move { .. }) {
+            Arc::make_mut(&mut visible).retain(|&row| self.is_own(row));
+        }
         let between = |from: usize, to: usize| {
             let [from, to] = [from, to].map(|at| at.min(visible.len() - 1));
             let rows = visible[from.min(to)..=from.max(to)].iter().copied();
+            let rows = rows.filter(|&row| self.is_own(row));
             if from <= to { rows.collect() } else { rows.rev().collect::<Vec<_>>() }
         };
         let rows = match action {

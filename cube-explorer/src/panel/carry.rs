@@ -1,30 +1,42 @@
-//! Keeps a view's state with the same rows when a step renumbers them.
+//! Keeps a view's state with the same rows when a step renumbers them, or in another run.
 
+use crate::Result;
 use crate::model::{Model, matching};
-use crate::shape::Row;
+use crate::scene::Scene;
+use crate::shape::{Row, RowMap, Shape};
 use crate::view::{Tree, TreeState, View};
+
+fn carry(state: &mut TreeState, old: &Shape, new: &Shape, matches: &RowMap) {
+    let mut expanded = vec![false; new.len()];
+    for (row, was_expanded) in old.unpack(&state.expansion).into_iter().enumerate() {
+        matches.get(row).into_iter().for_each(|row| expanded[row] |= was_expanded);
+    }
+    let nearest = |&row: &Row| {
+        matches.get(row).or_else(|| old.ancestors(row).find_map(|above| matches.get(above)))
+    };
+    state.selected = state.selected.iter().filter_map(nearest).collect();
+    new.reveal(&state.selected, &mut expanded);
+    state.expansion = new.pack(&expanded);
+    for rows in [&mut state.hidden, &mut state.marked] {
+        *rows = rows.iter().filter_map(|&row| matches.get(row)).collect();
+    }
+}
 
 pub(super) fn carry_over(from: &Model, to: &Model, view: &mut View) {
     // No step touches the system tree.
     for tree in Tree::ALL.into_iter().filter(|&tree| tree != Tree::System) {
         let state = view.state_mut(tree);
-        if *state == TreeState::default() {
-            continue;
-        }
-        let (old, new) = (from.shape(tree), to.shape(tree));
-        let matches = matching::across_step(from, to, tree);
-        let mut expanded = vec![false; new.len()];
-        for (row, was_expanded) in old.unpack(&state.expansion).into_iter().enumerate() {
-            matches.get(row).into_iter().for_each(|row| expanded[row] |= was_expanded);
-        }
-        let nearest = |&row: &Row| {
-            matches.get(row).or_else(|| old.ancestors(row).find_map(|above| matches.get(above)))
-        };
-        state.selected = state.selected.iter().filter_map(nearest).collect();
-        new.reveal(&state.selected, &mut expanded);
-        state.expansion = new.pack(&expanded);
-        for rows in [&mut state.hidden, &mut state.marked] {
-            *rows = rows.iter().filter_map(|&row| matches.get(row)).collect();
+        if *state != TreeState::default() {
+            carry(state, from.shape(tree), to.shape(tree), &matching::across_step(from, to, tree));
         }
     }
+}
+
+/// The follower's state of a tree, with the leader's selection, expansion and mode.
+pub(super) fn follow(leader: &Scene<'_>, follower: &Scene<'_>, tree: Tree) -> Result<TreeState> {
+    let (old, new) = (leader.model().shape(tree), follower.model().shape(tree));
+    let mut state = leader.view.state(tree).clone();
+    carry(&mut state, old, new, &*leader.matches(&follower.reader, tree)?);
+    let TreeState { selected, expansion, mode, .. } = state;
+    Ok(TreeState { selected, expansion, mode, ..follower.view.state(tree).clone() })
 }

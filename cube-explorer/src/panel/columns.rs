@@ -3,10 +3,11 @@
 use cuber::Flavour::{Exclusive, Inclusive};
 
 use super::Panel;
+use super::compare::Comparison;
 use crate::Result;
-use crate::numbers::{Pick, Range};
+use crate::numbers::{Context, Pick, Range, Reader};
 use crate::shape::Row;
-use crate::view::{Column, Tree};
+use crate::view::{Column, Part, Tree};
 
 /// How many values are read at a time.
 const BLOCK_VALUES: usize = 1 << 22;
@@ -38,26 +39,38 @@ impl Spread {
     }
 }
 
-impl Panel<'_> {
-    /// For each row, the inclusive value of its like in the other run.
-    pub(crate) fn other_values(&self) -> Result<impl Fn(Row) -> Result<f64> + '_> {
-        let (scene, tree, other) = (self.scene, self.tree, self.scene.other()?);
-        let (matches, context) =
-            (scene.matches(&other, tree)?, scene.translate(&other, &self.context)?);
-        let numbers = (tree != Tree::Metric).then(|| other.numbers(tree, &context)).transpose()?;
-        Ok(move |row| {
-            Ok(self.cleaned(match (matches.get(row), &numbers) {
-                (None, _) => f64::NAN,
-                (Some(like), Some(numbers)) => numbers.inclusive[like],
-                (Some(like), None) => other.total(&context.with(Pick::whole(tree, [like])))?,
-            }))
+impl Reader<'_> {
+    /// Gives the inclusive value of each row of a tree.
+    pub(super) fn inclusive_values(
+        &self,
+        tree: Tree,
+        context: &Context,
+    ) -> Result<impl Fn(Row) -> Result<f64>> {
+        let numbers = (tree != Tree::Metric).then(|| self.numbers(tree, context)).transpose()?;
+        Ok(move |row: Row| match &numbers {
+            Some(numbers) => Ok(numbers.inclusive[row]),
+            None => self.total(&context.with(Pick::whole(tree, [row]))),
         })
+    }
+}
+
+impl Panel<'_> {
+    /// One part of a row's inclusive value; NaN unless all its metrics have that part.
+    fn part(&self, row: Row, part: Part) -> Result<f64> {
+        let has_it = |&(metric, _): &(Row, _)| {
+            Part::all_of(self.scene.model().metric(metric).value_type).contains(&part)
+        };
+        if !self.metrics_of(row).iter().all(has_it) {
+            return Ok(f64::NAN);
+        }
+        let reader = Reader { part: Some(part), ..self.scene.reader.clone() };
+        Ok(self.cleaned(reader.inclusive_values(self.tree, &self.context)?(row)?))
     }
 
     /// Over the locations at or below some rows of the system tree.
     pub(super) fn spread_below(&self, rows: &[Row]) -> Result<Spread> {
         let (model, values) = (self.scene.model(), &self.numbers()?.inclusive);
-        let locations = model.locations_below(rows.iter().copied());
+        let locations = model.taking_part(model.locations_below(rows.iter().copied()));
         Ok(Spread::of(locations.iter().map(|&id| values[model.system_row(id)])))
     }
 
@@ -73,8 +86,11 @@ impl Panel<'_> {
         if self.tree == Tree::System {
             return rows.iter().map(|&row| self.spread_below(&[row])).collect();
         }
-        let (width, chosen) =
-            (model.definitions().locations().len(), reader.locations(&self.context));
+        let all = model.definitions().locations();
+        let width = all.len();
+        let chosen = (reader.locations(&self.context))
+            .or_else(|| (!model.void_locations().is_empty()).then(|| all.collect()))
+            .map(|chosen| model.taking_part(chosen));
         let spread = |values: &[f64]| match &chosen {
             Some(chosen) => Spread::of(chosen.iter().map(|id| values[id.index()])),
             None => Spread::of(values.iter().copied()),
@@ -111,8 +127,8 @@ impl Panel<'_> {
             false => Vec::new(),
         };
         let compares = wants(&[Column::Other, Column::Difference, Column::Ratio]);
-        let other = (compares && self.scene.view.other.is_some()).then(|| self.other_values());
-        let other = other.transpose()?;
+        let comparison = self.comparison()?.filter(|_| compares);
+        let other = comparison.as_ref().map(Comparison::values).transpose()?;
         let other = |row| other.as_ref().map_or(Ok(f64::NAN), |other| other(row));
         let cell = |at: usize, row, column| {
             Ok(match column {
@@ -126,6 +142,7 @@ impl Panel<'_> {
                 Column::Other => other(row)?,
                 Column::Difference => self.cleaned(self.value(row, Inclusive)? - other(row)?),
                 Column::Ratio => self.value(row, Inclusive)? / other(row)?,
+                Column::Part(part) => self.part(row, part)?,
             })
         };
         let line = |(at, &row)| columns.iter().map(|&column| cell(at, row, column)).collect();

@@ -1,11 +1,13 @@
 //! The order of the rows on the screen, and the rows that a search finds.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use cuber::Flavour::{Exclusive, Inclusive};
 use regex::RegexBuilder;
 
 use super::Panel;
+use super::compare::Comparison;
 use crate::Result;
 use crate::fault::refused;
 use crate::shape::Row;
@@ -18,13 +20,12 @@ fn split_number(label: &str) -> (String, Option<u128>) {
 }
 
 impl Panel<'_> {
-    /// The rows that can be seen, from the top down.
+    /// The rows that can be seen, from the top down, with those that only the second run has.
     pub(super) fn visible(&self) -> Result<Arc<Vec<Row>>> {
         let TreeState { expansion, sort, hide_below, hidden, .. } = self.state;
         let (view, tree) = (self.scene.view, self.tree);
         let context = (sort.is_some() || *hide_below > 0.0).then_some(&self.context);
-        let compares = sort.is_some_and(|sort| sort.by == SortKey::Difference);
-        let other = compares.then(|| self.scene.other().ok()).flatten().map(|it| it.model.serial);
+        let other = self.scene.other().ok().map(|other| other.model.serial);
         let settings = (view.expert, view.ranks, view.zero_below, hide_below, sort, other);
         let key =
             format_args!("visible {tree:?} {expansion:?} {hidden:?} {settings:?} {context:?}");
@@ -41,17 +42,24 @@ impl Panel<'_> {
             .sort
             .filter(|sort| sort.by != SortKey::Difference || self.scene.view.other.is_some());
         let compares = sort.is_some_and(|sort| sort.by == SortKey::Difference);
-        let other = compares.then(|| self.other_values()).transpose()?;
+        let comparison = self.comparison()?;
+        let other = comparison.as_ref().filter(|_| compares).map(Comparison::values).transpose()?;
+        let other = |row| other.as_ref().map_or(Ok(0.0), |other| other(row));
+        let label = |row| match comparison.as_ref().and_then(|it| it.stranger_label(row)) {
+            Some(label) => label.into(),
+            None => self.scene.label(self.tree, row),
+        };
+        // A leaf cannot be expanded, so what the second run has below it is always shown.
+        let shows_children =
+            |row| self.is_own(row) && (is_open(row) || comparison.is_some() && self.is_leaf(row));
         let (mut rows, mut pending, mut parent) = (Vec::new(), Vec::new(), None);
         loop {
-            if parent.is_none_or(&is_open) {
+            if parent.is_none_or(shows_children) {
                 let first = pending.len();
                 pending.extend(self.children(parent));
+                pending.extend(comparison.iter().flat_map(|it| it.strangers_below(parent)));
                 if let Some(sort) = sort {
-                    self.sort(&mut pending[first..], sort, |row| match &other {
-                        Some(other) => other(row),
-                        None => Ok(0.0),
-                    })?;
+                    self.sort(&mut pending[first..], sort, label, other)?;
                 }
                 pending[first..].reverse();
             }
@@ -61,16 +69,22 @@ impl Panel<'_> {
         }
     }
 
-    fn sort(&self, rows: &mut [Row], sort: Sort, other: impl Fn(Row) -> Result<f64>) -> Result<()> {
-        let label = |row| self.scene.label(self.tree, row);
+    fn sort<'a>(
+        &self,
+        rows: &mut [Row],
+        sort: Sort,
+        label: impl Fn(Row) -> Cow<'a, str>,
+        other: impl Fn(Row) -> Result<f64>,
+    ) -> Result<()> {
         match sort.by {
             SortKey::Name => rows.sort_by_cached_key(|&row| label(row).to_lowercase()),
             SortKey::Number => rows.sort_by_cached_key(|&row| split_number(&label(row))),
             by => {
                 let is_exclusive = by == SortKey::Exclusive && self.tree != Tree::System;
                 let keyed = |&row: &Row| {
-                    let own = self.value(row, if is_exclusive { Exclusive } else { Inclusive })?;
-                    // A row that the other run lacks is all growth.
+                    let flavour = if is_exclusive { Exclusive } else { Inclusive };
+                    // A row that one run lacks counts as 0 there.
+                    let own = if self.is_own(row) { self.value(row, flavour)? } else { 0.0 };
                     let key = own - Some(other(row)?).filter(|it| !it.is_nan()).unwrap_or(0.0);
                     Ok((if key.is_nan() { f64::NEG_INFINITY } else { key }, row))
                 };

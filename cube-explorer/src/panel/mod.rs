@@ -3,6 +3,7 @@
 mod act;
 mod carry;
 mod columns;
+mod compare;
 mod layout;
 mod modes;
 mod rows;
@@ -11,6 +12,7 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use cuber::Flavour::{self, Exclusive, Inclusive};
+use cuber::MetricKind;
 use hashbrown::HashSet;
 
 use crate::Result;
@@ -128,10 +130,16 @@ impl<'a> Panel<'a> {
             return Ok(());
         }
         let model = self.scene.model();
-        let unit = |row| &model.metric(self.shape.root(row)).unit;
-        if let Some(&row) = rows.iter().find(|&&row| model.metric(row).kind.is_derived()) {
+        let is_formula = |row| model.metric(row).kind == MetricKind::Postderived;
+        let unit =
+            |row| &model.metric(if is_formula(row) { row } else { self.shape.root(row) }).unit;
+        // Within a tree, as after remapping, a derived metric is a share of its root.
+        let is_apart = |row| self.shape.depth(row) == 0 && self.shape.is_leaf(row);
+        if let Some(&row) = rows.iter().find(|&&row| is_formula(row) && is_apart(row)) {
             let name = model.label(Tree::Metric, row);
-            return Err(refused(format!("'{name}' is derived, so it can only be selected alone.")));
+            return Err(refused(format!(
+                "'{name}' is postderived and part of no sum, so it can only be selected alone."
+            )));
         }
         match rows.iter().map(|&row| unit(row)).find(|&other| other != unit(rows[0])) {
             Some(other) => Err(refused(format!(

@@ -30,7 +30,16 @@ impl Panel<'_> {
         marked.sort_unstable();
         let is_absolute = basis.mode == Mode::Absolute;
         let mut rows = Vec::new();
-        for (&row, columns) in window.iter().zip(self.columns(window, columns)?) {
+        let own: Vec<_> = window.iter().copied().filter(|&row| self.is_own(row)).collect();
+        let (mut cells, comparison) =
+            (self.columns(&own, columns)?.into_iter(), self.comparison()?);
+        for &row in window {
+            if let Some(comparison) = &comparison
+                && let Some(line) = comparison.describe(row, columns)?
+            {
+                rows.push(line);
+                continue;
+            }
             let absolute = self.total(self.parts(row))?;
             let value = self.in_mode(&basis, row, absolute)?;
             let top = if is_absolute { self.range(row, &visible)?.magnitude() } else { 100.0 };
@@ -38,6 +47,8 @@ impl Panel<'_> {
             let shows_unit = is_absolute && self.tree == Tree::Metric && self.shape.depth(row) == 0;
             rows.push(json!({
                 "id": row,
+                "last": self.shape.subtree(row).end - 1,
+                "onlyIn": comparison.as_ref().filter(|it| it.like(row).is_none()).map(|_| "A"),
                 "depth": self.shape.depth(row),
                 "label": self.scene.label(self.tree, row),
                 "state": self.state_name(row),
@@ -47,7 +58,7 @@ impl Panel<'_> {
                 "colour": (percent(value, top) / 100.0).clamp(-1.0, 1.0),
                 "unit": if shows_unit { unit } else { "" },
                 "isInteger": is_integer,
-                "columns": columns,
+                "columns": cells.next(),
                 "hiddenShare": percent(self.total(self.hidden_parts(row))?, absolute),
                 "found": self.relation(row, &found),
                 "marked": self.relation(row, &marked),

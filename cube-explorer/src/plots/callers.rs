@@ -65,7 +65,7 @@ fn chains(
         let region = model.callee(tree, row);
         // Only the root of the tasks is no region of the flat view.
         if let Some(flat_row) = model.flat().row_of(region) {
-            let label = model.definitions().region(region).name;
+            let label = model.region_name(region);
             lines.push(json!({"row": flat_row, "depth": depth - 1, "label": label, "value": value, "callRow": row}));
             pending.extend(children.iter().rev());
         }
@@ -94,7 +94,7 @@ pub(crate) fn callers(scene: &Scene<'_>, row: Option<Row>) -> Result<Value> {
     };
     Ok(json!({
         "scale": scene.scale(calls.context.metrics(), Range::of([inclusive])),
-        "label": model.definitions().region(region).name,
+        "label": model.region_name(region),
         "inclusive": inclusive,
         "exclusive": calls.total(all.iter().map(|&row| (row, Exclusive)))?,
         "callers": chains(&calls, &outermost, up)?,

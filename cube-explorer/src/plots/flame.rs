@@ -55,7 +55,8 @@ pub(crate) fn flame(
     }
     let rows: Vec<_> = frames.iter().map(|frame| frame.row).collect();
     let spreads = if wants_imbalance { calls.spreads(&rows)? } else { Vec::new() };
-    let other = scene.view.other.as_ref().map(|_| calls.other_values()).transpose()?;
+    let comparison = calls.comparison()?;
+    let other = comparison.as_ref().map(|it| it.values()).transpose()?;
     let describe = |(at, &Frame { row, depth, start, width }): (usize, &Frame)| {
         Ok(json!({
             "row": row,

@@ -15,11 +15,11 @@ const DENSITY_POINTS: usize = 128;
 const MAX_OUTLIERS: usize = 100;
 const MAX_BINS: usize = 4096;
 
-/// The locations of the view's subset.
+/// The locations of the view's subset that take part in the run.
 pub(super) fn subset(system: &Panel<'_>) -> Result<Vec<LocationId>> {
     let (scene, model) = (system.scene, system.scene.model());
     let all = model.definitions().locations();
-    Ok(match &scene.view.subset {
+    Ok(model.taking_part(match &scene.view.subset {
         None | Some(Subset::Named(NamedSubset::All)) => all.collect(),
         Some(Subset::Named(NamedSubset::Visited)) => {
             let visits = model.metric_row("visits");
@@ -31,7 +31,7 @@ pub(super) fn subset(system: &Panel<'_>) -> Result<Vec<LocationId>> {
         Some(Subset::Rows(rows)) => {
             model.locations_below(rows.iter().copied().filter(|&row| row < model.system.len()))
         }
-    })
+    }))
 }
 
 /// Splits locations into at most so many runs.

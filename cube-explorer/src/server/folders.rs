@@ -40,7 +40,7 @@ fn join(folder: &str, name: &str) -> String {
 }
 
 /// The real path of a file or folder, if it lies within `limit`, which must be a real path.
-fn within(limit: &Path, path: &Path) -> Option<PathBuf> {
+pub(super) fn within(limit: &Path, path: &Path) -> Option<PathBuf> {
     let real = path.canonicalize().ok()?;
     (real.starts_with(limit) && (real.is_file() || real.is_dir())).then_some(real)
 }

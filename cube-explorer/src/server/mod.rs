@@ -3,6 +3,8 @@
 mod channels;
 mod folders;
 mod http;
+mod invitation;
+mod manuals;
 
 use std::io::{self, BufReader, Read};
 use std::net::{Ipv4Addr, Shutdown, TcpListener, TcpStream};
@@ -16,6 +18,7 @@ use crate::Explorer;
 use channels::Channels;
 pub use folders::Folders;
 use http::{Head, Response};
+use invitation::Invitation;
 
 static PAGE: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/page.rs"));
 
@@ -31,6 +34,8 @@ pub struct Server {
     listener: TcpListener,
     port: u16,
     token: String,
+    invitation: Invitation,
+    manuals: Vec<PathBuf>,
     explorer: Explorer,
     plugins: Vec<(String, PathBuf)>,
     channels: Channels,
@@ -43,9 +48,17 @@ fn content_type(name: &str) -> &'static str {
         Some("css") => "text/css; charset=utf-8",
         Some("svg") => "image/svg+xml",
         Some("png") => "image/png",
+        Some("jpg") => "image/jpeg",
+        Some("gif") => "image/gif",
         Some("wasm") => "application/wasm",
         _ => "application/octet-stream",
     }
+}
+
+fn secret() -> io::Result<String> {
+    let mut bytes = [0; 16];
+    getrandom::fill(&mut bytes).map_err(|error| io::Error::other(error.to_string()))?;
+    Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
 }
 
 impl Server {
@@ -59,12 +72,12 @@ impl Server {
     /// Listens on a port of the loopback interface; 0 picks a free one.
     pub fn bind(folders: Folders, port: u16) -> io::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
-        let mut secret = [0; 16];
-        getrandom::fill(&mut secret).map_err(|error| io::Error::other(error.to_string()))?;
         Ok(Self {
             port: listener.local_addr()?.port(),
             listener,
-            token: format!("{:032x}", u128::from_le_bytes(secret)),
+            token: secret()?,
+            invitation: Invitation::new()?,
+            manuals: Vec::new(),
             plugins: folders.plugins.clone(),
             explorer: Explorer::new(folders),
             channels: Channels::default(),
@@ -79,6 +92,23 @@ impl Server {
     /// The address of the page. Whoever has it can read all that is served.
     pub fn address(&self) -> String {
         format!("http://127.0.0.1:{}/{}/", self.port, self.token)
+    }
+
+    /// An address that leads to the page once, and on Linux only for the same user.
+    ///
+    /// Start a browser with this one, since other users can read its command line.
+    pub fn invitation(&self) -> String {
+        format!("http://127.0.0.1:{}/{}", self.port, self.invitation.code)
+    }
+
+    /// Serves the documentation of metrics and regions from these folders, as far as they exist.
+    pub fn set_manuals(&mut self, folders: impl IntoIterator<Item = PathBuf>) {
+        self.manuals =
+            folders.into_iter().filter_map(|folder| folder.canonicalize().ok()).collect();
+        let folders = self.manuals.clone();
+        self.explorer.manuals = Box::new(move |page| {
+            manuals::find(&folders, page).map(|_| format!("{}{page}", manuals::ROUTE))
+        });
     }
 
     /// Serves until the process ends.
@@ -113,6 +143,9 @@ impl Server {
         while let Some(head) = http::read_head(&mut input) {
             let has_body = !head.as_ref().is_ok_and(|head| head.method == "HEAD");
             let admitted = head.and_then(|head| {
+                if self.invitation.redeem(&head.target, stream) {
+                    return Err(Response::redirect(format!("/{}/", self.token)));
+                }
                 let route = self.route(&head)?;
                 let body = head.read_body(&mut input, stream)?;
                 Ok((self.respond(&head, route, &body), head.is_last))
@@ -176,9 +209,11 @@ impl Server {
 
     fn file(&self, name: &str) -> Response {
         let missing = |cause: &str| Response::refusal("404 Not Found", cause);
-        if let Some((_, path)) = self.plugins.iter().find(|(address, _)| address == name) {
+        let plugin = self.plugins.iter().find(|(address, _)| address == name);
+        let manual = || manuals::find(&self.manuals, name.strip_prefix(manuals::ROUTE)?);
+        if let Some(path) = plugin.map(|(_, path)| path.clone()).or_else(manual) {
             // Read each time, so that reloading the page shows an edit.
-            let script = fs::read(path).map(|script| Response::ok(content_type(name), script));
+            let script = fs::read(&path).map(|script| Response::ok(content_type(name), script));
             return script.unwrap_or_else(|error| missing(&format!("{}: {error}", path.display())));
         }
         match PAGE.iter().find(|(known, _)| *known == name) {

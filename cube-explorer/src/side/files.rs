@@ -1,13 +1,16 @@
 //! Listings, sources, Score-P's configuration and saved state.
 
-use cuber::Region;
+use cuber::{Flavour, Region};
 use serde_json::{Value, json};
 
+use crate::numbers::Range;
 use crate::scene::Scene;
-use crate::view::{Handle, Pane};
+use crate::shape::Row;
+use crate::view::{Handle, Pane, Tree};
 use crate::{Fault, Result, Store};
 
 pub(super) const CONFIGURATION: &str = "scorep.cfg";
+const MAX_REGIONS: usize = 2000;
 const STATE: &str = "*.view.json";
 /// What Score-P writes in place of a file name.
 const NO_FILES: [&str; 7] = ["", "MPI", "OMP", "PTHREAD", "CUDA", "OPENCL", "INTERNAL"];
@@ -41,9 +44,32 @@ pub(crate) fn source(scene: &Scene<'_>, relocated: Option<&str>) -> Result<Value
     let text =
         wanted.map(|file| scene.reader.request.explorer.store.read_source(file)).transpose()?;
     let [first, last] = [region.begin_line, region.end_line].map(|line| (line > 0).then_some(line));
-    Ok(
-        json!({"file": file.unwrap_or(""), "firstLine": first, "lastLine": last, "text": text.flatten()}),
-    )
+    let text = text.flatten();
+    let (regions, scale) = regions_in(scene, file.filter(|_| text.is_some()))?;
+    Ok(json!({
+        "file": file.unwrap_or(""),
+        "firstLine": first,
+        "lastLine": last,
+        "text": text,
+        "regions": regions,
+        "scale": scale,
+    }))
+}
+
+/// The regions that begin in a file, with their values, and the scale of all regions.
+fn regions_in(scene: &Scene<'_>, file: Option<&str>) -> Result<(Vec<Value>, Value)> {
+    let Some(file) = file else { return Ok((Vec::new(), scene.scale(&[], Range::EMPTY))) };
+    let (model, flat) = (scene.model(), scene.plotted(Tree::Flat)?);
+    let region = |row| model.definitions().region(model.callee(Tree::Flat, row));
+    let is_here = |&row: &Row| region(row).module == file && region(row).begin_line > 0;
+    let mut rows: Vec<_> = flat.shape.children(None).filter(is_here).take(MAX_REGIONS).collect();
+    rows.sort_by_key(|&row| region(row).begin_line);
+    let describe = |row| {
+        let (label, value) = (model.label(Tree::Flat, row), flat.value(row, Flavour::Inclusive)?);
+        Ok(json!({"row": row, "label": label, "line": region(row).begin_line, "value": value}))
+    };
+    let scale = scene.scale(flat.context.metrics(), flat.numbers()?.range);
+    Ok((rows.into_iter().map(describe).collect::<Result<_>>()?, scale))
 }
 
 pub(crate) fn configuration(store: &dyn Store, report: &Handle) -> Result<Value> {

@@ -1,13 +1,14 @@
 //! All that a report says about one row.
 
-use cuber::{Definitions, Entity, Resource};
+use cuber::{Calls, Definitions, Entity, Histogram, Places, Resource, ValueType};
 use serde_json::{Value, json};
 
 use crate::Result;
 use crate::model::{Model, parameter_text};
+use crate::numbers::Pick;
 use crate::scene::Scene;
 use crate::shape::Row;
-use crate::view::Tree;
+use crate::view::{Pane, Tree};
 
 #[derive(Default)]
 struct Fields(Vec<(String, String)>);
@@ -42,6 +43,21 @@ fn metric<'a>(model: &'a Model, row: Row, fields: &mut Fields) -> &'a str {
         .add("Aggregation expression", &metric.formulas.aggregate)
         .attributes(model.definitions(), model.metric_id(row));
     &metric.url
+}
+
+/// The numbers of an array or a histogram, in the selected call paths on all locations.
+fn elements(scene: &Scene<'_>, row: Row) -> Result<String> {
+    let model = scene.model();
+    if !matches!(model.metric(row).value_type, ValueType::Doubles(_) | ValueType::Histogram(_)) {
+        return Ok(String::new());
+    }
+    let Pick { tree, rows } = scene.panel(scene.tree(Pane::Call))?.pick();
+    let calls = Calls::Paths(&model.terms(tree, &rows));
+    let numbers = match model.report.value(model.metric_id(row), calls, Places::All)? {
+        cuber::Value::Doubles(counts) | cuber::Value::Histogram(Histogram { counts, .. }) => counts,
+        _ => Vec::new(),
+    };
+    Ok(numbers.iter().map(f64::to_string).collect::<Vec<_>>().join(", "))
 }
 
 fn call<'a>(model: &'a Model, tree: Tree, row: Row, fields: &mut Fields) -> &'a str {
@@ -115,7 +131,11 @@ pub(crate) fn info(scene: &Scene<'_>, tree: Tree, row: Option<Row>) -> Result<Va
     let row =
         row.map_or_else(|| scene.panel(tree)?.latest(), |row| model.shape(tree).check(row))?;
     let url = match tree {
-        Tree::Metric => metric(model, row, &mut fields),
+        Tree::Metric => {
+            let url = metric(model, row, &mut fields);
+            fields.add("Elements", elements(scene, row)?);
+            url
+        }
         Tree::System => {
             place(model, row, &mut fields);
             ""
@@ -129,6 +149,8 @@ pub(crate) fn info(scene: &Scene<'_>, tree: Tree, row: Option<Row>) -> Result<Va
         None => vec![url.to_owned()],
     };
     links.retain(|link| link.starts_with("http://") || link.starts_with("https://"));
+    let manuals = &scene.reader.request.explorer.manuals;
+    links.splice(0..0, url.strip_prefix("@mirror@").and_then(manuals));
     fields.add("URL", url);
     Ok(json!({"title": model.label(tree, row), "fields": fields.0, "links": links}))
 }

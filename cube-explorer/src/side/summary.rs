@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::files::{CONFIGURATION, companion};
 use super::patterns;
 use crate::numbers::Reader;
-use crate::view::{Handle, MetricDefinition, Operation, Step};
+use crate::view::{Handle, MetricDefinition, Operation, Part, Step};
 
 /// Score-P's cluster mappings make attributes by the thousand.
 const MAX_ATTRIBUTES: usize = 1000;
@@ -48,6 +48,7 @@ pub(crate) fn summary(reader: &Reader<'_>, handle: &Handle) -> Value {
             "name": metric.name,
             "displayName": metric.display_name,
             "unit": metric.unit,
+            "parts": Part::all_of(metric.value_type),
             "origin": origin(metric, handle),
             "definition": MetricDefinition::of(definitions, model.metric_id(row)),
         })

@@ -12,7 +12,8 @@ fn serve(page: &Page) -> impl Fn(&str) -> String {
     let mut folders = Folders::new(std::slice::from_ref(&page.folder)).unwrap();
     fs::write(page.folder.join("mine.js"), "export default 1").unwrap();
     folders.add_plugin(&page.folder.join("mine.js")).unwrap();
-    let server = Server::bind(folders, 0).unwrap();
+    let mut server = Server::bind(folders, 0).unwrap();
+    server.set_manuals(["absent", "manuals"].map(|name| page.folder.join(name)));
     let (port, token) = (server.port(), server.address().split('/').nth(3).unwrap().to_owned());
     thread::spawn(move || server.run());
     move |request| {
@@ -54,6 +55,25 @@ fn only_requests_with_the_token_are_served() {
     assert!(get("/TOKEN").starts_with("HTTP/1.1 307"));
     assert!(get("/TOKEN/plugins/0.js").ends_with("export default 1"));
     assert!(get("/TOKEN/../sample.cubex").starts_with("HTTP/1.1 404"));
+}
+
+#[test]
+fn manuals_are_linked_and_served_from_their_folders_only() {
+    let mut page = Page::sample();
+    fs::create_dir(page.folder.join("manuals")).unwrap();
+    for name in ["manuals/metrics.html", "manuals/a.js", "outside.html"] {
+        fs::write(page.folder.join(name), "the text").unwrap();
+    }
+    let metric = json!({"kind": "postderived", "name": "one", "main": "1", "url": "@mirror@metrics.html#one"});
+    page.step(json!({"step": "defineMetric", "metric": metric}));
+    let (send, info) =
+        (serve(&page), json!({"ask": "info", "view": page.view, "tree": "metric", "row": 4}));
+    assert!(
+        send(&post("/TOKEN/ask", &info.to_string())).contains(r#"["manuals/metrics.html#one"]"#)
+    );
+    let is_served =
+        |name| send(&format!("GET /TOKEN/manuals/{name} HTTP/1.0\r\n\r\n")).ends_with("the text");
+    assert_eq!(["metrics.html", "a.js", "../outside.html"].map(is_served), [true, false, false]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The explorer as its page uses it. The numbers are those of `cube_testkit::sample`.
 
 mod actions;
+mod comparing;
 mod corpus;
 mod guards;
 mod modes;
@@ -9,3 +10,4 @@ mod plots;
 mod protocol;
 mod side;
 mod steps;
+mod values;

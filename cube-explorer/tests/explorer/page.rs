@@ -152,6 +152,27 @@ impl Page {
         self.act("call", json!({"do": "addStep", "step": step}))
     }
 
+    /// Saves a copy, and compares every row of some trees in it, for the first few metrics.
+    pub(crate) fn assert_copy_is_alike(&self, trees: &[&str]) {
+        self.ask(json!({"ask": "saveCopy", "report": self.view["report"], "name": "copy"}));
+        let summary = self.ask(json!({"ask": "summary", "report": self.view["report"]}));
+        for name in each(&summary["metrics"], "name").as_array().unwrap().iter().take(6) {
+            let [shown, saved] = [self.view["report"].clone(), json!({"paths": ["copy.cubex"]})].map(|report| {
+                let metrics = self.ask(json!({"ask": "summary", "report": report}))["metrics"].take();
+                let metric = metrics.as_array().unwrap().iter().position(|it| it["name"] == *name);
+                let all = json!({"expansion": {"depth": 99}, "sort": {"by": "name"}});
+                let mut view = json!({"report": report, "metric": all, "call": all, "task": all, "flat": all});
+                view["metric"]["selected"] = json!([metric]);
+                let rows = |tree: &&str| {
+                    let answer = self.ask(json!({"ask": "rows", "view": view, "tree": tree, "first": 0, "count": 999}));
+                    ["label", "depth", "value"].map(|field| each(&answer["rows"], field))
+                };
+                trees.iter().map(rows).collect::<Vec<_>>()
+            });
+            assert_eq!(shown, saved, "{name}");
+        }
+    }
+
     /// Why an action is refused.
     #[track_caller]
     pub(crate) fn refusal(&self, tree: &str, action: Value) -> String {

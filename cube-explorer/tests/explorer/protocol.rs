@@ -26,6 +26,7 @@ fn actions() -> Vec<Value> {
         json!({"do": "selectRange", "from": 0, "to": 1}),
         json!({"do": "move", "by": 1, "extend": true}),
         json!({"do": "hideBelow", "percent": 5}),
+        json!({"do": "follow", "leader": {"report": {"paths": ["sample.cubex"]}}}),
     ];
     let on_row = "expand collapse toggle expandAll collapseAll expandLargest hotPath expandLevel showChildren";
     actions.extend(on_row.split(' ').map(|action| json!({"do": action, "row": 1})));
@@ -47,10 +48,12 @@ fn questions() -> Vec<Value> {
         "report": report, "other": {"paths": ["loop.cubex", "sample.cubex"], "operation": "mean"},
         "order": ["metric", "call", "system"], "callTab": "call", "call": call, "subset": "all",
         "metric": {}, "flat": {}, "task": {}, "system": {}, "expert": true, "ranks": true, "zeroBelow": 1e-9,
+        "part": "sum",
     });
-    let columns: Vec<_> = "value inclusive exclusive min mean max imbalance other difference ratio"
-        .split(' ')
-        .collect();
+    let columns: Vec<_> =
+        "value inclusive exclusive min mean max imbalance other difference ratio count"
+            .split(' ')
+            .collect();
     let mut questions = vec![
         json!({"ask": "files", "folder": ""}),
         json!({"ask": "summary", "report": report}),
@@ -89,7 +92,8 @@ fn questions_and_answers_have_the_documented_types() {
     let (page, web) = (Page::sample(), Path::new(env!("CARGO_MANIFEST_DIR")).join("web"));
     fs::write(page.folder.join("loop.stat"), crate::side::STATISTICS).unwrap();
     fs::write(page.folder.join("scorep.cfg"), "SCOREP_TIMER='tsc'\n").unwrap();
-    let mut text = fs::read_to_string(web.join("src/protocol.ts")).unwrap();
+    let protocol = json!(web.join("src/protocol"));
+    let mut text = format!("import type {{ Answer, Ask, Question, Reply }} from {protocol};\n");
     let mut asked = String::new();
     for question in questions() {
         let (ask, answer) = (&question["ask"], page.ask(question.clone()));

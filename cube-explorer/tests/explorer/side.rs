@@ -47,9 +47,13 @@ fn a_source_that_has_moved_is_found_by_the_end_of_its_path() {
     assert_eq!(page.about("source", json!({}))["text"], json!(null));
     fs::create_dir(page.folder.join("src")).unwrap();
     fs::write(page.folder.join("src/a.c"), "int a;").unwrap();
-    let expected =
-        json!({"file": "/build/src/a.c", "firstLine": 2, "lastLine": 3, "text": "int a;"});
-    assert_eq!(page.about("source", json!({})), expected);
+    let source = page.about("source", json!({}));
+    let fields = ["file", "firstLine", "lastLine", "text"].map(|field| &source[field]);
+    assert_eq!(json!(fields), json!(["/build/src/a.c", 2, 3, "int a;"]));
+    assert_eq!(
+        source["regions"][0],
+        json!({"row": 0, "label": "main", "line": 2, "value": 3825.0})
+    );
 }
 
 #[test]

@@ -92,3 +92,25 @@ fn the_algebra_opens_its_result() {
         assert_eq!(page.rows("call")["scale"]["hasNegative"], operation == "diff");
     }
 }
+
+#[test]
+fn derived_shares_of_a_metric_can_be_selected_together() {
+    let mut page = Page::sample();
+    for (name, kind) in [("eighth", "postderived"), ("also", "prederivedExclusive")] {
+        let metric = json!({"kind": kind, "name": name, "parent": "time", "unit": "sec", "main": "metric::mpi() / 2"});
+        page.step(json!({"step": "defineMetric", "metric": metric}));
+    }
+    assert_eq!(page.select("metric", &[1, 2, 3]).values("call"), json!([832.5, 888]));
+}
+
+#[test]
+fn a_copy_has_the_cut_call_tree() {
+    let cuts = [
+        ("sample.cubex", json!({"step": "prune", "rows": [1]})),
+        ("sample.cubex", json!({"step": "setRoot", "rows": [2, 4]})),
+        ("loop.cubex", json!({"step": "hideIterations"})),
+    ];
+    for (report, cut) in cuts {
+        Page::sample().showing(report).step(cut).assert_copy_is_alike(&["metric", "call", "flat"]);
+    }
+}

@@ -32,6 +32,10 @@ export default {
       checked: () => count.value === 1,
       run: () => (count.value = count.value === 1 ? 10 : 1),
     });
+    cube.addValueRenderer((row, tree, text) =>
+      tree === "system" && row.colour === 1 ? h("b", null, text) : null,
+    );
+    cube.addFooterItem(({ tree, rows }) => tree === "system" && `Rows: ${rows.total}`);
     cube.addMarker((row, tree) =>
       tree === "call" && /^(MPI_|!\$omp)/.test(row.label)
         ? { badge: "parallel", color: "var(--series-2)" }

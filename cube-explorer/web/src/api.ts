@@ -33,14 +33,15 @@ export { act, openReport, select, updateTree, updateView } from "./core/state";
 // Contributing
 export { addBarItem, addColorMap, addCommand, addMarker, addScreen, addTab } from "./core/registry";
 export type { BarItem, ColorMap, ColorStop, Command, CommandContext } from "./core/registry";
-export { addGlobalCommand } from "./core/registry";
+export type { FooterItem, ValueRenderer } from "./core/registry";
+export { addFooterItem, addGlobalCommand, addValueRenderer } from "./core/registry";
 export type { GlobalCommand, Mark, Marker, Screen, Tab, TabProps } from "./core/registry";
 
 // Services
-export { colorAt, colorOf, textColorOn } from "./core/colors";
+export { colorAt, colorInRange, colorOf, colorRanges, textColorOn } from "./core/colors";
 export { showTreeMenu } from "./core/commands";
-export { type Cell, download, downloadCsv } from "./core/files";
-export { formatNumber, formatValue } from "./core/format";
+export { type Cell, download, downloadCsv, downloadJson } from "./core/files";
+export { formatNumber, formatOnScale, formatValue } from "./core/format";
 export { attempt, notify } from "./core/notices";
 export { closeDialog, type MenuEntry, showDialog, showMenu } from "./core/overlays";
 export { setting } from "./core/settings";
@@ -49,16 +50,19 @@ export { theme } from "./core/theme";
 
 // For a view that draws a tree's rows
 export { setDefaultSelection } from "./core/layout";
-export { marksOf } from "./core/registry";
+export { footerItems, marksOf, renderValue } from "./core/registry";
 export { reveal } from "./core/state";
 
 // Components
-export { Canvas, type Point, saveImage, type Surface } from "./ui/Canvas";
+export { Canvas, type ImageFormat, type Point, saveImage, type Surface } from "./ui/Canvas";
 export { Button, Checkbox, Facts, NumberField, Select, TextField, Toolbar } from "./ui/controls";
 export { FileBrowser, pickReport } from "./ui/FileBrowser";
 export { Form, showPrompt } from "./ui/Form";
 export { Icon } from "./ui/Icon";
 export { Legend } from "./ui/Legend";
+export { SaveButton, SaveTableButton } from "./ui/saving";
+export { Path } from "./ui/svg";
+export { Guard } from "./shell/Guard";
 export { type Size, useSize } from "./ui/size";
 export { Await, Empty, Failure, Loading } from "./ui/states";
 export { Table, type TableColumn } from "./ui/Table";

@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "./harness";
 import { sample, writeReport } from "./reports";
@@ -18,6 +18,11 @@ mpi 1 4 2.5 2 1 5 10 0.5 1.5 3
 
   await tab.getByRole("cell", { name: "mpi", exact: true }).click();
   await explorer.expectSelected("metric", ["mpi"]);
+  await expect(explorer.row("metric", "mpi").locator(".label")).toHaveCSS(
+    "outline-style",
+    "dotted",
+  );
+  await expect(explorer.row("call", "solve").locator(".label")).toHaveCSS("outline-style", "solid");
   await expect(tab.locator("dd")).toHaveText([
     "10.000",
     "1.000",
@@ -84,6 +89,8 @@ test("the filter helper estimates the trace while rules change", async ({ explor
 test("the algebra opens a difference with no report open", async ({ explorer, page }) => {
   writeReport(explorer.folder, "fast", sample());
   writeReport(explorer.folder, "slow", sample(3));
+  for (const name of ["run", "empty"]) mkdirSync(join(explorer.folder, name));
+  writeReport(join(explorer.folder, "run"), "third", sample(5));
   await explorer.view(explorer.folder);
   await page.getByRole("tab", { name: "Combine reports" }).click();
   const open = page.getByRole("button", { name: "Open the result" });
@@ -96,6 +103,8 @@ test("the algebra opens a difference with no report open", async ({ explorer, pa
 
   await explorer.command("Combine reports…");
   await page.getByLabel("Operation").selectOption({ label: "Mean" });
+  await page.getByRole("button", { name: "Add all" }).click();
+  await expect(page.getByRole("listitem")).toHaveText([/slow/, /fast/, /run.third.cube/]);
   await open.click();
-  await explorer.expectRows("metric", ["time 6,882.00", "visits 45"]);
+  await explorer.expectRows("metric", ["time 10,323.00", "visits 45"]);
 });

@@ -46,6 +46,7 @@ test("a deep flame graph scrolls, and an empty one says why", async ({ explorer 
   const { height } = (await plot.canvas.boundingBox())!;
   await plot.canvas.hover({ position: { x: 50, y: 22 * Math.floor((height - 16) / 22) } });
   await expect(plot.tooltip).toContainText("<b>leaf</b>Inclusive3.000 sec");
+  expect(await plot.expectSvgAlikeAt({ x: 300, y: 5 * 22 })).toContain("&lt;b&gt;leaf");
   await explorer.select("metric", "unused");
   await expect(tab).toContainText("The selected metric is zero");
 });

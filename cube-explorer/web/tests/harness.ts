@@ -32,6 +32,10 @@ export class Explorer {
       once(server, "close").then(() => [null]),
     ]);
     if (!address) throw new Error(`cube view ended: ${errors}`);
+    await this.goTo(address);
+  }
+
+  async goTo(address: string): Promise<void> {
     await this.page.goto(address);
     await this.page.locator(".cube").waitFor();
   }
@@ -123,7 +127,7 @@ export class Explorer {
 
 /** Serves a freshly built page in place of the embedded one, which spares a build of the program. */
 async function usePageFrom(folder: string, page: Page): Promise<void> {
-  await page.route(/\/(assets\/[^/]+)?$/, async (route) => {
+  await page.context().route(/\/(assets\/[^/]+)?$/, async (route) => {
     const file = /assets\/.*/.exec(route.request().url())?.[0] ?? "index.html";
     await route.fulfill({ path: join(folder, file) });
   });

@@ -72,11 +72,20 @@ test("a raw Score-P report is remapped in one click", async ({ explorer, page })
   await expect(explorer.row("metric", "Computation")).toContainText("remapping");
 });
 
-test("a Score-P report opens on its time, and its tasks have a tree of their own", async ({
+test("a Score-P report opens on its time, and has tasks and compound values", async ({
   explorer,
+  page,
 }) => {
-  await explorer.view(corpusReport("heat-4x2.cubex"));
+  await explorer.view(corpusReport("heat-tuple.cubex"));
   await explorer.expectSelected("metric", ["Time"]);
+  await explorer.select("metric", "bytes_sent");
+  await page.getByLabel("Part of the value").selectOption("Greatest sample");
+  await explorer.command("Columns: Least sample");
+  // The solver sends rows of 98 doubles.
+  await expect(explorer.row("metric", "bytes_sent").locator(".number")).toHaveText([
+    "784.00",
+    /\d/,
+  ]);
   await explorer.tab("Tasks");
   const task = explorer.tree("task").getByRole("treeitem").first();
   await expect(task).toContainText(/task/i);

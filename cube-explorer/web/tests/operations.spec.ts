@@ -56,6 +56,7 @@ test("the keyboard alone walks, finds and marks", async ({ explorer, page }) => 
   await page.keyboard.type("^se");
   await expect(explorer.pane("call")).toContainText("2 found");
   await expect(explorer.row("call", "main")).toHaveAttribute("data-found", "below");
+  await expect(explorer.row("call", "main").locator(".label")).toHaveCSS("outline-style", "solid");
   await press("Enter");
   await explorer.expectRows("system", ["cluster 444.00"]);
   await press("Escape", "Shift+F10", "Escape", "End");
@@ -121,7 +122,7 @@ test("a tree is saved as CSV and as an image, and rows are copied", async ({
   report.calls[1]!.name = '=HYPERLINK("x",1)';
   await explorer.open(report);
   expect(
-    String(await explorer.download(() => explorer.command("Save as CSV"))).split("\r\n"),
+    String(await explorer.download(() => explorer.command("Save as: CSV"))).split("\r\n"),
   ).toEqual([
     "Name,Depth,State,Absolute",
     "main,0,expanded,0.1083984375",
@@ -130,7 +131,14 @@ test("a tree is saved as CSV and as an image, and rows are copied", async ({
     `"'=HYPERLINK(""x"",1)",0,leaf,1.734375`,
     "",
   ]);
-  const image = await explorer.download(() => explorer.command("Save as image"));
+  const json = await explorer.download(() => explorer.command("Save as: JSON"));
+  expect(JSON.parse(String(json))[2]).toEqual({
+    Name: "send",
+    Depth: 1,
+    State: "leaf",
+    Absolute: 0.8671875,
+  });
+  const image = await explorer.download(() => explorer.command("Save as: PNG"));
   expect([image.toString("latin1", 1, 4), image.readUInt32BE(20)]).toEqual(["PNG", 5 * 22]);
 
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);

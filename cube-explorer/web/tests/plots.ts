@@ -12,6 +12,11 @@ export function spreadOver(time: number[], topologies?: number[][]): Report {
   };
 }
 
+function pixelAt(canvas: HTMLCanvasElement, { x, y }: { x: number; y: number }): string {
+  const pixel = canvas.getContext("2d")!.getImageData(x, y, 1, 1).data.slice(0, 3);
+  return `#${[...pixel].map((level) => level.toString(16).padStart(2, "0")).join("")}`;
+}
+
 /** Drives a plot. Places are in pixels from its top left corner. */
 export class PlotDriver {
   readonly canvas: Locator;
@@ -59,20 +64,39 @@ export class PlotDriver {
 
   /** The colour that is painted at a place, as "#rrggbb". */
   colorAt({ x, y }: { x: number; y: number }): Promise<string> {
-    return this.canvas.evaluate(
-      (canvas: HTMLCanvasElement, at) => {
-        const pixel = canvas.getContext("2d")!.getImageData(at.x, at.y, 1, 1).data.slice(0, 3);
-        return `#${[...pixel].map((level) => level.toString(16).padStart(2, "0")).join("")}`;
-      },
-      { x, y },
-    );
+    return this.canvas.evaluate(pixelAt, { x, y });
+  }
+
+  async save(format: "PNG" | "SVG"): Promise<Buffer> {
+    const { page } = this.explorer;
+    await page
+      .locator(".plot", { has: this.canvas })
+      .getByRole("button", { name: "Save as image" })
+      .click();
+    return this.explorer.download(() => page.getByRole("menuitem", { name: format }).click());
+  }
+
+  /** Expects an SVG file that, when it is drawn, has the plot's colour at a place. Gives its text. */
+  async expectSvgAlikeAt(place: { x: number; y: number }): Promise<string> {
+    const svg = String(await this.save("SVG"));
+    const drawn = await this.canvas.evaluateHandle(async (_, text) => {
+      const image = new Image();
+      image.src = `data:image/svg+xml,${encodeURIComponent(text)}`;
+      await image.decode();
+      const canvas = Object.assign(document.createElement("canvas"), {
+        width: image.width,
+        height: image.height,
+      });
+      canvas.getContext("2d")!.drawImage(image, 0, 0);
+      return canvas;
+    }, svg);
+    expect(await drawn.evaluate(pixelAt, place)).toBe(await this.colorAt(place));
+    return svg;
   }
 
   /** Expects a PNG file of the plot's width, with room for a caption below. */
   async expectImage(): Promise<void> {
-    const plot = this.explorer.page.locator(".plot", { has: this.canvas });
-    const button = plot.getByRole("button", { name: "Save as image" });
-    const image = await this.explorer.download(() => button.click());
+    const image = await this.save("PNG");
     const { width, height } = (await this.canvas.boundingBox())!;
     expect(image.toString("latin1", 1, 4)).toBe("PNG");
     expect(Math.abs(image.readUInt32BE(16) - width)).toBeLessThanOrEqual(1);

@@ -22,6 +22,7 @@ test("info and source follow the selection, and a moved file can be located", as
   await page.getByLabel("Path", { exact: true }).fill(join(explorer.folder, "moved.c"));
   await page.keyboard.press("Enter");
   await expect(source).toContainText("void idle() {");
+  await expect(source.getByLabel("Inclusive values")).toHaveText("1,776.00");
   await expect(source.locator(".region")).toHaveCSS("height", "36px");
   await explorer.select("call", "main");
   await expect(source).toContainText("No source");
@@ -66,7 +67,9 @@ test("a derived metric is checked while typing, made, edited, saved and removed"
   await explorer.expectRows("metric", ["time 3,441.00", "visits 45"]);
 });
 
-test("the example plugin adds a tab, a command and a marker", async ({ explorer }) => {
+test("the example plugin adds a tab, a command, a marker, a renderer and a footer", async ({
+  explorer,
+}) => {
   const report = sample();
   report.calls[1]!.name = "MPI_Wait";
   await explorer.open(
@@ -75,6 +78,8 @@ test("the example plugin adds a tab, a command and a marker", async ({ explorer 
     join(import.meta.dirname, "../examples/slowest-locations.js"),
   );
   await expect(explorer.row("call", "MPI_Wait")).toContainText("parallel");
+  await expect(explorer.row("system", "cluster").locator(".number b")).toHaveText("111.00");
+  await expect(explorer.page.locator(".footer-item:visible")).toHaveText(["Rows: 1"]);
   const list = (await explorer.tab("Slowest")).getByRole("button");
   await expect(list).toHaveText([/100\.000 sec/, /10\.000 sec/, /1\.000 sec/]);
   await list.nth(1).click();

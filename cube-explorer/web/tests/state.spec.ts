@@ -43,6 +43,7 @@ test("the theme, colours and precision are kept", async ({ explorer, page }) => 
   await explorer.command("Colours…");
   await page.getByLabel("Theme").selectOption({ label: "dark" });
   await page.getByLabel("Colour map").selectOption({ label: "Classic" });
+  await page.getByLabel("Colour stop 3").fill("0.5");
   await page.keyboard.press("Escape");
   await explorer.command("Numbers…");
   await page.getByLabel("Decimals").first().fill("1");
@@ -51,6 +52,7 @@ test("the theme, colours and precision are kept", async ({ explorer, page }) => 
   await page.reload();
   await expect(page.locator(".cube")).toHaveCSS("background-color", "rgb(22, 24, 29)");
   await expect(swatch("idle")).toHaveCSS("background-color", "rgb(255, 0, 0)");
+  await expect(swatch("send")).toHaveCSS("background-color", "rgb(255, 254, 0)");
   await explorer.expectRows("system", ["cluster 111.0"]);
 
   await explorer.command("Colour range…");

@@ -26,6 +26,11 @@ test("the box plot gives the quartiles, zooms, and selects an outlier", async ({
 
   await plot.click(box);
   await expect(tab.getByRole("row", { name: "Variance" })).toContainText("255.500");
+  await tab.getByRole("button", { name: "Save the table" }).click();
+  const json = await explorer.download(() =>
+    explorer.page.getByRole("menuitem", { name: "JSON" }).click(),
+  );
+  expect(JSON.parse(String(json))).toContainEqual({ Statistic: "Variance", Value: 255.5 });
   await tab.getByRole("button", { name: "Numbers" }).click();
   await explorer.settle();
   await plot.click(outlier);
@@ -61,6 +66,15 @@ test("the sunburst shares selection and expansion with the tree", async ({ explo
   await plot.canvas.hover({ position: place });
   await expect(plot.tooltip).toContainText(/Rank 1.*1,600.000 sec/);
   expect(await plot.colorAt(place)).toBe(hottest.light);
+  await plot.press(">", ">", ">");
+  await plot.canvas.hover({ position: place });
+  await expect(plot.tooltip).toContainText("Rank 0");
+  await explorer.page.keyboard.down("Control");
+  await plot.drag({ x: center.x + ring, y: center.y }, { x: center.x, y: center.y - ring });
+  await explorer.page.keyboard.up("Control");
+  await plot.canvas.hover({ position: place });
+  await expect(plot.tooltip).toContainText("Rank 1");
+  await plot.press("0");
   await plot.drag({ x: center.x - 90, y: center.y - 20 }, { x: center.x + 90, y: center.y - 20 });
   await plot.canvas.hover({ position: place });
   await expect(plot.tooltip).toContainText("Rank 0");
@@ -98,8 +112,11 @@ test("a topology stacks its planes, and a click selects a cell", async ({ explor
   await plot.press("0", "Control+ArrowRight");
   expect((await plot.cursor()).x).toBeLessThan(cell.x - 5);
 
-  await tab.getByLabel("Planes", { exact: true }).selectOption("Side by side");
-  await plot.press("ArrowUp", "ArrowUp");
+  await plot.press("0");
+  await plot.expectSvgAlikeAt(cell);
+
+  await tab.getByRole("combobox", { name: "Planes" }).selectOption("Side by side");
+  await plot.press("ArrowDown", "ArrowRight", ...Array(3).fill("ArrowDown"));
   await plot.click(await plot.cursor());
   await plot.expectImage();
   await explorer.tab("System tree");
@@ -111,44 +128,54 @@ test("four dimensions fold and slice", async ({ explorer, page }) => {
   await explorer.pane("system").getByRole("tab").nth(3).click();
   await explorer.settle();
   const plot = new PlotDriver(explorer, "Topology");
-  const axis = (at: number) => page.getByRole("combobox", { name: /^Axis of/ }).nth(at);
   // Dimensions 0 and 1 are folded across, and 2 and 3 down.
   await plot.press("ArrowDown", "ArrowRight", "ArrowRight", ...Array(4).fill("ArrowDown"));
   await plot.expectReading(/^\(1, 0, 1, 1\) · Value 17.000 sec/);
   await plot.press("ArrowRight", "ArrowDown");
   await plot.expectReading("(1, 1, 1, 2) · Location none");
 
-  await axis(3).selectOption("Slice");
+  await page
+    .getByRole("button", { name: "Dimension 3" })
+    .dragTo(page.getByRole("group", { name: "Slice" }));
   await explorer.settle();
   const index = page.getByRole("spinbutton", { name: /^Index in/ });
   await index.fill("2");
+  // The page is drawn anew before the number is committed.
+  await explorer.row("call", "main").locator(".label").dispatchEvent("click");
+  await explorer.settle();
   await index.blur();
   await explorer.settle();
   await plot.press("ArrowDown", "ArrowRight");
   await plot.expectReading(/^\(0, 1, 0, 2\) · Value 9.000 sec/);
 });
 
-test("colours can start at the minimum, and unused planes be left out", async ({
+test("colours can start at the minimum or follow a range, and unused planes be left out", async ({
   explorer,
   page,
 }) => {
-  await explorer.open(spreadOver([100, 101], [[2, 2, 2]]));
+  await explorer.open(spreadOver([100, 100.002], [[2, 2, 2]]));
   await explorer.pane("system").getByRole("tab").nth(3).click();
-  await page
-    .getByRole("combobox", { name: /^Axis of/ })
-    .nth(2)
-    .selectOption("Down");
-  await page
-    .getByRole("combobox", { name: /^Axis of/ })
-    .nth(1)
-    .selectOption("Planes");
+  for (const [name, axis] of [
+    ["Dimension 2", "Down"],
+    ["Dimension 1", "Planes"],
+  ]) {
+    await page.getByRole("button", { name }).click();
+    await page.getByRole("menuitem", { name: axis }).click();
+  }
   await page.getByLabel("Unused planes").uncheck();
   await page.getByLabel("Colour from minimum").check();
   await explorer.settle();
   const plot = new PlotDriver(explorer, "Topology");
   await plot.press("ArrowDown");
   expect(await plot.colorAt(await plot.cursor())).toBe("#fcf0cf");
-  await expect(explorer.pane("system").locator(".legend")).toHaveText("100.000101.000 sec");
+  await expect(explorer.pane("system").locator(".legend")).toHaveText("100.00000100.00200 sec");
   await plot.press("ArrowDown", "ArrowDown", "ArrowDown");
-  await plot.expectReading(/^\(0, 0, 1\) · Value 101.000 sec/);
+  await plot.expectReading(/^\(0, 0, 1\) · Value 100.00200 sec/);
+
+  await explorer.command("Colour range…");
+  await page.getByLabel("To", { exact: true }).fill("100");
+  await page.keyboard.press("Enter");
+  await plot.press("ArrowDown");
+  await expect.poll(async () => plot.colorAt(await plot.cursor())).toBe(hottest.light);
+  await expect(explorer.pane("system").locator(".legend")).toHaveText("0own range100.000 sec");
 });

@@ -1,5 +1,5 @@
 import type { Pane } from "../src/protocol";
-import { expect, type Explorer, test } from "./harness";
+import { expect, Explorer, test } from "./harness";
 import { sample, writeReport } from "./reports";
 
 const threads = ["cluster -", "node0 -"];
@@ -143,9 +143,11 @@ test("columns show inclusive and exclusive values and imbalance, and sort", asyn
   await explorer.expectRows("call", [idle, main, send, solve]);
 });
 
-test("a second run gives differences, ratios and external percentages", async ({ explorer }) => {
+test("a second run gives differences and external percentages, or follows in a window", async ({
+  explorer,
+}) => {
   const slower = sample(2);
-  slower.calls.pop();
+  slower.calls[1]!.name = "new";
   await explorer.view(
     writeReport(explorer.folder, "a", sample()),
     writeReport(explorer.folder, "b", slower),
@@ -160,12 +162,27 @@ test("a second run gives differences, ratios and external percentages", async ({
     "solve 666.00 666.00 1,332.00 -666.00 0.50",
     "send 888.00 888.00 1,776.00 -888.00 0.50",
     "idle 1,776.00 1,776.00 - - -",
+    "new - - 3,552.00 - -",
   ]);
   await expect(explorer.row("call", "idle")).toContainText("only in A");
+  await expect(explorer.row("call", "new")).toContainText("only in B");
   await expectMode(explorer, "metric", "External percent", [
-    "time 103.33 1.03",
-    "visits 150.00 1.50",
+    "time 50.00 0.50",
+    "visits 100.00 1.00",
   ]);
+
+  const second = new Explorer(await explorer.page.context().newPage());
+  await second.goTo(explorer.page.url().replace(/#.*/, ""));
+  await second.command("Open a report…");
+  await second.page.getByRole("cell", { name: "b.cube" }).click();
+  await second.tree("call").waitFor();
+  for (const window of [explorer, second])
+    await window.command("In step with other windows: Call pane");
+  await explorer.select("call", "solve");
+  await second.expectRows("system", ["cluster 1,332.00"]);
+  await second.toggle("call", "solve");
+  await explorer.expectRows("system", ["cluster 222.00 -222.00 0.50"]);
+  second.close();
 });
 
 test("small numbers line up, and none reads as zero", async ({ explorer }) => {

@@ -1,7 +1,8 @@
 import { computed } from "@preact/signals";
-import type { Scale, Value } from "../protocol";
+import type { Scale, Tree, Value } from "../protocol";
 import { type ColorMap, colorMaps, type ColorStop } from "./registry";
 import { setting } from "./settings";
+import { shared } from "./state";
 import { theme } from "./theme";
 
 /** How a value's share of the scale becomes a position on the map. */
@@ -21,6 +22,12 @@ export const colorSettings = setting("colors", {
   blankBelow: 0,
 });
 
+/** By the name of a map, where the user has moved its anchors. */
+export const movedAnchors = setting<Record<string, number[]>>("colorAnchors", {});
+
+/** The user's own ends of each tree's colour scale. */
+export const colorRanges = shared<Partial<Record<Tree, [number, number]>>>("colorRanges", {});
+
 const fallback: ColorMap = {
   name: "Grey",
   stops: [
@@ -34,6 +41,21 @@ export function chosenMap(diverging: boolean): ColorMap {
   const name = colorSettings.value[diverging ? "divergingMap" : "map"];
   const maps = colorMaps.value.filter((map) => Boolean(map.diverging) === diverging);
   return maps.find((map) => map.name === name) ?? maps[0] ?? fallback;
+}
+
+/** The places on a map that can be moved: its inner stops or, if it has many, its quarters. */
+export function anchorsOf({ stops }: ColorMap): number[] {
+  return stops.length <= 7 ? stops.slice(1, -1).map(([at]) => at) : [0.25, 0.5, 0.75];
+}
+
+/** The place on a map whose colour the user has moved to `at`. */
+function unmoved(map: ColorMap, at: number): number {
+  const [from, to] = [anchorsOf(map), movedAnchors.value[map.name]];
+  if (to?.length !== from.length) return at;
+  const next = [...to, Infinity].findIndex((anchor) => anchor > at);
+  const [low, high] = [to[next - 1] ?? 0, to[next] ?? 1];
+  const [start, end] = [from[next - 1] ?? 0, from[next] ?? 1];
+  return high > low ? start + ((end - start) * (at - low)) / (high - low) : end;
 }
 
 function blend(stops: readonly ColorStop[], at: number): string {
@@ -53,7 +75,9 @@ const [plain, signed] = [false, true].map((diverging) =>
   computed(() => {
     const map = chosenMap(diverging);
     const stops = (theme.value === "dark" && map.darkStops) || map.stops;
-    return Array.from({ length: shades }, (_, shade) => blend(stops, shade / (shades - 1)));
+    return Array.from({ length: shades }, (_, shade) =>
+      blend(stops, unmoved(map, shade / (shades - 1))),
+    );
   }),
 );
 
@@ -75,6 +99,13 @@ export function colorAt(position: Value, diverging = false, zeroIsBlank = true):
 /** The colour of a value on a scale from an answer. */
 export function colorOf(value: Value, scale: Scale): string {
   return colorAt(value && value / scale.max, scale.hasNegative);
+}
+
+/** The colour of a value between the user's own ends. */
+export function colorInRange(value: Value, [low, high]: readonly [number, number]): string {
+  if (!value) return colorAt(value);
+  const position = (Math.abs(value) - low) / (high - low);
+  return colorAt(position < 0 ? null : position, false, false);
 }
 
 /** Black or white, whichever reads better on a "#rrggbb" background. */

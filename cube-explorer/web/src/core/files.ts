@@ -16,9 +16,19 @@ function csvCell(cell: Cell): string {
   return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
-/** Numbers keep all their digits. */
+/** The first row holds the titles, and numbers keep all their digits. */
 export function downloadCsv(name: string, rows: readonly (readonly Cell[])[]): void {
   download(`${name}.csv`, rows.map((row) => `${row.map(csvCell).join(",")}\r\n`).join(""));
+}
+
+/** Saves the same as a list of records. */
+export function downloadJson(
+  name: string,
+  [titles = [], ...rows]: readonly (readonly Cell[])[],
+): void {
+  const record = (row: readonly Cell[]) =>
+    JSON.stringify(Object.fromEntries(titles.map((title, at) => [title, row[at] ?? null])));
+  download(`${name}.json`, `[\n${rows.map(record).join(",\n")}\n]\n`);
 }
 
 export function downloadImage(name: string, canvas: HTMLCanvasElement): void {

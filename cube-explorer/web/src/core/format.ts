@@ -20,6 +20,8 @@ export interface NumberStyle {
   detailed?: boolean;
   /** The size of the large numbers in its column. All that share it get the same decimals. */
   among?: number;
+  /** How far apart the numbers beside it lie. It gets the digits that tell them apart. */
+  spread?: number;
 }
 
 const usual = { exponentAbove: 7, zeroBelow: 12, scaleUnits: false };
@@ -50,6 +52,12 @@ function placesFor(size: number, decimals: number, among?: number): number {
   return Math.max(decimals, digits - 1 - Math.floor(Math.log10(among || size)));
 }
 
+/** The further decimals that give three digits of `spread`, unless that is rounding noise. */
+function placesApart(size: number, places: number, spread = 0): number {
+  if (spread < 1e-9 * size || size < spread / 10) return 0;
+  return Math.max(0, Math.min(2 - Math.floor(Math.log10(spread)) - places, mostExtraPlaces));
+}
+
 /** An undefined value is "-". A small one never reads as zero. */
 export function formatNumber(value: number | null | undefined, style: NumberStyle = {}): string {
   if (value == null || Number.isNaN(value)) return "-";
@@ -71,14 +79,23 @@ export function formatNumber(value: number | null | undefined, style: NumberStyl
     return grouped(value, 0);
   const places = placesFor(size, decimals, style.among);
   if (size >= 10 ** precision.exponentAbove || places > decimals + mostExtraPlaces) {
-    return value.toExponential(decimals).replace("e+", "e");
+    const more = placesApart(size, decimals - Math.floor(Math.log10(size)), style.spread);
+    return value.toExponential(decimals + more).replace("e+", "e");
   }
-  if (size >= 0.5 * 10 ** -places) return grouped(value, places);
+  if (size >= 0.5 * 10 ** -places)
+    return grouped(value, places + placesApart(size, places, style.spread));
   return `${value > 0 ? "<" : ">-"}${grouped(10 ** -places, places)}`;
 }
 
+type Measure = Pick<Scale, "unit" | "isInteger" | "spread">;
+
+/** A number on a scale from an answer, without its unit. */
+export function formatOnScale(value: Value, { unit, isInteger, spread }: Measure): string {
+  return formatNumber(value, { integer: isInteger, unit, spread, detailed: true });
+}
+
 /** A number on a scale from an answer, with its unit, for tooltips and summaries. */
-export function formatValue(value: Value, scale: Pick<Scale, "unit" | "isInteger">): string {
-  const text = formatNumber(value, { integer: scale.isInteger, unit: scale.unit, detailed: true });
+export function formatValue(value: Value, scale: Measure): string {
+  const text = formatOnScale(value, scale);
   return value === null || text.endsWith("iB") ? text : `${text} ${scale.unit}`.trim();
 }

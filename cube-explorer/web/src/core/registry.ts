@@ -1,6 +1,6 @@
 import { type Signal, signal } from "@preact/signals";
-import type { ComponentType } from "preact";
-import type { Row, RowId, Summary, Tree, View } from "../protocol";
+import type { ComponentChildren, ComponentType } from "preact";
+import type { Row, RowId, Rows, Summary, Tree, View } from "../protocol";
 import type { Place } from "./state";
 
 export interface TabProps {
@@ -64,6 +64,8 @@ export interface Mark {
   color?: string;
   /** A word after the label. */
   badge?: string;
+  /** `solid`: the row is collapsed over a mark. `dotted`: selecting it shows marks in the next pane. */
+  frame?: "solid" | "dotted";
   /** Greys the row. */
   dim?: boolean;
 }
@@ -89,6 +91,12 @@ export interface BarItem {
   component: ComponentType<TabProps>;
 }
 
+/** Gives what stands in place of a row's number, whose text is passed; or null to leave it. */
+export type ValueRenderer = (row: Row, tree: Tree, text: string) => ComponentChildren;
+
+/** A line above the legend of each tree. It takes no room if it renders nothing. */
+export type FooterItem = ComponentType<{ tree: Tree; view: View; rows: Rows }>;
+
 export const tabs = signal<(Tab | ((summary: Summary) => Tab[]))[]>([]);
 export const screens = signal<Screen[]>([]);
 export const commands = signal<(Command | (() => Command[]))[]>([]);
@@ -96,6 +104,8 @@ export const globalCommands = signal<(GlobalCommand | (() => GlobalCommand[]))[]
 export const markers = signal<Marker[]>([]);
 export const colorMaps = signal<ColorMap[]>([]);
 export const barItems = signal<BarItem[]>([]);
+export const footerItems = signal<FooterItem[]>([]);
+const valueRenderers = signal<ValueRenderer[]>([]);
 
 function adder<T>(list: Signal<T[]>): (...items: T[]) => void {
   return (...items) => void (list.value = [...list.peek(), ...items]);
@@ -110,6 +120,16 @@ export const addGlobalCommand = adder(globalCommands);
 export const addMarker = adder(markers);
 export const addColorMap = adder(colorMaps);
 export const addBarItem = adder(barItems);
+export const addFooterItem = adder(footerItems);
+/** The latest one that gives something wins. */
+export const addValueRenderer = adder(valueRenderers);
+
+export function renderValue(row: Row, tree: Tree, text: string): ComponentChildren {
+  return valueRenderers.value.reduce<ComponentChildren>(
+    (shown, render) => render(row, tree, text) ?? shown,
+    text,
+  );
+}
 
 export function marksOf(row: Row, tree: Tree): Mark[] {
   return markers.value.flatMap((marker) => marker(row, tree) ?? []);

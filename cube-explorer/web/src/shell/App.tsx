@@ -65,7 +65,7 @@ function Overlays() {
   return (
     <>
       {dialog.value && <Dialog key={dialog.value.title} {...dialog.value} />}
-      {menu.value && <Menu {...menu.value} />}
+      {menu.value && !dialog.value && <Menu {...menu.value} />}
       {notice.value && (
         <div class={`notice ${notice.value.kind}`} role="status">
           <span>{notice.value.text}</span>

@@ -1,8 +1,9 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { closeDialog } from "../core/overlays";
+import { closeDialog, menu } from "../core/overlays";
 import { Button } from "../ui/controls";
 import { Guard } from "./Guard";
+import { Menu } from "./Menu";
 
 export function Dialog(props: { title: string; body: ComponentChildren; width: number }) {
   const ref = useRef<HTMLDialogElement>(null);
@@ -26,6 +27,8 @@ export function Dialog(props: { title: string; body: ComponentChildren; width: n
         <Button icon="close" title="Close" onClick={closeDialog} />
       </header>
       <Guard>{props.body}</Guard>
+      {/* Nothing outside a modal dialog can be reached. */}
+      {menu.value && <Menu {...menu.value} />}
     </dialog>
   );
 }

@@ -5,6 +5,7 @@ import { colorMaps } from "../core/registry";
 import { themeChoice } from "../core/theme";
 import { Button, Checkbox, NumberField, Select } from "../ui/controls";
 import { ColorBar } from "../ui/Legend";
+import { ColorStops } from "./ColorStops";
 import { disabledPlugins, plugins } from "./plugins";
 
 const optionsOf = <T extends string>(names: T[]) =>
@@ -67,7 +68,7 @@ export function ColorSettings() {
           onChange={(name) => set({ [key]: name })}
         />
         <span />
-        <ColorBar diverging={diverging} />
+        {diverging ? <ColorBar diverging /> : <ColorStops />}
       </>
     );
   };

@@ -1,10 +1,11 @@
 import { effect } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { downloadImage } from "../core/files";
+import { download, downloadImage } from "../core/files";
 import { theme } from "../core/theme";
 import { Button } from "./controls";
 import { type Size, useSize } from "./size";
+import { recordSvg } from "./svg";
 
 /** A place on the canvas, with the canvas's size, in CSS pixels. */
 export interface Point extends Size {
@@ -32,19 +33,23 @@ interface CanvasProps {
 
 const dragThreshold = 4;
 
-/** Sizes and clears a canvas, with the font and colours of `styled`, and has `draw` fill it. */
+function sized(canvas: HTMLCanvasElement, size: Size, ratio: number): CanvasRenderingContext2D {
+  canvas.width = Math.round(size.width * ratio);
+  canvas.height = Math.round(size.height * ratio);
+  const context = canvas.getContext("2d")!;
+  context.scale(ratio, ratio);
+  return context;
+}
+
+/** Clears a canvas, with the font and colours of `styled`, and has `draw` fill it. */
 function paint(
-  canvas: HTMLCanvasElement,
+  context: CanvasRenderingContext2D,
   styled: Element,
   size: Size,
   draw: CanvasProps["draw"],
 ): void {
   const style = getComputedStyle(styled);
   const token = (name: string) => style.getPropertyValue(`--${name}`);
-  canvas.width = Math.round(size.width * devicePixelRatio);
-  canvas.height = Math.round(size.height * devicePixelRatio);
-  const context = canvas.getContext("2d")!;
-  context.scale(devicePixelRatio, devicePixelRatio);
   context.fillStyle = token("bg");
   context.fillRect(0, 0, size.width, size.height);
   context.fillStyle = token("text");
@@ -53,10 +58,21 @@ function paint(
   draw(context, { ...size, token });
 }
 
-/** Saves as PNG a picture that is not on screen. */
-export function saveImage(name: string, size: Size, draw: CanvasProps["draw"]): void {
+export type ImageFormat = "png" | "svg";
+
+/** Saves a picture that is not on screen. For SVG, draw only text, `fillRect` and each `Path`. */
+export function saveImage(
+  name: string,
+  size: Size,
+  draw: CanvasProps["draw"],
+  format: ImageFormat = "png",
+): void {
   const canvas = document.createElement("canvas");
-  paint(canvas, document.querySelector(".cube")!, size, draw);
+  const fill = (context: CanvasRenderingContext2D) =>
+    paint(context, document.querySelector(".cube")!, size, draw);
+  if (format === "svg")
+    return download(`${name}.svg`, recordSvg(sized(canvas, size, 1), size, fill));
+  fill(sized(canvas, size, devicePixelRatio));
   downloadImage(name, canvas);
 }
 
@@ -87,7 +103,9 @@ export function Canvas(props: CanvasProps) {
 
   useEffect(() => {
     if (size.width === 0 || size.height === 0) return;
-    return effect(() => paint(canvas.current!, frame.current!, size, draw));
+    return effect(() =>
+      paint(sized(canvas.current!, size, devicePixelRatio), frame.current!, size, draw),
+    );
   }, [draw, size, shownTheme]);
 
   const pointOf = (event: MouseEvent): Point => {

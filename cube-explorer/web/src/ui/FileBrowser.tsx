@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { useAnswer } from "../core/ask";
 import { closeDialog, showDialog } from "../core/overlays";
@@ -33,8 +34,14 @@ const columns: TableColumn<FileEntry>[] = [
   },
 ];
 
+interface FileBrowserProps {
+  onPick: (path: string) => void;
+  /** Buttons for the toolbar. It gets the entries that are listed. */
+  actions?: (entries: FileEntry[]) => ComponentChildren;
+}
+
 /** Walks the folders that are served, and hands over the path of the report that is picked. */
-export function FileBrowser({ onPick }: { onPick: (path: string) => void }) {
+export function FileBrowser({ onPick, actions }: FileBrowserProps) {
   const [trail, setTrail] = useState<FileEntry[]>([]);
   const [filter, setFilter] = useState("");
   const listing = useAnswer("files", { folder: trail.at(-1)?.path });
@@ -43,6 +50,7 @@ export function FileBrowser({ onPick }: { onPick: (path: string) => void }) {
     setFilter("");
   };
   const pick = (entry: FileEntry) => (entry.isFolder ? go([...trail, entry]) : onPick(entry.path));
+  const isListed = ({ name }: FileEntry) => name.toLowerCase().includes(filter.toLowerCase());
   return (
     <div class="fill">
       <Toolbar>
@@ -60,6 +68,7 @@ export function FileBrowser({ onPick }: { onPick: (path: string) => void }) {
           </Button>
         ))}
         <span class="spacer" />
+        {actions?.(listing.loading ? [] : (listing.value?.entries.filter(isListed) ?? []))}
         <TextField
           label="Filter"
           hideLabel
@@ -70,9 +79,7 @@ export function FileBrowser({ onPick }: { onPick: (path: string) => void }) {
       </Toolbar>
       <Await value={listing}>
         {({ entries }) => {
-          const rows = entries.filter(({ name }) =>
-            name.toLowerCase().includes(filter.toLowerCase()),
-          );
+          const rows = entries.filter(isListed);
           if (rows.length > 0)
             return <Table name="Reports" columns={columns} rows={rows} onSelect={pick} />;
           return (

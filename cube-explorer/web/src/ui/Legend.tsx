@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { colorAt } from "../core/colors";
-import { formatNumber, formatValue } from "../core/format";
+import { formatOnScale, formatValue } from "../core/format";
 import type { Scale, Value } from "../protocol";
 
 interface LegendProps {
@@ -31,9 +31,7 @@ export function Legend({ scale, min, marker, children }: LegendProps) {
   return (
     <div class="legend">
       <div class="legend-numbers">
-        <span>
-          {low === 0 ? 0 : formatNumber(low, { integer: scale.isInteger, detailed: true })}
-        </span>
+        <span>{low === 0 ? 0 : formatOnScale(low, scale)}</span>
         <span class="clip">{children}</span>
         <span>{formatValue(scale.max, scale)}</span>
       </div>

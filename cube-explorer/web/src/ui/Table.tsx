@@ -1,8 +1,9 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { type Cell, downloadCsv } from "../core/files";
+import type { Cell } from "../core/files";
 import { formatNumber } from "../core/format";
 import { Button } from "./controls";
+import { SaveTableButton } from "./saving";
 
 export interface TableColumn<Row> {
   title: string;
@@ -13,7 +14,7 @@ export interface TableColumn<Row> {
 }
 
 interface TableProps<Row> {
-  /** Names the table for screen readers, and its CSV file. */
+  /** Names the table for screen readers, and its file. */
   name: string;
   columns: readonly TableColumn<Row>[];
   rows: readonly Row[];
@@ -33,7 +34,7 @@ function show(cell: Cell): ComponentChildren {
   return typeof cell === "string" ? cell : formatNumber(cell, { integer: true });
 }
 
-/** A table that sorts by a click on a heading and saves itself as CSV. */
+/** A table that sorts by a click on a heading and saves itself as CSV or JSON. */
 export function Table<Row>({ name, columns, rows, onSelect, isSelected }: TableProps<Row>) {
   const [order, setOrder] = useState({ column: -1, sign: 1 });
   const [limit, setLimit] = useState(rowsAtOnce);
@@ -43,11 +44,10 @@ export function Table<Row>({ name, columns, rows, onSelect, isSelected }: TableP
     const first = columns[column]?.numeric ? -1 : 1;
     setOrder({ column, sign: column === order.column ? -order.sign : first });
   };
-  const save = () =>
-    downloadCsv(name, [
-      columns.map((column) => column.title),
-      ...sorted.map((row) => columns.map((column) => column.value(row))),
-    ]);
+  const cells = () => [
+    columns.map((column) => column.title),
+    ...sorted.map((row) => columns.map((column) => column.value(row))),
+  ];
   const align = (column: TableColumn<Row>) => (column.numeric ? "number" : undefined);
 
   return (
@@ -64,7 +64,7 @@ export function Table<Row>({ name, columns, rows, onSelect, isSelected }: TableP
               </th>
             ))}
             <th style={{ width: "32px", padding: 0 }}>
-              <Button icon="download" title="Save as CSV" onClick={save} />
+              <SaveTableButton name={name} cells={cells} />
             </th>
           </tr>
         </thead>

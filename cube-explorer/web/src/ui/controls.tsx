@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
 import { Icon, type IconName } from "./Icon";
 
 interface ButtonProps {
@@ -85,6 +86,8 @@ export function TextField(props: FieldProps<string> & { placeholder?: string }) 
 
 /** Reports only numbers within its bounds. */
 export function NumberField(props: FieldProps<number> & { min?: number; max?: number }) {
+  // What is typed stands until it is committed, however often the page is drawn meanwhile.
+  const [typed, setTyped] = useState<string>();
   return (
     <Field {...props}>
       <input
@@ -94,10 +97,13 @@ export function NumberField(props: FieldProps<number> & { min?: number; max?: nu
         aria-label={props.label}
         min={props.min}
         max={props.max}
-        value={props.value}
-        onChange={({ currentTarget: input }) =>
-          input.reportValidity() && props.onChange(input.valueAsNumber)
-        }
+        value={typed ?? props.value}
+        onInput={(event) => setTyped(event.currentTarget.value)}
+        onChange={({ currentTarget: input }) => {
+          if (!input.reportValidity()) return;
+          props.onChange(input.valueAsNumber);
+          setTyped(undefined);
+        }}
       />
     </Field>
   );

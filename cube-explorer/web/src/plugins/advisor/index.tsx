@@ -1,5 +1,5 @@
 import "./advisor.css";
-import { Await, Button, downloadCsv, Facts, formatNumber, Select, shared } from "../../api";
+import { Await, Facts, formatNumber, SaveTableButton, Select, shared } from "../../api";
 import { Toolbar, useAnswer } from "../../api";
 import type { Answer, Figure, Plugin, Protocol, TabProps } from "../../api";
 import { help } from "./help";
@@ -45,12 +45,9 @@ function Efficiency({ figure: { key, name, depth, value, need, rating } }: { fig
   );
 }
 
-function save({ efficiencies, quantities }: Answer<"advisor">): void {
+function cellsOf({ efficiencies, quantities }: Answer<"advisor">) {
   const line = ({ name, value, rating, need }: Figure) => [name, value, rating ?? need];
-  downloadCsv("POP efficiencies", [
-    ["Figure", "Value", "Remark"],
-    ...[...efficiencies, ...quantities].map(line),
-  ]);
+  return [["Figure", "Value", "Remark"], ...[...efficiencies, ...quantities].map(line)];
 }
 
 function Advisor({ view: { report, other, call }, summary }: TabProps) {
@@ -68,7 +65,7 @@ function Advisor({ view: { report, other, call }, summary }: TabProps) {
           onChange={(next) => (chosenModel.value = next)}
         />
         <span class="spacer" />
-        {value && <Button icon="download" title="Save as CSV" onClick={() => save(value)} />}
+        {value && <SaveTableButton name="POP efficiencies" cells={() => cellsOf(value)} />}
       </Toolbar>
       <Await value={advice}>
         {({ efficiencies, quantities }) => (

@@ -1,6 +1,6 @@
 import "./algebra.css";
-import { Button, FileBrowser, openReport, Select, signal, Toolbar } from "../../api";
-import type { Plugin, ReportHandle } from "../../api";
+import { ask, attempt, Button, FileBrowser, openReport, Select, signal, Toolbar } from "../../api";
+import type { FileEntry, Plugin, ReportHandle } from "../../api";
 
 type Operation = NonNullable<ReportHandle["operation"]>;
 
@@ -23,6 +23,29 @@ const operations: { value: Operation; label: string; help: string }[] = [
 const operation = signal<Operation>("diff");
 const operands = signal<string[]>([]);
 
+/** A folder is a run if it holds a profile.cubex, or just one report. */
+async function runAt({ isFolder, path }: FileEntry): Promise<string | undefined> {
+  if (!isFolder) return path;
+  const reports = (await ask("files", { folder: path })).entries.filter((entry) => !entry.isFolder);
+  return reports.find(({ name }) => name === "profile.cubex" || reports.length === 1)?.path;
+}
+
+async function addAll(entries: FileEntry[]): Promise<void> {
+  const runs = (await Promise.all(entries.map(runAt))).filter((path) => path !== undefined);
+  if (runs.length === 0) throw new Error("This folder holds no runs.");
+  operands.value = [...new Set([...operands.value, ...runs])];
+}
+
+const addAllButton = (entries: FileEntry[]) => (
+  <Button
+    title="Adds the listed reports, and the one in each listed folder"
+    disabled={entries.length === 0}
+    onClick={() => attempt(() => addAll(entries))}
+  >
+    Add all
+  </Button>
+);
+
 function Algebra() {
   const paths = operands.value;
   const isDifference = operation.value === "diff";
@@ -31,7 +54,10 @@ function Algebra() {
     (operands.value = paths.toSpliced(at - 1, 2, paths[at]!, paths[at - 1]!));
   return (
     <div class="algebra">
-      <FileBrowser onPick={(path) => (operands.value = [...operands.value, path])} />
+      <FileBrowser
+        actions={addAllButton}
+        onPick={(path) => (operands.value = [...operands.value, path])}
+      />
       <div class="fill">
         <Toolbar>
           <Select

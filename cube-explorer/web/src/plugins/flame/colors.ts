@@ -1,5 +1,5 @@
 import { formatNumber, formatValue, type Frame, type Scale, type Value } from "../../api";
-import { shadingOf } from "../plotting/colors";
+import { ownShading, shadingOf } from "../plotting/colors";
 import type { KeyEntry, Legends } from "../plotting/image";
 import type { Description } from "../plotting/scene";
 import { percent } from "../plotting/text";
@@ -36,7 +36,8 @@ export function colorFrames(frames: Frame[], scale: Scale, by: Coloring): [strin
   const max = Math.max(0, ...values.map((value) => Math.abs(value ?? 0)));
   const hasNegative = by === "difference" || values.some((value) => (value ?? 0) < 0);
   const unit = by === "imbalance" && { unit: "% above the mean", isInteger: false };
-  const shading = shadingOf({ ...scale, ...unit, max, hasNegative }, [0]);
+  const own = by === "exclusive" ? ownShading("call", scale) : undefined;
+  const shading = own ?? shadingOf({ ...scale, ...unit, spread: undefined, max, hasNegative }, [0]);
   // A bar in the background's colour would look like a gap.
   return [values.map((value) => (value ? shading.colorOf(value) : "border-strong")), { shading }];
 }

@@ -30,7 +30,7 @@ function Section({ view, tree }: { view: View; tree: Tree }) {
             </header>
             <Facts facts={fields.map(([name, text]) => [name, text.trim()])} />
             {links
-              .filter((link) => /^https?:\/\//i.test(link))
+              .filter((link) => /^(https?:\/|manuals)\//i.test(link))
               .map((link) => (
                 <a
                   key={link}

@@ -1,7 +1,7 @@
 import { Await, formatValue, select, selection, type Size, type TabProps } from "../../api";
 import { Toolbar, useAnswer } from "../../api";
 import { drawIndexAxis } from "../plotting/axes";
-import { type Shading, shadingOf, StretchOption } from "../plotting/colors";
+import { ownShading, type Shading, shadingOf, StretchOption } from "../plotting/colors";
 import { cellAt, cellPath, drawCells, type Grid } from "../plotting/grid";
 import { markSelected, widthOf } from "../plotting/paint";
 import { Plot } from "../plotting/Plot";
@@ -63,7 +63,7 @@ export function HeatMap({ view }: TabProps) {
   const answer = useAnswer("iterations", { view, bins: mostBins });
   const plot = (data: Iterations) => {
     if (data.bins.length === 0) return <NoLocations />;
-    const shading = shadingOf(data.scale, data.values.flat());
+    const shading = ownShading("system", data.scale) ?? shadingOf(data.scale, data.values.flat());
     const binOf = (item: number) => data.bins[Math.floor(item / data.values.length)]!;
     return (
       <Plot

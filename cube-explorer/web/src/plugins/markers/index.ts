@@ -11,7 +11,7 @@ export default {
 
     cube.addMarker((row, tree) => {
       if (row.marked === "self") return { color: "var(--series-3)", badge: "marked" };
-      if (row.marked) return { color: "color-mix(in srgb, var(--series-3) 40%, transparent)" };
+      if (row.marked) return { color: "var(--series-3)", frame: "solid" };
       return greysOthers.value && cube.view.value?.[tree]?.marked?.length ? { dim: true } : null;
     });
     cube.addMarker((row, tree) => {

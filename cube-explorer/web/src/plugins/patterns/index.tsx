@@ -127,12 +127,16 @@ export default {
           withWorst.value = patterns.filter(({ worst }) => worst.length);
       });
     });
-    cube.addMarker(({ id }, tree) => {
-      const marks = (pattern: Pattern) =>
-        tree === "metric"
-          ? pattern.metric === id
-          : tree === "call" && isSelected(pattern) && pattern.worst.some(({ row }) => row === id);
-      return withWorst.value.some(marks) ? { color: "var(--series-2)", badge: "worst" } : null;
+    cube.addMarker(({ id, last, state }, tree) => {
+      const color = "var(--series-2)";
+      const places = withWorst.value.flatMap((pattern) => {
+        if (tree === "metric") return [pattern.metric];
+        return tree === "call" && isSelected(pattern) ? pattern.worst.map(({ row }) => row) : [];
+      });
+      if (places.includes(id))
+        return tree === "metric" ? { color, frame: "dotted" } : { color, badge: "worst" };
+      const isBelow = (row: number | null) => row !== null && row > id && row <= last;
+      return state === "collapsed" && places.some(isBelow) ? { color, frame: "solid" } : null;
     });
     cube.addTab({
       id: "patterns",

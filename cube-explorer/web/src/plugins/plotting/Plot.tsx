@@ -1,5 +1,13 @@
 import type { ComponentProps } from "preact";
-import { Button, Canvas, Facts, Legend, type Point, type Size } from "../../api";
+import {
+  Canvas,
+  Facts,
+  type ImageFormat,
+  Legend,
+  type Point,
+  SaveButton,
+  type Size,
+} from "../../api";
 import { useMemo, useRef, useSize, useState } from "../../api";
 import { type Legends, savePlot } from "./image";
 import type { Description, Direction, Scene } from "./scene";
@@ -98,6 +106,7 @@ export function Plot(props: PlotProps) {
     const point = { x: event.clientX - left, y: event.clientY - top, ...size };
     setPointer(event.buttons ? undefined : point);
   };
+  const save = (format: ImageFormat) => () => savePlot(name, scene, size, props, format);
 
   return (
     <div class="plot fill">
@@ -131,11 +140,7 @@ export function Plot(props: PlotProps) {
         <div role="status" aria-label={`${name} reading`}>
           {cursor === undefined ? props.hint : <Reading {...scene.describe(cursor)} />}
         </div>
-        <Button
-          icon="download"
-          title="Save as image"
-          onClick={() => savePlot(name, scene, size, props)}
-        />
+        <SaveButton title="Save as image" formats={{ PNG: save("png"), SVG: save("svg") }} />
       </div>
       {colorKey && (
         <ul class="plot-key" aria-label="Colours" data-tinted={props.tinted}>
@@ -147,7 +152,11 @@ export function Plot(props: PlotProps) {
           ))}
         </ul>
       )}
-      {shading && <Legend scale={shading.scale} min={shading.min} />}
+      {shading && (
+        <Legend scale={shading.scale} min={shading.min}>
+          {shading.isOwn && "own range"}
+        </Legend>
+      )}
     </div>
   );
 }

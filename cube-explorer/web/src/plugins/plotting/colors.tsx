@@ -1,10 +1,13 @@
-import { Checkbox, colorAt, type Scale, shared, type Value } from "../../api";
+import { Checkbox, colorAt, colorInRange, colorRanges, shared, view } from "../../api";
+import type { Scale, Tree, Value } from "../../api";
 
 /** A colour scale as the legend shows it. */
 export interface Shading {
   scale: Scale;
   /** The value at the left end, if it is not the scale's own. */
   min?: number;
+  /** The ends are those that the user gave. */
+  isOwn?: boolean;
   colorOf: (value: Value) => string;
 }
 
@@ -18,6 +21,19 @@ export function StretchOption() {
       onChange={(value) => (stretched.value = value)}
     />
   );
+}
+
+/** The user's own range of a tree. Plots are absolute, so a range of percentages is not theirs. */
+export function ownShading(tree: Tree, scale: Scale): Shading | undefined {
+  const range = colorRanges.value[tree];
+  if (!range || (view.value?.[tree]?.mode ?? "absolute") !== "absolute") return undefined;
+  const [min, max] = range;
+  return {
+    scale: { ...scale, max, hasNegative: false, spread: max - min },
+    min,
+    isOwn: true,
+    colorOf: (value) => colorInRange(value, range),
+  };
 }
 
 /** Colours run from zero, or at the user's wish from the smallest value, which shows small differences. */

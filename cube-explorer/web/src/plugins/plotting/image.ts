@@ -1,4 +1,5 @@
-import { colorAt, formatValue, saveImage, selection, type Size, summary } from "../../api";
+import { colorAt, formatValue, Path, saveImage, selection, summary } from "../../api";
+import type { ImageFormat, Size, Surface } from "../../api";
 import type { Shading } from "./colors";
 import { label } from "./paint";
 import type { Scene } from "./scene";
@@ -17,13 +18,19 @@ export function selectedMetrics(): string {
 }
 
 /** Saves a plot with what it needs to stand alone: the report's name, the metric and the legend. */
-export function savePlot(name: string, scene: Scene, size: Size, legends: Legends): void {
+export function savePlot(
+  name: string,
+  scene: Scene,
+  size: Size,
+  legends: Legends,
+  format: ImageFormat,
+): void {
   const { shading, colorKey = [] } = legends;
   const line = 20;
   const height = size.height + 12 + line * (1 + colorKey.length + (shading ? 2 : 0));
-  saveImage(name, { ...size, height }, (context, { token }) => {
+  const draw = (context: CanvasRenderingContext2D, { token }: Surface) => {
     context.save();
-    context.clip(new Path2D(`M0 0H${size.width}V${size.height}H0z`));
+    context.clip(new Path(`M0 0H${size.width}V${size.height}H0z`));
     scene.draw(context, { ...size, token });
     context.restore();
 
@@ -48,5 +55,6 @@ export function savePlot(name: string, scene: Scene, size: Size, legends: Legend
       ...style,
       align: "right",
     });
-  });
+  };
+  saveImage(name, { ...size, height }, draw, format);
 }

@@ -1,4 +1,4 @@
-import type { Surface } from "../../api";
+import { Path, type Surface } from "../../api";
 
 interface LabelStyle {
   color: string;
@@ -46,7 +46,7 @@ export function stroke(
   context.strokeStyle = color;
   context.lineWidth = width;
   context.setLineDash(dashes);
-  context.stroke(new Path2D(path));
+  context.stroke(new Path(path));
 }
 
 export function fill(
@@ -57,7 +57,7 @@ export function fill(
 ): void {
   context.fillStyle = color;
   context.globalAlpha = opacity;
-  context.fill(new Path2D(path));
+  context.fill(new Path(path));
   context.globalAlpha = 1;
 }
 

@@ -1,6 +1,6 @@
 import "./source.css";
 import { Await, Button, Empty, setting, showPrompt, Toolbar, useAnswer } from "../../api";
-import { useLayoutEffect, useMemo, useRef, useState } from "../../api";
+import { colorOf, formatNumber, useLayoutEffect, useMemo, useRef, useState } from "../../api";
 import type { Plugin, Source, TabProps } from "../../api";
 
 /** From a file's name in reports to where the user found it. */
@@ -20,13 +20,40 @@ function relocate(file: string): void {
   });
 }
 
-function Listing({
-  source: { file, firstLine, lastLine },
-  text,
-}: {
-  source: Source;
-  text: string;
-}) {
+/** Each region's inclusive value, beside its first line. Of several there, the largest is shown. */
+function Values({ source: { regions, scale }, lines }: { source: Source; lines: number }) {
+  const ascending = regions.toSorted((a, b) => Math.abs(a.value ?? 0) - Math.abs(b.value ?? 0));
+  const byLine = new Map(
+    ascending.filter(({ line }) => line <= lines).map((region) => [region.line, region]),
+  );
+  const style = { integer: scale.isInteger, unit: scale.unit, among: scale.max };
+  const shown = [...byLine.values()].map((region) => ({
+    ...region,
+    text: formatNumber(region.value, style),
+  }));
+  if (shown.length === 0) return null;
+  return (
+    <aside
+      aria-label="Inclusive values"
+      style={{ "--letters": Math.max(...shown.map(({ text }) => text.length)) }}
+    >
+      {shown.map(({ label, line, value, text }) => (
+        <span
+          key={line}
+          class="number"
+          title={`${label}, inclusive`}
+          style={{ top: `${(line - 1) * lineHeight}px` }}
+        >
+          {text}
+          <i class="swatch" style={{ background: colorOf(value, scale) }} />
+        </span>
+      ))}
+    </aside>
+  );
+}
+
+function Listing({ source, text }: { source: Source; text: string }) {
+  const { file, firstLine, lastLine } = source;
   const scroller = useRef<HTMLDivElement>(null);
   const lines = useMemo(() => text.replace(/\r?\n$/, "").split(/\r?\n/), [text]);
   const [search, setSearch] = useState({ text: "", step: 0 });
@@ -75,6 +102,7 @@ function Listing({
             firstLine <= lines.length &&
             band("region", firstLine, Math.max(firstLine, lastLine ?? 0))}
           {match !== undefined && band("match", match, match)}
+          <Values source={source} lines={lines.length} />
           <pre class="gutter" aria-hidden>
             {lines.map((_, at) => at + 1).join("\n")}
           </pre>

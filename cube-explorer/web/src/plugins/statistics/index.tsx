@@ -1,4 +1,4 @@
-import { Await, Button, formatNumber, type Plugin, select, Select } from "../../api";
+import { Await, Button, formatNumber, formatOnScale, type Plugin, select, Select } from "../../api";
 import { selection, shared, type Statistics, Table, type TabProps, Toolbar } from "../../api";
 import { useAnswer, useState } from "../../api";
 import { Plot, type PlotProps } from "../plotting/Plot";
@@ -11,11 +11,16 @@ import { axisOf, boxScene, type Interval } from "./scene";
 const shape = shared<"box" | "violin">("statistics.shape", "box");
 const showsNumbers = shared("statistics.numbers", false);
 
+/** The square of a small number is below the threshold of zero, and yet is none. */
+const formatSquare = (value: number | null) =>
+  value && value < 1e-6 ? value.toExponential(3) : formatNumber(value, { detailed: true });
+
 function Numbers({ data }: { data: Statistics }) {
-  const rows: { name: string; value: number | null; row?: number }[] = [
-    { name: "Locations", value: data.count },
+  const rows: { name: string; value: number | null; text?: string; row?: number }[] = [
+    { name: "Locations", value: data.count, text: formatNumber(data.count, { integer: true }) },
     ...statistics.map((name) => ({ name: statisticNames[name], value: data[name] })),
-    { name: "Variance", value: data.variance },
+    { name: "Standard deviation", value: data.variance && Math.sqrt(data.variance) },
+    { name: "Variance", value: data.variance, text: formatSquare(data.variance) },
     ...data.outliers.map(({ label, ...rest }) => ({ name: `Outlier: ${label}`, ...rest })),
   ];
   return (
@@ -31,7 +36,7 @@ function Numbers({ data }: { data: Statistics }) {
             title: "Value",
             numeric: true,
             value: (row) => row.value,
-            render: (row) => formatNumber(row.value, { integer: true, detailed: true }),
+            render: (row) => row.text ?? formatOnScale(row.value, data.scale),
           },
         ]}
       />

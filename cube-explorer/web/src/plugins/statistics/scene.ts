@@ -1,4 +1,11 @@
-import { formatNumber, formatValue, type RowId, type Size, type Statistics } from "../../api";
+import {
+  formatOnScale,
+  formatValue,
+  Path,
+  type RowId,
+  type Size,
+  type Statistics,
+} from "../../api";
 import { valueAxis } from "../plotting/axes";
 import { fill, label, markSelected, sharp, stroke, widthOf } from "../plotting/paint";
 import { boxPath, clamp, contains, type Scene } from "../plotting/scene";
@@ -38,8 +45,7 @@ export function boxScene(data: Statistics, look: Look, size: Size): Scene {
   const { area } = axis;
   const inSight = (y: number) => y > area.y - 1 && y < area.y + area.height + 1;
   const yOf = (name: Statistic) => sharp(axis.yOf(data[name] ?? NaN));
-  const textOf = (name: Statistic) =>
-    formatNumber(data[name], { integer: scale.isInteger, unit: scale.unit, detailed: true });
+  const textOf = (name: Statistic) => formatOnScale(data[name], scale);
 
   const right = area.x + area.width;
   const labelsAt = right - widthOf(statistics.map(textOf)) - 88;
@@ -92,7 +98,7 @@ export function boxScene(data: Statistics, look: Look, size: Size): Scene {
     });
 
     context.save();
-    context.clip(new Path2D(boxPath({ ...area, y: area.y - 6, height: area.height + 12 })));
+    context.clip(new Path(boxPath({ ...area, y: area.y - 6, height: area.height + 12 })));
     if (look.violin && density.length > 1) {
       fill(context, violin(), ink, 0.18);
       stroke(context, violin(), ink);

@@ -1,9 +1,19 @@
 import { act, type Answer, type Arc, Await, Button, Checkbox, Empty, type Plugin } from "../../api";
-import { select, shared, type TabProps, Toolbar, useAnswer } from "../../api";
+import {
+  type Point,
+  select,
+  shared,
+  type TabProps,
+  Toolbar,
+  useAnswer,
+  useRef,
+  useState,
+} from "../../api";
 import { useCamera } from "../plotting/camera";
-import { shadingOf, StretchOption } from "../plotting/colors";
+import { ownShading, shadingOf, StretchOption } from "../plotting/colors";
 import { zoomedRow } from "../plotting/state";
-import { Plot } from "../plotting/Plot";
+import { Plot, type PlotProps } from "../plotting/Plot";
+import { resized, type Weights, widened } from "./resizing";
 import { aroundCenter, sunburstScene } from "./scene";
 
 const allLevels = shared("sunburst.allLevels", true);
@@ -15,7 +25,12 @@ function SunburstTab({ view }: TabProps) {
   const [root, setRoot] = zoomOf(view);
   const answer = useAnswer("sunburst", { view, root, minWidth, allLevels: allLevels.value });
   const { camera, controls, reset, isMoved } = useCamera(aroundCenter);
+  const [weights, setWeights] = useState<Weights>();
+  const held = useRef<{ start?: Point; arc?: Arc }>({});
+  const widen = (arc: Arc | undefined, factor: number) =>
+    arc && setWeights((before) => widened(before ?? {}, arc, factor));
   const resetAll = () => {
+    setWeights(undefined);
     reset();
     setRoot();
   };
@@ -25,27 +40,47 @@ function SunburstTab({ view }: TabProps) {
   };
 
   const plot = (data: Answer<"sunburst">) => {
-    const { arcs } = data;
+    const arcs = weights ? resized(data.arcs, weights) : data.arcs;
     if (arcs.length === 0) return <Empty title="No locations">The system tree is empty.</Empty>;
     const shares = arcs.map(({ colour }) => colour && 100 * colour);
-    const shading = shadingOf(
-      { ...data.scale, unit: "% of the ring's largest", isInteger: true, max: 100 },
-      shares,
-    );
+    const own = ownShading("system", data.scale);
+    const shading =
+      own ??
+      shadingOf(
+        { ...data.scale, unit: "% of the ring's largest", isInteger: true, max: 100, spread: 100 },
+        shares,
+      );
     // A row that is alone in its ring has nothing to be compared with, and stays grey.
-    const colorOf = ({ colour, width }: Arc) =>
-      shading.colorOf(width === 1 && colour === 1 ? null : colour && 100 * colour);
+    const colorOf = ({ colour, width, value }: Arc) =>
+      own?.colorOf(value) ??
+      shading.colorOf(width > 1 - 1e-9 && colour === 1 ? null : colour && 100 * colour);
+    const layout: PlotProps["layout"] = (size) =>
+      sunburstScene({ ...data, arcs }, colorOf, camera, size);
+    const onDrag: PlotProps["onDrag"] = (drag, event) => {
+      if (!event.ctrlKey && !event.metaKey) return controls.onDrag?.(drag, event);
+      const { start, last, now, done } = drag;
+      if (held.current.start !== start)
+        held.current = { start, arc: arcs[layout(start).itemAt(start) ?? -1] };
+      const { turn } = aroundCenter(last, now, camera);
+      if (!done) widen(held.current.arc, Math.exp(2 * Math.sin(turn)));
+    };
     return (
       <Plot
         {...controls}
         name="Sunburst"
         subject={`${arcs[0]!.row}`}
-        hint={`Click to select, double-click to ${allLevels.value ? "focus" : "expand"}. Drag to rotate.`}
+        hint={`Click to select, double-click to ${allLevels.value ? "focus" : "expand"}. Drag to rotate, with Ctrl to resize.`}
         shading={shading}
-        layout={(size) => sunburstScene(data, colorOf, camera, size)}
+        layout={layout}
+        onDrag={onDrag}
         onPick={(item, toggle) => select("system", [arcs[item]!.row], toggle)}
         onOpen={(item) => open(arcs[item]!)}
-        keys={{ ...controls.keys, "0": resetAll }}
+        keys={{
+          ...controls.keys,
+          "0": resetAll,
+          ">": (item) => widen(arcs[item ?? -1], 2),
+          "<": (item) => widen(arcs[item ?? -1], 0.5),
+        }}
       />
     );
   };
@@ -60,7 +95,11 @@ function SunburstTab({ view }: TabProps) {
         />
         <StretchOption />
         <span class="spacer" />
-        <Button kind="quiet" disabled={!isMoved && root === undefined} onClick={resetAll}>
+        <Button
+          kind="quiet"
+          disabled={!isMoved && !weights && root === undefined}
+          onClick={resetAll}
+        >
           Reset
         </Button>
       </Toolbar>

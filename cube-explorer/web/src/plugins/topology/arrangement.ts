@@ -32,7 +32,7 @@ export function firstArrangement(dimensions: Dimensions): Arrangement {
   return { axes: axes.map((axis) => axis.sort((a, b) => a - b)), fixed: dimensions.map(() => 0) };
 }
 
-/** Makes a dimension the innermost of an axis, or with axis -1 slices it. */
+/** Makes a dimension the innermost of an axis, or slices it if there is no such axis. */
 export function moved({ axes, fixed }: Arrangement, dimension: number, to: number): Arrangement {
   const without = axes.map((axis) => axis.filter((at) => at !== dimension));
   without[to]?.push(dimension);

@@ -11,7 +11,7 @@ import {
 } from "../../api";
 import { type Size, type Tab, type TabProps, Toolbar, usePending } from "../../api";
 import { type Rotation, useCamera } from "../plotting/camera";
-import { shadingOf, StretchOption } from "../plotting/colors";
+import { ownShading, shadingOf, StretchOption } from "../plotting/colors";
 import { Plot } from "../plotting/Plot";
 import { range } from "../plotting/scene";
 import { type Arrangement, extentOf, firstArrangement } from "./arrangement";
@@ -62,7 +62,7 @@ function TopologyTab({ view, summary, index }: TabProps & { index: number }) {
     if (used.length === 0) {
       return <Empty title="No locations here">All cells of this slice are unused.</Empty>;
     }
-    const shading = shadingOf(cells.scale, cells.values);
+    const shading = ownShading("system", cells.scale) ?? shadingOf(cells.scale, cells.values);
     const lattice = { columns: cells.size[0], rows: cells.size[1], planes: planes.length };
     const grids = (size: Size) =>
       isStacked ? stacked(lattice, size, camera, spacing) : sideBySide(lattice, size, camera);

@@ -1,8 +1,9 @@
 import { Button, Legend, Select, Toolbar, act, formatNumber, formatValue } from "../../api";
 import { paneOf, showTreeMenu, signal, updateTree, useLayoutEffect, useRef } from "../../api";
-import type { Rows, Sort, Tree, View } from "../../api";
-import { columnKinds, type ExtraColumn } from "./columns";
-import { colorRanges, modeNames } from "./look";
+import { colorRanges, updateView } from "../../api";
+import type { Part, Rows, Sort, Tree, View } from "../../api";
+import { columnKinds, type ExtraColumn, selectedParts } from "./columns";
+import { modeNames } from "./look";
 
 interface BarProps {
   tree: Tree;
@@ -57,6 +58,24 @@ function FindBar({ tree, view, rows }: BarProps) {
   );
 }
 
+/** Picks the number that stands for a compound value, in all panes and plots. */
+function PartSelect({ view }: { view: View }) {
+  const parts = selectedParts();
+  if (parts.length === 0) return null;
+  const options = parts.map((value) => ({ value, label: columnKinds[value].help }));
+  return (
+    <Select<Part | undefined>
+      label="Part of the value"
+      hideLabel
+      options={
+        parts[0] === "average" ? options : [{ value: undefined, label: "Whole value" }, ...options]
+      }
+      value={parts.find((part) => part === view.part) ?? parts.find((part) => part === "average")}
+      onChange={(part) => updateView({ part })}
+    />
+  );
+}
+
 export function TreeToolbar(props: BarProps) {
   const { tree, view, rows } = props;
   const modes = (rows?.modes ?? ["absolute" as const]).map((mode) => ({
@@ -75,6 +94,7 @@ export function TreeToolbar(props: BarProps) {
             value={rows?.mode ?? "absolute"}
             onChange={(mode) => updateTree(tree, { mode })}
           />
+          {tree === "metric" && <PartSelect view={view} />}
           {Boolean(threshold) && (
             <span class="chip">
               <span class="clip">≥ {threshold}%</span>

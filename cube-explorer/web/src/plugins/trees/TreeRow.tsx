@@ -1,4 +1,4 @@
-import { Icon, act, formatNumber, marksOf, select, showTreeMenu } from "../../api";
+import { Icon, act, formatNumber, marksOf, renderValue, select, showTreeMenu } from "../../api";
 import type { Row, Rows, Tree, Value } from "../../api";
 import type { ExtraColumn } from "./columns";
 import { rowColor, rowLabel } from "./look";
@@ -28,14 +28,15 @@ function tone(row: Row, column: ExtraColumn | undefined, value: Value, text: str
 }
 
 export function TreeRow({ tree, row, rows, columns, cells, top, indent, onClick }: TreeRowProps) {
-  const marks = marksOf(row, tree);
-  const stripe = marks.find((mark) => mark.color)?.color;
+  const marks = row.onlyIn === "B" ? [] : marksOf(row, tree);
+  const stripe = marks.find((mark) => mark.color && !mark.frame)?.color;
+  const framed = marks.find((mark) => mark.frame);
   const toggle = (event: MouseEvent) => {
     event.stopPropagation();
     if (row.state !== "leaf") void act(tree, { do: "toggle", row: row.id });
   };
   const values = [row.value, ...row.columns];
-  const isOnlyHere = row.absolute !== null && row.columns[columns.indexOf("other")] === null;
+  const isAbsent = row.onlyIn === "B";
   return (
     <div
       id={`${tree}-row-${row.id}`}
@@ -46,10 +47,12 @@ export function TreeRow({ tree, row, rows, columns, cells, top, indent, onClick 
       aria-expanded={row.state === "leaf" ? undefined : row.state === "expanded"}
       data-found={row.found}
       style={{ top: `${top}px`, boxShadow: stripe && `inset 3px 0 ${stripe}` }}
-      onClick={onClick}
+      aria-disabled={isAbsent || undefined}
+      onClick={isAbsent ? undefined : onClick}
       onDblClick={toggle}
       onContextMenu={(event) => {
         event.stopPropagation();
+        if (isAbsent) return;
         if (!row.selected) void select(tree, [row.id]);
         showTreeMenu(event, tree, row.id);
       }}
@@ -62,14 +65,18 @@ export function TreeRow({ tree, row, rows, columns, cells, top, indent, onClick 
           class="swatch"
           style={{ background: row.value === null ? "none" : rowColor(row, rows, tree) }}
         />
-        <span class="label clip" title={row.label}>
+        <span
+          class="label clip"
+          title={row.label}
+          style={framed && { outline: `1px ${framed.frame} ${framed.color ?? ""}` }}
+        >
           {rowLabel(row, tree)}
         </span>
         {row.unit && <span class="note">{row.unit}</span>}
         {row.hiddenShare !== null && (
           <span class="note">({formatNumber(row.hiddenShare)}% hidden)</span>
         )}
-        {isOnlyHere && <span class="badge">only in A</span>}
+        {row.onlyIn && <span class="badge">only in {row.onlyIn}</span>}
         {marks.map(
           ({ badge, color }, at) =>
             badge && (
@@ -85,7 +92,7 @@ export function TreeRow({ tree, row, rows, columns, cells, top, indent, onClick 
           class={`number ${tone(row, columns[at - 1], values[at] ?? null, text)}`}
           title={values[at]?.toString()}
         >
-          {text}
+          {at === 0 && !isAbsent ? renderValue(row, tree, text) : text}
         </span>
       ))}
     </div>

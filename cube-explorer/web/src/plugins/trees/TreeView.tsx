@@ -1,6 +1,6 @@
 import { Failure, Loading, act, ask, reveal, select, setDefaultSelection } from "../../api";
 import { showTreeMenu, useAnswer, useEffect, useLayoutEffect, useRef } from "../../api";
-import { useState } from "../../api";
+import { footerItems, Guard, useState } from "../../api";
 import type { Action, Row, Rows, Tree, View } from "../../api";
 import { columnsOf, formatCells } from "./columns";
 import { inSight } from "./exporting";
@@ -153,6 +153,14 @@ export function TreeView({ tree, view }: { tree: Tree; view: View }) {
         </div>
         <div style={{ height: `${scrolling.scrollable}px` }} />
       </div>
+      {rows &&
+        footerItems.value.map((Item, at) => (
+          <div key={at} class="footer-item">
+            <Guard>
+              <Item {...{ tree, view, rows }} />
+            </Guard>
+          </div>
+        ))}
       {rows && <TreeFooter tree={tree} rows={rows} />}
     </>
   );

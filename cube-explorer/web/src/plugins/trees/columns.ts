@@ -1,5 +1,5 @@
-import { formatNumber, shared, summary } from "../../api";
-import type { Column, Row, Rows, Sort, Tree, Value, View } from "../../api";
+import { formatNumber, selection, shared, summary } from "../../api";
+import type { Column, Part, Row, Rows, Sort, Tree, Value, View } from "../../api";
 
 export type ExtraColumn = Exclude<Column, "value">;
 
@@ -14,23 +14,37 @@ export const columnKinds: Record<ExtraColumn, { title: string; help: string; sor
     other: { title: "Incl. B", help: "Inclusive in run B" },
     difference: { title: "A − B", help: "Difference (A − B)", sort: "difference" },
     ratio: { title: "A / B", help: "Ratio (A / B)" },
+    average: { title: "Avg.", help: "Average of the samples" },
+    count: { title: "Count", help: "Number of samples" },
+    sum: { title: "Sum", help: "Sum of the samples" },
+    least: { title: "Least", help: "Least sample" },
+    greatest: { title: "Greatest", help: "Greatest sample" },
+    deviation: { title: "Dev.", help: "Standard deviation of the samples" },
+    numerator: { title: "Numer.", help: "Numerator" },
+    denominator: { title: "Denom.", help: "Denominator" },
+    real: { title: "Real", help: "Real part" },
+    imaginary: { title: "Imag.", help: "Imaginary part" },
   };
 
-export const comparing: ExtraColumn[] = ["other", "difference", "ratio"];
+const perLocation: ExtraColumn[] = ["min", "mean", "max"];
+const always: ExtraColumn[] = ["inclusive", "exclusive", ...perLocation, "imbalance"];
+const comparing: ExtraColumn[] = ["other", "difference", "ratio"];
+
+/** The parts of the selected metric's values, if they are compound. */
+export function selectedParts(): Part[] {
+  return summary.value?.metrics[selection("metric").at(-1) ?? 0]?.parts ?? [];
+}
 
 /** The columns that each tree shows besides its value. */
 export const chosenColumns = shared<Partial<Record<Tree, ExtraColumn[]>>>("columns", {});
 
 export function availableColumns(view: View): ExtraColumn[] {
-  const all = Object.keys(columnKinds) as ExtraColumn[];
-  return all.filter((column) => view.other || !comparing.includes(column));
+  return [...always, ...(view.other ? comparing : []), ...selectedParts()];
 }
 
 export function columnsOf(view: View, tree: Tree): ExtraColumn[] {
   return availableColumns(view).filter((column) => chosenColumns.value[tree]?.includes(column));
 }
-
-const perLocation: ExtraColumn[] = ["min", "mean", "max"];
 
 /** The text of a row's value, and then of each column. */
 export function formatCells(row: Row, rows: Rows, tree: Tree, columns: ExtraColumn[]): string[] {
@@ -49,6 +63,9 @@ export function formatCells(row: Row, rows: Rows, tree: Tree, columns: ExtraColu
     if (row.columns.length !== columns.length) return "";
     const value = row.columns[at]!;
     if (column === "imbalance" || column === "ratio") return formatNumber(value, { among: 10 });
+    // A part has a size of its own, unlike that of the scale.
+    if (![...always, ...comparing].includes(column))
+      return formatNumber(value, { integer: column === "count" });
     const text = absolute(value, column);
     return column === "difference" && value ? text.replace(/^\d/, "+$&") : text;
   };

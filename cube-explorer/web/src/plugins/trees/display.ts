@@ -1,7 +1,7 @@
-import { ask, showPrompt, updateTree, updateView } from "../../api";
+import { ask, colorRanges, showPrompt, updateTree, updateView } from "../../api";
 import type { Command, CommandContext, Sort } from "../../api";
 import { availableColumns, chosenColumns, columnKinds, type ExtraColumn } from "./columns";
-import { colorRanges, droppedParts, shortenings } from "./look";
+import { droppedParts, shortenings } from "./look";
 import { parseNumber } from "./operations";
 
 const toggled = <T>(list: T[], item: T) =>

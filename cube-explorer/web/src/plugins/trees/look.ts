@@ -1,4 +1,4 @@
-import { colorAt, setting, shared } from "../../api";
+import { colorAt, colorInRange, colorRanges, setting } from "../../api";
 import type { Mode, Row, Rows, Tree } from "../../api";
 
 export const modeNames: Record<Mode, string> = {
@@ -15,14 +15,9 @@ export const modeNames: Record<Mode, string> = {
   external: "External percent",
 };
 
-/** The user's own ends of each tree's colour scale. */
-export const colorRanges = shared<Partial<Record<Tree, [number, number]>>>("colorRanges", {});
-
 export function rowColor(row: Row, rows: Rows, tree: Tree): string {
   const range = colorRanges.value[tree];
-  if (!range || !row.value) return colorAt(row.colour, rows.scale.hasNegative);
-  const position = (Math.abs(row.value) - range[0]) / (range[1] - range[0]);
-  return colorAt(position < 0 ? null : position, false, false);
+  return range ? colorInRange(row.value, range) : colorAt(row.colour, rows.scale.hasNegative);
 }
 
 /** Removes bracketed groups, however they nest, but for those that `keep` matches. */

@@ -1,0 +1,113 @@
+//! The second run, and how its rows answer to those of the first.
+
+use std::sync::Arc;
+
+use crate::Result;
+use crate::fault::{Fault, refused};
+use crate::model::matching;
+use crate::numbers::{Context, Pick, Reader};
+use crate::scene::Scene;
+use crate::shape::{Row, RowMap};
+use crate::view::{Handle, Step, Tree};
+
+/// A row of the first run, or `None` above its roots, and a row that only the second has there.
+pub(crate) type Stranger = (Option<Row>, Row);
+
+impl<'a> Scene<'a> {
+    /// The second run is cut like the first, or their rows would not stand for the same calls.
+    pub(crate) fn other(&self) -> Result<Reader<'a>> {
+        let handle =
+            self.view.other.as_ref().ok_or_else(|| refused("Choose a second run first."))?;
+        let mut other = self.reader.request.reader(handle)?;
+        if self.model().is_cut {
+            let key = format_args!("cut alike {}", other.model.serial);
+            let handle = self.reader.cached(key, || Ok((self.cut_alike(handle.clone())?, 0)))?;
+            other = self.reader.request.reader(&handle)?;
+        }
+        Ok(Reader { part: self.reader.part, ..other })
+    }
+
+    fn cut_alike(&self, mut other: Handle) -> Result<Handle> {
+        let request = self.reader.request;
+        let mut own = Handle { steps: Vec::new(), ..self.view.report.clone() };
+        for step in &self.view.report.steps {
+            let (from, to) = (request.reader(&own)?.model, request.reader(&other)?.model);
+            let likes = |rows: &[Row]| -> Vec<Row> {
+                let matches = matching::by_name(&from, &to, Tree::Call);
+                rows.iter().filter_map(|&row| matches.get(row)).collect()
+            };
+            own.steps.push(step.clone());
+            other.steps.push(match step {
+                Step::SetRoot { rows } => Step::SetRoot { rows: likes(rows) },
+                Step::Prune { rows } => Step::Prune { rows: likes(rows) },
+                Step::SetLeaf { rows } => Step::SetLeaf { rows: likes(rows) },
+                Step::SetLoop { row } => match likes(&[*row])[..] {
+                    [row] => Step::SetLoop { row },
+                    _ => continue,
+                },
+                Step::HideIterations => Step::HideIterations,
+                _ => continue,
+            });
+            match request.reader(&other) {
+                Err(Fault::Refused(_)) => _ = other.steps.pop(),
+                opened => _ = opened?,
+            }
+        }
+        Ok(other)
+    }
+
+    /// The topmost rows of the second run that have no like at or below them, ascending.
+    pub(crate) fn strangers(&self, other: &Reader<'_>, tree: Tree) -> Result<Arc<Vec<Stranger>>> {
+        self.reader.cached(format_args!("strangers {} {tree:?}", other.model.serial), || {
+            let (own, shape) = (self.model().shape(tree), other.model.shape(tree));
+            let likes = matching::by_name(&other.model, self.model(), tree);
+            let mut holds_like: Vec<_> =
+                (0..shape.len()).map(|row| likes.get(row).is_some()).collect();
+            for row in (0..shape.len()).rev() {
+                if let Some(parent) = shape.parent(row) {
+                    holds_like[parent] |= holds_like[row];
+                }
+            }
+            let (mut places, mut strangers) = (RowMap::new(shape.len()), Vec::new());
+            for row in 0..shape.len() {
+                let parent = shape.parent(row);
+                let place = parent.and_then(|parent| places.get(parent));
+                places.set(row, likes.get(row).or(place));
+                let is_listed = match tree {
+                    Tree::Metric => {
+                        !other.model.metric(row).ghost
+                            && !other.model.definitions().is_void(other.model.metric_id(row))
+                    }
+                    // Neither "Subroutines" nor the one thread of a process is news.
+                    Tree::Flat | Tree::System => !place.is_some_and(|place| own.is_leaf(place)),
+                    Tree::Call | Tree::Task => true,
+                };
+                if is_listed && !holds_like[row] && parent.is_none_or(|parent| holds_like[parent]) {
+                    strangers.push((place, row));
+                }
+            }
+            strangers.sort_unstable();
+            let bytes = size_of_val(&strangers[..]);
+            Ok((strangers, bytes))
+        })
+    }
+
+    /// For each row, its like in the other run.
+    pub(crate) fn matches(&self, other: &Reader<'_>, tree: Tree) -> Result<Arc<RowMap>> {
+        self.reader.cached(format_args!("matches {} {tree:?}", other.model.serial), || {
+            let bytes = 4 * self.model().shape(tree).len();
+            Ok((matching::by_name(self.model(), &other.model, tree), bytes))
+        })
+    }
+
+    /// The same choices in the other run, as far as it has them.
+    pub(crate) fn translate(&self, other: &Reader<'_>, context: &Context) -> Result<Context> {
+        let mut translated = Context::default();
+        for Pick { tree, rows } in context.0.iter().flatten() {
+            let matches = self.matches(other, *tree)?;
+            let rows = rows.iter().filter_map(|&(row, flavour)| Some((matches.get(row)?, flavour)));
+            translated = translated.with(Pick { tree: *tree, rows: rows.collect() });
+        }
+        Ok(translated)
+    }
+}

@@ -1,0 +1,77 @@
+/** The pieces of the answers behind the plots. */
+import type { Scale } from "./trees";
+import type { RowId, Value } from "./view";
+
+export interface Located {
+  /** In the system tree. */
+  row: RowId;
+  label: string;
+  value: number;
+}
+
+export interface Statistics {
+  scale: Scale;
+  count: number;
+  min: Value;
+  q1: Value;
+  median: Value;
+  q3: Value;
+  max: Value;
+  mean: Value;
+  variance: Value;
+  /** A kernel density with peak 1, at evenly spaced values from `min` to `max`. */
+  density: number[];
+  /** Up to 100 of the values furthest beyond 1.5 box heights from the box. */
+  outliers: Located[];
+}
+
+/** Consecutive locations. Each is a bin of its own if there are few enough. */
+export interface Bin {
+  /** The system row and the label of the first. */
+  row: RowId;
+  label: string;
+  count: number;
+}
+
+/** `start` and `width` are fractions of the whole. Parents come before their children. */
+export interface Segment {
+  row: RowId;
+  depth: number;
+  start: number;
+  width: number;
+  label: string;
+  /** Inclusive. */
+  value: Value;
+  selected: boolean;
+}
+
+export interface Arc extends Segment {
+  state: "leaf" | "collapsed" | "expanded";
+  /** From -1 to 1, against the largest magnitude of its ring. */
+  colour: Value;
+  /** Above 1, it stands for so many thin rows, the first being `row`, and `value` is their mean. */
+  count: number;
+}
+
+export interface Frame extends Segment {
+  exclusive: Value;
+  paradigm: string;
+  /** Inclusive, in `View.other`. */
+  other: Value;
+  /** Max / mean over locations, if asked for. */
+  imbalance: Value;
+}
+
+/** A region on a chain of callers or callees. Parents come first, and heavy siblings. */
+export interface Link {
+  /** In the flat tree. */
+  row: RowId;
+  depth: number;
+  label: string;
+  value: Value;
+  /** The heaviest call path that it stands for. */
+  callRow: RowId;
+}
+
+/** Over locations, one value for each iteration. */
+export type IterationStatistics = Record<"min" | "q1" | "median" | "q3" | "max" | "mean", Value[]>;
