@@ -10,6 +10,7 @@ mod convert;
 mod cube_dump;
 mod derive;
 mod dump;
+mod export;
 mod info;
 mod pop;
 mod profiles;
