@@ -8,27 +8,28 @@ from pathlib import Path
 from typing import Any
 
 import maturin
-from maturin import (
-    build_editable,
-    build_sdist,
-    get_requires_for_build_wheel,
-    prepare_metadata_for_build_wheel,
-)
-
-__all__ = [
-    "build_editable",
-    "build_sdist",
-    "build_wheel",
-    "get_requires_for_build_wheel",
-    "prepare_metadata_for_build_wheel",
-]
 
 REPOSITORY = Path(__file__).resolve().parents[3]
 
 os.environ["MATURIN_NO_MISSING_BUILD_BACKEND_WARNING"] = "1"
 
+prepare_metadata_for_build_wheel = maturin.prepare_metadata_for_build_wheel
 
-def build_wheel(*arguments: Any, **options: Any) -> str:
+
+def _build_page() -> None:
     # Without Node.js this says so, and all else is built.
     subprocess.run(["make", "-C", REPOSITORY, "page"], check=True)
-    return str(maturin.build_wheel(*arguments, **options))
+
+
+def build_wheel(*arguments: Any, **options: Any) -> Any:
+    _build_page()
+    return maturin.build_wheel(*arguments, **options)
+
+
+def build_editable(*arguments: Any, **options: Any) -> Any:
+    _build_page()
+    return maturin.build_editable(*arguments, **options)
+
+
+def build_sdist(*_: Any, **__: Any) -> Any:
+    raise RuntimeError("the package is built within its repository; make a wheel, not an sdist")

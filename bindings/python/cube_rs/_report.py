@@ -235,6 +235,8 @@ class Report:
     def scale(self, factor: float, metrics: Metrics | None = None) -> Report:
         """The report with some root metrics, or all, times a factor."""
         ids = [] if metrics is None else [metric.id for metric in self._choose.metrics(metrics)]
+        if metrics is not None and not ids:
+            raise ValueError(f"{self.path}: no metric is given to scale")
         return Report(_native.scale(self._native, factor, ids))
 
     def pop(

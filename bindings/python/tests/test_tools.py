@@ -54,6 +54,8 @@ def test_the_algebra(report):
     assert times(report.cut(leaves=report.regions[1])) == [2, 16, 1]
     with pytest.raises(ValueError, match="no report is given"):
         cube_rs.mean([])
+    with pytest.raises(ValueError, match="no metric is given"):
+        report.scale(2, [])
     with pytest.raises(TypeError, match="open it"):
         cube_rs.diff("runs/n2", "runs/n4")
 
