@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from functools import partial
 from os import PathLike
+from os.path import expanduser
 from typing import TYPE_CHECKING, Any, Literal, SupportsIndex
 
 from . import _native, _trees
@@ -27,7 +28,14 @@ def open(
     `expand_clusters` gives each iteration that Score-P has clustered a call path of its own.
     `detach_tasks` makes Score-P's TASKS subtree a root, as the explorer does.
     """
-    return Report(_native.Report(path, expand_clusters, detach_tasks))
+    return Report(_native.Report(expanduser(path), expand_clusters, detach_tasks))
+
+
+def computed(native: _native.Report) -> Report:
+    """A report that a tool has made, and which is not what the file at its `path` holds."""
+    report = Report(native)
+    report._is_computed = True
+    return report
 
 
 def _array(numbers: _native._Array) -> NDArray[Any]:
@@ -44,16 +52,20 @@ class Report:
     """
 
     def __init__(self, native: _native.Report) -> None:
+        if not isinstance(native, _native.Report):
+            raise TypeError("reports come from cube_rs.open")
         self._native = native
+        self._is_computed = False
         self._choose = Chooser(native)
 
     def __repr__(self) -> str:
+        source = f"{'made from ' if self._is_computed else ''}{str(self.path)!r}"
         try:
             callpaths, _, locations = self._native.counts()
         except ValueError:
-            return f"<cube_rs.Report {str(self.path)!r}, closed>"
+            return f"<cube_rs.Report {source}, closed>"
         sizes = f"{len(self.metrics)} metrics, {callpaths} call paths, {locations} locations"
-        return f"<cube_rs.Report {str(self.path)!r}: {sizes}>"
+        return f"<cube_rs.Report {source}: {sizes}>"
 
     def __enter__(self) -> Self:
         return self
@@ -67,7 +79,7 @@ class Report:
 
     @property
     def path(self) -> Path:
-        """The file that was read."""
+        """The file that was read or, for a report that is made from others, that of the first."""
         return self._native.path
 
     @property
@@ -209,7 +221,7 @@ class Report:
         computed for each call path and location, and then added up.
         """
         above = None if parent is None else self._choose.metric(parent).id
-        return Report(_native.derive(self._native, (name, expression, init, unit), kind, above))
+        return computed(_native.derive(self._native, (name, expression, init, unit), kind, above))
 
     def remap(
         self,
@@ -222,7 +234,9 @@ class Report:
 
         `store` turns derived metrics into data, and `scalasca` adds idle threads and imbalance.
         """
-        return Report(_native.remap(self._native, spec, store, scalasca))
+        return computed(
+            _native.remap(self._native, None if spec is None else expanduser(spec), store, scalasca)
+        )
 
     def cut(self, *, roots: Regions = (), prune: Regions = (), leaves: Regions = ()) -> Report:
         """The report with a smaller call tree.
@@ -230,14 +244,16 @@ class Report:
         Only what `roots` call stays. The calls of `prune` join their callers, and `leaves` take in
         all that they call.
         """
-        return Report(_native.cut(self._native, *map(self._choose.regions, (roots, prune, leaves))))
+        return computed(
+            _native.cut(self._native, *map(self._choose.regions, (roots, prune, leaves)))
+        )
 
     def scale(self, factor: float, metrics: Metrics | None = None) -> Report:
         """The report with some root metrics, or all, times a factor."""
         ids = [] if metrics is None else [metric.id for metric in self._choose.metrics(metrics)]
         if metrics is not None and not ids:
             raise ValueError(f"{self.path}: no metric is given to scale")
-        return Report(_native.scale(self._native, factor, ids))
+        return computed(_native.scale(self._native, factor, ids))
 
     def pop(
         self,
@@ -263,4 +279,4 @@ class Report:
 
     def save(self, path: str | PathLike[str], *, compress: bool = False) -> None:
         """Writes the report as a `.cubex` file, which is whole or absent."""
-        _native.save(self._native, path, compress)
+        _native.save(self._native, expanduser(path), compress)

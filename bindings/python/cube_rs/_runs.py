@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from os import PathLike
+from os.path import expanduser
 from typing import TYPE_CHECKING
 
 from . import _native
-from ._report import Report
+from ._report import Report, computed
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -32,7 +33,8 @@ def read_runs(
     from . import _frames
 
     shape = _frames.Shape(inclusive, per_location, flat, paths, child_metrics)
-    found = _native.Runs([runs] if isinstance(runs, (str, PathLike)) else list(runs), detach_tasks)
+    given = [runs] if isinstance(runs, (str, PathLike)) else runs
+    found = _native.Runs([expanduser(path) for path in given], detach_tasks)
     named = [metrics] if isinstance(metrics, str) else list(metrics or ())
     columns = found.columns(named) if named or metrics is None else []
     names = found.names()
@@ -47,14 +49,14 @@ def _native_of(report: Report) -> _native.Report:
 
 def diff(minuend: Report, subtrahend: Report) -> Report:
     """The first report minus the second. A call path or location that one lacks counts as 0."""
-    return Report(_native.diff(_native_of(minuend), _native_of(subtrahend)))
+    return computed(_native.diff(_native_of(minuend), _native_of(subtrahend)))
 
 
 def mean(reports: Iterable[Report]) -> Report:
     """The mean of the reports. A call path or location that one lacks counts as 0."""
-    return Report(_native.mean(list(map(_native_of, reports))))
+    return computed(_native.mean(list(map(_native_of, reports))))
 
 
 def merge(reports: Iterable[Report]) -> Report:
     """The union of the reports. Each value comes from the last one that has it."""
-    return Report(_native.merge(list(map(_native_of, reports))))
+    return computed(_native.merge(list(map(_native_of, reports))))

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from os import PathLike, fspath
+from os import PathLike
+from os.path import expanduser
 from typing import TYPE_CHECKING, Any, Literal
 
 from . import _native
@@ -36,8 +37,8 @@ class Writer:
         compress: bool = False,
         attributes: Mapping[str, str] | None = None,
     ) -> None:
-        self._path = fspath(path)
-        self._native = _native.Writer(path, compress, list((attributes or {}).items()))
+        self._path = expanduser(path)
+        self._native = _native.Writer(self._path, compress, list((attributes or {}).items()))
         self._numpy_types: dict[str, str] = {}
 
     def __repr__(self) -> str:

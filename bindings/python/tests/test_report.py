@@ -39,9 +39,16 @@ def test_the_system_tree(folder):
 def test_reprs(report):
     sizes = "2 metrics, 4 call paths, 2 locations"
     assert repr(report) == f"<cube_rs.Report 'runs/n2/profile.cubex': {sizes}>"
+    assert repr(report.scale(2)).startswith("<cube_rs.Report made from 'runs/n2/")
     assert repr(report.callpaths) == "<4 call paths>"
     assert repr(report.callpaths[1]) == "CallPath(id=1, name='solve')"
     assert report.attributes["Creator"] == "the tests"
+
+
+def test_a_tilde_is_the_home_folder(folder, monkeypatch):
+    monkeypatch.setenv("HOME", str(folder / "runs"))
+    cube_rs.open("~/n2").save(Path("~/copy.cubex"))
+    assert cube_rs.read_runs("~").loc["copy", "time"].sum() == 19
 
 
 def test_values_and_rows(report):
