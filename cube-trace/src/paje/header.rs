@@ -1,8 +1,7 @@
 //! The `%` lines, which say what each id of a record means and which fields it has.
 
-use hashbrown::HashMap;
-
 use super::syntax;
+use super::text_map::TextMap;
 use crate::{Builder, FieldNames, Kind, Result};
 
 /// What a record does.
@@ -150,7 +149,7 @@ impl Draft {
 
 #[derive(Default)]
 pub(super) struct Header {
-    layouts: HashMap<Box<str>, Layout>,
+    layouts: TextMap<Layout>,
     draft: Option<Draft>,
 }
 
@@ -167,7 +166,7 @@ impl Header {
     /// Takes in the fields of a `%` line.
     pub(super) fn line(&mut self, fields: &[&str], builder: &mut Builder) -> Result<()> {
         match (fields, &mut self.draft) {
-            (["EventDef", _, id, ..], None) if self.layouts.contains_key(*id) => {
+            (["EventDef", _, id, ..], None) if self.layouts.get(id).is_some() => {
                 return Err(syntax(format!("the event id {id} is defined twice")));
             }
             (&["EventDef", event, id, ..], None) => {
@@ -177,7 +176,7 @@ impl Header {
             (["EventDef", ..], Some(_)) => return Err(syntax("expected %EndEventDef")),
             (["EndEventDef", ..], draft) => {
                 if let Some(draft) = draft.take() {
-                    self.layouts.insert(draft.id.as_str().into(), draft.layout(builder)?);
+                    self.layouts.insert(&draft.id.clone(), draft.layout(builder)?);
                 }
             }
             (&[name, _kind, ..], Some(draft)) => draft.fields.push(name.into()),

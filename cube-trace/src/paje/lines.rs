@@ -101,7 +101,7 @@ pub(super) fn split<'a>(rest: &mut &'a str, fields: &mut Vec<&'a str>) -> Line {
 }
 
 #[inline]
-fn word_end(bytes: &[u8], mut at: usize) -> usize {
+pub(super) fn word_end(bytes: &[u8], mut at: usize) -> usize {
     const ONES: u64 = u64::from_le_bytes([1; 8]);
     loop {
         // All that ends a word is below `$`, and eight bytes are searched for such at once.

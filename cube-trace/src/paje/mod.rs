@@ -5,6 +5,8 @@ mod header;
 mod lines;
 mod names;
 mod records;
+mod repeats;
+mod text_map;
 
 use std::collections::VecDeque;
 use std::io::Read;
@@ -18,6 +20,7 @@ use clock::Clock;
 use header::Header;
 use lines::Chunks;
 use names::Names;
+use repeats::{Effect, Parts, Repeats};
 
 struct Reader {
     builder: Builder,
@@ -26,6 +29,9 @@ struct Reader {
     containers: Names<ContainerId>,
     /// By type.
     values: Vec<Names<ValueId>>,
+    repeats: Repeats,
+    /// What the latest line did, if it would do the same at another time.
+    repeatable: Option<Effect>,
     /// Further files of the trace that are still to be read.
     parts: VecDeque<String>,
 }
@@ -51,13 +57,15 @@ pub(crate) fn read(files: &dyn Files, path: &Path, options: OpenOptions) -> Resu
 impl Reader {
     fn new(clock: Clock, units_per_second: f64) -> Self {
         let mut builder = Builder::new(clock.ticks_per_unit() * units_per_second);
-        builder.add_property("Format", "Pajé");
+        builder.add_property("format", "Pajé");
         Self {
             builder,
             clock,
             types: Names::with_root(TypeId::ROOT),
             containers: Names::with_root(ContainerId::ROOT),
             values: vec![Names::default()],
+            repeats: Repeats::default(),
+            repeatable: None,
             parts: VecDeque::new(),
         }
     }
@@ -88,14 +96,28 @@ impl Reader {
         Ok(())
     }
 
+    /// Does what an earlier line like this one did, and tells the line's length.
+    #[inline]
+    fn repeat(&mut self, parts: &Parts<'_>) -> Option<usize> {
+        let effect = self.repeats.find(parts)?;
+        effect.apply(&mut self.builder, self.clock.ticks(parts.time).ok()?);
+        Some(parts.length)
+    }
+
     /// Reads one file, with the `inherited` header if it has none, and returns its own.
     fn read_file(&mut self, file: impl Read, inherited: Option<&Header>) -> Result<Header> {
         let (mut chunks, mut header, mut number) = (Chunks::new(file), Header::default(), 0);
+        self.repeats.forget();
         while let Some(chunk) = chunks.next().map_err(|error| at_line(error, number + 1))? {
             let (mut rest, mut fields) = (&*chunk, Vec::new());
             while !rest.is_empty() {
                 number += 1;
                 self.builder.at_line(Some(number));
+                let parts = Parts::of(rest);
+                if let Some(length) = parts.as_ref().and_then(|parts| self.repeat(parts)) {
+                    rest = &rest[length..];
+                    continue;
+                }
                 let line = lines::split(&mut rest, &mut fields);
                 if line.is_blank(&fields) {
                     continue;
@@ -105,12 +127,18 @@ impl Reader {
                         return Err(not_paje());
                     }
                     _ if line.has_open_quote => Err(syntax("a quote is not closed")),
-                    (true, _) => header.line(&fields, &mut self.builder),
+                    (true, _) => {
+                        self.repeats.forget();
+                        header.line(&fields, &mut self.builder)
+                    }
                     (false, Some(inherited)) if header.is_empty() => {
                         self.record(inherited, &fields)
                     }
                     (false, _) => self.record(&header, &fields),
                 };
+                if let (Some(effect), Some(parts)) = (self.repeatable.take(), parts) {
+                    self.repeats.add(&parts, &fields, effect);
+                }
                 match outcome {
                     Err(error) if line.is_ended => return Err(at_line(error, number)),
                     Err(_) => self.builder.warn(Flaw::CutOff, ""),

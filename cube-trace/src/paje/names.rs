@@ -1,8 +1,7 @@
 //! One name space: that of the types, of the containers, or of a type's values.
 
-use hashbrown::HashMap;
-
 use super::syntax;
+use super::text_map::TextMap;
 use crate::Result;
 
 #[derive(Clone, Copy)]
@@ -15,18 +14,19 @@ enum Meaning<Id> {
     Ambiguous,
 }
 
-pub(super) struct Names<Id>(HashMap<Box<str>, Meaning<Id>>);
+pub(super) struct Names<Id>(TextMap<Meaning<Id>>);
 
 impl<Id> Default for Names<Id> {
     fn default() -> Self {
-        Self(HashMap::new())
+        Self(TextMap::default())
     }
 }
 
 impl<Id: Copy> Names<Id> {
     pub(super) fn with_root(root: Id) -> Self {
-        let names = [("0".into(), Meaning::Reference(root)), ("/".into(), Meaning::Name(root))];
-        Self(names.into_iter().collect())
+        let mut names = Self::default();
+        names.define("0", "/", root);
+        names
     }
 
     /// Fails if a definition of `what` with this alias or name would be the second.
@@ -40,17 +40,17 @@ impl<Id: Copy> Names<Id> {
     }
 
     pub(super) fn define(&mut self, reference: &str, name: &str, id: Id) {
-        self.0.insert(reference.into(), Meaning::Reference(id));
-        match self.0.get_mut(name) {
+        self.0.insert(reference, Meaning::Reference(id));
+        match self.0.get(name) {
             Some(Meaning::Reference(_)) => {}
-            Some(shared) => *shared = Meaning::Ambiguous,
+            Some(_) => self.0.insert(name, Meaning::Ambiguous),
             None => self.assume(name, id),
         }
     }
 
     /// Notes what is used without a definition, which may still follow.
     pub(super) fn assume(&mut self, name: &str, id: Id) {
-        self.0.insert(name.into(), Meaning::Name(id));
+        self.0.insert(name, Meaning::Name(id));
     }
 
     #[inline]
@@ -63,7 +63,7 @@ impl<Id: Copy> Names<Id> {
 
     #[inline]
     pub(super) fn find(&self, what: &str, text: &str) -> Result<Id> {
-        self.get(text).ok_or_else(|| match self.0.contains_key(text) {
+        self.get(text).ok_or_else(|| match self.0.get(text).is_some() {
             true => syntax(format!("more than one {what} is named `{text}`")),
             false => syntax(format!("the {what} `{text}` is not defined")),
         })

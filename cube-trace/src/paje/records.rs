@@ -1,6 +1,7 @@
 //! What each record does to the trace.
 
 use super::header::{Action, Field, Header, Layout};
+use super::repeats::Effect;
 use super::{Reader, syntax};
 use crate::{Container, ContainerId, Flaw, Kind, LinkHalf, Result, TrackId, Type, TypeId};
 use crate::{Value, ValueId};
@@ -51,6 +52,9 @@ impl Reader {
             return Err(syntax(format!("{event} needs {wanted} values, and has {found}")));
         }
         let record = Record { layout, fields };
+        if matches!(layout.action, Action::DefineType(_) | Action::DefineValue | Action::Create) {
+            self.repeats.forget();
+        }
         match layout.action {
             Action::Set | Action::Push | Action::Pop | Action::Reset => {
                 self.entity(record, Kind::State)?;
@@ -84,29 +88,26 @@ impl Reader {
         let track: TrackId = self.builder.track(container, type_id);
         let text = record.get(Field::Value);
         match record.layout.action {
-            Action::Pop => self.builder.pop(track, time),
-            Action::Reset => self.builder.unwind(track, time, 0),
             Action::SetVariable => self.builder.set_variable(track, time, number(text)?),
             Action::AddVariable => self.builder.add_to_variable(track, time, number(text)?),
             Action::SubVariable => self.builder.add_to_variable(track, time, -number(text)?),
+            action @ (Action::StartLink | Action::EndLink) => {
+                let (is_start, value) = (action == Action::StartLink, self.value(type_id, text));
+                let end = if is_start { Field::StartContainer } else { Field::EndContainer };
+                let (container, key) = (self.container(record, end)?, record.get(Field::Key));
+                let size = record.optional(Field::Size).and_then(|size| size.parse().ok());
+                let bytes = size.unwrap_or(0.0_f64) as u64;
+                let half = LinkHalf { is_start, container, time, value, bytes, key };
+                self.builder.link_half(track, half);
+            }
             action => {
-                let value = self.value(type_id, text);
-                match action {
-                    Action::Push => self.builder.push(track, time, value),
-                    Action::Set => self.builder.set(track, time, value),
-                    Action::Event => self.builder.event(track, time, value),
-                    _ => {
-                        let is_start = action == Action::StartLink;
-                        let end =
-                            if is_start { Field::StartContainer } else { Field::EndContainer };
-                        let (container, key) =
-                            (self.container(record, end)?, record.get(Field::Key));
-                        let size = record.optional(Field::Size).and_then(|size| size.parse().ok());
-                        let bytes = size.unwrap_or(0.0_f64) as u64;
-                        let half = LinkHalf { is_start, container, time, value, bytes, key };
-                        self.builder.link_half(track, half);
-                    }
-                }
+                let has_value = !matches!(action, Action::Pop | Action::Reset);
+                let effect =
+                    Effect { action, track, value: has_value.then(|| self.value(type_id, text)) };
+                effect.apply(&mut self.builder, time);
+                let Layout { positions, extra_positions, .. } = record.layout;
+                let is_simple = positions[Field::Time as usize] == 1 && extra_positions.is_empty();
+                self.repeatable = is_simple.then_some(effect);
             }
         }
         if !record.layout.extra_positions.is_empty() {

@@ -82,3 +82,13 @@ fn crlf_and_a_bom_change_nothing() {
         }
     }
 }
+
+#[test]
+fn a_line_that_repeats_follows_the_definitions_since() {
+    let header = "%EventDef PajeDefineEntityValue 20\n% Alias string\n% Type string\n% Name string\n%EndEventDef\n";
+    let text = format!("{header}{SAMPLE}8 11 b M m\n8 12 b M m\n20 m M Mark\n8 13 b M m\n");
+    let expected = ["Worker, Mark, 11, m", "Worker, Mark, 12, m", "Worker, Mark, 13, Mark"];
+    assert_eq!(crate::lines(&read_paje(text.clone()).unwrap(), "Event")[1..], expected);
+    let error = read_paje(text + "8 14x b M m\n").unwrap_err();
+    assert!(error.to_string().ends_with("the time `14x` is not a number"), "{error}");
+}
