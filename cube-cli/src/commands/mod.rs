@@ -33,6 +33,7 @@ pub(crate) mod score;
 mod series;
 mod stat;
 pub(crate) mod topoassist;
+mod trace;
 mod view;
 
 use std::ffi::OsString;
@@ -70,6 +71,7 @@ commands! {
     Nodeview => nodeview,
     IsEmpty => is_empty,
     Sanity => sanity,
+    Trace => trace,
 
     // Derive
     Remap => remap,

@@ -21,4 +21,5 @@ mod stat;
 mod summaries;
 mod tau;
 mod tour;
+mod trace;
 mod view;

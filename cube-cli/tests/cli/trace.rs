@@ -1,0 +1,91 @@
+//! `cube trace`
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::common::Folder;
+
+fn folder() -> Folder {
+    let sample = cube_testkit::repository().join("cube-trace/tests/formats/sample.paje");
+    let folder = Folder::new();
+    fs::copy(sample, folder.join("run.paje")).unwrap();
+    folder
+}
+
+fn edit(folder: &Folder, change: impl FnOnce(&str) -> String) {
+    let path = folder.join("run.paje");
+    fs::write(&path, change(&fs::read_to_string(&path).unwrap())).unwrap();
+}
+
+#[test]
+fn info_counts_the_entities_in_the_chosen_unit() {
+    let folder = folder();
+    let facts = &folder.run("cube trace info run.paje --unit ms --format json").json()[0];
+    let keys = ["end", "containers", "states", "events", "variables", "links"];
+    assert_eq!(json!(keys.map(|key| &facts[key])), json!([0.01, 5, 5, 1, 2, 1]));
+    let text = folder.run("cube trace info run.paje").success();
+    assert!(
+        text.contains("end         10.000000\n") && text.contains("5  state      Function"),
+        "{text}"
+    );
+}
+
+#[test]
+fn dump_and_export_write_the_same_to_a_file_and_spare_the_trace() {
+    let folder = folder();
+    let link = "Link, Rank 0, Message, 2.00, 3.00, 1.00, halo, Main, Worker, k1, 4096\n";
+    for (action, part) in [("dump -u -l 2", link), ("export", r#""traceEvents":["#)] {
+        let line = format!("cube trace {action} run.paje");
+        folder.run(&format!("{line} -o ./run.paje")).fails(1, "would replace");
+        let printed = folder.run(&line).success();
+        assert!(printed.contains(part), "{printed}");
+        assert_eq!(folder.run(&format!("{line} -o out")).success(), "");
+        assert_eq!(fs::read_to_string(folder.join("out")).unwrap(), printed);
+    }
+}
+
+#[test]
+fn a_profile_is_a_report_for_the_other_commands() {
+    let folder = folder();
+    for (range, totals) in [("", json!([5, 15])), ("--from 2 --to 6", json!([1, 8]))] {
+        folder.run(&format!("cube trace profile run.paje {range} -o part")).success();
+        let metrics = &folder.run("cube info part.cubex --totals --format json").json()["metrics"];
+        assert_eq!(json!([metrics[0]["total"], metrics[1]["total"]]), totals);
+        folder.run("cube sanity part.cubex").success();
+        folder.assert_like_original("cube_calltree -m time -i part.cubex");
+    }
+}
+
+#[test]
+fn a_range_without_time_in_it_is_refused() {
+    let folder = folder();
+    folder.run("cube trace profile run.paje --from 3 --to 2").fails(2, "--from must be before");
+    folder.run("cube trace profile run.paje --to nan").fails(2, "no number of seconds");
+    folder.run("cube trace profile run.paje --from 11").fails(1, "runs from 0 to 10 s");
+    assert!(!folder.join("trace.cubex").exists());
+}
+
+#[test]
+fn a_cut_off_trace_opens_with_a_warning_unless_reading_is_strict() {
+    let folder = folder();
+    edit(&folder, |text| text[..text.find("a M checkpoint").unwrap()].into());
+    let run = folder.run("cube trace dump run.paje");
+    assert!(run.stderr.starts_with("warning: run.paje: line ") && run.stderr.contains("cut off"));
+    assert!(run.success().contains("State, Main, Function, 1.000000, 4.000000"));
+    folder.run("cube trace dump run.paje --strict").fails(1, "cut off");
+}
+
+#[test]
+fn bad_input_names_the_file_and_leaves_an_earlier_output() {
+    let folder = folder();
+    edit(&folder, |text| text.replace("7 4 a F", "7 4 nobody F"));
+    fs::write(folder.join("out.cubex"), "earlier").unwrap();
+    for action in ["dump", "profile", "export"] {
+        let run = |trace| folder.run(&format!("cube trace {action} {trace} -o out.cubex"));
+        run("run.paje").fails(1, "run.paje: line ");
+        run("sample.cubex").fails(1, "sample.cubex: ");
+        run(".").fails(1, "there is no OTF2 trace");
+    }
+    assert_eq!(fs::read_to_string(folder.join("out.cubex")).unwrap(), "earlier");
+}
