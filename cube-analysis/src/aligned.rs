@@ -98,11 +98,6 @@ impl Aligned {
             && self.runs[0].0.end == self.width
     }
 
-    /// The union's columns that the report has.
-    pub(crate) fn columns(&self) -> impl Iterator<Item = Range<usize>> {
-        self.runs.iter().map(|(run, start)| *start..start + run.len())
-    }
-
     /// Whether the row may hold anything, in a metric of `kind`.
     pub(crate) fn has_row(
         &self,
@@ -126,8 +121,21 @@ impl Aligned {
         (kind, value_type): (MetricKind, ValueType),
         cnodes: &[CnodeId],
     ) -> Result<Values> {
-        let all_neutral = || Values::neutral(value_type, cnodes.len() * self.width);
-        let Some(metric) = self.metrics[metric.index()] else { return Ok(all_neutral()) };
+        let mut rows = None;
+        self.lay_over(&mut rows, metric, (kind, value_type), cnodes)?;
+        Ok(rows.unwrap_or_else(|| Values::neutral(value_type, cnodes.len() * self.width)))
+    }
+
+    /// Puts the cells that the report has into `target`, where `None` stands for neutral rows.
+    /// It touches no others, so joining a report for each rank is not quadratic.
+    pub(crate) fn lay_over(
+        &self,
+        target: &mut Option<Values>,
+        metric: MetricId,
+        (kind, value_type): (MetricKind, ValueType),
+        cnodes: &[CnodeId],
+    ) -> Result<()> {
+        let Some(metric) = self.metrics[metric.index()] else { return Ok(()) };
         let origins =
             cnodes.iter().enumerate().filter_map(|(at, id)| Some((at, self.cnodes[id.index()]?)));
         let (places, own_cnodes): (Vec<usize>, Vec<CnodeId>) = origins.unzip();
@@ -136,15 +144,18 @@ impl Aligned {
             signed.unwrap_or(&self.report).rows(metric, &own_cnodes, stored_flavour(kind))?;
         let rows = rows.into_type(value_type).map_err(|error| error.in_file(self.report.path()))?;
         if own_cnodes.len() == cnodes.len() && self.has_same_columns() {
-            return Ok(rows);
+            *target = Some(rows);
+            return Ok(());
         }
-        let (mut spread, own_width) = (all_neutral(), self.report.definitions().locations().len());
+        let spread =
+            target.get_or_insert_with(|| Values::neutral(value_type, cnodes.len() * self.width));
+        let own_width = self.report.definitions().locations().len();
         for (index, place) in places.into_iter().enumerate() {
             let row = rows.slice(index * own_width..(index + 1) * own_width);
             for (run, start) in &self.runs {
                 spread.copy_at(place * self.width + start, row.slice(run.clone()));
             }
         }
-        Ok(spread)
+        Ok(())
     }
 }

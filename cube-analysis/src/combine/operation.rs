@@ -80,16 +80,9 @@ fn overlay(inputs: &[Aligned], block: Block<'_>) -> Result<Values> {
             && block.cnodes.iter().all(|&id| input.has_cnode(id))
     };
     let first = inputs.iter().rposition(covers_all).unwrap_or(0);
-    let mut rows = block.of(&inputs[first])?;
-    let width = rows.len() / block.cnodes.len().max(1);
-    for input in inputs[first + 1..].iter().filter(has_metric) {
-        let upper = block.of(input)?;
-        for (at, _) in block.cnodes.iter().enumerate().filter(|&(_, &id)| input.has_cnode(id)) {
-            for columns in input.columns() {
-                let cells = at * width + columns.start..at * width + columns.end;
-                rows.copy_at(cells.start, upper.slice(cells));
-            }
-        }
+    let mut rows = Some(block.of(&inputs[first])?);
+    for input in &inputs[first + 1..] {
+        input.lay_over(&mut rows, block.metric, (block.kind, block.value_type), block.cnodes)?;
     }
-    Ok(rows)
+    Ok(rows.expect("the first input gave rows"))
 }
