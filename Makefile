@@ -24,7 +24,8 @@ test: setup lint check
 lint::
 	$(CARGO) fmt --all --check
 	$(CARGO) clippy --locked --workspace --all-targets -- -D warnings
-	RUSTDOCFLAGS='-D warnings' $(CARGO) doc --locked --workspace --no-deps --lib --exclude cuber-c
+	RUSTDOCFLAGS='-D warnings' $(CARGO) doc --locked --workspace --no-deps --lib --exclude cuber-c \
+		--exclude cube_timers-c
 
 check:: stage
 	CUBE_PREFIX=$(STAGE) $(CARGO) test --locked --workspace

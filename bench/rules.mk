@@ -11,7 +11,9 @@ bench-client: setup stage
 	mkdir -p $(BENCH_DIR)
 
 bench: bench-client
-	$(BENCH) bench/compare.py $(JOBS); status=$$?; $(BENCH) bench/explorer.py $(JOBS) && exit $$status
+	status=0; for suite in compare explorer timers; do \
+		$(BENCH) bench/$$suite.py $(JOBS) || status=1; \
+	done; exit $$status
 
 bench-growth: bench-client
 	$(BENCH) bench/growth.py $(JOBS)

@@ -11,6 +11,8 @@ needs=(
     "clang-format clang-format"
     "cmake cmake"
     "cppcheck cppcheck"
+    "findent findent"
+    "gfortran gfortran"
     "javac default-jdk-headless"
     "mvn maven"
     "mpirun openmpi-bin"

@@ -2,6 +2,7 @@
 
 mod generate;
 mod paje;
+mod timers;
 
 use std::process::ExitCode;
 
@@ -11,6 +12,7 @@ const USAGE: &str = "\
 usage: cube-bench open REPORT
        cube-bench totals REPORT
        cube-bench paje TRACE EVENTS
+       cube-bench timers
        cube-bench generate REPORT METRICS CALLPATHS PROCESSES THREADS";
 
 fn main() -> ExitCode {
@@ -25,6 +27,10 @@ fn main() -> ExitCode {
         (Some("paje"), Some(path), &[events]) => paje::write(path, events.into())
             .map(|written| println!("{written}"))
             .map_err(|error| cuber::Error::from(error).in_file(path)),
+        (Some("timers"), None, []) => {
+            timers::run();
+            Ok(())
+        }
         _ => {
             eprintln!("{USAGE}");
             return ExitCode::from(2);

@@ -4,9 +4,10 @@ C_BUILD := $(RELEASE)/c
 C_ROOT = $(DESTDIR)$(PREFIX)
 
 # $(call build_c_library,NAME,LIBRARY,ABI) builds the crate NAME-c as libLIBRARY.so.ABI and .a.
+# Two more arguments may give a pattern for the names to export, and flags for the linker.
 define build_c_library
 $(CARGO) build --locked --release -p $(1)-c
-bindings/c/support/link.sh "$(RELEASE)/lib$(2).a" "$(C_BUILD)" lib$(2).so.$(3)
+bindings/c/support/link.sh "$(RELEASE)/lib$(2).a" "$(C_BUILD)" lib$(2).so.$(3) '$(4)' $(5)
 endef
 
 # $(call install_c_library,NAME,LIBRARY,ABI) installs those with include/NAME and the packages.
@@ -47,7 +48,8 @@ lint-c:
 	$(CARGO) run --locked --quiet -p xtask -- check-headers
 	clang-format --dry-run -Werror $(C_SOURCES) $(C_HEADERS)
 	cppcheck --quiet --error-exitcode=1 --enable=warning,style,performance,portability \
-		--inline-suppr --library=posix -Iinclude/cubew -Iinclude/cuber $(C_SOURCES)
+		--inline-suppr --library=posix -Iinclude/cubew -Iinclude/cuber -Iinclude/cube_timers \
+		$(C_SOURCES)
 
 DEMO := $(TARGET)/demo
 DEMO_CONFIG := $(STAGE)/bin/cubew-config
@@ -60,4 +62,4 @@ demo:: stage
 	$(STAGE)/bin/cube info $(DEMO)/profile.cubex
 	$(STAGE)/bin/cube dump $(DEMO)/profile.cubex --metric time,visits
 
-include bindings/c/mpi/rules.mk
+include bindings/c/mpi/rules.mk bindings/c/cube_timers/rules.mk

@@ -9,6 +9,7 @@ mod failure;
 mod program;
 mod report;
 mod tables;
+mod timers;
 mod tools;
 mod trees;
 mod values;
@@ -23,6 +24,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     program::register(module)?;
     report::register(module)?;
     tables::register(module)?;
+    timers::register(module)?;
     tools::register(module)?;
     trees::register(module)?;
     values::register(module)?;

@@ -10,6 +10,10 @@ pub use places::{corpus, corpus_reports, installation, original, repository, say
 pub use random::{MODEL_METRICS, Model, models};
 pub use sample::{sample, sample_definitions, sample_with};
 
+/// Starts ranks of Open MPI on this host, however few cores it has.
+pub const MPIRUN: &str = "timeout --kill-after 5 120 mpirun --allow-run-as-root --oversubscribe \
+    --mca pml ob1 --mca btl self,vader --mca oob_tcp_if_include lo";
+
 /// The settings for a property test: seeded, quick, and leaving no files behind.
 pub fn seeded(cases: u32) -> proptest::test_runner::Config {
     proptest::test_runner::Config {

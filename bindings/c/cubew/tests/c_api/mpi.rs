@@ -1,11 +1,8 @@
 //! `libcubew_mpi`, with Open MPI on this host.
 
-use cube_testkit::{original, say_skipped};
+use cube_testkit::{MPIRUN, original, say_skipped};
 
 use crate::client::{Client, row, text};
-
-const MPIRUN: &str = "timeout --kill-after 5 120 mpirun --allow-run-as-root --oversubscribe \
-    --mca pml ob1 --mca btl self,vader --mca oob_tcp_if_include lo";
 
 /// A client with the C program at `source` built as `./client`.
 fn client_of(source: &str, before: &str) -> Option<Client> {

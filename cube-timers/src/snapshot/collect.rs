@@ -1,0 +1,143 @@
+//! Gathers the values of the threads.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+
+use super::json::{FORMAT, VERSION};
+use super::{CallPath, Contents, Entry, Reading, Snapshot, ThreadValues};
+use crate::clock::Kind;
+use crate::record::{Place, Registered, View, refresh};
+use crate::shared::Shared;
+use crate::{Region, Timer};
+
+/// The totals of an earlier run.
+pub(crate) struct Restored {
+    earlier: Arc<Contents>,
+    /// The readings that have been asked for.
+    totals: HashMap<(Region, bool), Reading>,
+}
+
+impl Restored {
+    pub(crate) fn new(Snapshot(mut earlier): Snapshot) -> Self {
+        let entries = earlier.threads.iter_mut().flat_map(|thread| &mut thread.entries);
+        entries.for_each(|entry| entry.running = false);
+        Self { earlier: Arc::new(earlier), totals: HashMap::new() }
+    }
+
+    pub(crate) fn forget(&mut self, timer: Timer) {
+        if self.total(timer.0, true).visits() > 0 {
+            let (Contents { paths, threads, .. }, label) =
+                (Arc::make_mut(&mut self.earlier), timer.0.label());
+            let stays =
+                |entry: &Entry| !paths[entry.path].timer || paths[entry.path].label != label;
+            threads.iter_mut().for_each(|thread| thread.entries.retain(stays));
+            self.totals.remove(&(timer.0, true));
+        }
+    }
+
+    fn total(&mut self, region: Region, is_timer: bool) -> &Reading {
+        self.totals.entry((region, is_timer)).or_insert_with(|| {
+            let label = region.label();
+            let has_variants = !is_timer && label.parameters.is_empty();
+            self.earlier.total(|path| {
+                let is_variant = has_variants && path.label.name == label.name;
+                path.timer == is_timer && (is_variant || path.label == label)
+            })
+        })
+    }
+}
+
+/// Each quantity that a clock cannot give, with the cause.
+fn failures(clocks: &[Arc<Registered>], views: &[View]) -> BTreeMap<String, String> {
+    let mut failures = BTreeMap::new();
+    for (at, clock) in clocks.iter().enumerate() {
+        let cause =
+            clock.denial.as_ref().or_else(|| views.iter().find_map(|view| view.failure(at)));
+        let quantities = clock.clock.quantities.iter();
+        failures.extend(
+            quantities.filter_map(|quantity| Some((quantity.name.clone(), cause?.clone()))),
+        );
+    }
+    failures
+}
+
+pub(crate) fn read(shared: &Arc<Shared>, region: Region, is_timer: bool) -> Reading {
+    refresh(shared);
+    let mut state = shared.state();
+    let (clocks, quantities) = (state.clocks.clone(), state.quantities.clone());
+    let views: Vec<_> = state.threads.iter().map(|thread| thread.only(region, is_timer)).collect();
+    let earlier = state.restored.as_mut().map(|restored| restored.total(region, is_timer).clone());
+    drop(state);
+
+    let failures = failures(&clocks, &views);
+    let mut reading = Reading::nothing(&quantities, |name| failures.contains_key(name));
+    for seen in views.iter().flat_map(|view| view.read(shared, &clocks)) {
+        let values = (!seen.is_recursive).then_some(&seen.sample.values[..]);
+        reading.add(seen.sample.visits, seen.sample.is_running, values);
+    }
+    earlier.inspect(|earlier| reading.add_earlier(earlier));
+    reading
+}
+
+pub(crate) fn take(shared: &Arc<Shared>) -> Snapshot {
+    refresh(shared);
+    let state = shared.state();
+    let (clocks, threads) = (state.clocks.clone(), state.threads.clone());
+    let earlier = state.restored.as_ref().map(|restored| restored.earlier.clone());
+    let mut contents = Contents {
+        format: FORMAT.to_owned(),
+        version: VERSION,
+        rank: state.rank.unwrap_or(0),
+        host: host(),
+        attributes: state.attributes.clone(),
+        grid: state.grid.clone(),
+        quantities: state.quantities.clone(),
+        unavailable: BTreeMap::new(),
+        misuse: shared.misuse.incidents(),
+        paths: Vec::new(),
+        threads: Vec::new(),
+    };
+    drop(state);
+
+    let views: Vec<_> = threads.iter().map(|thread| thread.all()).collect();
+    let mut known = HashMap::new();
+    for (thread, view) in threads.iter().zip(&views) {
+        let mut entries: Vec<Entry> = Vec::new();
+        for seen in view.read(shared, &clocks) {
+            let (region, timer) = (seen.region, seen.place == Place::Timer);
+            let parent = if let Place::Below(at) = seen.place {
+                Some(entries[at as usize].path)
+            } else {
+                None
+            };
+            let path = *known.entry((parent, timer, region)).or_insert_with(|| {
+                let (label, source) = (region.label(), region.source());
+                contents.paths.push(CallPath { label, parent, timer, source });
+                contents.paths.len() - 1
+            });
+            let sample = seen.sample;
+            entries.push(Entry {
+                path,
+                visits: sample.visits,
+                running: sample.is_running,
+                values: sample.values,
+            });
+        }
+        if !entries.is_empty() {
+            let (number, name) = (thread.number, thread.name.clone());
+            contents.threads.push(ThreadValues { number, name, entries });
+        }
+    }
+    contents.unavailable = failures(&clocks, &views);
+    earlier.inspect(|earlier| contents.combine(earlier, Kind::join, u64::saturating_add));
+    Snapshot(contents)
+}
+
+fn host() -> String {
+    let mut name = [0u8; 256];
+    // SAFETY: the buffer has the stated size.
+    unsafe { libc::gethostname(name.as_mut_ptr().cast(), name.len()) };
+    String::from_utf8_lossy(&name).trim_end_matches('\0').to_owned()
+}

@@ -1,0 +1,77 @@
+//! Writes a snapshot in the format that a file's name asks for.
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::{fs, process};
+
+use super::Snapshot;
+use crate::output::{check_file_size, expand};
+use crate::{Error, Result, invalid};
+
+pub(crate) enum Format {
+    Cube,
+    Json,
+    Text,
+}
+
+impl Format {
+    pub(crate) fn is_stream(path: &Path) -> bool {
+        matches!(path.to_str(), Some("stdout" | "stderr"))
+    }
+
+    pub(crate) fn of(path: &Path) -> Result<Self> {
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("cubex") => Ok(Self::Cube),
+            Some("json") => Ok(Self::Json),
+            Some("txt") => Ok(Self::Text),
+            _ => {
+                let cause = "a report is stdout, stderr, or a file .cubex, .json or .txt";
+                Err(invalid(cause).in_file(path))
+            }
+        }
+    }
+}
+
+impl Snapshot {
+    /// Writes a `.cubex`, `.json` or `.txt` file, or text to `stdout` or `stderr`.
+    ///
+    /// In the path, `%r` stands for the rank, `%p` for the process id and `%%` for `%`. An earlier
+    /// file is replaced in one step, so there is always a whole one.
+    pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = expand(path.as_ref(), self.0.rank);
+        let written = match path.to_str() {
+            Some("stdout") => io::stdout().write_all(self.to_string().as_bytes()),
+            Some("stderr") => io::stderr().write_all(self.to_string().as_bytes()),
+            _ => match Format::of(&path)? {
+                Format::Cube => return self.0.write_cube(&path),
+                Format::Json => replace(&path, &self.to_json()),
+                Format::Text => replace(&path, &self.to_string()),
+            },
+        };
+        written.map_err(|error| Error::from(error).in_file(path))
+    }
+}
+
+fn replace(path: &Path, text: &str) -> io::Result<()> {
+    static SERIAL: AtomicU32 = AtomicU32::new(0);
+    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    if path.exists() && !path.is_file() {
+        return Err(io::Error::other("it exists and is not a regular file"));
+    }
+    check_file_size(text.len() as u64)?;
+    let (mut file, temporary) = loop {
+        let name = format!(".cube-timers-{}-{}.tmp", process::id(), SERIAL.fetch_add(1, Relaxed));
+        let temporary = path.with_file_name(name);
+        match fs::File::create_new(&temporary) {
+            // Ranks on other hosts may have the same process id.
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+            created => break (created?, temporary),
+        }
+    };
+    // Network file systems tell of a full disk only when the data is sent.
+    let written = file.write_all(text.as_bytes()).and_then(|()| file.sync_data());
+    written.and_then(|()| fs::rename(&temporary, path)).inspect_err(|_| {
+        let _ = fs::remove_file(&temporary);
+    })
+}
