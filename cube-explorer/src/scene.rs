@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::fault::bad_question;
 use crate::model::Model;
-use crate::numbers::{Context, Range, Reader};
+use crate::numbers::{Context, Pick, Range, Reader};
 use crate::panel::Panel;
 use crate::shape::Row;
 use crate::view::{Pane, Part, Tree, View};
@@ -90,15 +90,36 @@ impl<'a> Scene<'a> {
         metrics.next_back().map_or(("", false), |last| (&last.unit, is_integer))
     }
 
+    pub(crate) fn cleaned(&self, value: f64) -> f64 {
+        if value.abs() < self.view.zero_below || value == 0.0 { 0.0 } else { value }
+    }
+
+    /// What the numbers in a context are of, in a few words.
+    pub(crate) fn subject(&self, context: &Context) -> String {
+        let words = |Pick { tree, rows }: &Pick| match rows[..] {
+            [] => "no value".to_owned(),
+            [(row, Flavour::Inclusive)] => self.label(*tree, row).into_owned(),
+            [(row, Flavour::Exclusive)] => format!("{} (exclusive)", self.label(*tree, row)),
+            _ => format!(
+                "{} {}",
+                rows.len(),
+                ["metrics", "call paths", "regions", "call paths", "system rows"][*tree as usize]
+            ),
+        };
+        context.0.iter().flatten().map(words).collect::<Vec<_>>().join(" · ")
+    }
+
     /// The scale of absolute values.
-    pub(crate) fn scale(&self, metrics: &[(Row, Flavour)], range: Range) -> Value {
-        let (unit, is_integer) = self.unit(metrics);
+    pub(crate) fn scale(&self, context: &Context, range: Range) -> Value {
+        let (unit, is_integer) = self.unit(context.metrics());
+        let range = Range(self.cleaned(range.0), self.cleaned(range.1));
         json!({
             "unit": unit,
             "isInteger": is_integer,
             "max": range.magnitude(),
             "hasNegative": range.has_negative(),
             "spread": Some(range.1 - range.0).filter(|spread| spread.is_finite()).unwrap_or(0.0),
+            "subject": self.subject(context),
         })
     }
 }

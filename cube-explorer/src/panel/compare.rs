@@ -87,6 +87,7 @@ impl Comparison<'_> {
             "value": null,
             "absolute": null,
             "colour": null,
+            "max": 0,
             "unit": "",
             "isInteger": is_integer,
             "columns": columns.iter().map(cell).collect::<Vec<_>>(),

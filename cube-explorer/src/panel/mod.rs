@@ -220,7 +220,7 @@ impl<'a> Panel<'a> {
     }
 
     fn cleaned(&self, value: f64) -> f64 {
-        if value.abs() < self.scene.view.zero_below || value == 0.0 { 0.0 } else { value }
+        self.scene.cleaned(value)
     }
 
     pub(crate) fn value(&self, row: Row, flavour: Flavour) -> Result<f64> {

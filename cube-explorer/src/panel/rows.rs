@@ -7,7 +7,7 @@ use super::modes::{Basis, percent};
 use super::{Panel, Spread};
 use crate::Result;
 use crate::fault::{Fault, bad_question};
-use crate::numbers::Range;
+use crate::numbers::{Pick, Range};
 use crate::shape::Row;
 use crate::view::{Column, Mode, Tree};
 
@@ -56,6 +56,7 @@ impl Panel<'_> {
                 "value": value,
                 "absolute": absolute,
                 "colour": (percent(value, top) / 100.0).clamp(-1.0, 1.0),
+                "max": top,
                 "unit": if shows_unit { unit } else { "" },
                 "isInteger": is_integer,
                 "columns": cells.next(),
@@ -125,16 +126,14 @@ impl Panel<'_> {
                 spread = *self.scene.reader.cached(key, make)?;
             }
         }
-        let (scale, top) = match basis.mode {
-            Mode::Absolute => (self.scene.scale(&metrics, range), absolute_max),
-            _ => {
-                let negative = range.has_negative();
-                (
-                    json!({"unit": "%", "isInteger": false, "max": 100, "hasNegative": negative}),
-                    100.0,
-                )
-            }
-        };
+        let pick = Pick { tree: Tree::Metric, rows: metrics.clone() };
+        let mut scale = self.scene.scale(&self.context.with(pick), range);
+        let top = if basis.mode == Mode::Absolute { absolute_max } else { 100.0 };
+        scale["subject"] = json!(self.scene.subject(&self.context));
+        if basis.mode != Mode::Absolute {
+            (scale["unit"], scale["isInteger"]) = (json!("%"), json!(false));
+            (scale["max"], scale["spread"]) = (json!(100), json!(100));
+        }
         let footer = json!({
             "selected": selected,
             "percent": percent(selected, top),

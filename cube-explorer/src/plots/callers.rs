@@ -93,7 +93,7 @@ pub(crate) fn callers(scene: &Scene<'_>, row: Option<Row>) -> Result<Value> {
         shape.children(Some(walker.at)).map(|at| Walker { at, valued: at }).collect()
     };
     Ok(json!({
-        "scale": scene.scale(calls.context.metrics(), Range::of([inclusive])),
+        "scale": scene.scale(&calls.context, Range::of([inclusive])),
         "label": model.region_name(region),
         "inclusive": inclusive,
         "exclusive": calls.total(all.iter().map(|&row| (row, Exclusive)))?,

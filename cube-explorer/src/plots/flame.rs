@@ -30,8 +30,9 @@ pub(crate) fn flame(
     let calls = scene.plotted(tree)?;
     let (shape, numbers, least) = (calls.shape, calls.numbers()?, least_width(min_width));
     root.map(|row| shape.check(row)).transpose()?;
-    let weight =
-        |row: Row| Some(numbers.inclusive[row].abs()).filter(|it| it.is_finite()).unwrap_or(0.0);
+    let weight = |row: Row| {
+        Some(scene.cleaned(numbers.inclusive[row].abs())).filter(|it| it.is_finite()).unwrap_or(0.0)
+    };
     let (mut frames, mut pending) = (Vec::<Frame>::new(), VecDeque::from([None]));
     while let Some(parent) = pending.pop_front() {
         let parent: Option<&Frame> = parent.map(|at: usize| &frames[at]);
@@ -77,7 +78,7 @@ pub(crate) fn flame(
         above.map(|row| json!({"row": row, "label": model.label(tree, row)})).collect();
     ancestors.reverse();
     Ok(json!({
-        "scale": scene.scale(calls.context.metrics(), numbers.range),
+        "scale": scene.scale(&calls.context, numbers.range),
         "frames": frames.iter().enumerate().map(describe).collect::<Result<Vec<_>>>()?,
         "ancestors": ancestors,
     }))

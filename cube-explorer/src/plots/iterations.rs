@@ -7,7 +7,7 @@ use super::statistics::{binned, describe_bin, quartiles, subset};
 use crate::Result;
 use crate::fault::refused;
 use crate::model::{Loop, Term, call_label};
-use crate::numbers::Range;
+use crate::numbers::{Context, Range};
 use crate::panel::Spread;
 use crate::scene::Scene;
 use crate::shape::{Row, RowMap};
@@ -63,7 +63,7 @@ pub(crate) fn iterations(scene: &Scene<'_>, bins: usize) -> Result<Value> {
             let row = scene.reader.by_location(&system.context, terms)?;
             sums.iter_mut().zip(row).for_each(|(sum, value)| *sum += value);
         }
-        let value = |id: &cuber::LocationId| sums[id.index()] / column.len() as f64;
+        let value = |id: &cuber::LocationId| scene.cleaned(sums[id.index()] / column.len() as f64);
         values.push(
             bins.clone().map(|bin| Spread::of(bin.iter().map(value)).mean).collect::<Vec<_>>(),
         );
@@ -76,9 +76,11 @@ pub(crate) fn iterations(scene: &Scene<'_>, bins: usize) -> Result<Value> {
     }
     let range = Range::of(series.iter().flatten().copied());
     let [min, q1, median, q3, max, mean] = series;
+    // The call paths differ from one iteration to the next.
+    let metrics = Context::default().with(scene.panel(Tree::Metric)?.pick());
     let firsts = looped.iterations.iter().step_by(step);
     Ok(json!({
-        "scale": scene.scale(system.context.metrics(), range),
+        "scale": scene.scale(&metrics, range),
         "step": step,
         "labels": firsts.map(|cnodes| call_label(model.definitions(), cnodes[0])).collect::<Vec<_>>(),
         "bins": bins.map(|bin| describe_bin(model, bin)).collect::<Vec<_>>(),

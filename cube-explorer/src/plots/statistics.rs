@@ -41,7 +41,10 @@ pub(super) fn binned(locations: &[LocationId], bins: usize) -> std::slice::Chunk
 
 pub(super) fn describe_bin(model: &Model, bin: &[LocationId]) -> Value {
     let row = model.system_row(bin[0]);
-    json!({"row": row, "label": model.place_label(row), "count": bin.len()})
+    let ranks = model
+        .ranks(row)
+        .map(|(group, own)| own.map_or(group.to_string(), |own| format!("{group}.{own}")));
+    json!({"row": row, "label": model.place_label(row), "ranks": ranks.unwrap_or_default(), "count": bin.len()})
 }
 
 /// The elements at n/4, n/2 and 3n/4 of the finite values, if they were sorted.
@@ -79,8 +82,10 @@ fn density(values: &[f64], spread: Spread, box_height: f64) -> Vec<f64> {
 pub(crate) fn statistics(scene: &Scene<'_>) -> Result<Value> {
     let (system, model) = (scene.plotted(Tree::System)?, scene.model());
     let (locations, numbers) = (subset(&system)?, system.numbers()?);
-    let values: Vec<_> =
-        locations.iter().map(|&id| numbers.inclusive[model.system_row(id)]).collect();
+    let values: Vec<_> = locations
+        .iter()
+        .map(|&id| scene.cleaned(numbers.inclusive[model.system_row(id)]))
+        .collect();
     let spread = Spread::of(values.iter().copied());
     let [q1, median, q3] = quartiles(values.iter().copied());
     let beyond = |&at: &usize| (q1 - values[at]).max(values[at] - q3) - 1.5 * (q3 - q1);
@@ -97,7 +102,7 @@ pub(crate) fn statistics(scene: &Scene<'_>) -> Result<Value> {
         json!({"row": row, "label": model.place_label(row), "value": values[at]})
     };
     Ok(json!({
-        "scale": scene.scale(system.context.metrics(), Range(spread.min, spread.max)),
+        "scale": scene.scale(&system.context, Range(spread.min, spread.max)),
         "count": values.iter().filter(|value| value.is_finite()).count(),
         "min": spread.min,
         "q1": q1,
@@ -123,5 +128,5 @@ pub(crate) fn locations(scene: &Scene<'_>, bins: usize) -> Result<Value> {
         bin
     };
     let bins: Vec<_> = binned(&locations, bins.min(MAX_BINS)).map(describe).collect();
-    Ok(json!({"scale": scene.scale(system.context.metrics(), range), "bins": bins}))
+    Ok(json!({"scale": scene.scale(&system.context, range), "bins": bins}))
 }

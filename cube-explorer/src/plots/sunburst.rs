@@ -45,7 +45,8 @@ pub(crate) fn sunburst(
                 .iter()
                 .take_while(|&&other| is_thin(other) && angle(other) - angle(row) < least);
             let (run, after) = rest.split_at(thin.count().max(1));
-            let value = Spread::of(run.iter().map(|&row| numbers.inclusive[row])).mean;
+            let value =
+                scene.cleaned(Spread::of(run.iter().map(|&row| numbers.inclusive[row])).mean);
             let ring = numbers.levels(shape)[shape.depth(row)].magnitude();
             arcs.push(json!({
                 "row": row,
@@ -65,5 +66,5 @@ pub(crate) fn sunburst(
             rest = after;
         }
     }
-    Ok(json!({"scale": scene.scale(system.context.metrics(), numbers.range), "arcs": arcs}))
+    Ok(json!({"scale": scene.scale(&system.context, numbers.range), "arcs": arcs}))
 }

@@ -71,12 +71,12 @@ pub(crate) fn topology(
             cell.is_selected |= is_selected[row];
         }
     }
-    let values: Vec<_> = cells.iter().map(|cell| cell.sum / cell.count).collect();
+    let values: Vec<_> = cells.iter().map(|cell| scene.cleaned(cell.sum / cell.count)).collect();
     // All slices share one scale, so that stepping through them shows where the load is.
     let placed =
         topology.placements().map(|(occupant, _)| numbers.inclusive[model.system_row(occupant)]);
     Ok(json!({
-        "scale": scene.scale(system.context.metrics(), Range::of(placed)),
+        "scale": scene.scale(&system.context, Range::of(placed)),
         "size": size,
         "step": step,
         "values": values,

@@ -78,6 +78,7 @@ pub(crate) fn filter_patterns(scene: &Scene<'_>, tree: Tree, rows: &[Row]) -> Re
 
 pub(crate) fn score(reader: &Reader<'_>, filter: &str) -> Result<Value> {
     let (report, definitions) = (&reader.model.report, reader.model.definitions());
+    let is_blank = filter.trim().is_empty();
     let filter = Filter::parse(filter).map_err(|error| refused(error.to_string()))?;
     let scored = reader.cached(format_args!("score"), || {
         let score = Score::new(report.clone(), 0)?;
@@ -105,6 +106,6 @@ pub(crate) fn score(reader: &Reader<'_>, filter: &str) -> Result<Value> {
         "after": size(&after),
         "regions": after.regions.iter().take(MAX_REGIONS).map(region).collect::<Vec<_>>(),
         "proposed": proposed.collect::<Vec<_>>(),
-        "warnings": score.warnings().iter().chain(filter.warnings()).collect::<Vec<_>>(),
+        "warnings": score.warnings().iter().chain(filter.warnings().iter().filter(|_| !is_blank)).collect::<Vec<_>>(),
     }))
 }

@@ -3,7 +3,7 @@
 use cuber::{Flavour, Region};
 use serde_json::{Value, json};
 
-use crate::numbers::Range;
+use crate::numbers::{Context, Range};
 use crate::scene::Scene;
 use crate::shape::Row;
 use crate::view::{Handle, Pane, Tree};
@@ -58,7 +58,9 @@ pub(crate) fn source(scene: &Scene<'_>, relocated: Option<&str>) -> Result<Value
 
 /// The regions that begin in a file, with their values, and the scale of all regions.
 fn regions_in(scene: &Scene<'_>, file: Option<&str>) -> Result<(Vec<Value>, Value)> {
-    let Some(file) = file else { return Ok((Vec::new(), scene.scale(&[], Range::EMPTY))) };
+    let Some(file) = file else {
+        return Ok((Vec::new(), scene.scale(&Context::default(), Range::EMPTY)));
+    };
     let (model, flat) = (scene.model(), scene.plotted(Tree::Flat)?);
     let region = |row| model.definitions().region(model.callee(Tree::Flat, row));
     let is_here = |&row: &Row| region(row).module == file && region(row).begin_line > 0;
@@ -68,7 +70,7 @@ fn regions_in(scene: &Scene<'_>, file: Option<&str>) -> Result<(Vec<Value>, Valu
         let (label, value) = (model.label(Tree::Flat, row), flat.value(row, Flavour::Inclusive)?);
         Ok(json!({"row": row, "label": label, "line": region(row).begin_line, "value": value}))
     };
-    let scale = scene.scale(flat.context.metrics(), flat.numbers()?.range);
+    let scale = scene.scale(&flat.context, flat.numbers()?.range);
     Ok((rows.into_iter().map(describe).collect::<Result<_>>()?, scale))
 }
 

@@ -113,3 +113,18 @@ fn mangled_names_are_shown_as_in_the_source() {
         assert_eq!(page.labels(tree), json!(["Grid::relax(double, int)", "_Z9"]));
     }
 }
+
+#[test]
+fn rounding_noise_is_neither_coloured_nor_plotted() {
+    let mut page = Page::sample().showing("noise.cubex");
+    write_report(&page.folder.join("noise.cubex"), &[(0, "main", -1e-17), (1, "solve", 0.0)]);
+    page.view["zeroBelow"] = json!(1e-12);
+    let scale = &page.expand_all("call").rows("system")["scale"];
+    assert_eq!(
+        json!([scale["max"], scale["hasNegative"], scale["subject"]]),
+        json!([0.0, false, "time · main (exclusive)"])
+    );
+    assert_eq!(page.about("statistics", json!({}))["min"], 0.0);
+    assert_eq!(page.about("sunburst", json!({}))["arcs"][0]["colour"], 0.0);
+    assert_eq!(page.about("flame", json!({}))["frames"], json!([]));
+}

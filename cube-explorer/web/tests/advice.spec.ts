@@ -102,8 +102,9 @@ test("the algebra opens a difference with no report open", async ({ explorer, pa
   await explorer.expectRows("metric", ["time 6,882.00", "visits 0"]);
 
   await explorer.command("Combine reports…");
-  await page.getByLabel("Operation").selectOption({ label: "Mean" });
   await page.getByRole("button", { name: "Add all" }).click();
+  await expect(page.getByText("Runs of several sizes")).toBeVisible();
+  await page.getByLabel("Operation").selectOption({ label: "Mean" });
   await expect(page.getByRole("listitem")).toHaveText([/slow/, /fast/, /run.third.cube/]);
   await open.click();
   await explorer.expectRows("metric", ["time 10,323.00", "visits 45"]);

@@ -54,6 +54,7 @@ test("the sunburst shares selection and expansion with the tree", async ({ explo
   await explorer.select("call", "idle");
   const tab = await explorer.tab("Sunburst");
   const plot = new PlotDriver(explorer, "Sunburst");
+  await plot.expectReading(/^time · idle/);
   await plot.press("ArrowDown");
   await plot.expectReading(/^cluster · Value 1,776.000 sec/);
   const center = await plot.cursor();
@@ -163,6 +164,9 @@ test("colours can start at the minimum or follow a range, and unused planes be l
     await page.getByRole("menuitem", { name: axis }).click();
   }
   await page.getByLabel("Unused planes").uncheck();
+  await page.getByRole("button", { name: "Side panel" }).click();
+  for (const name of ["System tree", "Topology 0"])
+    await expect(page.getByRole("tab", { name })).toBeInViewport({ ratio: 0.99 });
   await page.getByLabel("Colour from minimum").check();
   await explorer.settle();
   const plot = new PlotDriver(explorer, "Topology");

@@ -32,6 +32,7 @@ test("a row aggregates the selections to its left, and follows its own state", a
   await explorer.expectRows("metric", ["time 3,441.00", "visits 45"]);
   await explorer.expectRows("call", calls("111.00 666.00 888.00 1,776.00"));
   await explorer.expectRows("system", ["cluster 111.00"]);
+  await expect(explorer.pane("system").locator(".subject")).toHaveText("time · main (exclusive)");
 
   await explorer.select("call", "solve");
   await explorer.select("call", "idle", "Control");
@@ -198,4 +199,6 @@ test("small numbers line up, and none reads as zero", async ({ explorer }) => {
     "tiny <0.0001",
     "none 0.0000",
   ]);
+  await explorer.toggle("metric", "time");
+  await explorer.expectRows("metric", ["time 0.2512", "mpi 0.0000", "visits 0"]);
 });

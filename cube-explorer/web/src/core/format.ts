@@ -49,7 +49,12 @@ const mostExtraPlaces = 4;
 /** Small numbers get more decimals: alone, as many digits as `decimals`; in a column, two more. */
 function placesFor(size: number, decimals: number, among?: number): number {
   const digits = among ? decimals + 2 : Math.max(decimals, 1);
-  return Math.max(decimals, digits - 1 - Math.floor(Math.log10(among || size)));
+  const places = digits - 1 - Math.floor(Math.log10(among || size));
+  // A column gives up one of its digits before it turns to exponents.
+  return Math.max(
+    decimals,
+    among && places === decimals + mostExtraPlaces + 1 ? places - 1 : places,
+  );
 }
 
 /** The further decimals that give three digits of `spread`, unless that is rounding noise. */

@@ -30,6 +30,8 @@ export interface Bin {
   /** The system row and the label of the first. */
   row: RowId;
   label: string;
+  /** Such as `3.1` for thread 1 of process 3. */
+  ranks: string;
   count: number;
 }
 

@@ -62,6 +62,8 @@ export interface Scale {
   hasNegative: boolean;
   /** The greatest value minus the least. Enough digits are printed to show it. */
   spread?: number;
+  /** The selections that the numbers are of, such as `Time · main (exclusive)`. */
+  subject?: string;
 }
 
 export interface Row {
@@ -79,6 +81,8 @@ export interface Row {
   absolute: Value;
   /** The position on the colour scale, from -1 to 1. Metrics are scaled within their root. */
   colour: Value;
+  /** The value at the end of that scale. */
+  max: Value;
   /** The metric's unit in absolute mode, on roots of the metric tree; otherwise empty. */
   unit: string;
   isInteger: boolean;

@@ -9,7 +9,7 @@ import { Guard } from "./Guard";
 import { TabStrip } from "./TabStrip";
 
 export const placeNames = { metric: "Metric", call: "Call", system: "System", side: "Side" };
-const shares = setting("paneShares", { metric: 25, call: 43, system: 32, side: 34 });
+const shares = setting("paneShares", { metric: 27, call: 40, system: 33, side: 34 });
 const narrowest = 160;
 
 export function toggleMaximized(place: Place): void {

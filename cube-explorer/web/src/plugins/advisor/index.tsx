@@ -22,7 +22,9 @@ function Efficiency({ figure: { key, name, depth, value, need, rating } }: { fig
   return (
     <details class="efficiency">
       <summary aria-label={name}>
-        <span style={{ paddingLeft: `${depth * 12}px` }}>{name}</span>
+        <span class="clip" title={name} style={{ paddingLeft: `${depth * 12}px` }}>
+          {name}
+        </span>
         {value === null ? (
           <span class="muted need">{need}</span>
         ) : (

@@ -34,6 +34,7 @@ async function addAll(entries: FileEntry[]): Promise<void> {
   const runs = (await Promise.all(entries.map(runAt))).filter((path) => path !== undefined);
   if (runs.length === 0) throw new Error("This folder holds no runs.");
   operands.value = [...new Set([...operands.value, ...runs])];
+  if (operation.value === "diff" && operands.value.length > 2) operation.value = "scaling";
 }
 
 const addAllButton = (entries: FileEntry[]) => (
@@ -80,7 +81,7 @@ function Algebra() {
           <ol aria-label="Operands">
             {paths.map((path, at) => (
               <li key={at} class="inline">
-                <span class="muted">{at + 1}</span>
+                <span class="muted number">{at + 1}</span>
                 <span class="clip" title={path}>
                   {path}
                 </span>

@@ -61,6 +61,7 @@ function Sandwich({ data, links, onPick }: ViewProps) {
   return (
     <Bands
       name="Callers and callees"
+      caption={scale.subject}
       subject={label}
       hint="Callers are above, callees below. Click one to go there."
       bands={bands}
@@ -161,6 +162,7 @@ export default {
     cube.addCommand({
       title: "Callers and callees",
       menu: "tree",
+      order: 2,
       when: ({ tree }) => cube.paneOf(tree) === "call",
       run: async ({ tree, row }) => (await select(tree, [row])) && cube.showTab("callers"),
     });

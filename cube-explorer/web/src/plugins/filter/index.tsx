@@ -65,7 +65,7 @@ const columns: TableColumn<ScoreLine>[] = [
     title: "µs/visit",
     numeric: true,
     value: microseconds,
-    render: (line) => formatNumber(microseconds(line)),
+    render: (line) => formatNumber(microseconds(line), { among: 100 }),
   },
 ];
 

@@ -65,6 +65,7 @@ function FlameTab({ view }: TabProps) {
         {...legends}
         subject={`${frames[0]!.row} ${frames[1]?.row}`}
         name="Flame graph"
+        caption={scale.subject}
         hint="Click to select, double-click to zoom."
         bands={bands}
         entry={ancestors.length}

@@ -107,6 +107,7 @@ export function BarPlot({ view, summary }: TabProps) {
       <Plot
         name="Bar plot"
         hint="Each bar is a statistic over the locations."
+        caption={data.scale.subject}
         colorKey={[...bars, ...lines].map(({ color, name }) => [color, name])}
         layout={(size) => barScene(data, bars, lines, size)}
       />

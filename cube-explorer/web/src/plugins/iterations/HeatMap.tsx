@@ -3,7 +3,7 @@ import { Toolbar, useAnswer } from "../../api";
 import { drawIndexAxis } from "../plotting/axes";
 import { ownShading, type Shading, shadingOf, StretchOption } from "../plotting/colors";
 import { cellAt, cellPath, drawCells, type Grid } from "../plotting/grid";
-import { markSelected, widthOf } from "../plotting/paint";
+import { label, markSelected, widthOf } from "../plotting/paint";
 import { Plot } from "../plotting/Plot";
 import { clamp, type Scene } from "../plotting/scene";
 import { NoLocations, SubsetSelect } from "../plotting/subset";
@@ -12,13 +12,16 @@ import { axisHeight, columnTitle, drawIterationAxis, type Iterations } from "./c
 
 /** So that each bin has about two pixels. */
 const mostBins = 384;
+const top = 28;
 
 function heatScene(data: Iterations, { colorOf }: Shading, size: Size): Scene {
   const { bins, values, scale } = data;
   const [columns, rows] = [values.length, bins.length];
-  const x = Math.round(Math.min(widthOf(bins.map((bin) => bin.label)) + 10, size.width / 3));
-  const height = Math.min(size.height - 12 - axisHeight, 40 * rows);
-  const area = { x, y: 12, width: size.width - x - 12, height };
+  const hasRoom = widthOf(bins.map((bin) => bin.label)) < size.width / 3;
+  const labels = bins.map((bin) => (hasRoom ? bin.label : bin.ranks));
+  const x = widthOf(labels) + 16;
+  const height = Math.min(size.height - top - axisHeight, 40 * rows);
+  const area = { x, y: top, width: size.width - x - 12, height };
   const grid: Grid = {
     columns,
     rows,
@@ -31,7 +34,8 @@ function heatScene(data: Iterations, { colorOf }: Shading, size: Size): Scene {
     count: columns * rows,
     draw(context, surface) {
       drawCells(context, surface, grid, (column, row) => values[column]![row] ?? null, colorOf);
-      drawIndexAxis(context, surface, "left", area, rows, (row) => bins[row]!.label);
+      drawIndexAxis(context, surface, "left", area, rows, (row) => labels[row]!);
+      if (!hasRoom) label(context, "Rank", [8, top - 12], { color: surface.token("text-muted") });
       drawIterationAxis(context, surface, area, data);
       const selected = new Set(selection("system"));
       const frames = bins.map((bin, row) =>
@@ -69,6 +73,7 @@ export function HeatMap({ view }: TabProps) {
       <Plot
         name="Heat map"
         hint="Click to select a location."
+        caption={data.scale.subject}
         shading={shading}
         layout={(size) => heatScene(data, shading, size)}
         onPick={(item, toggle) => select("system", [binOf(item).row], toggle)}

@@ -10,8 +10,8 @@ export default {
     const showsOrigins = cube.shared("metricOrigins", false);
 
     cube.addMarker((row, tree) => {
-      if (row.marked === "self") return { color: "var(--series-3)", badge: "marked" };
-      if (row.marked) return { color: "var(--series-3)", frame: "solid" };
+      if (row.marked === "self") return { color: "var(--good)", badge: "marked" };
+      if (row.marked) return { color: "var(--good)", frame: "solid" };
       return greysOthers.value && cube.view.value?.[tree]?.marked?.length ? { dim: true } : null;
     });
     cube.addMarker((row, tree) => {

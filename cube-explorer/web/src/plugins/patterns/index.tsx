@@ -128,7 +128,7 @@ export default {
       });
     });
     cube.addMarker(({ id, last, state }, tree) => {
-      const color = "var(--series-2)";
+      const color = "var(--warning)";
       const places = withWorst.value.flatMap((pattern) => {
         if (tree === "metric") return [pattern.metric];
         return tree === "call" && isSelected(pattern) ? pattern.worst.map(({ row }) => row) : [];

@@ -138,7 +138,18 @@ export function Plot(props: PlotProps) {
       </div>
       <div class="plot-foot">
         <div role="status" aria-label={`${name} reading`}>
-          {cursor === undefined ? props.hint : <Reading {...scene.describe(cursor)} />}
+          {cursor === undefined ? (
+            <>
+              <p class="clip" title={props.caption}>
+                <b>{props.caption}</b>
+              </p>
+              <p class="clip" title={props.hint}>
+                {props.hint}
+              </p>
+            </>
+          ) : (
+            <Reading {...scene.describe(cursor)} />
+          )}
         </div>
         <SaveButton title="Save as image" formats={{ PNG: save("png"), SVG: save("svg") }} />
       </div>

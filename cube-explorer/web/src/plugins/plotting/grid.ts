@@ -94,6 +94,6 @@ export function drawCells(
     }
   }
   context.restore();
-  drawRules(context, grid, [1, 1], token("bg"), 1);
+  drawRules(context, grid, [1, 1], token("border"), 1);
   stroke(context, cellPath(grid, 0, 0, columns, rows), token("border-strong"));
 }

@@ -8,6 +8,8 @@ import type { Scene } from "./scene";
 export type KeyEntry = readonly [token: string, meaning: string];
 
 export interface Legends {
+  /** What the numbers are of. */
+  caption?: string;
   shading?: Shading;
   colorKey?: readonly KeyEntry[];
 }
@@ -25,7 +27,7 @@ export function savePlot(
   legends: Legends,
   format: ImageFormat,
 ): void {
-  const { shading, colorKey = [] } = legends;
+  const { caption = selectedMetrics(), shading, colorKey = [] } = legends;
   const line = 20;
   const height = size.height + 12 + line * (1 + colorKey.length + (shading ? 2 : 0));
   const draw = (context: CanvasRenderingContext2D, { token }: Surface) => {
@@ -36,7 +38,7 @@ export function savePlot(
 
     const style = { color: token("text"), width: size.width - 24 };
     let y = size.height + line / 2 + 4;
-    label(context, `${summary.value?.title}: ${selectedMetrics()}`, [12, y], style);
+    label(context, `${summary.value?.title}: ${caption}`, [12, y], style);
     for (const [color, meaning] of colorKey) {
       context.fillStyle = token(color);
       context.fillRect(12, (y += line) - 5, 10, 10);

@@ -79,6 +79,7 @@ function StatisticsTab({ view }: TabProps) {
       <>
         <Plot
           name="Distribution"
+          caption={data.scale.subject}
           hint={`${data.outliers.length > 0 ? "Click an outlier to select it. " : ""}Drag to zoom.`}
           layout={(size) => boxScene(data, look, size)}
           onDrag={onDrag}

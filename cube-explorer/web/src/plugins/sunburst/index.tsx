@@ -68,8 +68,9 @@ function SunburstTab({ view }: TabProps) {
       <Plot
         {...controls}
         name="Sunburst"
+        caption={data.scale.subject}
         subject={`${arcs[0]!.row}`}
-        hint={`Click to select, double-click to ${allLevels.value ? "focus" : "expand"}. Drag to rotate, with Ctrl to resize.`}
+        hint={`Double-click to ${allLevels.value ? "focus" : "expand"}. Drag rotates, Ctrl+drag resizes.`}
         shading={shading}
         layout={layout}
         onDrag={onDrag}

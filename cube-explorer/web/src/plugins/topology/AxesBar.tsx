@@ -40,7 +40,7 @@ export function AxesBar({ dimensions, value, onChange }: AxesBarProps) {
           onClick={(event) => showMenu(event, entries)}
         >
           <span class="clip">{name}</span>
-          <span class="muted">{size}</span>
+          <span class="muted">({size})</span>
         </button>
         {place === slice && (
           <NumberField

@@ -74,6 +74,7 @@ function TopologyTab({ view, summary, index }: TabProps & { index: number }) {
       <Plot
         {...controls}
         name="Topology"
+        caption={cells.scale.subject}
         subject={JSON.stringify(cells.axes)}
         hint={`Click to select. Drag to ${isStacked ? "rotate" : "pan"}, scroll to zoom.`}
         shading={shading}

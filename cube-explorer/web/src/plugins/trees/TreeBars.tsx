@@ -105,7 +105,9 @@ export function TreeToolbar(props: BarProps) {
               />
             </span>
           )}
-          <span class="spacer" />
+          <span class="spacer clip subject" title={rows?.scale.subject}>
+            {rows?.scale.subject}
+          </span>
           {tree !== "flat" && paneOf(tree) === "call" && (
             <Button
               icon="flame"

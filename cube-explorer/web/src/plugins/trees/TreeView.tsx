@@ -98,7 +98,7 @@ export function TreeView({ tree, view }: { tree: Tree; view: View }) {
     ),
   );
   const numbersWidth = widths.reduce((sum, width) => sum + width);
-  const indentOf = indenter(shown, Math.max(narrowestName, scrolling.width - numbersWidth) * 0.45);
+  const indentOf = indenter(shown, Math.max(narrowestName, scrolling.width - numbersWidth) * 0.35);
 
   const click = (event: MouseEvent, row: Row, position: number) => {
     if (event.shiftKey) void act(tree, { do: "selectRange", from: rows!.cursor, to: position });

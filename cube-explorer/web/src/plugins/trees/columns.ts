@@ -51,11 +51,13 @@ export function formatCells(row: Row, rows: Rows, tree: Tree, columns: ExtraColu
   const locations = summary.value?.locations ?? 1;
   // One location has only a small part of the scale, so its numbers need more decimals.
   const sized = (max: Value, isLocal: boolean) =>
-    tree === "metric" || !max ? undefined : isLocal ? Math.min(max, (10 * max) / locations) : max;
+    !max ? undefined : isLocal ? Math.min(max, (10 * max) / locations) : max;
+  // Each root of the metrics has a scale of its own.
+  const metricMax = rows.mode === "absolute" ? row.max : null;
   const unit = tree === "metric" ? row.unit : rows.footer.absoluteUnit;
   const absolute = (value: Value, column?: ExtraColumn) => {
     const isLocal = tree === "system" || perLocation.includes(column!);
-    const among = sized(rows.footer.absoluteMax, isLocal);
+    const among = sized(tree === "metric" ? metricMax : rows.footer.absoluteMax, isLocal);
     return formatNumber(value, { integer: row.isInteger && column !== "mean", unit, among });
   };
   const cell = (column: ExtraColumn, at: number) => {
