@@ -47,13 +47,8 @@ impl Clock {
     }
 
     /// Reads digits and a point exactly, where a double would lose the last places.
-    #[inline]
+    #[inline(always)]
     fn plain(&mut self, text: &[u8]) -> Option<Time> {
-        let append = |number: u64, digits: &[u8]| {
-            digits.iter().try_fold(number, |number, byte| {
-                byte.is_ascii_digit().then(|| number * 10 + u64::from(byte - b'0'))
-            })
-        };
         let (whole, fraction) = match text.iter().position(|&byte| byte == b'.') {
             Some(point) => (&text[..point], &text[point + 1..]),
             None => (text, &[][..]),
@@ -83,5 +78,35 @@ impl Clock {
         }
         self.has_rounded |= (ticks - ticks.round()).abs() > 1e-6;
         Ok(ticks.round() as Time)
+    }
+}
+
+/// The number with more digits after it, if that is what the bytes are.
+#[inline(always)]
+fn append(mut number: u64, mut digits: &[u8]) -> Option<u64> {
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    if let Some((&eight, rest)) = digits.split_first_chunk() {
+        let singles = u64::from_le_bytes(eight) ^ (ONES * u64::from(b'0'));
+        // A byte above 9 has its top bit set, or gets it by the addition.
+        ((singles | singles.wrapping_add(ONES * (0x80 - 10))) & (ONES << 7) == 0).then_some(())?;
+        let pairs = (singles * 10 + (singles >> 8)) & 0x00FF_00FF_00FF_00FF;
+        let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_FFFF_0000_FFFF;
+        number = number * 100_000_000 + (fours & 0xFFFF) * 10_000 + (fours >> 32);
+        digits = rest;
+    }
+    digits.iter().try_fold(number, |number, byte| {
+        byte.is_ascii_digit().then(|| number * 10 + u64::from(byte - b'0'))
+    })
+}
+
+#[test]
+fn digits_are_appended_and_any_other_byte_is_refused() {
+    let digits = b"9876543210";
+    assert_eq!(append(5, digits), Some(59_876_543_210));
+    assert_eq!(append(0, b"99999999"), Some(99_999_999));
+    for (at, byte) in (0..digits.len()).flat_map(|at| (0..=255).map(move |byte| (at, byte))) {
+        let mut changed = *digits;
+        changed[at] = byte;
+        assert_eq!(append(0, &changed).is_some(), byte.is_ascii_digit());
     }
 }

@@ -20,7 +20,7 @@ use clock::Clock;
 use header::Header;
 use lines::Chunks;
 use names::Names;
-use repeats::{Effect, Parts, Repeats};
+use repeats::{Effect, Repeats};
 
 struct Reader {
     builder: Builder,
@@ -96,10 +96,10 @@ impl Reader {
         Ok(())
     }
 
-    /// Does what an earlier line like this one did, and tells the line's length.
+    /// Does what an earlier line like the first of `text` did, and tells the line's length.
     #[inline]
-    fn repeat(&mut self, parts: &Parts<'_>) -> Option<usize> {
-        let effect = self.repeats.find(parts)?;
+    fn repeat(&mut self, text: &str) -> Option<usize> {
+        let (parts, effect) = self.repeats.find(text)?;
         effect.apply(&mut self.builder, self.clock.ticks(parts.time).ok()?);
         Some(parts.length)
     }
@@ -113,12 +113,15 @@ impl Reader {
             while !rest.is_empty() {
                 number += 1;
                 self.builder.at_line(Some(number));
-                let parts = Parts::of(rest);
-                if let Some(length) = parts.as_ref().and_then(|parts| self.repeat(parts)) {
+                let start = rest;
+                if let Some(length) = self.repeat(start) {
                     rest = &rest[length..];
                     continue;
                 }
                 let line = lines::split(&mut rest, &mut fields);
+                if number == 1 && !line.is_ended && start.trim_end().contains('\r') {
+                    return Err(syntax("its lines end in CR alone; save it with LF or CRLF"));
+                }
                 if line.is_blank(&fields) {
                     continue;
                 }
@@ -136,8 +139,8 @@ impl Reader {
                     }
                     (false, _) => self.record(&header, &fields),
                 };
-                if let (Some(effect), Some(parts)) = (self.repeatable.take(), parts) {
-                    self.repeats.add(&parts, &fields, effect);
+                if let Some(effect) = self.repeatable.take() {
+                    self.repeats.add(start, effect);
                 }
                 match outcome {
                     Err(error) if line.is_ended => return Err(at_line(error, number)),

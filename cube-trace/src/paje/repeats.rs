@@ -10,7 +10,7 @@ use crate::{Builder, Time, TrackId, ValueId};
 
 /// Bounds on the memory for lines that may never come again.
 const MOST_LINES: usize = 1 << 18;
-const LONGEST_LINE: usize = 128;
+const LONGEST_TAIL: usize = 43;
 
 /// A record of a state or an event, without its time.
 #[derive(Clone, Copy)]
@@ -33,9 +33,10 @@ impl Effect {
     }
 }
 
-/// A whole line that starts with two plain words.
+/// A whole line that starts with a short number, a blank and a time.
 pub(super) struct Parts<'a> {
-    id: &'a [u8],
+    /// The number after a 1, since ids are matched as text and `07` is not `7`.
+    id: u32,
     pub(super) time: &'a str,
     tail: &'a [u8],
     /// With the line's end.
@@ -43,58 +44,73 @@ pub(super) struct Parts<'a> {
 }
 
 impl<'a> Parts<'a> {
-    /// Those of the first line of `text`.
+    /// Those of the first line of `text`, if its id is wanted.
     #[inline]
-    pub(super) fn of(text: &'a str) -> Option<Self> {
-        let bytes = text.as_bytes();
-        let id_end = word_end(bytes, 0);
+    fn of(text: &'a str, is_wanted: impl FnOnce(u32) -> bool) -> Option<Self> {
+        let (bytes, mut id, mut id_end) = (text.as_bytes(), 1, 0);
+        while let Some(digit @ b'0'..=b'9') = bytes.get(id_end).filter(|_| id_end < 8) {
+            (id, id_end) = (10 * id + u32::from(digit - b'0'), id_end + 1);
+        }
         let [b' ' | b'\t', b'0'..=b'9', ..] = bytes[id_end..] else { return None };
+        if id_end == 0 || !is_wanted(id) {
+            return None;
+        }
         let time_end = word_end(bytes, id_end + 1);
         let end = time_end + memchr::memchr(b'\n', &bytes[time_end..])?;
-        let (id, time, tail) =
-            (&bytes[..id_end], &text[id_end + 1..time_end], &bytes[time_end..end]);
+        let (time, tail) = (&text[id_end + 1..time_end], &bytes[time_end..end]);
         Some(Self { id, time, tail, length: end + 1 })
     }
 }
 
+/// It fills one line of the processor's cache.
+#[repr(align(64))]
 struct Known {
-    /// The id, then the tail, which starts with what no id has.
-    text: Box<[u8]>,
-    hash: u64,
+    id: u32,
+    tail: [u8; LONGEST_TAIL],
+    tail_length: u8,
     effect: Effect,
+}
+
+impl Known {
+    #[inline]
+    fn key(&self) -> (u32, &[u8]) {
+        (self.id, &self.tail[..self.tail_length.into()])
+    }
 }
 
 #[derive(Default)]
 pub(super) struct Repeats {
     lines: HashTable<Known>,
     hasher: DefaultHashBuilder,
+    /// A bit for each class of ids that has a line here, which spares the others the search.
+    classes: u64,
+}
+
+/// Ids that count up from any start fall into different classes.
+#[inline]
+fn class(id: u32) -> u64 {
+    1 << (id % 61)
 }
 
 impl Repeats {
+    /// The parts of the first line of `text` and what it does, if it is known.
     #[inline]
-    fn hash(&self, parts: &Parts<'_>) -> u64 {
-        let id = parts.id.iter().fold(0_u64, |sum, &byte| sum.rotate_left(8) ^ u64::from(byte));
-        self.hasher.hash_one((id, parts.tail))
+    pub(super) fn find<'a>(&self, text: &'a str) -> Option<(Parts<'a>, Effect)> {
+        let parts = Parts::of(text, |id| self.classes & class(id) != 0)?;
+        let key = (parts.id, parts.tail);
+        let known = self.lines.find(self.hasher.hash_one(key), |known| known.key() == key)?;
+        Some((parts, known.effect))
     }
 
-    #[inline]
-    pub(super) fn find(&self, parts: &Parts<'_>) -> Option<Effect> {
-        let is_same = |known: &Known| {
-            let Some((id, tail)) = known.text.split_at_checked(parts.id.len()) else {
-                return false;
-            };
-            id.iter().eq(parts.id) && tail == parts.tail
-        };
-        self.lines.find(self.hash(parts), is_same).map(|known| known.effect)
-    }
-
-    /// Notes what a line that [`find`](Self::find) did not know has done.
-    pub(super) fn add(&mut self, parts: &Parts<'_>, fields: &[&str], effect: Effect) {
-        // Quotes or a leading blank would make the words something other than the fields.
-        let is_plain = fields[0].as_bytes() == parts.id && fields[1] == parts.time;
-        if is_plain && self.lines.len() < MOST_LINES && parts.length <= LONGEST_LINE {
-            let (text, hash) = ([parts.id, parts.tail].concat().into(), self.hash(parts));
-            self.lines.insert_unique(hash, Known { text, hash, effect }, |known| known.hash);
+    /// Notes what the first line of `text` has done, which [`find`](Self::find) did not know.
+    pub(super) fn add(&mut self, text: &str, effect: Effect) {
+        let Self { lines, hasher, classes } = self;
+        let Some(Parts { id, tail, .. }) = Parts::of(text, |_| true) else { return };
+        if lines.len() < MOST_LINES && tail.len() <= LONGEST_TAIL {
+            let mut known = Known { id, tail: [0; _], tail_length: tail.len() as u8, effect };
+            known.tail[..tail.len()].copy_from_slice(tail);
+            lines.insert_unique(hasher.hash_one((id, tail)), known, |it| hasher.hash_one(it.key()));
+            *classes |= class(id);
         }
     }
 
