@@ -11,7 +11,7 @@ bench-client: setup stage
 	mkdir -p $(BENCH_DIR)
 
 bench: bench-client
-	status=0; for suite in compare explorer timers; do \
+	status=0; for suite in compare explorer timers traces; do \
 		$(BENCH) bench/$$suite.py $(JOBS) || status=1; \
 	done; exit $$status
 
