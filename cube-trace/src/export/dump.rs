@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::io::{self, Write};
 
-use crate::{Container, ContainerId, Content, Time, Trace, TrackId};
+use crate::{Container, ContainerId, Content, Role, Time, Trace, TrackId};
 
 /// Writes a trace in the layout of `pj_dump`: containers depth first, each before its entities.
 #[derive(Clone, Copy, Debug)]
@@ -39,7 +39,7 @@ impl Dump {
     /// Writes all of `trace`, with times in seconds. `out` should have a buffer.
     pub fn write(self, trace: &Trace, out: &mut dyn Write) -> io::Result<()> {
         for (id, _) in trace.preorder() {
-            self.container(trace, &trace[id], out)?;
+            self.container(trace, id, out)?;
             for &track in trace[id].tracks() {
                 self.track(trace, track, out)?;
             }
@@ -47,31 +47,21 @@ impl Dump {
         Ok(())
     }
 
-    fn container(
-        self,
-        trace: &Trace,
-        container: &Container,
-        out: &mut dyn Write,
-    ) -> io::Result<()> {
-        let Container { start, end, .. } = *container;
-        write!(
-            out,
-            "Container, {}, {}",
-            Text(&trace[container.parent].name),
-            Text(&trace[container.type_id].name)
-        )?;
+    fn container(self, trace: &Trace, id: ContainerId, out: &mut dyn Write) -> io::Result<()> {
+        let container @ &Container { start, end, parent, type_id, .. } = &trace[id];
+        write!(out, "Container, {}, {}", full_name(trace, parent), Text(&trace[type_id].name))?;
         for ticks in [start, end, end - start] {
             let digits = format!("{:.*}", self.decimals, trace.seconds(ticks));
             let short = digits.trim_end_matches('0').trim_end_matches('.');
             write!(out, ", {}", if self.decimals > 0 { short } else { &digits })?;
         }
-        write!(out, ", {}", Text(&container.name))?;
+        write!(out, ", {}", full_name(trace, id))?;
         self.end_line(container.fields.iter().map(|(name, value)| (&**name, &**value)), out)
     }
 
     fn track(self, trace: &Trace, id: TrackId, out: &mut dyn Write) -> io::Result<()> {
         let (track, decimals) = (&trace[id], self.decimals);
-        let name = |id: ContainerId| Text(&trace[id].name);
+        let name = |id: ContainerId| full_name(trace, id);
         let place = format!("{}, {}", name(track.container), Text(&trace[track.type_id].name));
         let span = |start: Time, end: Time| {
             let [start, end, length] = [start, end, end - start].map(|ticks| trace.seconds(ticks));
@@ -100,7 +90,12 @@ impl Dump {
                 let (span, value) = (span(link.start, link.end), Text(&trace[link.value].name));
                 let (from, to, key) = (name(link.from), name(link.to), Text(trace.key(link)));
                 write!(out, "Link, {place}, {span}, {value}, {from}, {to}, {key}")?;
-                self.end_line(trace.fields(id, link.record()), out)
+                // In Pajé the size is one of the fields.
+                let mut fields = trace.fields(id, link.record()).peekable();
+                if self.has_extra_fields && link.bytes > 0 && fields.peek().is_none() {
+                    write!(out, ", {}", link.bytes)?;
+                }
+                self.end_line(fields, out)
             }),
         }
     }
@@ -115,6 +110,17 @@ impl Dump {
         }
         writeln!(out)
     }
+}
+
+/// The threads of OTF2 have the same names in every process, so they get that of theirs in front.
+fn full_name(trace: &Trace, id: ContainerId) -> impl Display {
+    let Container { name, role, parent, .. } = &trace[id];
+    fmt::from_fn(move |f| match role {
+        Role::Thread | Role::Stream | Role::Metric => {
+            write!(f, "{}/{}", Text(&trace[*parent].name), Text(name))
+        }
+        _ => Text(name).fmt(f),
+    })
 }
 
 /// A name that stays on its line.

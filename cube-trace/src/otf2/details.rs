@@ -87,7 +87,8 @@ pub(super) fn collective(
     let mut details = vec![("Operation".into(), codes::COLLECTIVES.get(fields.byte()?).into())];
     let (communicator, root) = (local.id(Table::Communicator, fields)?, fields.u32()?);
     if communicator != UNDEFINED {
-        details.push(("Communicator".into(), global.communicators.name(communicator)?.into()));
+        let name = global.strings.counted(global.communicators.name(communicator)?)?;
+        details.push(("Communicator".into(), name));
     }
     details.extend((root < RANKS_END).then(|| ("Root".into(), root.to_string())));
     for name in ["Sent", "Received"] {

@@ -50,9 +50,17 @@ impl Strings {
     }
 
     pub(super) fn copy(&self, id: u32) -> Result<String> {
-        let text = if id == UNDEFINED { "" } else { defined(&self.texts, "string", id)? };
-        self.copied_bytes.set(self.copied_bytes.get() + text.len() as u64);
-        cube_format::limits::check(self.copied_bytes.get(), MOST_COPIED_BYTES, "bytes of names")?;
+        self.counted(if id == UNDEFINED { "" } else { defined(&self.texts, "string", id)? })
+    }
+
+    /// A copy that counts towards the limit, as far as it is longer than names usually are.
+    pub(super) fn counted(&self, text: &str) -> Result<String> {
+        self.copied_bytes.set(self.copied_bytes.get() + text.len().saturating_sub(256) as u64);
+        cube_format::limits::check(
+            self.copied_bytes.get(),
+            MOST_COPIED_BYTES,
+            "bytes in long names",
+        )?;
         Ok(text.to_owned())
     }
 }

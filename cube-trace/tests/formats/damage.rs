@@ -69,7 +69,7 @@ fn a_location_without_one_of_its_files_is_left_out() {
         let mut files = calls();
         files.0.remove(Path::new(file));
         let trace = open(&files).unwrap();
-        assert_eq!(lines(&trace, "State"), ["T1, Region, 0, 99, 99, 0, main"]);
+        assert_eq!(lines(&trace, "State"), ["Rank 1/T1, Region, 0, 99, 99, 0, main"]);
         assert!(warnings(&trace)[0].contains(&format!("cannot be read ({file}")));
     }
 }
@@ -127,6 +127,14 @@ fn a_malformed_paje_line_is_named_by_its_number() {
     for line in ["7 4 a", "7 four a F", "7 4 nobody F", "7 4 a M", "77 4 a F", "6 4 a F \"open"] {
         let error = read_paje(SAMPLE.replace("7 4 a F", line)).unwrap_err().to_string();
         assert!(error.starts_with(&format!("run.paje: line {number}: ")), "{error}");
+    }
+}
+
+#[test]
+fn lines_that_end_in_cr_alone_are_refused_with_the_cause() {
+    for start in ["", "# a comment\n"] {
+        let error = read_paje(format!("{start}{SAMPLE}").replace('\n', "\r")).unwrap_err();
+        assert!(error.to_string().contains("CR alone"), "{error}");
     }
 }
 

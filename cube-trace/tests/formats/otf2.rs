@@ -44,16 +44,16 @@ fn mapped(archive: &mut Archive) {
 fn ids_are_mapped_by_list_or_by_pairs_and_others_stay() {
     let trace = read(mapped);
     let expected = [
-        "T1, Region, 0, 3, 3, 0, c",
-        "T1, Region, 1, 2, 1, 1, b",
-        "T2, Region, 0, 3, 3, 0, main",
-        "T2, Region, 1, 2, 1, 1, a",
+        "Rank 1/T1, Region, 0, 3, 3, 0, c",
+        "Rank 1/T1, Region, 1, 2, 1, 1, b",
+        "Rank 2/T2, Region, 0, 3, 3, 0, main",
+        "Rank 2/T2, Region, 1, 2, 1, 1, a",
     ];
     assert_eq!(lines(&trace, "State"), expected);
     let expected = [
         "0, node, 0, 3, 3, host",
         "host, Process, 0, 3, 3, Rank 0",
-        "Rank 0, Thread, 0, 3, 3, T0, 0",
+        "Rank 0, Thread, 0, 3, 3, Rank 0/T0, 0",
     ];
     assert_eq!(lines(&trace, "Container")[1..4], expected);
 }
@@ -69,7 +69,8 @@ fn clocks_are_corrected_between_and_beyond_their_offsets() {
             &[(50, ENTER, &[0]), (175, ENTER, &[1]), (253, LEAVE, &[1]), (400, LEAVE, &[0])],
         );
     });
-    let expected = ["T0, Region, 30, 390, 360, 0, main", "T0, Region, 180, 258, 78, 1, a"];
+    let expected =
+        ["Rank 0/T0, Region, 30, 390, 360, 0, main", "Rank 0/T0, Region, 180, 258, 78, 1, a"];
     assert_eq!(lines(&trace, "State"), expected);
 }
 
@@ -113,9 +114,12 @@ fn workers_continue_the_call_path_of_their_fork() {
     let trace = read(teams);
     assert_eq!(
         lines(&trace, "State")[4..],
-        ["T10, Region, 1, 3, 2, 0, c", "T10, Region, 11, 14, 3, 0, c"]
+        ["Rank 0/T10, Region, 1, 3, 2, 0, c", "Rank 0/T10, Region, 11, 14, 3, 0, c"]
     );
-    assert_eq!(lines(&trace, "Event"), ["T0, Event, 0, Fork, 2", "T0, Event, 10, Fork, 2"]);
+    assert_eq!(
+        lines(&trace, "Event"),
+        ["Rank 0/T0, Event, 0, Fork, 2", "Rank 0/T0, Event, 10, Fork, 2"]
+    );
     let times = by_path(&whole_profile(&trace), "time", Flavour::Exclusive);
     let times: Vec<_> = times.iter().map(|(path, row)| (path.as_str(), row[0], row[1])).collect();
     assert_eq!(times, [("a", 4.0, 0.0), ("a/c", 1.0, 2.0), ("b", 4.0, 0.0), ("b/c", 1.0, 3.0)]);
@@ -148,16 +152,14 @@ fn messages(archive: &mut Archive) {
 fn messages_pair_as_mpi_pairs_them() {
     let trace = read(messages);
     let expected = [
-        "0, Message, 2, 5, 3, world, T0, T1, tag 5",
-        "0, Message, 3, 4, 1, world, T0, T1, tag 5",
-        "0, Message, 6, 7, 1, reversed, T10, T2, tag 5",
-        "0, Message, 8, 9, 1, self, T2, T2, tag 0",
-        "0, Message, 10, 11, 1, inter, T2, T1, tag 1",
-        "0, Message, 12, 13, 1, Communicator 4, T1, T2, tag 2",
+        "0, Message, 2, 5, 3, world, Rank 0/T0, Rank 1/T1, tag 5, 100",
+        "0, Message, 3, 4, 1, world, Rank 0/T0, Rank 1/T1, tag 5, 200",
+        "0, Message, 6, 7, 1, reversed, Rank 0/T10, Rank 2/T2, tag 5, 300",
+        "0, Message, 8, 9, 1, self, Rank 2/T2, Rank 2/T2, tag 0, 400",
+        "0, Message, 10, 11, 1, inter, Rank 2/T2, Rank 1/T1, tag 1, 500",
+        "0, Message, 12, 13, 1, Communicator 4, Rank 1/T1, Rank 2/T2, tag 2, 600",
     ];
     assert_eq!(lines(&trace, "Link"), expected);
-    let cube_trace::Content::Links(links) = &trace.tracks()[0].content else { panic!() };
-    assert!(links.all().iter().map(|link| link.bytes).eq([100, 200, 300, 400, 500, 600]));
 }
 
 fn metrics(archive: &mut Archive) {
@@ -187,13 +189,13 @@ fn metrics(archive: &mut Archive) {
 #[test]
 fn counters_become_rates_and_gauges_are_scaled() {
     let expected = [
-        "T0, read per second, 0, 2, 2, 5",
-        "T0, read per second, 2, 6, 4, 1",
-        "T0, heap, 0, 2, 2, 1024",
-        "T0, heap, 2, 6, 4, -2048",
-        "T0, heap, 6, 6, 0, 3072",
-        "T0, load, 0, 2, 2, 5",
-        "T0, load, 2, 6, 4, 7",
+        "Rank 0/T0, read per second, 0, 2, 2, 5",
+        "Rank 0/T0, read per second, 2, 6, 4, 1",
+        "Rank 0/T0, heap, 0, 2, 2, 1024",
+        "Rank 0/T0, heap, 2, 6, 4, -2048",
+        "Rank 0/T0, heap, 6, 6, 0, 3072",
+        "Rank 0/T0, load, 0, 2, 2, 5",
+        "Rank 0/T0, load, 2, 6, 4, 7",
     ];
     assert_eq!(lines(&read(metrics), "Variable"), expected);
 }
@@ -222,11 +224,11 @@ fn details(archive: &mut Archive) {
 #[test]
 fn states_carry_their_details_and_show_the_measurement_itself() {
     let expected = [
-        "T0, Region, 0, 9, 9, 0, solver",
-        "T0, Region, 1, 6, 5, 1, a, 64, size, -3",
-        "T0, Region, 2, 5, 3, 2, b, bcast, world, 2, 0, 8",
-        "T0, Region, 2, 4, 2, 3, TRACE BUFFER FLUSH",
-        "T0, Region, 7, 8, 1, 1, MEASUREMENT OFF",
+        "Rank 0/T0, Region, 0, 9, 9, 0, solver",
+        "Rank 0/T0, Region, 1, 6, 5, 1, a, 64, size, -3",
+        "Rank 0/T0, Region, 2, 5, 3, 2, b, bcast, world, 2, 0, 8",
+        "Rank 0/T0, Region, 2, 4, 2, 3, TRACE BUFFER FLUSH",
+        "Rank 0/T0, Region, 7, 8, 1, 1, MEASUREMENT OFF",
     ];
     assert_eq!(lines(&read(details), "State"), expected);
 }
@@ -243,10 +245,10 @@ fn samples(archive: &mut Archive) {
 #[test]
 fn calling_contexts_become_states() {
     let expected = [
-        "T12, Region, 0, 6, 6, 0, main",
-        "T12, Region, 0, 3, 3, 1, a",
-        "T12, Region, 0, 2, 2, 2, b",
-        "T12, Region, 3, 5, 2, 1, c",
+        "Rank 2/T12, Region, 0, 6, 6, 0, main",
+        "Rank 2/T12, Region, 0, 3, 3, 1, a",
+        "Rank 2/T12, Region, 0, 2, 2, 2, b",
+        "Rank 2/T12, Region, 3, 5, 2, 1, c",
     ];
     assert_eq!(lines(&read(samples), "State"), expected);
 }
@@ -260,7 +262,7 @@ fn unknown_records_and_fields_are_skipped_by_their_length() {
     archive.events(0, &[(2, LEAVE, &[0])]);
     archive.events(1, &[(2, RECV, &[0, 0, 0, 8])]);
     let trace = open(&archive.files()).unwrap();
-    assert_eq!(lines(&trace, "State"), ["T0, Region, 0, 2, 2, 0, main"]);
+    assert_eq!(lines(&trace, "State"), ["Rank 0/T0, Region, 0, 2, 2, 0, main"]);
     assert_eq!(lines(&trace, "Link").len(), 1);
     assert_eq!(warnings(&trace), ["a record is of an unknown kind (event 200); it is skipped"]);
 }

@@ -1,0 +1,2 @@
+lint::
+	clang-format --dry-run -Werror cube-trace/tests/formats/programs/*.c
