@@ -10,8 +10,8 @@ bench-client: setup stage
 	$(CARGO) build --locked --release -p cube-bench
 	mkdir -p $(BENCH_DIR)
 
-bench: bench-client
-	status=0; for suite in compare explorer timers traces; do \
+bench: bench-client python
+	status=0; for suite in compare explorer python timers traces; do \
 		$(BENCH) bench/$$suite.py $(JOBS) || status=1; \
 	done; exit $$status
 
