@@ -164,11 +164,13 @@ impl Timers {
     }
 
     /// Begins a region inside the calling thread's current one. Recursion nests.
+    #[inline]
     pub fn begin(&self, region: Region) -> Result<(), Misuse> {
         with_recorder(&self.0, |recorder| recorder.begin(&self.0, region))
     }
 
     /// Ends the calling thread's current region.
+    #[inline]
     pub fn end(&self, region: Region) -> Result<(), Misuse> {
         with_recorder(&self.0, |recorder| recorder.end(&self.0, region))
     }

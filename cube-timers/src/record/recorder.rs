@@ -30,6 +30,8 @@ pub(crate) struct Recorder {
     forks: u64,
     paths: Vec<Path>,
     callees: HashMap<u64, u32>,
+    /// The entry of `callees` that was used last. Overhead matters most in an innermost loop.
+    last_callee: (u64, u32),
     current: Place,
     /// Open regions in the current one that are not measured, whose ends are to be ignored.
     unrecorded: u64,
@@ -43,7 +45,7 @@ pub(crate) struct Recorder {
     is_plain: bool,
 }
 
-/// One word, which is quicker to hash than two.
+/// One word, which is quicker to hash than two. It is never 0.
 #[inline(always)]
 fn key(place: Place, region: Region) -> u64 {
     let place = match place {
@@ -66,6 +68,7 @@ impl Recorder {
             forks: lock::forks(),
             paths: Vec::new(),
             callees: HashMap::new(),
+            last_callee: (0, 0),
             current: Place::Root,
             unrecorded: 0,
             families: HashMap::new(),
@@ -189,11 +192,16 @@ impl Recorder {
 
     #[inline(always)]
     fn path(&mut self, shared: &Shared, place: Place, region: Region) -> Result<u32, Misuse> {
-        match self.callees.get(&key(place, region)) {
-            Some(&at) => Ok(at),
-            None if self.paths.len() < MOST_PATHS => Ok(self.add_path(place, region)),
-            None => Err(shared.misuse.note(Misuse::TooManyPaths, Some(region))),
+        let key = key(place, region);
+        if key != self.last_callee.0 {
+            let at = match self.callees.get(&key) {
+                Some(&at) => at,
+                None if self.paths.len() < MOST_PATHS => self.add_path(place, region),
+                None => return Err(shared.misuse.note(Misuse::TooManyPaths, Some(region))),
+            };
+            self.last_callee = (key, at);
         }
+        Ok(self.last_callee.1)
     }
 
     #[cold]
