@@ -53,7 +53,7 @@ pub use reshape::{
 pub use save::{save, save_with_progress};
 pub use union::{SystemShape, Union};
 
-use cuber::{CnodeId, Definitions, Error, ErrorKind, LocationId};
+use cuber::{CnodeId, Definitions, Error, ErrorKind};
 
 /// A call path as the names of its regions from the root down, joined by `/`.
 ///
@@ -69,12 +69,6 @@ pub fn path_name(definitions: &Definitions, cnode: CnodeId) -> String {
     }
     names.reverse();
     names.join("/")
-}
-
-/// Whether a location or its rank is marked as one that takes no part, as [`part`] does.
-fn is_void_location(definitions: &Definitions, id: LocationId) -> bool {
-    let names = [definitions.location(id).name, definitions.group(definitions.group_of(id)).name];
-    names.iter().any(|name| name.contains("VOID"))
 }
 
 fn invalid(message: impl Into<String>) -> Error {

@@ -82,13 +82,13 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(file) = &self.0.file {
-            write!(f, "{}: ", file.display())?;
-        }
+        let file = self.0.file.as_ref().map(|file| format!("{}: ", file.display()));
         // Messages quote names from reports, which must not steer a terminal or break the line.
-        self.0.message.chars().try_for_each(|c| match c.is_control() {
-            true => write!(f, "{}", c.escape_default()),
-            false => write!(f, "{c}"),
+        file.unwrap_or_default().chars().chain(self.0.message.chars()).try_for_each(|c| {
+            match c.is_control() {
+                true => write!(f, "{}", c.escape_default()),
+                false => write!(f, "{c}"),
+            }
         })
     }
 }
@@ -106,5 +106,16 @@ impl From<io::Error> for Error {
             }
             kind => Self::new(ErrorKind::Io(kind), error.to_string()),
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn prints_one_line_whatever_the_names_hold() {
+        let error = Error::invalid("no metric 'a\u{1b}[2J'").in_file("two\nlines.cubex");
+        assert_eq!(error.to_string(), r"two\nlines.cubex: no metric 'a\u{1b}[2J'");
     }
 }

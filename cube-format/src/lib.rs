@@ -1,43 +1,45 @@
 //! The `.cubex` format, on bytes and streams.
 //!
 //! A report holds values over metrics × call paths × locations. [`Definitions`] describes the
-//! three axes and [`Values`] holds typed rows. The modules give the layout on disk. To write or
-//! read whole reports, use the crates `cubew` and `cuber`, which re-export the model.
+//! three axes and [`Values`] holds typed rows. To write or read reports, use the crates `cubew` and
+//! `cuber`, which re-export this model. The hidden modules give them the layout on disk.
 //!
 //! ```
-//! use cube_format::{Cnode, Definitions, Metric, MetricKind, Region, ValueType, anchor};
+//! use cube_format::{Cnode, Definitions, Metric, MetricKind, Region, ValueType};
 //!
 //! let mut definitions = Definitions::new();
 //! definitions.add_metric(Metric::new("time", ValueType::Double, MetricKind::Inclusive), None);
 //! let main = definitions.add_region(Region::new("main"));
 //! let root = definitions.add_cnode(Cnode::new(main), None);
 //!
-//! let mut xml = Vec::new();
-//! anchor::write(&definitions, &mut xml)?;
-//! let read_back = anchor::read(&xml[..])?.definitions;
-//! assert_eq!(read_back.cnode_name(root), "main");
-//! # Ok::<(), cube_format::Error>(())
+//! assert_eq!(definitions.cnode_name(root), "main");
 //! ```
 
 #![forbid(unsafe_code)]
 
+#[doc(hidden)]
 pub mod anchor;
+#[doc(hidden)]
 pub mod container;
+#[doc(hidden)]
 pub mod data;
 mod definitions;
 mod deflate;
 mod error;
 mod gunzip;
+#[doc(hidden)]
 pub mod index;
 pub mod limits;
 mod source;
 mod values;
 
 pub use error::{Error, ErrorKind, Result};
+#[doc(hidden)]
 pub use gunzip::Gunzip;
 pub use model::*;
-pub use source::{ByteSource, RangeReader};
-pub use values::ByteOrder;
+pub use source::ByteSource;
+#[doc(hidden)]
+pub use {source::RangeReader, values::ByteOrder};
 
 /// The types that describe a report and its values, for a glob import.
 pub mod model {

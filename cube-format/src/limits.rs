@@ -24,6 +24,7 @@ pub const ROW_BYTES: u64 = 1 << 31;
 pub const UNPACKED_BYTES: u64 = 1 << 31;
 
 /// Fails if `count` of `what` is more than `limit`.
+#[doc(hidden)]
 pub fn check(count: u64, limit: u64, what: &str) -> Result<()> {
     if count > limit {
         return Err(Error::new(ErrorKind::Limit, format!("more than the limit of {limit} {what}")));

@@ -1,6 +1,6 @@
 //! CubePL, the language of derived metrics in Cube reports.
 //!
-//! To use derived metrics, use the crate `cuber`. This crate is the language alone: it sees a
+//! To use derived metrics, use the crate `cuber`; this one is internal to it. It sees a
 //! report through [`Facts`] and the point of evaluation through [`Scope`], and touches nothing else.
 //!
 //! ```
@@ -28,6 +28,7 @@
 //! ```
 
 #![forbid(unsafe_code)]
+#![doc(hidden)]
 
 mod compile;
 mod error;

@@ -48,6 +48,7 @@ pub use engine::{CallTreeValues, FlatProfile, SystemTreeValues};
 pub use open::{Clusters, OpenOptions, Tasks};
 pub use query::{Calls, Flavour, MetricChoice, Places};
 pub use report::Report;
+#[doc(hidden)]
 pub use sources::{Piece, RowSink, RowSource};
 
 fn invalid(message: impl Into<String>) -> Error {

@@ -36,6 +36,7 @@ impl Report {
     }
 
     /// Gives this report, in memory, the member that another has under `name`, if any.
+    #[doc(hidden)]
     pub fn adopt_member(&mut self, from: &Self, name: &str) {
         self.members.extend(from.members.get(name).map(|member| (name.to_owned(), member.clone())));
     }

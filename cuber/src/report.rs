@@ -44,6 +44,7 @@ impl Report {
     /// A report whose rows come from the caller, such as a combination of other reports.
     ///
     /// Its derived metrics are evaluated like those of a file, so their init expressions run now.
+    #[doc(hidden)]
     pub fn from_source(
         name: impl AsRef<Path>,
         definitions: Definitions,

@@ -19,6 +19,7 @@ impl Report {
     }
 
     /// False if many of a metric's [`stored_cnodes`](Self::stored_cnodes) may prove to be neutral.
+    #[doc(hidden)]
     pub fn knows_rows(&self, metric: MetricId) -> bool {
         metric.index() < self.definitions.metrics().len()
             && !self.is_derived(metric)
@@ -39,7 +40,7 @@ impl Report {
         if let Some(streamed) = self.source.stream(metric, &mut emit) {
             return streamed;
         }
-        let width = self.definitions.locations().len();
+        let width = self.width();
         let cnodes = self.stored_cnodes(metric)?;
         let blocks: Vec<_> = cnodes.chunks(self.block_len(metric)).collect();
         let read = |cnodes: &&[CnodeId]| self.stored_rows(metric, cnodes);

@@ -35,6 +35,17 @@ pub(crate) fn destination(path: &Path) -> io::Result<PathBuf> {
     Ok(existing)
 }
 
+/// Lets `fill` write a file that appears whole or not at all, so `path` may be one that is being read.
+pub fn write_whole<E: From<io::Error>>(
+    path: &Path,
+    fill: impl FnOnce(&mut File) -> Result<(), E>,
+) -> Result<(), E> {
+    let destination = destination(path)?;
+    let mut temporary = TemporaryFile::beside(&destination)?;
+    fill(&mut temporary.file)?;
+    Ok(temporary.persist(&destination, true)?)
+}
+
 impl TemporaryFile {
     /// Creates a hidden file in the folder of `destination`.
     pub(crate) fn beside(destination: &Path) -> io::Result<Self> {

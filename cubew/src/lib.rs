@@ -46,6 +46,8 @@ mod writer;
 
 pub use cube_format::model::*;
 pub use cube_format::{Error, ErrorKind, Result};
+#[doc(hidden)]
+pub use file::write_whole;
 pub use metric::Rows;
 pub use options::Options;
 pub use reserved::ReservedRows;

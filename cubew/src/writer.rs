@@ -129,6 +129,7 @@ impl Writer {
     }
 
     /// The metric that was begun last, unless it has ended.
+    #[doc(hidden)]
     pub fn open_metric(&mut self) -> Option<MetricWriter<'_>> {
         let id = self.open.as_ref()?.id;
         Some(MetricWriter { writer: self, id })
@@ -153,6 +154,7 @@ impl Writer {
     }
 
     /// Like [`finish`](Self::finish), but the definitions stay at hand. Further writes fail.
+    #[doc(hidden)]
     pub fn close(&mut self) -> Result<()> {
         self.end_metric()?;
         let closed = self.refuse("the report is already closed".into());
@@ -165,6 +167,7 @@ impl Writer {
     }
 
     /// The definitions. Unless the report was closed, it is given up.
+    #[doc(hidden)]
     pub fn into_definitions(self) -> Definitions {
         self.definitions
     }
@@ -251,11 +254,13 @@ impl MetricWriter<'_> {
 
     /// Whether the row of a call path was announced.
     #[inline]
+    #[doc(hidden)]
     pub fn accepts(&self, cnode: CnodeId) -> bool {
         self.slot(cnode).is_some()
     }
 
     /// Whether the row of a call path has been written.
+    #[doc(hidden)]
     pub fn is_written(&self, cnode: CnodeId) -> bool {
         self.slot(cnode).is_some_and(|(open, slot)| open.is_written(slot))
     }

@@ -13,7 +13,6 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use super::cube3_system::write_system;
-use super::whole_file::write_whole;
 use crate::signed::{needs_sign, with_signs};
 
 /// These describe the anchor of a `.cubex`.
@@ -84,7 +83,7 @@ pub fn save_as_cube3(
         write_values(report, &mut out, &mut progress)?;
         Ok(out.flush()?)
     };
-    let written: Result<()> = write_whole(path.as_ref(), |file| {
+    let written: Result<()> = cubew::write_whole(path.as_ref(), |file| {
         if !gzip {
             return write(file);
         }

@@ -6,7 +6,6 @@
 mod cube3;
 mod cube3_system;
 mod tau;
-pub(crate) mod whole_file;
 
 pub use cube3::{cube3_losses, save_as_cube3};
 pub use tau::{TauImport, is_tau_folder, read_tau};

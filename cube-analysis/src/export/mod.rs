@@ -23,7 +23,6 @@ mod table;
 
 #[cfg(feature = "parquet")]
 pub use self::parquet::save_as_parquet;
-pub use crate::convert::whole_file::write_whole;
 pub use column::{Column, adds_up, plain_numbers};
 pub use folded::write_folded;
 pub use runs::Runs;

@@ -15,7 +15,7 @@ use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
 use parquet::schema::types::Type;
 
-use super::{Column, Labels, Runs, Shape, Table, write_whole};
+use super::{Column, Labels, Runs, Shape, Table};
 
 type RowGroup<'a, 'f> = SerializedRowGroupWriter<'a, &'f mut File>;
 
@@ -29,7 +29,7 @@ pub fn save_as_parquet(
     path: impl AsRef<Path>,
     mut progress: impl FnMut(f64),
 ) -> Result<()> {
-    let written: Result<()> = write_whole(path.as_ref(), |file| {
+    let written: Result<()> = cubew::write_whole(path.as_ref(), |file| {
         let schema = schema(columns, shape).map_err(failure)?;
         let mut writer = SerializedFileWriter::new(file, schema, properties()).map_err(failure)?;
         for (run, name) in runs.names().iter().enumerate() {

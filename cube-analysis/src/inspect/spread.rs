@@ -2,8 +2,6 @@
 
 use cuber::{Calls, LocationId, MetricId, Places, Report, Result, Value};
 
-use crate::is_void_location;
-
 /// How values are distributed. What needs more values than there are is NaN.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -41,7 +39,7 @@ impl Spread {
     /// or maximum has no value.
     pub fn over_locations(report: &Report, metric: MetricId, calls: Calls<'_>) -> Result<Self> {
         let definitions = report.definitions();
-        let active = definitions.locations().filter(|&id| !is_void_location(definitions, id));
+        let active = definitions.locations().filter(|&id| !definitions.is_void_location(id));
         Self::over(report, metric, calls, &active.collect::<Vec<_>>())
     }
 

@@ -25,7 +25,7 @@ use figure::{Amount, efficiency, quantity, ratio};
 pub use figure::{Figure, Need};
 use times::{COUNTERS, Times};
 
-use crate::{invalid, is_void_location};
+use crate::invalid;
 
 const INSTRUCTIONS: usize = 0;
 const CYCLES: usize = 1;
@@ -80,7 +80,7 @@ impl Run {
         let measured = times::measure(report, tops)?;
         let threads_of = |group| {
             let locations =
-                definitions.locations_of(group).filter(|&id| !is_void_location(definitions, id));
+                definitions.locations_of(group).filter(|&id| !definitions.is_void_location(id));
             let threads =
                 locations.filter(|&id| definitions.location(id).kind == LocationKind::Thread);
             threads.map(|id| measured.by_location[id.index()]).collect::<Vec<_>>()

@@ -49,7 +49,7 @@ pub(super) fn fill(plan: &mut Plan, report: &Arc<Report>) -> Result<bool> {
         return Err(crate::invalid(cause).in_file(report.path()));
     };
     let Some(whole) = active(definitions, "imbalance") else { return Ok(false) };
-    let groups = definitions.groups().filter(|&id| !definitions.group(id).name.contains("VOID"));
+    let groups = definitions.groups().filter(|&id| !definitions.group(id).is_void());
     let groups = groups.filter(|&id| definitions.group(id).kind == GroupKind::Process);
     let locations = groups.clone().flat_map(|group| definitions.locations_of(group));
     let locations = locations.filter(|&id| definitions.location(id).kind == LocationKind::Thread);

@@ -65,7 +65,7 @@ impl Output {
         print: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
         let mut printed = Ok(());
-        let written = cube_analysis::export::write_whole(path, |file| {
+        let written = cubew::write_whole(path, |file| {
             let mut out = Self::new(file.try_clone()?, path.display().to_string());
             printed = print(&mut out).and_then(|()| out.finish());
             if printed.is_ok() { Ok(()) } else { Err(io::Error::from(io::ErrorKind::Other)) }

@@ -62,13 +62,7 @@ impl Model {
     pub(crate) fn void_locations(&self) -> &[LocationId] {
         self.void.get_or_init(|| {
             let definitions = self.definitions();
-            let names = |id| {
-                [definitions.location(id).name, definitions.group(definitions.group_of(id)).name]
-            };
-            definitions
-                .locations()
-                .filter(|&id| names(id).iter().any(|name| name.contains("VOID")))
-                .collect()
+            definitions.locations().filter(|&id| definitions.is_void_location(id)).collect()
         })
     }
 

@@ -1,7 +1,7 @@
 //! The tar archive that holds a report's members.
 //!
 //! Real reports break tar's rules on checksums, sizes and padding, so no tar library reads them
-//! all. What [`header`] and [`padding`] produce is valid both for GNU tar and for CubeLib.
+//! all. What `header` and `padding` produce is valid both for GNU tar and for CubeLib.
 
 mod header;
 mod scan;

@@ -200,6 +200,7 @@ impl Definitions {
     /// The number that the metric has in the anchor and in the names of its members.
     ///
     /// It is the id's number, except in a report whose anchor skips some.
+    #[doc(hidden)]
     pub fn metric_number(&self, id: MetricId) -> u64 {
         self.metric_numbers[id.index()]
     }

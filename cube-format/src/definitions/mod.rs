@@ -90,6 +90,7 @@ impl Definitions {
     }
 
     /// Fails if these definitions are past one of the [`limits`].
+    #[doc(hidden)]
     pub fn check_limits(&self) -> Result<()> {
         limits::check(self.metrics.len() as u64, limits::METRICS as u64, "metrics")?;
         for (count, what) in [

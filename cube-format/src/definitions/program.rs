@@ -222,6 +222,7 @@ impl Definitions {
     }
 
     /// Adds a copy of a call path of other definitions, with its parameters and attributes.
+    #[doc(hidden)]
     pub fn copy_cnode(
         &mut self,
         from: &Self,
@@ -238,17 +239,20 @@ impl Definitions {
     }
 
     /// Makes roots of those children of `parent` that `detach` picks. All ids stay.
+    #[doc(hidden)]
     pub fn detach_cnodes(&mut self, parent: CnodeId, detach: impl FnMut(CnodeId) -> bool) {
         self.calls.tree.detach_children(parent, detach);
     }
 
     /// Removes the report's attributes that describe clusters, since they hold call path ids.
+    #[doc(hidden)]
     pub fn clear_clusters(&mut self) {
         let is_about_clusters = |key: &str| key == "CLUSTERING" || key.starts_with("CLUSTER ");
         self.retain_attributes(Entity::Report, |key| !is_about_clusters(key));
     }
 
     /// Removes all call paths, with their parameters, attributes and clusters.
+    #[doc(hidden)]
     pub fn clear_cnodes(&mut self) {
         self.clear_clusters();
         for id in self.cnodes() {

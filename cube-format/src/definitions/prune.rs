@@ -4,6 +4,7 @@ use super::{Definitions, Entity, Id, RegionId};
 
 impl Definitions {
     /// Removes all metrics, with their attributes.
+    #[doc(hidden)]
     pub fn clear_metrics(&mut self) {
         for id in self.metrics() {
             self.retain_attributes(id, |_| false);
@@ -12,11 +13,13 @@ impl Definitions {
     }
 
     /// Removes all mirrors.
+    #[doc(hidden)]
     pub fn clear_mirrors(&mut self) {
         self.mirrors.clear();
     }
 
     /// Removes the regions that nothing calls, and numbers the others in the order of first use.
+    #[doc(hidden)]
     pub fn drop_uncalled_regions(&mut self) {
         let (mut called, mut new_ids) = (Vec::new(), vec![None; self.regions.len()]);
         for id in self.calls.tree.preorder() {

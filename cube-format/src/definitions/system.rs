@@ -4,6 +4,8 @@ use super::lists::Lists;
 use super::strings::Symbol;
 use super::{Definitions, GroupId, Id, Ids, LocationId, NodeId, Tree};
 
+const VOID: &str = "VOID";
+
 /// A machine, rack, compute node or other inner part of the system.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -91,6 +93,11 @@ impl<'a> Group<'a> {
     pub fn process(name: &'a str, rank: i64) -> Self {
         Self::new(name, rank, GroupKind::Process)
     }
+
+    /// Whether the name marks the group as one that takes no part in the run.
+    pub fn is_void(&self) -> bool {
+        self.name.contains(VOID)
+    }
 }
 
 /// A thread or another place that has one value in each row.
@@ -114,6 +121,11 @@ impl<'a> Location<'a> {
     /// A thread on a CPU.
     pub fn thread(name: &'a str, rank: i64) -> Self {
         Self::new(name, rank, LocationKind::Thread)
+    }
+
+    /// Whether the name marks the location as one that takes no part in the run.
+    pub fn is_void(&self) -> bool {
+        self.name.contains(VOID)
     }
 }
 
@@ -244,6 +256,11 @@ impl Definitions {
     #[inline]
     pub fn group_of(&self, location: LocationId) -> GroupId {
         GroupId::new(self.system.group_locations.owner(location.index()))
+    }
+
+    /// Whether a location or its group takes no part in the run.
+    pub fn is_void_location(&self, id: LocationId) -> bool {
+        self.location(id).is_void() || self.group(self.group_of(id)).is_void()
     }
 
     /// The locations at or below an element of the system tree, in the order of the tree.

@@ -137,6 +137,7 @@ impl Values {
     ///
     /// If the two are the same.
     #[inline]
+    #[doc(hidden)]
     pub fn add_within(&mut self, target: usize, source: usize) {
         let fields = self.value_type.fields();
         let ranges = [target, source].map(|index| index * fields..(index + 1) * fields);
@@ -146,6 +147,7 @@ impl Values {
 
     /// Aggregates all of `others` into the one value at `index`.
     #[inline]
+    #[doc(hidden)]
     pub fn add_total_at(&mut self, index: usize, others: ValuesRef<'_>) {
         assert_eq!(self.value_type, others.value_type, "values of different types");
         let fields = self.value_type.fields();
@@ -169,6 +171,7 @@ impl Values {
     /// Turns the aggregate of `count` like contributions at `index` into one of them.
     ///
     /// Integers truncate, and minima and maxima stay.
+    #[doc(hidden)]
     pub fn divide_at(&mut self, index: usize, count: std::num::NonZeroU32) {
         let fields = self.value_type.fields();
         let words = &mut self.words[index * fields..][..fields];
@@ -199,6 +202,7 @@ impl ValuesRef<'_> {
     ///
     /// Such a value is a `UINT64` within 1024 of 2^64.
     #[inline]
+    #[doc(hidden)]
     pub fn without_backward_counters(self) -> Option<Values> {
         // Combining all bits first is several times faster, and rules out almost every row.
         let any_bits = || self.words.iter().fold(0, |any, word| any | word);

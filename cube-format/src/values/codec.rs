@@ -101,6 +101,7 @@ impl Values {
     /// Becomes `len` values, decoded from the bytes that `read` puts into the buffer it is given.
     ///
     /// The allocation is reused, and 64-bit types are read straight into it.
+    #[doc(hidden)]
     pub fn decode(
         &mut self,
         value_type: ValueType,
@@ -142,6 +143,7 @@ impl<'a> ValuesRef<'a> {
     ///
     /// Doubles suit any of the three double types, and integers any scalar type that holds them.
     /// Anything else fails. `scratch` is used only if the bytes in memory do not serve.
+    #[doc(hidden)]
     pub fn encode<'b>(self, value_type: ValueType, scratch: &'b mut Vec<u8>) -> Result<&'b [u8]>
     where
         'a: 'b,

@@ -55,6 +55,7 @@ impl Values {
     }
 
     /// Becomes [`neutral`](Self::neutral), reusing the allocation.
+    #[doc(hidden)]
     pub fn reset(&mut self, value_type: ValueType, len: usize) {
         self.value_type = value_type;
         self.words.clear();

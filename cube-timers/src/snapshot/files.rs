@@ -2,8 +2,6 @@
 
 use std::io::{self, Write};
 use std::path::Path;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use std::{fs, process};
 
 use super::Snapshot;
 use crate::output::{check_file_size, expand};
@@ -54,24 +52,6 @@ impl Snapshot {
 }
 
 fn replace(path: &Path, text: &str) -> io::Result<()> {
-    static SERIAL: AtomicU32 = AtomicU32::new(0);
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    if path.exists() && !path.is_file() {
-        return Err(io::Error::other("it exists and is not a regular file"));
-    }
     check_file_size(text.len() as u64)?;
-    let (mut file, temporary) = loop {
-        let name = format!(".cube-timers-{}-{}.tmp", process::id(), SERIAL.fetch_add(1, Relaxed));
-        let temporary = path.with_file_name(name);
-        match fs::File::create_new(&temporary) {
-            // Ranks on other hosts may have the same process id.
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
-            created => break (created?, temporary),
-        }
-    };
-    // Network file systems tell of a full disk only when the data is sent.
-    let written = file.write_all(text.as_bytes()).and_then(|()| file.sync_data());
-    written.and_then(|()| fs::rename(&temporary, path)).inspect_err(|_| {
-        let _ = fs::remove_file(&temporary);
-    })
+    cubew::write_whole(path, |file| file.write_all(text.as_bytes()))
 }

@@ -74,10 +74,6 @@ fn count(count: usize) -> Datum<'static> {
     Datum::Number(count as f64)
 }
 
-fn is_void(name: &str) -> bool {
-    name.contains("VOID")
-}
-
 fn in_tree<I: Id>(tree: &Tree<I>, id: I, member: Member) -> Datum<'static> {
     match member {
         Member::Parent => Datum::Number(tree.parent(id).map_or(-1.0, |id| id.index() as f64)),
@@ -147,7 +143,7 @@ impl<'a> ReportFacts<'a> {
         let (group, node) = (definitions.group(id), definitions.node_of(id));
         match member {
             Member::Rank => Datum::Number(group.rank as f64),
-            Member::IsVoid => count(is_void(group.name).into()),
+            Member::IsVoid => count(group.is_void().into()),
             Member::ChildCount => count(definitions.locations_of(id).len()),
             Member::Parent => count(node.index()),
             Member::ParentSysId => self.sys_id(Some(Resource::Node(node))),
@@ -165,7 +161,7 @@ impl<'a> ReportFacts<'a> {
         let (location, group) = (definitions.location(id), definitions.group_of(id));
         match member {
             Member::Rank => Datum::Number(location.rank as f64),
-            Member::IsVoid => count(is_void(location.name).into()),
+            Member::IsVoid => count(location.is_void().into()),
             Member::Parent => count(group.index()),
             Member::ParentSysId => self.sys_id(Some(Resource::Group(group))),
             Member::Kind => count(match location.kind {
@@ -214,7 +210,7 @@ impl Facts for ReportFacts<'_> {
             Fact::Roots(_) => count(definitions.node_tree().roots().len()),
             Fact::Void(entity, wanted) => {
                 let groups = definitions.groups();
-                let groups = groups.filter(|&id| is_void(definitions.group(id).name) == wanted);
+                let groups = groups.filter(|&id| definitions.group(id).is_void() == wanted);
                 count(match entity {
                     Entity::Group => groups.count(),
                     _ => groups.map(|id| definitions.locations_of(id).len()).sum(),

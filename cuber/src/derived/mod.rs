@@ -202,10 +202,6 @@ impl Report {
         self.is_derived(metric) && self.value_type(metric).is_integer()
     }
 
-    fn width(&self) -> usize {
-        self.definitions.locations().len()
-    }
-
     /// The expressions of a metric that is derived.
     fn formula(&self, metric: MetricId) -> Result<&Formula> {
         let compiled = &self.derived.compiled;
@@ -225,11 +221,6 @@ impl Report {
             Failure::Expression(error) => self.blame_metric(metric, expression_error(&error)),
             Failure::Scope(error) => error,
         }
-    }
-
-    /// An error that names the metric but not the file, as warnings do.
-    fn about(&self, metric: MetricId, error: Error) -> Error {
-        error.context(format_args!("metric '{}'", self.definitions.metric(metric).name))
     }
 
     fn warn(&self, metric: MetricId, warning: Error) {

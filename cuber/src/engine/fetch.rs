@@ -35,13 +35,18 @@ impl Report {
         last.map_or(Ok(()), |&last| self.check_id(last, self.definitions.cnodes(), "call path"))
     }
 
+    /// The values in a row.
+    pub(crate) fn width(&self) -> usize {
+        self.definitions.locations().len()
+    }
+
     pub(super) fn all_columns(&self) -> Range<usize> {
-        0..self.definitions.locations().len()
+        0..self.width()
     }
 
     /// How many rows of a metric make a block.
     pub(crate) fn block_len(&self, metric: MetricId) -> usize {
-        let row_values = self.all_columns().len() * self.value_type(metric).fields();
+        let row_values = self.width() * self.value_type(metric).fields();
         (BLOCK_VALUES / row_values.max(1)).max(1)
     }
 
@@ -90,7 +95,7 @@ impl Report {
         cnodes: &[CnodeId],
         visit: impl FnOnce(&mut dyn FnMut(Piece<'_>)) -> Result<()>,
     ) -> Result<Values> {
-        let width = self.all_columns().len();
+        let width = self.width();
         let mut rows = Values::neutral(self.value_type(metric), cnodes.len() * width);
         visit(&mut |piece| rows.copy_at(piece.index * width + piece.first_column, piece.values))?;
         Ok(rows)

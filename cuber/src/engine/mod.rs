@@ -81,7 +81,12 @@ impl Report {
         Ok(results)
     }
 
+    /// An error that names the metric but not the file, as warnings do.
+    pub(crate) fn about(&self, metric: MetricId, error: Error) -> Error {
+        error.context(format_args!("metric '{}'", self.definitions.metric(metric).name))
+    }
+
     pub(crate) fn blame_metric(&self, metric: MetricId, error: Error) -> Error {
-        self.blame(error.context(format_args!("metric '{}'", self.definitions.metric(metric).name)))
+        self.blame(self.about(metric, error))
     }
 }

@@ -54,7 +54,7 @@ impl Report {
         if self.conversion(metric, flavour) == Conversion::AddDescendants {
             return self.add_up_subtrees(metric, &tree.roots().collect::<Vec<_>>(), &mut emit);
         }
-        let width = self.all_columns().len();
+        let width = self.width();
         for cnodes in tree.preorder().collect::<Vec<_>>().chunks(self.block_len(metric)) {
             let rows = self.block(metric, cnodes, flavour)?;
             for (at, &cnode) in cnodes.iter().enumerate() {
@@ -68,7 +68,7 @@ impl Report {
         if let [(cnode, flavour)] = *terms {
             return self.block(metric, &[cnode], flavour);
         }
-        let width = self.all_columns().len();
+        let width = self.width();
         let mut sum = Values::neutral(self.value_type(metric), width);
         let alike = terms.chunk_by(|a, b| a.1 == b.1);
         for terms in alike.flat_map(|terms| terms.chunks(self.block_len(metric))) {
@@ -89,7 +89,7 @@ impl Report {
     }
 
     fn rows_without_children(&self, metric: MetricId, cnodes: &[CnodeId]) -> Result<Values> {
-        let (tree, width) = (self.definitions.call_tree(), self.all_columns().len());
+        let (tree, width) = (self.definitions.call_tree(), self.width());
         let mut rows = self.own_rows(metric, cnodes)?;
         let (parents, children): (Vec<usize>, Vec<CnodeId>) = (cnodes.iter().enumerate())
             .flat_map(|(at, &cnode)| tree.children(cnode).map(move |child| (at, child)))
@@ -108,7 +108,7 @@ impl Report {
 
     /// Passes once over each subtree, however many of `cnodes` lie in it.
     fn rows_with_descendants(&self, metric: MetricId, cnodes: &[CnodeId]) -> Result<Values> {
-        let (spans, width) = (self.spans(), self.all_columns().len());
+        let (spans, width) = (self.spans(), self.width());
         let start = |cnode: CnodeId| spans[cnode.index()].start;
         let mut wanted: Vec<(u32, usize)> = cnodes.iter().map(|&id| start(id)).zip(0..).collect();
         wanted.sort_unstable();
@@ -134,7 +134,7 @@ impl Report {
         tops: &[CnodeId],
         emit: &mut Emit<'_, E>,
     ) -> Result<(), E> {
-        let (tree, width) = (self.definitions.call_tree(), self.all_columns().len());
+        let (tree, width) = (self.definitions.call_tree(), self.width());
         let mut postorder = tops.iter().flat_map(|&top| {
             tree.walk_from(top).filter_map(move |step| match step {
                 Step::Enter(_) => None,

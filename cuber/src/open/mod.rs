@@ -21,6 +21,7 @@ const MAX_WRAPPERS: usize = 2;
 
 /// How to show iterations that Score-P has merged into clusters.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Clusters {
     /// One call path `iteration=N` per iteration, with its share of its cluster's values.
     #[default]
@@ -31,6 +32,7 @@ pub enum Clusters {
 
 /// Where to show Score-P's `TASKS` subtree, which repeats the time of all OpenMP tasks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Tasks {
     /// Below the program's root, as in the file.
     #[default]
