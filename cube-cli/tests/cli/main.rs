@@ -18,6 +18,7 @@ mod program;
 mod remap;
 mod score;
 mod stat;
+mod stored;
 mod summaries;
 mod tau;
 mod tour;
