@@ -45,7 +45,7 @@ def browse(workload: str) -> tuple[dict[str, list[float]], list[float]]:
         "CUBE_TREE": "system" if workload == "wide" else "call",
         "CUBE_TIMES": str(output),
     }
-    words = [web / "node_modules/.bin/playwright", "test", "--config", web / "bench"]
+    words = [web / "node_modules/.bin/playwright", "test", "--config", web / "bench", "latency.spec"]
     run(Command(words, environment, output))
     result = json.loads(output.read_text())
     return result["times"], result["totals"]

@@ -32,6 +32,8 @@ pub struct Explorer {
     pub(crate) store: Box<dyn Store>,
     pub(crate) results: Cache,
     models: Cache,
+    #[cfg(feature = "server")]
+    pub(crate) traces: Cache,
     pub(crate) manuals: Box<Manuals>,
 }
 
@@ -50,6 +52,8 @@ impl Explorer {
             store: Box::new(store),
             results: Cache::new(CACHED_BYTES),
             models,
+            #[cfg(feature = "server")]
+            traces: Cache::new(crate::timeline::CACHED_TRACES),
             manuals: Box::new(|_| None),
         }
     }
@@ -122,6 +126,16 @@ impl<'a> Request<'a> {
                 side::filter_patterns(&scene(view)?, *tree, rows)
             }
             Question::Score { report, filter } => side::score(&self.reader(report)?, filter),
+            #[cfg(feature = "server")]
+            Question::Trace(question) => question.answer(self),
+            #[cfg(feature = "server")]
+            Question::Timeline(question) => question.answer(self),
+            #[cfg(feature = "server")]
+            Question::TraceEntity(question) => question.answer(self),
+            #[cfg(feature = "server")]
+            Question::TraceInstance(question) => question.answer(self),
+            #[cfg(feature = "server")]
+            Question::TraceStatistics(question) => question.answer(self),
         }
     }
 
@@ -130,7 +144,7 @@ impl<'a> Request<'a> {
     }
 
     fn model(self, handle: &Handle) -> Result<Arc<Model>> {
-        let (Handle { paths, operation, steps }, Explorer { store, models, .. }) =
+        let (Handle { paths, operation, range, steps }, Explorer { store, models, .. }) =
             (handle, self.explorer);
         if steps.len() > MAX_STEPS || paths.len() > MAX_OPERANDS {
             return Err(refused(format!(
@@ -138,8 +152,9 @@ impl<'a> Request<'a> {
             )));
         }
         let versions: Vec<_> = paths.iter().map(|path| store.version(path)).collect();
-        let key =
-            |done: usize| format!("{paths:?} {versions:?} {operation:?} {:?}", &steps[..done]);
+        let key = |done: usize| {
+            format!("{paths:?} {versions:?} {operation:?} {range:?} {:?}", &steps[..done])
+        };
         let known = (1..=steps.len()).rev().find(|&done| models.contains(&key(done))).unwrap_or(0);
         let mut model = models.get(&key(known), || {
             let opened = Model::new(self.open(handle, Tasks::Detached)?);
@@ -174,10 +189,19 @@ impl<'a> Request<'a> {
         save(&model.report)
     }
 
-    fn open(self, Handle { paths, operation, .. }: &Handle, tasks: Tasks) -> Result<Report> {
+    fn open(self, handle: &Handle, tasks: Tasks) -> Result<Report> {
+        let Handle { paths, operation, .. } = handle;
         let options = OpenOptions::new().tasks(tasks);
         let open = |path: &String| {
-            self.check().and_then(|()| Ok(self.explorer.store.open(path, options)?))
+            self.check()?;
+            #[cfg(feature = "server")]
+            if self.explorer.store.trace_of(Some(path)).is_some_and(|(trace, _)| trace == *path) {
+                return crate::timeline::profile(self, path, handle.range);
+            }
+            if handle.range.is_some() {
+                return Err(refused("Only a trace has a range of time."));
+            }
+            Ok(self.explorer.store.open(path, options)?)
         };
         let all = || paths.iter().map(|path| open(path).map(Arc::new)).collect::<Result<Vec<_>>>();
         let shape = SystemShape::default();

@@ -38,6 +38,8 @@ mod server;
 mod shape;
 mod side;
 mod store;
+#[cfg(feature = "server")]
+mod timeline;
 mod view;
 
 pub use explorer::Explorer;

@@ -12,6 +12,7 @@ use crate::view::{Column, Handle, MetricDefinition, PopModel, Step, Tree, View};
     rename_all = "camelCase",
     rename_all_fields = "camelCase"
 )]
+#[rustfmt::skip]
 pub(crate) enum Question {
     Files { folder: Option<String> },
     Summary { report: Handle },
@@ -36,6 +37,16 @@ pub(crate) enum Question {
     Advisor { view: View, model: PopModel },
     FilterPatterns { view: View, tree: Tree, rows: Vec<Row> },
     Score { report: Handle, filter: String },
+    #[cfg(feature = "server")]
+    Trace(crate::timeline::TraceQuestion),
+    #[cfg(feature = "server")]
+    Timeline(crate::timeline::FrameQuestion),
+    #[cfg(feature = "server")]
+    TraceEntity(crate::timeline::EntityQuestion),
+    #[cfg(feature = "server")]
+    TraceInstance(crate::timeline::InstanceQuestion),
+    #[cfg(feature = "server")]
+    TraceStatistics(crate::timeline::StatisticsQuestion),
 }
 
 #[derive(Clone, Debug, Deserialize)]

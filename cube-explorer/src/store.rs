@@ -3,20 +3,27 @@
 use cuber::{Error, ErrorKind, OpenOptions, Report, Result};
 use serde::Serialize;
 
-/// A report or a folder that a [`Store`] offers.
+/// A report, a trace or a folder that a [`Store`] offers.
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Entry {
     pub(crate) name: String,
     pub(crate) path: String,
     pub(crate) is_folder: bool,
-    bytes: u64,
+    pub(crate) is_trace: bool,
+    pub(crate) bytes: u64,
 }
 
 impl Entry {
     /// A report that the store opens as `path`.
     pub fn report(name: &str, path: &str, bytes: u64) -> Self {
-        Self { name: name.to_owned(), path: path.to_owned(), is_folder: false, bytes }
+        Self {
+            name: name.to_owned(),
+            path: path.to_owned(),
+            is_folder: false,
+            is_trace: false,
+            bytes,
+        }
     }
 
     /// A folder that the store lists as `path`.
@@ -35,6 +42,18 @@ pub trait Store: Send + Sync {
 
     /// The report to show first.
     fn first(&self) -> Option<String> {
+        None
+    }
+
+    /// Reads a trace.
+    #[cfg(feature = "server")]
+    fn open_trace(&self, path: &str) -> Result<cube_trace::Trace> {
+        Err(Error::new(ErrorKind::Unsupported, "no traces can be read here").in_file(path))
+    }
+
+    /// The trace that belongs to a report, or with none the trace to show first, and whether it is
+    /// small enough to be read unasked. A trace belongs to itself.
+    fn trace_of(&self, _report: Option<&str>) -> Option<(String, bool)> {
         None
     }
 

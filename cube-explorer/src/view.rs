@@ -47,6 +47,7 @@ records! {
     Handle {
         paths: Vec<String>,
         operation: Option<Operation>,
+        range: Option<[f64; 2]>,
         steps: Vec<Step>,
     }
     Expansion {

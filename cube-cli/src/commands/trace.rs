@@ -92,7 +92,7 @@ struct Input {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Unit {
+pub(super) enum Unit {
     S,
     Ms,
     Us,
@@ -103,9 +103,15 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|number: &f64| number.is_finite()).ok_or("it is no number of seconds")
 }
 
+impl Unit {
+    pub(super) fn per_second(self) -> f64 {
+        [1.0, 1e3, 1e6, 1e9][self as usize]
+    }
+}
+
 impl Input {
     fn open(&self) -> Result<Trace> {
-        let per_second = [1.0, 1e3, 1e6, 1e9][self.unit as usize];
+        let per_second = self.unit.per_second();
         let options = OpenOptions::new().strict(self.strict).units_per_second(per_second);
         let trace = options.open(&self.trace)?;
         trace.warnings().iter().for_each(|warning| warn(&self.trace, warning));

@@ -5,6 +5,7 @@ use std::process::{Command, Stdio};
 
 use cube_explorer::{Folders, Server};
 
+use super::trace::Unit;
 use crate::error::note;
 use crate::{Error, Output, Result};
 
@@ -17,14 +18,16 @@ refused. The server listens on this machine only, and runs until Ctrl+C.
 
 Examples:
   cube view profile.cubex                 Explore a report; `cube profile.cubex` does the same
+  cube view run.paje                      Show a trace, Pajé or OTF2, as a timeline
+  cube view profile.cubex traces.otf2     Link a report and its trace
   cube view runs --source ~/code          Browse a folder of runs, with their source code
   cube view runs --no-open --port 8800    Serve on a cluster, for an SSH tunnel";
 
-/// Explore reports in the browser
+/// Explore reports and traces in the browser
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Arguments {
-    /// Reports, or folders to browse; nothing outside them is served
+    /// Reports, traces, or folders to browse; nothing outside them is served
     #[arg(default_value = ".", value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Do not start a browser
@@ -39,10 +42,14 @@ pub(crate) struct Arguments {
     /// Show source files from this folder too; can be repeated
     #[arg(long, value_name = "FOLDER")]
     source: Vec<PathBuf>,
+    /// The unit of a Pajé trace's times
+    #[arg(long, value_enum, default_value = "s", ignore_case = true)]
+    unit: Unit,
 }
 
 pub(crate) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
     let mut folders = Folders::new(&arguments.paths)?;
+    folders.set_trace_units_per_second(arguments.unit.per_second());
     arguments.plugin.iter().try_for_each(|file| folders.add_plugin(file))?;
     arguments.source.iter().try_for_each(|folder| folders.add_sources(folder))?;
     if let Some(cause) = Server::missing_page() {

@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 
 use cuber::{Error, ErrorKind, OpenOptions, Report, Result};
 
+use super::traces;
 use crate::{Entry, Store};
 
 const SUFFIXES: [&str; 5] = [".cubex", ".cubex.gz", ".cube", ".cube.gz", ".zip"];
@@ -15,7 +16,8 @@ const MAX_TEXT_BYTES: u64 = 16 << 20;
 #[derive(Clone, Debug)]
 pub struct Folders {
     /// The page's name for each, and its real path. A sole folder has the empty name.
-    roots: Vec<(String, PathBuf)>,
+    pub(super) roots: Vec<(String, PathBuf)>,
+    pub(super) trace_options: cube_trace::OpenOptions,
     sources: Vec<PathBuf>,
     /// The address and the file of each.
     pub(super) plugins: Vec<(String, PathBuf)>,
@@ -30,7 +32,7 @@ fn invalid(path: &str, cause: &str) -> Error {
 }
 
 /// The name without its suffix, if that is a report's.
-fn stem(name: &str) -> Option<&str> {
+pub(super) fn stem(name: &str) -> Option<&str> {
     let lower = name.to_ascii_lowercase();
     SUFFIXES.iter().find_map(|suffix| Some(&name[..lower.strip_suffix(suffix)?.len()]))
 }
@@ -59,8 +61,9 @@ fn read_text(file: Option<PathBuf>) -> Result<Option<String>> {
 }
 
 impl Folders {
-    /// Serves reports, and folders with all below them. Fails if one does not exist.
+    /// Serves reports, traces, and folders with all below them. Fails if one does not exist.
     pub fn new(paths: &[PathBuf]) -> Result<Self> {
+        let paths = &traces::with_companions(paths);
         let mut roots: Vec<(String, PathBuf)> = Vec::new();
         for path in paths {
             let real = path.canonicalize().map_err(blame(path))?;
@@ -77,7 +80,8 @@ impl Folders {
             roots
                 .push((if paths.len() == 1 && real.is_dir() { String::new() } else { name }, real));
         }
-        Ok(Self { roots, sources: Vec::new(), plugins: Vec::new() })
+        let trace_options = cube_trace::OpenOptions::new();
+        Ok(Self { roots, trace_options, sources: Vec::new(), plugins: Vec::new() })
     }
 
     /// Lets the source view read below one more folder.
@@ -94,7 +98,7 @@ impl Folders {
     }
 
     /// The root that a path of the page lies in, and its real path.
-    fn resolve(&self, path: &str) -> Result<(&Path, PathBuf)> {
+    pub(super) fn resolve(&self, path: &str) -> Result<(&Path, PathBuf)> {
         let (first, rest) = path.split_once('/').unwrap_or((path, ""));
         let real = self.roots.iter().find_map(|(name, root)| {
             let rest =
@@ -107,12 +111,15 @@ impl Folders {
     }
 
     /// The path of a report's file. For a folder that is its `profile.cubex`, or its only report.
-    fn report_at(&self, path: &str) -> Result<String> {
+    pub(super) fn report_at(&self, path: &str) -> Result<String> {
         if self.resolve(path)?.1.is_file() {
             return Ok(path.to_owned());
         }
-        let reports: Vec<_> =
-            self.list(path)?.into_iter().filter(|entry| !entry.is_folder).collect();
+        let reports: Vec<_> = self
+            .list(path)?
+            .into_iter()
+            .filter(|entry| !entry.is_folder && !entry.is_trace)
+            .collect();
         let chosen =
             reports.iter().find(|entry| entry.name == "profile.cubex" || reports.len() == 1);
         chosen
@@ -129,11 +136,14 @@ impl Folders {
     }
 
     fn entry(&self, name: &str, path: &str) -> Option<Entry> {
-        let metadata = self.resolve(path).ok()?.1.metadata().ok()?;
+        let (root, real) = self.resolve(path).ok()?;
+        let metadata = real.metadata().ok()?;
         Some(if metadata.is_dir() {
             Entry::folder(name, path)
         } else {
-            Entry::report(name, path, metadata.len())
+            // Only a file that was named is looked into.
+            let is_trace = (root == real || traces::has_suffix(&real)) && traces::is_trace(&real);
+            Entry { is_trace, ..Entry::report(name, path, metadata.len()) }
         })
     }
 }
@@ -147,7 +157,9 @@ impl Store for Folders {
         for found in self.resolve(folder)?.1.read_dir().map_err(blame(folder))? {
             let name = found.map_err(blame(folder))?.file_name().to_string_lossy().into_owned();
             let entry = self.entry(&name, &join(folder, &name)).filter(|_| !name.starts_with('.'));
-            entries.extend(entry.filter(|entry| entry.is_folder || stem(&name).is_some()));
+            entries.extend(
+                entry.filter(|entry| entry.is_folder || entry.is_trace || stem(&name).is_some()),
+            );
         }
         entries.sort_by_cached_key(|entry| (!entry.is_folder, entry.name.to_lowercase()));
         Ok(entries)
@@ -158,7 +170,21 @@ impl Store for Folders {
     }
 
     fn first(&self) -> Option<String> {
-        self.report_at(&self.roots.first()?.0).ok()
+        let (name, _) = self.roots.iter().find(|(name, _)| self.trace_at(name).is_none())?;
+        self.report_at(name).ok()
+    }
+
+    fn open_trace(&self, path: &str) -> Result<cube_trace::Trace> {
+        self.read_trace(path)
+    }
+
+    fn trace_of(&self, report: Option<&str>) -> Option<(String, bool)> {
+        let trace = match report {
+            Some(report) => self.trace_beside(report)?,
+            None => self.trace_at(&self.roots.first()?.0)?,
+        };
+        let is_small = self.is_small_trace(&trace);
+        Some((trace, is_small))
     }
 
     fn version(&self, path: &str) -> String {

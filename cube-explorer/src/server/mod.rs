@@ -5,6 +5,7 @@ mod folders;
 mod http;
 mod invitation;
 mod manuals;
+mod traces;
 
 use std::io::{self, BufReader, Read};
 use std::net::{Ipv4Addr, Shutdown, TcpListener, TcpStream};

@@ -31,6 +31,7 @@ pub(crate) fn files(store: &dyn Store, folder: &str) -> Result<Value> {
     Ok(json!({
         "entries": store.list(folder)?,
         "open": store.first(),
+        "trace": store.trace_of(None).map(|(path, _)| path),
         "plugins": store.plugins(),
         "canWrite": store.can_write(),
     }))

@@ -66,6 +66,8 @@ pub(crate) fn summary(reader: &Reader<'_>, handle: &Handle) -> Value {
     let has = |name| !matches!(companion(&*reader.request.explorer.store, handle, name), Ok(None));
     let is_process = |&id: &_| definitions.group(id).kind == GroupKind::Process;
     let has_rules = model.report.members().any(|name| name == "remapping.spec");
+    let sole = handle.paths.first().filter(|_| handle.operation.is_none());
+    let trace = sole.and_then(|path| reader.request.explorer.store.trace_of(Some(path)));
     json!({
         "title": title(handle),
         "warnings": model.report.warnings(),
@@ -80,6 +82,7 @@ pub(crate) fn summary(reader: &Reader<'_>, handle: &Handle) -> Value {
         "loop": looped,
         "topologies": definitions.topologies().map(topology).collect::<Vec<_>>(),
         "steps": model.history,
+        "trace": trace.map(|(path, is_small)| json!({"path": path, "isSmall": is_small})),
         "hasPatterns": has(patterns::FILE),
         "hasConfiguration": has(CONFIGURATION),
     })

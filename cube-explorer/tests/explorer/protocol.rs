@@ -77,6 +77,24 @@ fn questions() -> Vec<Value> {
         json!({"ask": "filterPatterns", "view": view, "tree": "flat", "rows": [0]}),
         json!({"ask": "score", "report": {"paths": ["sample.cubex"]}, "filter": ""}),
     ];
+    let (trace, range, highlight) = ("run.paje", [0.0, 1e10], json!({"selection": view}));
+    let lanes = json!({
+        "find": "o", "hiddenTypes": [], "hiddenValues": [9], "hidden": [9], "groupBy": 1,
+        "flipped": [1], "unfolded": [2], "pinned": [3], "reduction": "max",
+    });
+    let frame = |lanes: &Value| json!({"ask": "timeline", "trace": trace, "lanes": lanes, "highlight": highlight, "range": range, "columns": 9, "first": 0, "count": 9});
+    let entity = |at| json!({"ask": "traceEntity", "trace": trace, "view": view, "at": at});
+    questions.extend([
+        json!({"ask": "trace", "trace": trace}),
+        json!({"ask": "summary", "report": {"paths": [trace], "range": range}}),
+        frame(&lanes),
+        frame(&json!({"groupBy": 1})),
+        entity(json!({"cell": {"row": 1, "range": range, "value": 1}})),
+        entity(json!({"event": {"row": 1, "range": range}})),
+        entity(json!({"link": {"track": 5, "index": 0}})),
+        json!({"ask": "traceInstance", "trace": trace, "highlight": {"value": 1}, "which": "next", "from": [0, -1]}),
+        json!({"ask": "traceStatistics", "trace": trace, "lanes": lanes, "range": range}),
+    ]);
     let rows = |tree| json!({"ask": "rows", "view": view, "tree": tree, "first": 0, "count": 9, "columns": columns});
     questions.extend(["metric", "call", "flat", "task", "system"].map(rows));
     questions.extend(
@@ -92,6 +110,7 @@ fn questions_and_answers_have_the_documented_types() {
     let (page, web) = (Page::sample(), Path::new(env!("CARGO_MANIFEST_DIR")).join("web"));
     fs::write(page.folder.join("loop.stat"), crate::side::STATISTICS).unwrap();
     fs::write(page.folder.join("scorep.cfg"), "SCOREP_TIMER='tsc'\n").unwrap();
+    fs::write(page.folder.join("run.paje"), crate::timeline::TRACE).unwrap();
     let protocol = json!(web.join("src/protocol"));
     let mut text = format!("import type {{ Answer, Ask, Question, Reply }} from {protocol};\n");
     let mut asked = String::new();

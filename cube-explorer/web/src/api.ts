@@ -23,7 +23,7 @@ export type * from "./protocol";
 export { ask, useAnswer } from "./core/ask";
 export { focusedTree, selection } from "./core/layout";
 export { onOpen } from "./core/state";
-export { type Pending, usePending } from "./core/pending";
+export { messageOf, type Pending, usePending } from "./core/pending";
 export { type PageState, paneOf, type Place, served, state, summary, view } from "./core/state";
 
 // Changing
@@ -34,7 +34,7 @@ export { act, openReport, select, updateTree, updateView } from "./core/state";
 export { addBarItem, addColorMap, addCommand, addMarker, addScreen, addTab } from "./core/registry";
 export type { BarItem, ColorMap, ColorStop, Command, CommandContext } from "./core/registry";
 export type { FooterItem, ValueRenderer } from "./core/registry";
-export { addFooterItem, addGlobalCommand, addValueRenderer } from "./core/registry";
+export { addFooterItem, addGlobalCommand, addPanel, addValueRenderer } from "./core/registry";
 export type { GlobalCommand, Mark, Marker, Screen, Tab, TabProps } from "./core/registry";
 
 // Services
@@ -61,6 +61,7 @@ export { Form, showPrompt } from "./ui/Form";
 export { Icon } from "./ui/Icon";
 export { Legend } from "./ui/Legend";
 export { SaveButton, SaveTableButton } from "./ui/saving";
+export { TabStrip } from "./shell/TabStrip";
 export { Path } from "./ui/svg";
 export { Guard } from "./shell/Guard";
 export { type Size, useSize } from "./ui/size";

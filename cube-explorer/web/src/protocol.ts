@@ -12,11 +12,13 @@
  */
 
 import type { Arc, Bin, Frame, IterationStatistics, Link, Statistics } from "./protocol/plots";
+import type { TraceProtocol } from "./protocol/traces";
 import type { Fault, FileEntry, Rows, Scale, Summary } from "./protocol/trees";
 import type { Action, Column, MetricDefinition, ReportHandle, RowId } from "./protocol/view";
 import type { Tree, Value, View } from "./protocol/view";
 
 export type * from "./protocol/plots";
+export type * from "./protocol/traces";
 export type * from "./protocol/trees";
 export type * from "./protocol/view";
 
@@ -86,11 +88,17 @@ export interface TraceSize {
 }
 
 /** Each question's fields and its answer. Sizes that a question asks for are capped. */
-export interface Protocol {
-  /** Lists a folder; without one, what the program was started on. `open` is the report to show first. */
+export interface Protocol extends TraceProtocol {
+  /** Lists a folder; without one, what the program was started on. `open` is the report to show first, or else `trace`. */
   files: {
     question: { folder?: string };
-    answer: { entries: FileEntry[]; open: string | null; plugins: string[]; canWrite: boolean };
+    answer: {
+      entries: FileEntry[];
+      open: string | null;
+      trace?: string | null;
+      plugins: string[];
+      canWrite: boolean;
+    };
   };
   summary: { question: { report: ReportHandle }; answer: Summary };
   /** At most 2,000 visible rows from position `first`. */

@@ -105,6 +105,7 @@ export const markers = signal<Marker[]>([]);
 export const colorMaps = signal<ColorMap[]>([]);
 export const barItems = signal<BarItem[]>([]);
 export const footerItems = signal<FooterItem[]>([]);
+export const panels = signal<ComponentType<TabProps>[]>([]);
 const valueRenderers = signal<ValueRenderer[]>([]);
 
 function adder<T>(list: Signal<T[]>): (...items: T[]) => void {
@@ -121,6 +122,8 @@ export const addMarker = adder(markers);
 export const addColorMap = adder(colorMaps);
 export const addBarItem = adder(barItems);
 export const addFooterItem = adder(footerItems);
+/** A view as wide as the window, below the panes. It takes no room if it renders nothing. */
+export const addPanel = adder(panels);
 /** The latest one that gives something wins. */
 export const addValueRenderer = adder(valueRenderers);
 

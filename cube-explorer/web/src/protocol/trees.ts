@@ -12,6 +12,7 @@ export interface FileEntry {
   /** For `ReportHandle.paths`, or for `files` if it is a folder. */
   path: string;
   isFolder: boolean;
+  isTrace: boolean;
   bytes: number;
 }
 
@@ -49,6 +50,8 @@ export interface Summary {
   topologies: TopologySummary[];
   /** A few words for each step of the handle, for breadcrumbs. */
   steps: string[];
+  /** The trace of the same run. One that is not small is read only when the user asks. */
+  trace: { path: string; isSmall: boolean } | null;
   hasPatterns: boolean;
   hasConfiguration: boolean;
 }

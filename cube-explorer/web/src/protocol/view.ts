@@ -17,6 +17,8 @@ export interface ReportHandle {
   paths: string[];
   /** `diff` takes two paths. `scaling` gives each run an entry in the system tree. */
   operation?: "diff" | "mean" | "merge" | "scaling";
+  /** The path of a trace stands for its profile; this limits it to a `Span`. */
+  range?: [number, number];
   /** Applied in order. */
   steps?: Step[];
 }

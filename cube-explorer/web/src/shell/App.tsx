@@ -3,7 +3,7 @@ import { unanswered } from "../core/ask";
 import { showScreen } from "../core/layout";
 import { notice } from "../core/notices";
 import { dialog, menu } from "../core/overlays";
-import { inOrder, screens } from "../core/registry";
+import { inOrder, panels, screens } from "../core/registry";
 import { openError, state, summary, view } from "../core/state";
 import { theme } from "../core/theme";
 import { Button } from "../ui/controls";
@@ -54,7 +54,17 @@ function Body() {
     );
   }
   if (!summary.value) return <Loading title="Opening the report" />;
-  return <Panes view={view.value} summary={summary.value} />;
+  const report = { view: view.value, summary: summary.value };
+  return (
+    <>
+      <Panes {...report} />
+      {panels.value.map((Panel, at) => (
+        <Guard key={at}>
+          <Panel {...report} />
+        </Guard>
+      ))}
+    </>
+  );
 }
 
 function Progress() {

@@ -20,7 +20,7 @@ const columns: TableColumn<FileEntry>[] = [
     render: (entry) => (
       <span class="inline">
         <span class="inline muted">
-          <Icon name={entry.isFolder ? "folder" : "file"} />
+          <Icon name={entry.isFolder ? "folder" : entry.isTrace ? "timeline" : "file"} />
         </span>
         {entry.name}
       </span>
@@ -36,12 +36,14 @@ const columns: TableColumn<FileEntry>[] = [
 
 interface FileBrowserProps {
   onPick: (path: string) => void;
+  /** Traces are listed only if this is given. */
+  onPickTrace?: (path: string) => void;
   /** Buttons for the toolbar. It gets the entries that are listed. */
   actions?: (entries: FileEntry[]) => ComponentChildren;
 }
 
 /** Walks the folders that are served, and hands over the path of the report that is picked. */
-export function FileBrowser({ onPick, actions }: FileBrowserProps) {
+export function FileBrowser({ onPick, onPickTrace, actions }: FileBrowserProps) {
   const [trail, setTrail] = useState<FileEntry[]>([]);
   const [filter, setFilter] = useState("");
   const listing = useAnswer("files", { folder: trail.at(-1)?.path });
@@ -49,8 +51,10 @@ export function FileBrowser({ onPick, actions }: FileBrowserProps) {
     setTrail(to);
     setFilter("");
   };
-  const pick = (entry: FileEntry) => (entry.isFolder ? go([...trail, entry]) : onPick(entry.path));
-  const isListed = ({ name }: FileEntry) => name.toLowerCase().includes(filter.toLowerCase());
+  const pick = (entry: FileEntry) =>
+    entry.isFolder ? go([...trail, entry]) : (entry.isTrace ? onPickTrace : onPick)?.(entry.path);
+  const isListed = ({ name, isTrace }: FileEntry) =>
+    (!isTrace || onPickTrace) && name.toLowerCase().includes(filter.toLowerCase());
   return (
     <div class="fill">
       <Toolbar>

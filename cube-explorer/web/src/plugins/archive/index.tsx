@@ -1,6 +1,7 @@
 import "./archive.css";
 import { computed, effect, FileBrowser, openReport, type Plugin } from "../../api";
 import { served, setting, summary, view } from "../../api";
+import { showTrace } from "../timeline/state";
 
 const recent = setting<string[]>("recentReports", []);
 const isServed = (path: string) =>
@@ -21,7 +22,7 @@ export default {
       order: 0,
       component: () => (
         <div class="archive fill">
-          <FileBrowser onPick={open} />
+          <FileBrowser onPick={open} onPickTrace={showTrace} />
         </div>
       ),
     });

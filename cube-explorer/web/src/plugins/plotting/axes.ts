@@ -3,7 +3,7 @@ import { label, sharp, stroke, widthOf } from "./paint";
 import { type Box, clamp, range } from "./scene";
 
 /** The smallest of 1, 2 and 5 times a power of ten that is at least `least`. */
-function roundStep(least: number): number {
+export function roundStep(least: number): number {
   const power = 10 ** Math.floor(Math.log10(least));
   return power * ([1, 2, 5].find((factor) => factor * power >= least) ?? 10);
 }

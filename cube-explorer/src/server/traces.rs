@@ -1,0 +1,113 @@
+//! The traces among the files that are served, and which report each belongs to.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use cube_trace::{Files, Trace};
+use cuber::{Error, ErrorKind, Result};
+
+use super::folders::{Folders, stem, within};
+use crate::Store;
+
+const SUFFIXES: [&str; 3] = ["otf2", "paje", "trace"];
+/// What Score-P calls the anchor beside its report.
+const ANCHOR: &str = "traces.otf2";
+/// A larger trace, or one of more files, is not read until the user asks for it.
+const SMALL_BYTES: u64 = 256 << 20;
+const FEW_FILES: usize = 2048;
+
+pub(super) fn has_suffix(file: &Path) -> bool {
+    let suffix = file.extension().unwrap_or_default();
+    SUFFIXES.iter().any(|known| suffix.eq_ignore_ascii_case(known))
+}
+
+/// Pajé has no fixed suffix, but starts with a definition or a comment, which no report does.
+pub(super) fn is_trace(file: &Path) -> bool {
+    let starts_like_paje = || {
+        let mut head = Vec::new();
+        File::open(file).and_then(|it| it.take(1024).read_to_end(&mut head)).ok()?;
+        let head = head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&head);
+        head.trim_ascii_start().first().map(|first| b"%#".contains(first))
+    };
+    let is_report = stem(&file.to_string_lossy()).is_some();
+    file.is_file() && !is_report && (has_suffix(file) || starts_like_paje() == Some(true))
+}
+
+/// Unless a trace is named, a report that is named brings the one that Score-P wrote beside it.
+pub(super) fn with_companions(paths: &[PathBuf]) -> Vec<PathBuf> {
+    let names_trace = paths.iter().any(|path| is_trace(path) || path.join(ANCHOR).is_file());
+    let mut all: Vec<PathBuf> = Vec::new();
+    for path in paths {
+        let anchor = path.with_file_name(ANCHOR);
+        let is_plain_file = anchor.symlink_metadata().is_ok_and(|it| it.is_file());
+        let is_wanted = !names_trace && path.is_file() && is_plain_file && !all.contains(&anchor);
+        all.push(path.clone());
+        all.extend(is_wanted.then_some(anchor));
+    }
+    all
+}
+
+/// The files of a trace name each other, and none may lead out of this folder.
+struct Confined<'a>(&'a Path);
+
+impl Files for Confined<'_> {
+    fn open(&self, path: &Path) -> Result<Box<dyn Read + '_>> {
+        let cause = "there is no such file among those that are served";
+        let real = within(self.0, path).ok_or_else(|| Error::new(ErrorKind::Invalid, cause))?;
+        Ok(Box::new(File::open(real)?))
+    }
+}
+
+impl Folders {
+    /// Sets the unit of the times in Pajé traces: 1000 if they are milliseconds.
+    pub fn set_trace_units_per_second(&mut self, units_per_second: f64) {
+        self.trace_options = self.trace_options.units_per_second(units_per_second);
+    }
+
+    pub(super) fn read_trace(&self, path: &str) -> Result<Trace> {
+        let (root, file) = self.resolve(path)?;
+        if !is_trace(&file) {
+            return Err(Error::new(ErrorKind::Invalid, "it is no Pajé or OTF2 trace").in_file(path));
+        }
+        let limit = if root == file { root.parent().unwrap_or(root) } else { root };
+        self.trace_options.open_in(&Confined(limit), &file)
+    }
+
+    /// The path itself if it is a trace, or the only trace of a folder that has no report.
+    pub(super) fn trace_at(&self, path: &str) -> Option<String> {
+        if is_trace(&self.resolve(path).ok()?.1) {
+            return Some(path.to_owned());
+        }
+        let mut files = self.list(path).ok()?.into_iter().filter(|entry| !entry.is_folder);
+        files.next().filter(|only| only.is_trace && files.next().is_none()).map(|it| it.path)
+    }
+
+    /// The trace that is named after a report, or else the one in its folder.
+    pub(super) fn trace_beside(&self, path: &str) -> Option<String> {
+        let report = self.report_at(path).ok()?;
+        let (root, file) = self.resolve(&report).ok()?;
+        if is_trace(&file) {
+            return Some(report);
+        }
+        let own = self.roots.iter().position(|(_, real)| real == root)?;
+        let partner = if self.roots.len() == 2 { 1 - own } else { own + 1 };
+        let is_named = self.report_at(&self.roots[own].0).is_ok_and(|named| named == report);
+        let named = self.roots.get(partner).filter(|_| is_named);
+        named.and_then(|(name, _)| self.trace_at(name)).or_else(|| {
+            let anchor = file.with_file_name(ANCHOR);
+            let served = self.roots.iter().find(|(_, real)| *real == anchor);
+            let sibling = || Path::new(&report).with_file_name(ANCHOR).display().to_string();
+            let sibling = served.map_or_else(sibling, |(name, _)| name.clone());
+            self.resolve(&sibling).is_ok_and(|(_, real)| real == anchor).then_some(sibling)
+        })
+    }
+
+    pub(super) fn is_small_trace(&self, path: &str) -> bool {
+        let Ok((_, file)) = self.resolve(path) else { return false };
+        let parts = file.with_extension("").read_dir().into_iter().flatten().flatten();
+        let files: Vec<_> = parts.map(|part| part.path()).take(FEW_FILES).chain([file]).collect();
+        let sizes = files.iter().filter_map(|file| file.metadata().ok()).map(|it| it.len());
+        files.len() <= FEW_FILES && sizes.sum::<u64>() <= SMALL_BYTES
+    }
+}

@@ -1,0 +1,192 @@
+//! One screenful of the timeline.
+
+use std::ops::Range;
+
+use cube_trace::{Content, Kind, Time, TrackId};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::highlight::Highlight;
+use super::lanes::{Arrangement, Lane, Lanes, Row};
+use super::loaded::Loaded;
+use super::states::Painter;
+use super::{Span, arrows, groups};
+use crate::{Request, Result};
+
+const MAX_COLUMNS: usize = 4096;
+const MAX_ROWS: usize = 512;
+const COLUMNS_PER_BIN: usize = 4;
+const COLUMNS_PER_ARROW: usize = 4;
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct FrameQuestion {
+    trace: String,
+    #[serde(default)]
+    lanes: Lanes,
+    highlight: Option<Highlight>,
+    range: Span,
+    columns: usize,
+    first: usize,
+    count: usize,
+}
+
+/// Cuts a range into equal columns of at least one tick.
+pub(super) fn edges(range: Range<Time>, columns: usize) -> Vec<Time> {
+    let ticks = i128::from(range.end - range.start).max(1);
+    let columns = (columns as i128).clamp(1, ticks);
+    (0..=columns).map(|at| range.start + (ticks * at / columns) as Time).collect()
+}
+
+/// Steps are columns with their least and greatest value, which go out as thousandths of the scale.
+fn curve(steps: impl Iterator<Item = (Range<usize>, f64, f64)>, columns: usize) -> Value {
+    let steps: Vec<_> = steps.filter(|step| step.1.is_finite() && step.2.is_finite()).collect();
+    let low = steps.iter().map(|step| step.1).fold(0.0, f64::min);
+    let high = steps.iter().map(|step| step.2).fold(0.0, f64::max);
+    let level = |value: f64| (1000.0 * ((value - low) / (high - low))).round() as usize;
+    let mut runs: Vec<[usize; 4]> = Vec::new();
+    for (columns, min, max) in steps {
+        let run = [columns.start, columns.end, level(min), level(max)];
+        match runs.last_mut() {
+            Some(last) if last[1] == run[0] && last[2..] == run[2..] => last[1] = run[1],
+            _ => runs.push(run),
+        }
+    }
+    json!({"columns": columns, "low": low, "high": high, "steps": runs.as_flattened()})
+}
+
+fn describe(arrangement: &Arrangement<'_>, at: usize, row: Row) -> Value {
+    let (loaded, trace) = (arrangement.loaded, &arrangement.loaded.trace);
+    let container = &trace[row.container];
+    let type_id = match row.lane {
+        Lane::Heading => container.type_id,
+        Lane::States(track, _) | Lane::Variable(track) => trace[track].type_id,
+        Lane::Group(type_id) => type_id,
+    };
+    let label = match row.lane {
+        _ if row.is_first && at < arrangement.pinned => loaded.place(row.container),
+        _ if row.is_first && row.is_folded => {
+            format!("{} / {}", trace[container.parent].name, container.name)
+        }
+        _ if row.is_first => loaded.name(row.container).to_owned(),
+        Lane::States(_, Some(level)) => format!("Depth {level}"),
+        _ => trace[type_id].name.clone(),
+    };
+    let mut own = arrangement.tracks(row.container, Kind::State);
+    let nests = own.any(|track| loaded.heights[track.index()] > 1);
+    json!({
+        "row": at,
+        "container": row.container.index(),
+        "type": type_id.index(),
+        "label": label,
+        "depth": row.depth,
+        "isFirst": row.is_first,
+        "isCollapsed": row.is_collapsed,
+        "nests": nests && row.is_collapsed != Some(true),
+    })
+}
+
+/// The column, the value and the number of the events of a container.
+fn events(painter: &mut Painter<'_>, row: Row, edges: &[Time]) -> Vec<[usize; 3]> {
+    let (arrangement, mut marks) = (painter.arrangement, Vec::new());
+    for track in arrangement.tracks(row.container, Kind::Event).filter(|_| row.is_first) {
+        let Content::Events(events) = &arrangement.loaded.trace[track].content else { continue };
+        for (column, inside) in events.sweep(edges) {
+            let mut values = events.values()[inside.clone()].iter();
+            if let Some(&value) = values.find(|it| !arrangement.is_value_hidden[it.index()]) {
+                marks.push([column, painter.mention(value) as usize, inside.len()]);
+            }
+        }
+    }
+    marks
+}
+
+/// Adds to a row's description what it shows. A group has `members`, and is cut at `bins`.
+fn fill(
+    painter: &mut Painter<'_>,
+    out: &mut Value,
+    (row, members): (Row, &[TrackId]),
+    [edges, bins]: [&[Time]; 2],
+) {
+    let (arrangement, trace) = (painter.arrangement, &painter.arrangement.loaded.trace);
+    out["events"] = json!(events(painter, row, edges).as_flattened());
+    match row.lane {
+        Lane::Heading => {}
+        Lane::States(track, level) => {
+            if let Content::States(states) = &trace[track].content {
+                out["states"] = json!(painter.runs(states, level, edges).as_flattened());
+            }
+        }
+        Lane::Variable(track) => {
+            if let Content::Variable(variable) = &trace[track].content {
+                let steps = variable.sweep(edges).map(|(columns, it)| (columns, it.min, it.max));
+                out["curve"] = curve(steps, edges.len() - 1);
+            }
+        }
+        Lane::Group(type_id) if trace[type_id].kind == Kind::State => {
+            out["mix"] = json!(groups::mix(painter, members, bins));
+        }
+        Lane::Group(_) => {
+            let steps = bins.windows(2).enumerate().filter_map(|(at, ends)| {
+                let reduction = arrangement.lanes.reduction;
+                let value = groups::reduce(trace, members, ends[0]..ends[1], reduction)?;
+                Some((at..at + 1, value, value))
+            });
+            out["curve"] = curve(steps, bins.len() - 1);
+        }
+    }
+}
+
+impl FrameQuestion {
+    pub(crate) fn answer(&self, request: Request<'_>) -> Result<Value> {
+        let loaded = &*Loaded::get(request, &self.trace)?;
+        let arrangement = &Arrangement::new(loaded, &self.lanes);
+        let lit = self.highlight.as_ref().map(|it| it.resolve(request, loaded)).transpose()?;
+        let mut painter = Painter::new(arrangement, lit.as_ref().map(|lit| &lit.stacks[..]));
+
+        let (total, count) = (arrangement.rows.len(), self.count.min(MAX_ROWS));
+        let (pinned, first) =
+            (arrangement.pinned.min(count / 2), self.first.min(total.saturating_sub(1)));
+        let in_sight = (0..pinned).chain(first + pinned..total.min(first + count));
+        let members = |row: Row| match row.lane {
+            Lane::Group(type_id) => arrangement.tracks_in(row.container, type_id),
+            _ => Vec::new(),
+        };
+        let in_sight: Vec<_> = in_sight.map(|at| (at, members(arrangement.rows[at]))).collect();
+
+        let (range, columns) = (loaded.range(self.range)?, self.columns.min(MAX_COLUMNS));
+        let grouped = in_sight.iter().map(|(_, members)| members.len()).sum();
+        let bins = edges(range.clone(), groups::bins(columns / COLUMNS_PER_BIN, grouped));
+        let edges = edges(range.clone(), columns);
+        let mut rows = Vec::new();
+        for (at, members) in &in_sight {
+            request.check()?;
+            let row = arrangement.rows[*at];
+            let mut out = describe(arrangement, *at, row);
+            fill(&mut painter, &mut out, (row, members), [&edges, &bins]);
+            rows.push(out);
+        }
+
+        let slot = |row: usize| match row.checked_sub(first) {
+            _ if row < pinned => row as isize,
+            Some(slot) if slot >= pinned => slot as isize,
+            _ => row as isize - (first + pinned) as isize,
+        };
+        let most = columns / COLUMNS_PER_ARROW;
+        let (arrows, left_out) =
+            arrows::in_sight(arrangement, range.clone(), most, slot, 0..count as isize);
+        let mut answer = json!({
+            "range": [loaded.offset(range.start), loaded.offset(edges[edges.len() - 1])],
+            "columns": edges.len() - 1,
+            "total": total,
+            "pinned": pinned,
+            "arrows": arrows,
+            "arrowsLeftOut": left_out,
+            "values": painter.looks(),
+            "highlight": lit.as_ref().map(|lit| json!({"label": lit.label, "occurs": lit.stacks.contains(&true)})),
+        });
+        // The macro would copy them.
+        answer["rows"] = Value::Array(rows);
+        Ok(answer)
+    }
+}

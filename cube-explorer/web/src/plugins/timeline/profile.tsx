@@ -1,0 +1,50 @@
+import { act, Button, computed, openReport, shared, showScreen, updateView, view } from "../../api";
+import type { Span, View } from "../../api";
+import { shownTrace, timeline, type Trace, tracePath } from "./state";
+import { formatSpan } from "./time";
+
+/** The view that a profile of the trace has replaced. */
+const replaced = shared<View | null>("timeline.replaced", null);
+
+/** Whether the trees show a profile of the trace. */
+export const isProfiled = computed(() => {
+  const report = view.value?.report;
+  return Boolean(report && !report.operation && report.paths[0] === tracePath.value);
+});
+
+/** Changes the report, keeping the timeline as it is and the call pane as far as its names go. */
+function exchange(next: View, before: View | null): void {
+  const [kept, leader] = [{ ...timeline.value, trace: tracePath.value, isOpen: true }, view.value];
+  openReport(next.report, next);
+  timeline.value = kept;
+  replaced.value = before;
+  if (before && leader) void act("call", { do: "follow", leader });
+}
+
+/** Shows a range of time, or all of it, in the trees, and unless `inPlace` brings them to the front. */
+export function showProfile(trace: Trace, range: Span | undefined, inPlace = false): void {
+  if (!isProfiled.value) return exchange({ report: { paths: [trace.path], range } }, view.value);
+  updateView({ report: { ...view.value!.report, range } });
+  if (!inPlace) showScreen();
+}
+
+/** Says in the top bar which time the trees are about. */
+export function ProfileChip() {
+  if (!isProfiled.value) return null;
+  const [{ report }, trace, before] = [view.value!, shownTrace.value, replaced.value];
+  const range = report.range && (trace ? formatSpan(trace, report.range) : "a range of time");
+  const leave = () =>
+    before ? exchange(before, null) : updateView({ report: { ...report, range: undefined } });
+  return (
+    <span class="chip timeline-profile">
+      <span class="clip">Profile of {range ?? "the whole trace"}</span>
+      {(before || range) && (
+        <Button
+          icon="close"
+          title={before ? `Back to ${before.report.paths.join(", ")}` : "Profile the whole trace"}
+          onClick={leave}
+        />
+      )}
+    </span>
+  );
+}
