@@ -5,6 +5,9 @@ use cuber::{Calls, CnodeId, Flavour, Places, Report, Result};
 use crate::combine::{common_type, unlike_types};
 use crate::{SystemShape, Union, invalid, path_name};
 
+/// Equal values that are added in another order can give totals this far apart.
+const ROUNDING_PERCENT: f64 = 1e-10;
+
 /// A metric in two runs, over the whole system.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -15,6 +18,19 @@ pub struct Growth {
     pub after: f64,
     /// The call paths whose exclusive value grew most, largest growth first.
     pub causes: Vec<Change>,
+}
+
+impl Growth {
+    /// By how many percent of the baseline's total the run's is larger.
+    pub fn percent(&self) -> f64 {
+        let Self { before, after, .. } = *self;
+        if after == before { 0.0 } else { 100.0 * (after - before) / before.abs() }
+    }
+
+    /// Whether the growth is above `percent` by more than rounding error, or is not a number.
+    pub fn exceeds(&self, percent: f64) -> bool {
+        self.percent() > percent + ROUNDING_PERCENT || self.percent().is_nan()
+    }
 }
 
 /// The exclusive value of one call path in two runs. It is 0 in a run that lacks the call path.
@@ -29,12 +45,13 @@ pub struct Change {
     pub after: f64,
 }
 
-/// Compares a metric's total in two runs, and finds up to `causes` call paths that made it grow.
+/// Holds a metric's total against the baseline's, and finds up to `causes` call paths that grew.
 ///
-/// With a `region`, only the calls of the regions of that name count, with all below them.
+/// With a `region`, only the calls of the regions of that name or mangled name count, with all
+/// below them.
 pub fn growth(
-    baseline: &Report,
     run: &Report,
+    baseline: &Report,
     metric: &str,
     region: Option<&str>,
     causes: usize,
@@ -51,7 +68,9 @@ pub fn growth(
     let (mut counts, mut tops) = (vec![false; united.cnodes().len()], Vec::new());
     for cnode in tree.preorder() {
         let is_below = tree.parent(cnode).is_some_and(|parent| counts[parent.index()]);
-        let is_top = !is_below && region.is_none_or(|name| united.cnode_name(cnode) == name);
+        let callee = united.region(united.cnode(cnode).callee);
+        let is_top = !is_below
+            && region.is_none_or(|name| name == callee.name || name == callee.mangled_name);
         counts[cnode.index()] = is_below || is_top;
         tops.extend(is_top.then_some(cnode));
     }

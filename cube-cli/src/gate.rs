@@ -7,6 +7,7 @@ use cuber::Report;
 
 use crate::output::number::Style;
 use crate::output::{Cell, Format, FormatOption, Table, printable};
+use crate::words::percent;
 use crate::{Output, Result, error, input};
 
 const CAUSES: usize = 10;
@@ -15,42 +16,34 @@ const CAUSES: usize = 10;
 #[derive(clap::Args)]
 pub(crate) struct Gate {
     /// Exit 1 if the metric's total is more than this much above the baseline's, such as 5%
-    #[arg(long, value_name = "PERCENT", value_parser = percent)]
+    #[arg(short, long, value_name = "PERCENT", value_parser = percent)]
     threshold: Option<f64>,
 
     /// The metric that the threshold is for
-    #[arg(short, long, default_value = "time", requires = "threshold")]
+    #[arg(short, long, value_name = "NAME", default_value = "time", requires = "threshold")]
     metric: String,
 
     /// Apply the threshold to this region with all that it calls, not to the whole program
-    #[arg(long, requires = "threshold")]
+    #[arg(short, long, value_name = "NAME", requires = "threshold")]
     region: Option<String>,
 
     #[command(flatten)]
     pub(crate) format: FormatOption,
 }
 
-/// A share of 0 or more, with or without the sign.
-pub(crate) fn percent(text: &str) -> Result<f64, &'static str> {
-    let number = text.trim().trim_end_matches('%').trim_end().parse().ok();
-    number
-        .filter(|number: &f64| number.is_finite() && *number >= 0.0)
-        .ok_or("expected a percentage, such as 5%")
-}
-
 impl Gate {
     /// What the threshold is judged on, if one is set.
-    pub(crate) fn measure(&self, baseline: &Report, run: &Report) -> Result<Option<Growth>> {
+    pub(crate) fn measure(&self, run: &Report, baseline: &Report) -> Result<Option<Growth>> {
         if self.threshold.is_none() {
             return Ok(None);
         }
-        for report in [baseline, run] {
+        for report in [run, baseline] {
             input::find_metric(report, &self.metric)?;
             self.region.iter().try_for_each(|name| input::find_regions(report, name).map(drop))?;
         }
         Ok(Some(cube_analysis::growth(
-            baseline,
             run,
+            baseline,
             &self.metric,
             self.region.as_deref(),
             CAUSES,
@@ -61,13 +54,12 @@ impl Gate {
     pub(crate) fn judge(
         &self,
         growth: &Growth,
-        [baseline, run]: [&Report; 2],
+        [run, baseline]: [&Report; 2],
         out: &mut Output,
     ) -> Result<()> {
         let (&Growth { before, after, .. }, threshold) =
             (growth, self.threshold.unwrap_or_default());
-        let share = if after == before { 0.0 } else { 100.0 * (after - before) / before.abs() };
-        let has_regressed = share > threshold || share.is_nan();
+        let (share, has_regressed) = (growth.percent(), growth.exceeds(threshold));
         out.set_status(has_regressed.into());
         let verdict = format!(
             "{}: {} went from {} in {} to {} in {} ({share:+.2}%, threshold {threshold}%)",
@@ -84,7 +76,7 @@ impl Gate {
             _ => error::note(verdict),
         }
         let mut table =
-            Table::new(out, self.format.format, ["increase", "baseline", "run", "call_path"]);
+            Table::new(out, self.format.format, ["increase", "baseline", "run", "path"]);
         for cause in growth.causes.iter().filter(|_| has_regressed) {
             let numbers = [cause.after - cause.before, cause.before, cause.after].map(Cell::from);
             table.row(numbers.into_iter().chain([Cell::from(cause.path.as_str())]))?;

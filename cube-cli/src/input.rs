@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use cuber::{Definitions, MetricId, OpenOptions, RegionId, Report};
 
 use crate::error::warn;
+use crate::words::split_metrics;
 use crate::{Error, Result};
 
 const SUGGESTIONS: usize = 3;
@@ -60,6 +61,13 @@ pub(crate) fn show_warnings(report: &Report) {
         .iter()
         .filter(is_new)
         .for_each(|warning| show_warning(report.path(), warning));
+}
+
+/// For a command whose numbers cover the whole system.
+pub(crate) fn warn_of_series(report: &Report) {
+    if let runs @ 2.. = cube_analysis::inspect::run_count(report.definitions()) {
+        warn(report.path(), format_args!("it is a series; these numbers pool its {runs} runs"));
+    }
 }
 
 fn shown() -> MutexGuard<'static, BTreeSet<(String, PathBuf)>> {
@@ -134,14 +142,26 @@ pub(crate) fn did_you_mean<'a>(wrong: &str, names: impl Iterator<Item = &'a str>
     }
 }
 
-/// The metrics with these names or, if none is given, `time` or else the report's first.
-pub(crate) fn metrics_or_time(report: &Report, names: &[impl AsRef<str>]) -> Result<Vec<MetricId>> {
-    if !names.is_empty() {
-        return names.iter().map(|name| find_metric(report, name.as_ref().trim())).collect();
-    }
+/// The metrics that some comma-separated lists name.
+pub(crate) fn find_metrics(report: &Report, lists: &[String]) -> Result<Vec<MetricId>> {
+    let names = lists.iter().flat_map(|list| {
+        let names = split_metrics(report.definitions(), list);
+        // An empty variable in a script must not choose the default.
+        if names.is_empty() { vec![list.as_str()] } else { names }
+    });
+    names.map(|name| find_metric(report, name)).collect()
+}
+
+/// `time`, or else the report's first metric.
+pub(crate) fn default_metric(report: &Report) -> Result<MetricId> {
     let mut visible = crate::dump::select::visible_metrics(report.definitions());
     let metric = report.definitions().find_metric("time").or_else(|| visible.next());
-    Ok(vec![metric.ok_or_else(|| Error::in_file(report.path(), "it has no metrics"))?])
+    metric.ok_or_else(|| Error::in_file(report.path(), "it has no metrics"))
+}
+
+/// Like [`find_metrics`], but the [default](default_metric) if there is no list.
+pub(crate) fn metrics_or_time(report: &Report, lists: &[String]) -> Result<Vec<MetricId>> {
+    if lists.is_empty() { Ok(vec![default_metric(report)?]) } else { find_metrics(report, lists) }
 }
 
 /// For each region, by id, whether a call path ends in it.
@@ -149,11 +169,4 @@ pub(crate) fn called_regions(definitions: &Definitions) -> Vec<bool> {
     let mut is_called = vec![false; definitions.regions().len()];
     definitions.cnodes().for_each(|id| is_called[definitions.cnode(id).callee.index()] = true);
     is_called
-}
-
-/// Reads `5` or `5%`.
-pub(crate) fn percentage(text: &str) -> Result<f64, String> {
-    let number = text.trim().trim_end_matches('%').parse().ok();
-    let number = number.filter(|number| (0.0..=100.0).contains(number));
-    number.ok_or_else(|| format!("'{text}' is no percentage from 0 to 100"))
 }

@@ -10,8 +10,8 @@ mod gate;
 mod input;
 mod legacy;
 mod output;
-mod ranks;
 mod stat;
+mod words;
 mod writing;
 
 use std::ffi::OsString;

@@ -29,5 +29,5 @@ pub use name_list::NameList;
 pub use sanity::{Check, Checks, Rule, sanity};
 pub use side_by_side::{Abridgement, Column, SideBySide, Where};
 pub use spread::Spread;
-pub use system::{Host, hosts, wall_clock};
+pub use system::{Host, hosts, run_count, wall_clock};
 pub use values::{Finding, first_value};

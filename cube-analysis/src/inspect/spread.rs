@@ -24,7 +24,7 @@ pub struct Spread {
 
 impl Spread {
     /// The statistics of plain numbers, whose total is their sum.
-    pub fn of(mut numbers: Vec<f64>) -> Self {
+    fn of(mut numbers: Vec<f64>) -> Self {
         let (count, sum) = (numbers.len(), numbers.iter().sum::<f64>() + 0.0);
         let mean = sum / count as f64;
         let squares: f64 = numbers.iter().map(|number| (number - mean).powi(2)).sum();
@@ -44,6 +44,7 @@ impl Spread {
     }
 
     /// The same over exactly these locations, each of which is named once.
+    #[doc(hidden)]
     pub fn over(
         report: &Report,
         metric: MetricId,
@@ -54,10 +55,21 @@ impl Spread {
         let places = if is_all { Places::All } else { Places::Locations(locations) };
         let total = report.value(metric, calls, places)?;
         let row = report.row(metric, calls)?;
+        Ok(Self { total, ..Self::of_measured(locations.iter().map(|id| row.get(id.index()))) })
+    }
+
+    /// A metric's value for the whole run on each host that has one. The total is their sum.
+    #[doc(hidden)]
+    pub fn over_hosts(report: &Report, metric: MetricId) -> Result<Self> {
+        let values = report.system_tree_values(metric, Calls::All)?.nodes;
+        let hosts = super::hosts(report.definitions()).into_iter();
+        Ok(Self::of_measured(hosts.map(|host| values.get(host.node.index()))))
+    }
+
+    fn of_measured(values: impl Iterator<Item = Value>) -> Self {
         let is_measured =
             |value: &Value| !matches!(value, Value::Min(f64::MAX) | Value::Max(f64::MIN));
-        let values = locations.iter().map(|id| row.get(id.index())).filter(is_measured);
-        Ok(Self { total, ..Self::of(values.map(|value| value.to_f64()).collect()) })
+        Self::of(values.filter(is_measured).map(|value| value.to_f64()).collect())
     }
 }
 

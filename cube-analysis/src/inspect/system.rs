@@ -2,6 +2,8 @@
 
 use cuber::{Definitions, Error, Flavour, GroupKind, MetricId, NodeId, Report, Result};
 
+use crate::union::RUN_CLASS;
+
 /// A system node on which something ran.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -28,6 +30,11 @@ pub fn hosts(definitions: &Definitions) -> Vec<Host> {
         }
     };
     nodes.filter(|&node| definitions.groups_of(node).len() > 0).map(host).collect()
+}
+
+/// How many runs a [series](crate::series) has. Any other report has none.
+pub fn run_count(definitions: &Definitions) -> usize {
+    definitions.node_tree().roots().filter(|&id| definitions.node(id).class == RUN_CLASS).count()
 }
 
 /// The sum, over the call paths, of the largest exclusive value of any location.

@@ -69,8 +69,7 @@ impl Run {
     /// [series](crate::series) of runs or has the negative times of a [difference](crate::diff).
     pub fn new(report: &Report, tops: &[CnodeId]) -> Result<Self> {
         let definitions = report.definitions();
-        let roots = definitions.node_tree().roots();
-        let runs = roots.filter(|&id| definitions.node(id).class == "run").count();
+        let runs = crate::inspect::run_count(definitions);
         if runs > 1 {
             let cause = format!(
                 "it is a series of {runs} runs, and efficiencies are of one; use the runs' own reports"

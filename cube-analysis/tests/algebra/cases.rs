@@ -70,7 +70,7 @@ fn metrics_of_unlike_types_are_refused() {
     );
     let error = diff(&sample(), &other, Keep).unwrap_err();
     assert_eq!(
-        growth(&sample(), &other, "min_time", None, 0).unwrap_err().file(),
+        growth(&other, &sample(), "min_time", None, 0).unwrap_err().file(),
         Some(other.path())
     );
     assert_eq!(error.file(), Some(other.path()));
@@ -168,7 +168,7 @@ fn a_comparison_sees_renamed_entities() {
 #[test]
 fn growth_names_the_call_paths_that_grew_most() {
     let slower = scale(&sample(), 2.0, &[MetricId::new(0)]).unwrap();
-    let grown = growth(&sample(), &slower, "time", Some("main"), 2).unwrap();
+    let grown = growth(&slower, &sample(), "time", Some("main"), 2).unwrap();
     assert_eq!((grown.before, grown.after), (1665.0, 3330.0));
     let causes: Vec<_> =
         grown.causes.iter().map(|cause| (cause.path.as_str(), cause.after)).collect();

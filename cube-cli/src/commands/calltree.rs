@@ -7,7 +7,7 @@ use cube_analysis::path_name;
 use cuber::{CnodeId, Flavour};
 
 use crate::output::{Cell, Format, FormatOption, Table, indented};
-use crate::{Output, Result, input};
+use crate::{Output, Result, input, words};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -26,13 +26,13 @@ pub(super) struct Arguments {
     #[arg(required = true, value_name = "REPORT")]
     reports: Vec<PathBuf>,
     /// Unique names [default: time]
-    #[arg(short, long = "metric", value_name = "NAMES", value_delimiter = ',')]
+    #[arg(short, long = "metric", value_name = "NAMES")]
     metrics: Vec<String>,
     /// Leave out of each value what the callees cost
     #[arg(short, long)]
     exclusive: bool,
     /// Hide call paths with a smaller inclusive share of the first metric
-    #[arg(short, long, value_name = "PERCENT", value_parser = input::percentage)]
+    #[arg(short, long, value_name = "PERCENT", value_parser = words::share_in_percent)]
     threshold: Option<f64>,
     /// Hide call paths more than N calls below a root
     #[arg(short, long, value_name = "N")]
@@ -50,6 +50,7 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
     let reports =
         arguments.reports.iter().map(|path| input::open(path)).collect::<Result<Vec<_>>>()?;
+    reports.iter().for_each(input::warn_of_series);
     let trees = SideBySide::new(&reports);
     let (definitions, format) = (trees.definitions(), arguments.output.format);
     let tree = definitions.call_tree();

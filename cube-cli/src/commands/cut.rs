@@ -18,13 +18,13 @@ pub(crate) struct Arguments {
     /// The report to cut
     report: PathBuf,
     /// Make the outermost calls of this region the roots, and drop all else; repeatable
-    #[arg(short, long, value_name = "REGION", group = "cuts")]
+    #[arg(long, value_name = "REGION", group = "cuts")]
     root: Vec<String>,
     /// Remove the calls of this region, adding their inclusive values to the caller; repeatable
-    #[arg(short, long, value_name = "REGION", group = "cuts")]
+    #[arg(long, value_name = "REGION", group = "cuts")]
     prune: Vec<String>,
     /// Remove all that this region calls, keeping its inclusive values; repeatable
-    #[arg(short, long, value_name = "REGION", group = "cuts")]
+    #[arg(long, value_name = "REGION", group = "cuts")]
     leaf: Vec<String>,
     #[command(flatten)]
     destination: Destination,

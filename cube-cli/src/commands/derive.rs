@@ -25,13 +25,13 @@ pub(super) struct Arguments {
     #[arg(short, long, value_enum, default_value_t, ignore_case = true)]
     kind: Kind,
     /// Compute the values now and store them; needs the kind exclusive or inclusive
-    #[arg(short = 'd', long, requires = "kind")]
+    #[arg(long, requires = "kind")]
     store: bool,
     /// An expression that runs once before the first value, to fill global variables
     #[arg(long, value_name = "EXPRESSION")]
     init: Option<String>,
     /// The unique name of the parent metric, whose value type the new one takes
-    #[arg(short, long, value_name = "METRIC")]
+    #[arg(short, long, value_name = "NAME")]
     parent: Option<String>,
     /// The unit, such as sec or bytes
     #[arg(short, long)]

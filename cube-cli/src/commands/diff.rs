@@ -30,8 +30,8 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
     let both = input::open_all(&[&arguments.run, &arguments.baseline])?;
     let (run, baseline) = (&both[0], &both[1]);
-    let growth = arguments.gate.measure(baseline, run)?;
+    let growth = arguments.gate.measure(run, baseline)?;
     let difference = cube_analysis::diff(run, baseline, arguments.system.shape())?;
     arguments.destination.save(&difference, "diff")?;
-    growth.map_or(Ok(()), |growth| arguments.gate.judge(&growth, [baseline, run], out))
+    growth.map_or(Ok(()), |growth| arguments.gate.judge(&growth, [run, baseline], out))
 }

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 
 use cuber::{Clusters, Flavour, LocationId, MetricChoice, MetricId, RegionId, Report};
 
-use crate::dump::select::{self, CallPaths, IdList, TasksOption};
+use crate::dump::select::{self, CallPaths, TasksOption};
 use crate::dump::{Dump, Items, Quantity, Series};
 use crate::output::number::Style;
 use crate::output::{Cell, Format, FormatOption, Table, indented};
+use crate::words::{IdList, split_metrics};
 use crate::{Error, Output, Result, input};
 
 const EXAMPLES: &str = "\
@@ -73,6 +74,9 @@ pub(super) fn run(mut arguments: Arguments, out: &mut Output) -> Result<()> {
     let clusters = if arguments.stored { Clusters::Stored } else { Clusters::Expanded };
     let options = arguments.tasks.open_options().clusters(clusters);
     let mut report = input::open_with(&arguments.report, options)?;
+    if arguments.locations.is_none() {
+        input::warn_of_series(&report);
+    }
     let metrics = arguments.metrics(&mut report)?;
     arguments.callpaths = arguments.callpaths.evaluated(&mut report)?;
     let dump = Dump {
@@ -89,8 +93,7 @@ pub(super) fn run(mut arguments: Arguments, out: &mut Output) -> Result<()> {
 
 impl Arguments {
     fn metrics(&self, report: &mut Report) -> Result<Vec<MetricId>> {
-        let lists =
-            self.metrics.iter().map(|list| select::split_metrics(report.definitions(), list));
+        let lists = self.metrics.iter().map(|list| split_metrics(report.definitions(), list));
         let items: Vec<_> = lists.flatten().collect();
         if !items.is_empty() {
             return select::metrics(report, &items);

@@ -6,9 +6,10 @@ use clap::ValueEnum;
 use cube_analysis::export::{self, Column, Labels, Runs, Shape};
 use cuber::{Flavour, MetricChoice, Value};
 
-use crate::dump::select::{self, TasksOption};
+use crate::dump::select::TasksOption;
 use crate::error::warn;
 use crate::output::{self, Cell, Progress, Table};
+use crate::words::split_metrics;
 use crate::{Error, Output, Result, input};
 
 const EXAMPLES: &str = "\
@@ -46,7 +47,7 @@ pub(super) struct Arguments {
     #[arg(long)]
     per_location: bool,
     /// Add a column such as main/solve/MPI_Send, by which call paths match across runs
-    #[arg(long, conflicts_with = "flat")]
+    #[arg(short, long, conflicts_with = "flat")]
     paths: bool,
     /// Take out of each metric what its child metrics hold
     #[arg(long)]
@@ -117,12 +118,12 @@ impl Arguments {
     fn columns(&self, runs: &Runs, format: Format) -> Result<Vec<Column>> {
         let first = runs.open(0)?;
         let definitions = first.definitions();
-        let lists = self.metrics.iter().map(|list| select::split_metrics(definitions, list));
+        let lists = self.metrics.iter().map(|list| split_metrics(definitions, list));
         let mut names: Vec<_> = lists.flatten().collect();
         if names.contains(&"all") {
             names.clear();
         } else if names.is_empty() && format == Format::Folded {
-            names.push(&definitions.metric(input::metrics_or_time(&first, &names)?[0]).name);
+            names.push(&definitions.metric(input::default_metric(&first)?).name);
         }
         for name in names.iter().filter(|name| runs.columns(&[name]).is_err()) {
             // Its error suggests similar names.

@@ -49,6 +49,9 @@ enum List {
 pub(super) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
     let report = input::open_with(&arguments.report, arguments.tasks.open_options())?;
     report.check_layout()?;
+    if arguments.totals {
+        input::warn_of_series(&report);
+    }
     let (definitions, format) = (report.definitions(), arguments.output.format);
     match arguments.list {
         None => overview(&report, &arguments, out),

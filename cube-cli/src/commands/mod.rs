@@ -152,3 +152,20 @@ pub(crate) fn start(words: Vec<OsString>, out: &mut Output) -> Result<()> {
 fn the_arguments_of_every_command_are_consistent() {
     <Program as clap::CommandFactory>::command().debug_assert();
 }
+
+#[test]
+fn a_short_flag_is_the_initial_of_its_long_one_and_the_common_letters_never_vary() {
+    let common = ["exclusive", "inclusive", "metric", "output", "region"];
+    let program = <Program as clap::CommandFactory>::command();
+    // `score` keeps the letters of scorep-score.
+    for command in program.get_subcommands().filter(|command| command.get_name() != "score") {
+        for flag in command.get_arguments() {
+            let (Some(long), short) = (flag.get_long(), flag.get_short()) else { continue };
+            let place = format!("{} --{long}", command.get_name());
+            assert!(short.is_none_or(|short| long.starts_with(short)), "{place}");
+            let has_common_letter =
+                short.is_some_and(|short| common.iter().any(|name| name.starts_with(short)));
+            assert_eq!(has_common_letter, common.contains(&long), "{place}");
+        }
+    }
+}

@@ -35,15 +35,16 @@ pub(super) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
     for path in &arguments.reports {
         let report = input::open(path)?;
         let definitions = report.definitions();
-        let metric = input::metrics_or_time(&report, arguments.metric.as_slice())?[0];
-        let (hosts, values) =
-            (hosts(definitions), report.system_tree_values(metric, Calls::All)?.nodes);
+        let metric = match &arguments.metric {
+            Some(name) => input::find_metric(&report, name)?,
+            None => input::default_metric(&report)?,
+        };
+        let hosts = hosts(definitions);
         let last =
             [definitions.metric(metric).name.clone(), path.display().to_string()].map(Cell::from);
         if arguments.summary {
-            let spread = Spread::of(
-                hosts.iter().map(|host| values.get(host.node.index()).to_f64()).collect(),
-            );
+            input::warn_of_series(&report);
+            let spread = Spread::over_hosts(&report, metric)?;
             let counts = [
                 hosts.len(),
                 hosts.iter().map(|host| host.processes).sum(),
@@ -54,6 +55,7 @@ pub(super) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
             rows.push([&counts.map(Cell::from)[..], &numbers, &last].concat());
             continue;
         }
+        let values = report.system_tree_values(metric, Calls::All)?.nodes;
         for host in hosts {
             let (name, value) =
                 (definitions.node(host.node).name.to_owned(), values.get(host.node.index()));

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use cube_analysis::OtherRanks;
 
-use crate::ranks::Ranks;
+use crate::words::Ranks;
 use crate::writing::{self, Destination};
 use crate::{Output, Result};
 
@@ -18,10 +18,10 @@ pub(crate) struct Arguments {
     /// The report to take them from
     report: PathBuf,
     /// Ranks and ranges, such as 0-3,7,13-
-    #[arg(short, long)]
+    #[arg(long)]
     ranks: Ranks,
     /// Keep all other ranks instead
-    #[arg(short, long)]
+    #[arg(long)]
     invert: bool,
     /// Leave the remaining ranks in the system tree, marked <VOID> and with visits only
     #[arg(long)]

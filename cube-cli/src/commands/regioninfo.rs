@@ -22,10 +22,10 @@ pub(super) struct Arguments {
     /// The report to read
     report: PathBuf,
     /// Unique names [default: time]
-    #[arg(short, long = "metric", value_name = "NAMES", value_delimiter = ',')]
+    #[arg(short, long = "metric", value_name = "NAMES")]
     metrics: Vec<String>,
     /// One line for each region that is called, largest first
-    #[arg(short, long)]
+    #[arg(long)]
     regions: bool,
     #[command(flatten)]
     output: FormatOption,
@@ -33,6 +33,7 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
     let report = input::open(&arguments.report)?;
+    input::warn_of_series(&report);
     let (definitions, format) = (report.definitions(), arguments.output.format);
     let metrics = input::metrics_or_time(&report, &arguments.metrics)?;
     let types = region_types(definitions);

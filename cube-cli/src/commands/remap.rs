@@ -19,21 +19,26 @@ pub(super) struct Arguments {
     /// The report to remap
     report: PathBuf,
     /// The remapping spec [default: the one inside the report]
-    #[arg(short = 'r', long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE")]
     spec: Option<PathBuf>,
     /// Compute the derived metrics now and store their values
-    #[arg(short = 'd', long)]
+    #[arg(long)]
     store: bool,
     /// Add Scalasca's metrics: idle threads and load imbalance
-    #[arg(short, long)]
+    #[arg(long)]
     scalasca: bool,
     #[command(flatten)]
     destination: Destination,
 }
 
-/// The spec in a file, or else the report's own.
-pub(crate) fn find_spec(report: &Report, file: Option<&Path>) -> Result<Spec> {
-    let missing = || Error::in_file(report.path(), "it holds no remapping spec; name one with -r");
+/// The spec in the file of `option`, or else the report's own.
+pub(crate) fn find_spec(report: &Report, file: Option<&Path>, option: &str) -> Result<Spec> {
+    let missing = || {
+        Error::in_file(
+            report.path(),
+            format_args!("it holds no remapping spec; name one with {option}"),
+        )
+    };
     let spec = match file {
         Some(file) => Spec::open(file)?,
         None => Spec::embedded(report)?.ok_or_else(missing)?,
@@ -44,7 +49,7 @@ pub(crate) fn find_spec(report: &Report, file: Option<&Path>) -> Result<Spec> {
 
 pub(super) fn run(arguments: Arguments, _: &mut Output) -> Result<()> {
     let report = writing::open(&arguments.report)?;
-    let spec = find_spec(&report, arguments.spec.as_deref())?;
+    let spec = find_spec(&report, arguments.spec.as_deref(), "--spec")?;
     let mut options = Remap::default();
     (options.store, options.scalasca_metrics) = (arguments.store, arguments.scalasca);
     arguments.destination.save(&cube_analysis::remap(&report, &spec, options)?, "remap")

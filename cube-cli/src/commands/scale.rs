@@ -17,10 +17,10 @@ pub(crate) struct Arguments {
     /// The report to scale
     report: PathBuf,
     /// A number of 0 or more
-    #[arg(short, long, visible_alias = "by", allow_negative_numbers = true)]
+    #[arg(short, long, allow_negative_numbers = true)]
     factor: f64,
     /// Scale only these root metrics and those below them [default: all]
-    #[arg(short, long = "metric", value_name = "NAME", value_delimiter = ',')]
+    #[arg(short, long = "metric", value_name = "NAMES")]
     metrics: Vec<String>,
     #[command(flatten)]
     destination: Destination,
@@ -31,7 +31,6 @@ pub(crate) fn run(arguments: Arguments, _: &mut Output) -> Result<()> {
         return Err(Error::usage("--factor must be a number of 0 or more"));
     }
     let report = writing::open(&arguments.report)?;
-    let named = arguments.metrics.iter().map(|name| input::find_metric(&report, name));
-    let metrics: Vec<_> = named.collect::<Result<_>>()?;
+    let metrics = input::find_metrics(&report, &arguments.metrics)?;
     arguments.destination.save(&cube_analysis::scale(&report, arguments.factor, &metrics)?, "scale")
 }

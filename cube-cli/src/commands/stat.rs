@@ -22,7 +22,7 @@ pub(super) struct Arguments {
     /// The report to read
     report: PathBuf,
     /// Unique names [default: time]
-    #[arg(short, long = "metric", value_name = "NAMES", value_delimiter = ',')]
+    #[arg(short, long = "metric", value_name = "NAMES")]
     metrics: Vec<String>,
     /// Show every call of this region; may be repeated [default: the roots]
     #[arg(short, long = "region", value_name = "NAME")]
@@ -46,6 +46,7 @@ struct Line<'a> {
 
 pub(super) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
     let report = input::open(&arguments.report)?;
+    input::warn_of_series(&report);
     let (metrics, format) =
         (input::metrics_or_time(&report, &arguments.metrics)?, arguments.output.format);
     if let Some(count) = arguments.top {

@@ -76,7 +76,7 @@ pub(crate) fn list(
     format: FormatOption,
     out: &mut Output,
 ) -> Result<()> {
-    let mut table = Table::new(out, format.format, ["number", "name", "sizes", "axes", "placed"]);
+    let mut table = Table::new(out, format.format, ["topology", "name", "sizes", "axes", "placed"]);
     for id in definitions.topologies() {
         let topology = definitions.topology(id);
         let joined = |text: fn(&Dimension) -> String, separator| {

@@ -1,14 +1,15 @@
-//! The words that choose metrics, call paths and locations.
+//! The words that choose metrics and call paths.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 use std::path::Path;
 use std::str::FromStr;
 
-use cuber::{CnodeId, Definitions, Id, MetricId, OpenOptions, Report, Tasks};
+use cuber::{CnodeId, Definitions, MetricId, OpenOptions, Report, Tasks};
 use regex::Regex;
 
 use super::expressions::{self, metric};
 use crate::Result;
+use crate::words::IdList;
 
 #[derive(clap::Args)]
 pub(crate) struct TasksOption {
@@ -23,44 +24,6 @@ impl TasksOption {
     }
 }
 
-/// Finds the commas of a list, apart from those inside an expression's brackets.
-fn separator() -> impl FnMut(char) -> bool {
-    let mut depth = 0;
-    move |c| {
-        depth += i32::from(matches!(c, '(' | '{' | '[')) - i32::from(matches!(c, ')' | '}' | ']'));
-        c == ',' && depth <= 0
-    }
-}
-
-/// The items of a list, without spaces around them.
-pub(crate) fn split_list(list: &str) -> impl Iterator<Item = &str> {
-    list.split(separator()).map(str::trim).filter(|item| !item.is_empty())
-}
-
-/// Like [`split_list`], but a metric's unique name stays whole. The longest name wins.
-pub(crate) fn split_metrics<'a>(definitions: &Definitions, mut list: &'a str) -> Vec<&'a str> {
-    let mut items = Vec::new();
-    while !list.is_empty() {
-        let name_at = |text: &'a str| {
-            let names = definitions.metrics().map(|id| definitions.metric(id).name.as_str());
-            let splits = names.filter_map(|name| {
-                let after = text.strip_prefix(name)?.trim_start();
-                let rest = if after.is_empty() { after } else { after.strip_prefix(',')? };
-                Some((&text[..name.len()], rest))
-            });
-            splits.max_by_key(|(name, _)| name.len())
-        };
-        let (item, rest) =
-            name_at(list).or_else(|| name_at(list.trim_start())).unwrap_or_else(|| {
-                let (item, rest) = list.split_once(separator()).unwrap_or((list, ""));
-                (item.trim(), rest)
-            });
-        items.extend((!item.is_empty()).then_some(item));
-        list = rest;
-    }
-    items
-}
-
 /// The metrics that the items of a list name, in order. With `all`, every visible one.
 pub(crate) fn metrics(report: &mut Report, items: &[&str]) -> Result<Vec<MetricId>> {
     let named = items.iter().filter(|&&item| item != "all").map(|item| metric(report, item));
@@ -70,38 +33,6 @@ pub(crate) fn metrics(report: &mut Report, items: &[&str]) -> Result<Vec<MetricI
 
 pub(crate) fn visible_metrics(definitions: &Definitions) -> impl Iterator<Item = MetricId> {
     definitions.metric_tree().preorder().filter(|&id| !definitions.metric(id).ghost)
-}
-
-/// Ids and ranges such as `0,3,5-10`. Order and repeats count.
-#[derive(Clone, Debug)]
-pub(crate) struct IdList(Vec<RangeInclusive<usize>>);
-
-impl FromStr for IdList {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let range = |item: &str| {
-            let (first, last) = item.split_once('-').unwrap_or((item, item));
-            let range = first.trim().parse().ok()?..=last.trim().parse().ok()?;
-            (!range.is_empty()).then_some(range)
-        };
-        let ranges: Option<Vec<_>> = split_list(text).map(range).collect();
-        let ranges = ranges.filter(|ranges| !ranges.is_empty());
-        ranges.map(Self).ok_or_else(|| format!("'{text}' is no list of ids such as 0,3,5-10"))
-    }
-}
-
-impl IdList {
-    /// Leaves out the ids from `count` on.
-    pub(crate) fn below<I: Id>(&self, count: usize) -> Vec<I> {
-        let numbers = self.0.iter().flat_map(|range| range.clone().take_while(|&at| at < count));
-        numbers.map(I::from_index).collect()
-    }
-
-    /// The first id in the list that is not below `count`.
-    pub(crate) fn first_beyond(&self, count: usize) -> Option<usize> {
-        self.0.iter().find(|range| *range.end() >= count).map(|range| count.max(*range.start()))
-    }
 }
 
 #[derive(Clone, Debug)]

@@ -9,7 +9,7 @@ use cuber::{Calls, CnodeId, Flavour, Places, Report};
 use super::{Arguments, Tool};
 use crate::error::note;
 use crate::output::number::Style;
-use crate::{Error, Output, Result, input};
+use crate::{Error, Output, Result, input, words};
 
 pub(super) const TOOL: Tool = Tool {
     options: "icapm:f:t:",
@@ -30,7 +30,7 @@ Prints the call tree. See also 'cube calltree'.
 
 fn run(arguments: &Arguments, out: &mut Output) -> Result<()> {
     let threshold =
-        arguments.value('t').map(input::percentage).transpose().map_err(Error::usage)?;
+        arguments.value('t').map(words::share_in_percent).transpose().map_err(Error::usage)?;
     if threshold.is_some() && !arguments.has('m') {
         return Err(Error::usage("-t needs a metric; name one with -m"));
     }

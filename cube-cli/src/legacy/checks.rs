@@ -7,7 +7,7 @@ use cube_analysis::inspect::{Check, Rule, first_value};
 use super::{Arguments, Tool};
 use crate::commands::sanity;
 use crate::output::number::Style;
-use crate::output::printable;
+use crate::output::{printable, spare_reports};
 use crate::{Output, Result, input};
 
 pub(super) const IS_EMPTY: Tool = Tool {
@@ -103,11 +103,21 @@ fn check(arguments: &Arguments, out: &mut Output) -> Result<()> {
         check.has_failed() || !matches!(check.rule, Rule::Counters | Rule::Finite | Rule::Readable)
     });
 
-    let mut file =
-        arguments.path('o').map(|file| Output::create_beside(file, &[path])).transpose()?;
-    for check in &results {
+    let Some(file) = arguments.path('o') else { return print(&results, level, None, out) };
+    spare_reports(file, &[path])?;
+    Output::write_whole(file, |file| print(&results, level, Some(file), out))
+}
+
+/// The details of a `level` above 0 go to `file`, if there is one.
+fn print(
+    results: &[Check],
+    level: u8,
+    mut file: Option<&mut Output>,
+    out: &mut Output,
+) -> Result<()> {
+    for check in results {
         if level > 0 {
-            examples(check, level, file.as_mut().unwrap_or(out))?;
+            examples(check, level, file.as_deref_mut().unwrap_or(out))?;
         }
         let verdict =
             if check.has_failed() { coloured(RED, " FAILED") } else { coloured(GREEN, " OK") };
@@ -118,10 +128,10 @@ fn check(arguments: &Arguments, out: &mut Output) -> Result<()> {
             check.tested
         ))?;
         if level > 0 {
-            counts(check, file.as_mut().unwrap_or(out))?;
+            counts(check, file.as_deref_mut().unwrap_or(out))?;
         }
     }
-    file.as_mut().map_or(Ok(()), Output::finish)
+    Ok(())
 }
 
 fn examples(check: &Check, level: u8, out: &mut Output) -> Result<()> {

@@ -21,7 +21,7 @@ Usage: cube_remap2 [-r SPEC] [-o NAME] [-d] [-s] [-c] REPORT
         let report = &open_all(arguments.exactly::<1>()?)?[0];
         let spec = match arguments.has('c') {
             true => Spec::default(),
-            false => find_spec(report, arguments.path('r'))?,
+            false => find_spec(report, arguments.path('r'), "-r")?,
         };
         let mut options = Remap::default();
         (options.store, options.scalasca_metrics) = (arguments.has('d'), arguments.has('s'));

@@ -3,7 +3,6 @@
 use std::io::Write;
 
 use cube_analysis::inspect::{Spread, hosts};
-use cuber::Calls;
 
 use super::{Arguments, Tool};
 use crate::output::number::Style;
@@ -29,10 +28,7 @@ fn run(arguments: &Arguments, out: &mut Output) -> Result<()> {
     for (at, path) in arguments.at_least(1)?.iter().enumerate() {
         let report = input::open_legacy(path)?;
         let (definitions, hosts) = (report.definitions(), hosts(report.definitions()));
-        let values =
-            report.system_tree_values(input::find_metric(&report, name)?, Calls::All)?.nodes;
-        let spread =
-            Spread::of(hosts.iter().map(|host| values.get(host.node.index()).to_f64()).collect());
+        let spread = Spread::over_hosts(&report, input::find_metric(&report, name)?)?;
         if at == 0 {
             let titles = [
                 "Nodes", "Total", "Per node", "Regions", "Cnodes", "Metric", "Max", "Min", "Avg",
@@ -47,7 +43,11 @@ fn run(arguments: &Arguments, out: &mut Output) -> Result<()> {
         }
         let (threads, nodes) = (definitions.locations().len(), hosts.len());
         // CubeLib's column is the root of the sum of squares, whatever its title says.
-        let deviation = if nodes > 1 { (spread.variance * (nodes - 1) as f64).sqrt() } else { 0.0 };
+        let deviation = if spread.count > 1 {
+            (spread.variance * (spread.count - 1) as f64).sqrt()
+        } else {
+            0.0
+        };
         let [per_node, max, min, mean, deviation] =
             [threads as f64 / nodes as f64, spread.maximum, spread.minimum, spread.mean, deviation]
                 .map(|number| Style::F(2).show(number).to_string());

@@ -7,9 +7,9 @@ use cube_analysis::inspect::{NameList, by_type};
 use cuber::{Calls, MetricId, Places, RegionId, Report, Value};
 
 use super::{Arguments, Tool};
-use crate::dump::select::split_list;
 use crate::output::number::Style;
 use crate::output::value;
+use crate::words::split_metrics;
 use crate::{Output, Result, input};
 
 pub(super) const TOOL: Tool = Tool {
@@ -87,7 +87,7 @@ fn run(arguments: &Arguments, out: &mut Output) -> Result<()> {
     let (report, list) =
         (input::open_legacy(path)?, arguments.path('l').map(NameList::read).transpose()?);
     let definitions = report.definitions();
-    let names: Vec<_> = split_list(arguments.value('m').unwrap_or("max_tbc,time")).collect();
+    let names = split_metrics(definitions, arguments.value('m').unwrap_or("max_tbc,time"));
     let sizes = (0..SIZE_TITLES.len()).filter(|&at| names.contains(&SIZE_TITLES[at])).collect();
     let mut printer = Printer { report: &report, sizes, metrics: Vec::new() };
     let mut header = format!(

@@ -9,7 +9,7 @@ use cuber::{Flavour, RegionId, Report};
 use super::combine::{open_all, save, shape, with_shared_options};
 use super::{Arguments, Tool};
 use crate::commands::cut::called_regions;
-use crate::ranks::Ranks;
+use crate::words::Ranks;
 use crate::{Error, Output, Result, error, input, writing};
 
 pub(super) const CUT: Tool = Tool {

@@ -11,6 +11,7 @@ use crate::error::note;
 use crate::output::number::Style;
 use crate::output::{value, without_formula};
 use crate::stat::{basic_metric, breakdown, calls_named};
+use crate::words::{split_list, split_metrics};
 use crate::{Error, Output, Result, input};
 
 pub(super) const TOOL: Tool = Tool {
@@ -104,19 +105,19 @@ fn run(arguments: &Arguments, out: &mut Output) -> Result<()> {
     }
     let [path] = arguments.exactly()?;
     let report = input::open_legacy(path)?;
-    let list =
-        |letter| Vec::from_iter(arguments.values(letter).flat_map(crate::dump::select::split_list));
-    let mut metrics = find_each(&list('m'), |name| input::find_metric(&report, name))?;
+    let definitions = report.definitions();
+    let names = arguments.values('m').flat_map(|list| split_metrics(definitions, list));
+    let mut metrics = find_each(&Vec::from_iter(names), |name| input::find_metric(&report, name))?;
     let mut printer = Printer { out, is_pretty: arguments.has('p'), has_numbers: false };
     if count > 0 {
         return top(&report, &metrics, count, &mut printer);
     }
     if metrics.is_empty() {
-        metrics = input::metrics_or_time(&report, &list('m'))?;
+        metrics = vec![input::default_metric(&report)?];
     }
-    let definitions = report.definitions();
+    let routines = Vec::from_iter(arguments.values('r').flat_map(split_list));
     let cnodes = match arguments.has('r') {
-        true => find_each(&list('r'), |name| calls_named(&report, name))?.concat(),
+        true => find_each(&routines, |name| calls_named(&report, name))?.concat(),
         false => named_like_roots(definitions),
     };
     match arguments.has('%') {

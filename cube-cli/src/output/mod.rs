@@ -47,30 +47,25 @@ impl Output {
         Self::new(io::stdout(), "standard output".to_owned())
     }
 
-    /// Text for a file. The caller must [`finish`](Self::finish) it.
-    pub(crate) fn create(path: &Path) -> Result<Self> {
-        let file = File::create(path).map_err(|error| Error::in_file(path, error))?;
-        Ok(Self::new(file, path.display().to_string()))
-    }
-
-    /// Like [`create`](Self::create), but refuses to replace one of the reports that are read.
-    pub(crate) fn create_beside(path: &Path, reports: &[PathBuf]) -> Result<Self> {
-        spare_reports(path, reports)?;
-        Self::create(path)
-    }
-
-    /// Lets `print` fill a file that appears whole or not at all.
+    /// Lets `print` fill a file that appears whole or not at all. A device or a pipe gets a stream.
     pub(crate) fn write_whole(
         path: &Path,
         print: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
+        let fill = |file: File| {
+            let mut out = Self::new(file, path.display().to_string());
+            print(&mut out).and_then(|()| out.finish())
+        };
+        let blame = |error| Error::in_file(path, error);
+        if path.metadata().is_ok_and(|target| !target.is_file()) {
+            return fill(File::create(path).map_err(blame)?);
+        }
         let mut printed = Ok(());
         let written = cubew::write_whole(path, |file| {
-            let mut out = Self::new(file.try_clone()?, path.display().to_string());
-            printed = print(&mut out).and_then(|()| out.finish());
+            printed = fill(file.try_clone()?);
             if printed.is_ok() { Ok(()) } else { Err(io::Error::from(io::ErrorKind::Other)) }
         });
-        printed.and(written.map_err(|error| Error::in_file(path, error)))
+        printed.and(written.map_err(blame))
     }
 
     fn new(sink: impl Write + IsTerminal + 'static, name: String) -> Self {

@@ -4,7 +4,8 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 use std::iter::repeat_n;
 
-use cuber::{Metric, MetricKind, Value};
+use cube_analysis::export::adds_up;
+use cuber::{Metric, Value};
 
 use super::number::Style;
 use super::{Output, escape, printable, value};
@@ -74,8 +75,7 @@ impl<'a, T: Into<Cell<'a>>> From<Option<T>> for Cell<'a> {
 impl Cell<'_> {
     /// A share of the whole run. A ratio, a minimum and their like have none.
     pub(crate) fn percent(metric: &Metric, part: &Value, whole: &Value) -> Self {
-        let is_sum = matches!(part, Value::Double(_) | Value::Int(_) | Value::UInt(_));
-        match is_sum && metric.kind != MetricKind::Postderived && whole.to_f64() != 0.0 {
+        match adds_up(metric) && whole.to_f64() != 0.0 {
             true => Self::Styled(100.0 * part.to_f64() / whole.to_f64(), Style::F(1)),
             false => Self::Empty,
         }

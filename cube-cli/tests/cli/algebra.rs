@@ -94,7 +94,7 @@ fn bad_input_is_named_and_leaves_no_output() {
 fn a_regression_fails_and_names_its_causes() {
     let folder = Folder::new();
     folder.run("cube scale sample.cubex --factor 1.1 --metric time -o slow").success();
-    for line in ["cube cmp sample.cubex slow.cubex", "cube diff slow.cubex sample.cubex"] {
+    for line in ["cube cmp slow.cubex sample.cubex", "cube diff slow.cubex sample.cubex"] {
         let text = folder.run(&format!("{line} --threshold 5%")).fails(1, "").stdout;
         assert!(
             text.starts_with("Regression: time went from 3441 in sample.cubex to 3785.1 in slow.cubex (+10.00%, threshold 5%)"),
@@ -105,7 +105,26 @@ fn a_regression_fails_and_names_its_causes() {
             folder.run(&format!("{line} --threshold 11")).success().starts_with("No regression")
         );
     }
-    folder.run("cube cmp slow.cubex sample.cubex --threshold 0").success();
+    folder.run("cube cmp sample.cubex slow.cubex --threshold 0").success();
+}
+
+#[test]
+fn rounding_error_is_no_regression() {
+    let folder = Folder::new();
+    folder.write_flat("before.cubex", &[("main", 1.0)]);
+    folder.write_flat("after.cubex", &[("main", 1.1)]);
+    folder.run("cube cmp after.cubex before.cubex -t 10% -r main").success();
+    folder.run("cube cmp after.cubex before.cubex -t 9.9999% -r main").fails(1, "");
+}
+
+#[test]
+fn a_command_that_pools_the_runs_of_a_series_says_so() {
+    let folder = Folder::new();
+    folder.run("cube series sample.cubex sample.cubex").success();
+    for command in ["stat", "calltree", "regioninfo", "nodeview -s", "dump", "info -t", "score"] {
+        folder.run(&format!("cube {command} series.cubex")).fails(0, "pool its 2 runs");
+        assert_eq!(folder.run(&format!("cube {command} sample.cubex")).stderr, "");
+    }
 }
 
 #[test]

@@ -76,6 +76,15 @@ fn the_output_file_is_never_the_report() {
 }
 
 #[test]
+fn a_failure_leaves_the_earlier_output_file() {
+    let folder = Folder::new();
+    std::fs::write(folder.join("out"), "earlier").unwrap();
+    folder.run("cube_dump -m absent -o out sample").fails(1, "there is no metric");
+    assert_eq!(std::fs::read_to_string(folder.join("out")).unwrap(), "earlier");
+    folder.run("cube_dump -m time -o /dev/null sample").success();
+}
+
+#[test]
 fn a_name_cannot_run_in_a_plot_script() {
     let folder = Folder::new();
     folder.write_flat("name.cubex", &[("`a`\"", 1.0)]);

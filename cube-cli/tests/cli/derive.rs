@@ -30,7 +30,7 @@ fn a_faulty_expression_leaves_no_report() {
     folder.run("cube derive sample.cubex new '1 +'").fails(1, "line 1, column 4: expected a value");
     folder.run("cube derive sample.cubex time 1").fails(1, "there is already a metric 'time'");
     folder.run("cube_remap2 sample.cubex").fails(1, "sample.cubex: it holds no remapping spec");
-    folder.run("cube remap sample.cubex -r none.spec").fails(1, "none.spec: ");
+    folder.run("cube remap sample.cubex --spec none.spec").fails(1, "none.spec: ");
     assert!(!folder.join("derived.cubex").exists() && !folder.join("remap.cubex").exists());
 }
 
@@ -61,8 +61,10 @@ fn every_name_of_remap_applies_the_spec() {
     let spec = "<metrics><metric type=\"POSTDERIVED\"><uniq_name>rest</uniq_name>
         <cubepl>metric::time() - metric::mpi()</cubepl></metric></metrics>";
     std::fs::write(folder.join("my.spec"), spec).unwrap();
-    for (at, start) in ["cube remap", "cube_remap -d", "cube_remap2"].into_iter().enumerate() {
-        folder.run(&format!("{start} -r my.spec -o {at} sample.cubex")).success();
+    for (at, start) in
+        ["cube remap --spec", "cube_remap -d -r", "cube_remap2 -r"].into_iter().enumerate()
+    {
+        folder.run(&format!("{start} my.spec -o {at} sample.cubex")).success();
         let expected = [83.25, 166.5, 333.0, 666.0, 1332.0];
         assert_eq!(values(&folder, &format!("-m rest {at}.cubex")), expected, "{start}");
     }

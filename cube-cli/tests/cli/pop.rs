@@ -177,7 +177,7 @@ fn a_remapped_report_has_the_efficiencies_of_the_raw_one() {
 #[test]
 fn void_ranks_do_not_count() {
     let folder = with_profile(&[1, 1, 1], &["time"], &[(0, "main", &[8.0, 5.0, 4.0])]);
-    folder.run("cube part p.cubex -r 0,2 --void -o part").success();
+    folder.run("cube part p.cubex --ranks 0,2 --void -o part").success();
     assert_figures(&folder, "part.cubex", &[("load_balance", 0.75), ("processes", 2.0)]);
 }
 

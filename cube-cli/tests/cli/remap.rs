@@ -37,8 +37,8 @@ fn counts_keep_their_fractions_and_signs() {
         ("fewer", Value::Int(-90)),
         ("more", Value::UInt(90)),
     ] {
-        for store in ["", "-d"] {
-            folder.run(&format!("cube remap {input}.cubex -r my.spec {store}")).success();
+        for store in ["", "--store"] {
+            folder.run(&format!("cube remap {input}.cubex --spec my.spec {store}")).success();
             for metric in ["visits", "all", "calls"] {
                 assert_eq!(total(&folder, "remap.cubex", metric), expected, "{input} {metric}");
             }
@@ -53,7 +53,7 @@ fn score_ps_spec_keeps_fractions_of_visits_and_bytes() {
         return;
     }
     folder.run("cube scale heat.cubex -f 0.001 -m visits,bytes_sent -o small").success();
-    for store in ["", "-d"] {
+    for store in ["", "--store"] {
         folder.run(&format!("cube remap heat.cubex {store} -o whole")).success();
         folder.run(&format!("cube remap small.cubex {store}")).success();
         for metric in ["visits", "bytes_sent_p2p", "bytes_sent_coll"] {
@@ -70,15 +70,15 @@ fn score_ps_spec_keeps_fractions_of_visits_and_bytes() {
 fn the_inputs_ratio_is_not_stored() {
     let folder = with_spec(COUNTS);
     folder.run("cube derive sample.cubex share 'metric::mpi() / metric::time()'").success();
-    folder.run("cube remap derived.cubex -r my.spec -d").success();
+    folder.run("cube remap derived.cubex --spec my.spec --store").success();
     assert_eq!(total(&folder, "remap.cubex", "share"), Value::Double(0.25));
 }
 
 #[test]
 fn a_stray_character_in_a_spec_is_skipped_with_a_warning() {
     let folder = with_spec(&COUNTS.replace("metric::calls()", "@metric::calls()"));
-    for store in ["", "-d"] {
-        let line = format!("cube remap sample.cubex -r my.spec {store}");
+    for store in ["", "--store"] {
+        let line = format!("cube remap sample.cubex --spec my.spec {store}");
         folder.run(&line).fails(0, "the character '@' is no part of CubePL");
         assert_eq!(total(&folder, "remap.cubex", "all"), Value::UInt(45));
     }

@@ -179,6 +179,7 @@ fn mistakes_are_named() {
         folder.run("cube score -f f p.cubex").fails(status, message);
     }
     folder.run("cube score -f absent p.cubex").fails(1, "absent: No such file");
+    folder.run("cube score -g -o p.cubex p.cubex").fails(1, "would replace a report");
     folder.run("cube score -g speed=1 p.cubex").fails(2, "the keys are");
     folder.run("scorep-score -g bufferpercent=101 p.cubex").fails(1, "expected 0 to 100");
     folder.run("scorep-score -s size p.cubex").fails(1, "cannot sort by 'size'");

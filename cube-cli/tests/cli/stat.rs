@@ -96,10 +96,26 @@ fn a_difference_is_ranked_by_magnitude() {
 #[test]
 fn the_spread_leaves_out_void_ranks() {
     let folder = Folder::new();
-    folder.run("cube part sample.cubex -r 0 --void -o part").success();
+    folder.run("cube part sample.cubex --ranks 0 --void -o part").success();
     let rows = folder.run("cube stat part.cubex -r idle -m time,visits -s --format json").json();
     let rows = rows.as_array().unwrap();
     let figures = [&rows[0], rows.last().unwrap()]
         .map(|row| ["count", "total", "min"].map(|key| row[key].as_f64().unwrap()));
     assert_eq!(figures, [[2.0, 176.0, 16.0], [2.0, 10.0, 5.0]]);
+}
+
+#[test]
+fn every_command_takes_a_comma_in_a_metric_name() {
+    let folder = Folder::new();
+    folder
+        .run("cube derive sample.cubex a,b 'metric::visits()' -k exclusive --store -o d")
+        .success();
+    for command in ["cube stat", "cube calltree", "cube regioninfo", "cube_stat", "cube_regioninfo"]
+    {
+        assert!(folder.run(&format!("{command} -m a,b,time d.cubex")).success().contains("a,b"));
+    }
+    folder.run("cube scale d.cubex -f 2 -m a,b,time").success();
+    let rows = folder.run("cube nodeview scale.cubex -m a,b --format json").json();
+    assert_eq!(rows[0]["value"], 90);
+    folder.run("cube scale d.cubex -f 2 -m ''").fails(1, "there is no metric ''");
 }

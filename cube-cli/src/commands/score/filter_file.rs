@@ -1,20 +1,22 @@
 //! The filter file that `-g` writes.
 
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use cube_analysis::score::{Criteria, Filter, Line, RegionType};
 
 use super::Scored;
 use super::layout::{Widths, grouped};
-use crate::output::printable;
-use crate::{Error, Result};
+use crate::output::{printable, spare_reports};
+use crate::{Error, Output, Result};
 
 const DEFAULT_NAME: &str = "initial_scorep.filter";
 
 /// Writes the file, and returns what to tell the user.
 pub(super) fn write(scored: &Scored<'_>, criteria: Criteria) -> Result<String> {
     let path = scored.request.output.unwrap_or(Path::new(DEFAULT_NAME));
+    spare_reports(path, &[scored.path.to_owned()])?;
     let blame = |error| Error::in_file(path, error);
     let mut advice = String::new();
     // An earlier filter may hold the user's edits.
@@ -23,7 +25,7 @@ pub(super) fn write(scored: &Scored<'_>, criteria: Criteria) -> Result<String> {
         fs::copy(path, &backup).map_err(blame)?;
         advice = format!("The earlier {} is now {}.\n", path.display(), backup.display());
     }
-    fs::write(path, text(scored, criteria)).map_err(blame)?;
+    Output::write_whole(path, |out| Ok(out.write_all(text(scored, criteria).as_bytes())?))?;
     let (name, count) = (path.display(), scored.estimate.candidates(criteria).count());
     let regions = if count == 1 { "region" } else { "regions" };
     Ok(format!(

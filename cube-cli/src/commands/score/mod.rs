@@ -87,6 +87,7 @@ pub(crate) struct Request<'a> {
 /// All that the layouts draw on.
 struct Scored<'a> {
     request: &'a Request<'a>,
+    path: &'a Path,
     definitions: &'a Definitions,
     score: Score,
     estimate: Estimate,
@@ -118,6 +119,7 @@ impl Request<'_> {
         let criteria: Option<Criteria> = self.generate.map(criteria::parse).transpose()?;
         let filter = self.filter.map(read_filter).transpose()?;
         let report = Arc::new(report);
+        input::warn_of_series(&report);
         if criteria.is_some() {
             input::find_metric(&report, "time")?;
         }
@@ -132,7 +134,7 @@ impl Request<'_> {
             SortKey::Name => Order::Name,
         };
         estimate.sort(order, definitions);
-        let scored = Scored { request: self, definitions, score, estimate };
+        let scored = Scored { request: self, path: report.path(), definitions, score, estimate };
         // The file comes first, so that a closed pipe cannot prevent it.
         let advice = criteria.map(|criteria| filter_file::write(&scored, criteria)).transpose()?;
         match self.format {

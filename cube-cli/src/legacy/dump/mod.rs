@@ -10,8 +10,10 @@ use std::path::Path;
 use cuber::{Clusters, Flavour, MetricChoice, OpenOptions, Report, Tasks};
 
 use super::{Arguments, Tool};
-use crate::dump::select::{self, CallPaths, IdList};
+use crate::dump::select::{self, CallPaths};
 use crate::dump::{Dump, Items, Quantity};
+use crate::output::spare_reports;
+use crate::words::{IdList, split_metrics};
 use crate::{Error, Output, Result, input};
 use values::Layout;
 
@@ -100,20 +102,25 @@ impl Choice {
 fn run(arguments: &Arguments, out: &mut Output) -> Result<()> {
     let (choice, names) = (Choice::new(arguments)?, arguments.at_least(1)?);
     let paths: Vec<_> = names.iter().map(|name| input::with_suffix(name)).collect();
-    let mut file = match arguments.path('o').filter(|&path| path != "-") {
-        Some(path) => Some(Output::create_beside(path, &paths)?),
-        None => None,
-    };
-    for path in &paths {
-        match dump(path, arguments, &choice, file.as_mut().unwrap_or(out)) {
-            Err(error) if paths.len() > 1 && !error.is_closed_pipe() => {
-                error.print(Some("cube_dump"));
-                out.set_status(error.status());
+    let mut status = 0;
+    let mut print = |out: &mut Output| {
+        for path in &paths {
+            match dump(path, arguments, &choice, out) {
+                Err(error) if paths.len() > 1 && !error.is_closed_pipe() => {
+                    error.print(Some("cube_dump"));
+                    status = error.status();
+                }
+                result => result?,
             }
-            result => result?,
         }
-    }
-    file.as_mut().map_or(Ok(()), Output::finish)
+        Ok(())
+    };
+    let printed = match arguments.path('o').filter(|&path| path != "-" && path != "/dev/stdout") {
+        Some(file) => spare_reports(file, &paths).and_then(|()| Output::write_whole(file, print)),
+        None => print(out),
+    };
+    out.set_status(status);
+    printed
 }
 
 /// The report again, with its `TASKS` below their roots, if it has any.
@@ -130,7 +137,7 @@ fn dump(path: &Path, arguments: &Arguments, choice: &Choice, out: &mut Output) -
         false => OpenOptions::new().tasks(Tasks::Detached),
     };
     let mut report = input::open_with(path, options)?;
-    let mut items = select::split_metrics(report.definitions(), arguments.value('m').unwrap_or(""));
+    let mut items = split_metrics(report.definitions(), arguments.value('m').unwrap_or(""));
     items.reverse();
     let metrics = select::metrics(&mut report, &items)?;
     let callpaths = choice.callpaths.evaluated(&mut report)?;
