@@ -110,7 +110,7 @@ fn questions_and_answers_have_the_documented_types() {
     let (page, web) = (Page::sample(), Path::new(env!("CARGO_MANIFEST_DIR")).join("web"));
     fs::write(page.folder.join("loop.stat"), crate::side::STATISTICS).unwrap();
     fs::write(page.folder.join("scorep.cfg"), "SCOREP_TIMER='tsc'\n").unwrap();
-    fs::write(page.folder.join("run.paje"), crate::timeline::TRACE).unwrap();
+    fs::write(page.folder.join("run.paje"), include_str!("run.paje")).unwrap();
     let protocol = json!(web.join("src/protocol"));
     let mut text = format!("import type {{ Answer, Ask, Question, Reply }} from {protocol};\n");
     let mut asked = String::new();
