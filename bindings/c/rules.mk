@@ -36,6 +36,8 @@ install-c: build-c
 	$(call install_c_library,cubew,cube4w,12)
 	for suffix in so.12 so a; do ln -sf libcube4w.$$suffix "$(C_ROOT)/lib/libcubew.$$suffix"; done
 	install -D -m 755 bindings/c/cubew/install/cubew-config.sh "$(C_ROOT)/bin/cubew-config"
+	bindings/c/cubew/install/man-page.sh >"$(C_BUILD)/cubew-config.1"
+	install -D -m 644 "$(C_BUILD)/cubew-config.1" "$(C_ROOT)/share/man/man1/cubew-config.1"
 
 headers:
 	$(CARGO) run --locked --quiet -p xtask -- headers

@@ -9,6 +9,7 @@ mod error;
 mod gate;
 mod input;
 mod legacy;
+mod manual;
 mod output;
 mod stat;
 mod words;

@@ -16,7 +16,7 @@ const EXAMPLES: &str = "\
 Examples:
   cube dump profile.cubex -m time,visits                  The call tree, whole system
   cube dump profile.cubex -m time --inclusive -c 'level<3'
-  cube dump profile.cubex -m time -r MPI_Allreduce -l all One line for each thread
+  cube dump profile.cubex -m time -r MPI_Send -l all      One line for each thread
   cube dump profile.cubex -m 'per_visit:metric::time() / metric::visits()'
   cube dump profile.cubex --flat --format json
   cube dump profile.cubex -m all -l all --format csv      Everything, for a data frame";

@@ -19,6 +19,7 @@ mod export;
 mod inclusify;
 mod info;
 mod is_empty;
+mod man_pages;
 mod mean;
 mod merge;
 mod nodeview;
@@ -105,6 +106,7 @@ commands! {
 
     // The program itself
     Completions => completions,
+    ManPages => man_pages,
     OldNames => old_names,
 }
 

@@ -64,8 +64,8 @@ pub(crate) struct Tool {
     /// As for `getopt`: `m:` takes a value. `-h` is implied.
     /// `w;` takes the next word if that is one of those after a space: `m:w; metrics files`.
     options: &'static str,
-    /// What `-h` prints.
-    usage: &'static str,
+    /// What `-h` prints, and the text of the manual page.
+    pub(crate) usage: &'static str,
     run: fn(&Arguments, &mut Output) -> Result<()>,
 }
 
@@ -85,4 +85,26 @@ impl Tool {
 /// The tool that a program of this path stands for.
 pub(crate) fn find(program: &Path) -> Option<(&'static str, &'static Tool)> {
     TOOLS.iter().copied().find(|&(name, _)| program.file_stem() == Some(name.as_ref()))
+}
+
+/// The command of `cube` that does an old tool's job.
+pub(crate) fn native_name(tool: &str) -> &str {
+    match tool {
+        "cube_info" => "calltree",
+        "cube_is_empty" => "is-empty",
+        "cube_remap2" => "remap",
+        "scorep-score" => "score",
+        "cube3to4" | "cube4to3" | "tau2cube" => "convert",
+        _ => tool.trim_start_matches("cube_"),
+    }
+}
+
+#[test]
+fn the_help_of_each_tool_explains_all_its_flags() {
+    for (name, tool) in TOOLS {
+        let letters = tool.options.chars().take_while(|&letter| letter != ' ');
+        for letter in letters.filter(|letter| !matches!(letter, ':' | ';')) {
+            assert!(tool.usage.contains(&format!("\n  -{letter} ")), "{name} -{letter}");
+        }
+    }
 }

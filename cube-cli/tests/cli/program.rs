@@ -1,6 +1,6 @@
 //! What all commands share.
 
-use std::fs::File;
+use std::fs::{self, File};
 
 use crate::common::{Folder, Run};
 
@@ -31,6 +31,33 @@ fn every_old_tool_has_help_and_refuses_an_unknown_option() {
 #[test]
 fn completions_know_the_commands() {
     assert!(Folder::new().run("cube completions bash").success().contains("old-names"));
+}
+
+#[test]
+fn the_manual_has_every_option_and_every_page_that_it_names() {
+    let folder = Folder::new();
+    folder.run("cube man-pages man/man1").success();
+    let read = |name: &str| {
+        let page = fs::read_to_string(folder.join(&format!("man/man1/{name}.1"))).expect(name);
+        page.replace("\\-", "-").replace("\\fB", "").replace("\\fR", "").replace("\\:", "")
+    };
+    let named = |page: &str| -> Vec<String> {
+        let lines = page.lines().map(|line| line.trim_end_matches(','));
+        lines.filter_map(|line| line.strip_suffix("(1)")).map(String::from).collect()
+    };
+    let names = [named(&read("cube")), named(&read("cube-trace"))].concat();
+    assert!(["cube-trace-dump", "tau2cube"].iter().all(|name| names.contains(&name.to_string())));
+    for name in names {
+        let page = read(&name);
+        named(&page).iter().for_each(|other| drop(read(other)));
+        let command = name.replace("cube-trace-", "cube trace ").replace("cube-", "cube ");
+        let help = folder.run(&format!("{command} -h")).success();
+        let lines = help.lines().map(str::trim_start).filter(|line| line.starts_with('-'));
+        for option in lines.filter_map(|line| line.split("  ").next()) {
+            assert!(page.contains(&format!(".TP\n{option}")), "{name} lacks {option}");
+        }
+    }
+    folder.run("cube man-pages sample.cubex").fails(1, "sample.cubex: File exists");
 }
 
 #[test]
