@@ -6,6 +6,7 @@ mod common;
 mod algebra;
 mod calltree;
 mod checks;
+mod coming_from_cube;
 mod convert;
 mod cube_dump;
 mod derive;

@@ -29,7 +29,7 @@ fn take_tour(write: impl Fn(&Path, usize)) -> impl Fn(&str) -> String {
 }
 
 /// Each rank spends 3 s in ten million calls of `stencil`, and 1 s in MPI.
-fn write_run(path: &Path, ranks: usize) {
+pub(crate) fn write_run(path: &Path, ranks: usize) {
     let row = |time: f64, visits: f64| [vec![time; ranks], vec![visits; ranks]].concat();
     let rows = [row(0.0, 1.0), row(0.0, 10.0), row(3.0, 1e7), row(1.0, 10.0)];
     let regions = [(0, "main"), (1, "iteration"), (2, "stencil"), (2, "MPI_Allreduce|mpi|all2all")];
