@@ -33,4 +33,4 @@ check:: stage
 clean:
 	$(CARGO) clean
 
-include $(wildcard tests/rules.mk cube-explorer/rules.mk cube-cli/rules.mk cube-trace/rules.mk bindings/*/rules.mk bench/rules.mk)
+include $(wildcard tests/rules.mk cube-explorer/rules.mk cube-cli/rules.mk cube-trace/rules.mk bindings/*/rules.mk bench/rules.mk packaging/rules.mk)

@@ -5,7 +5,7 @@ MAVEN = $(MVN) --batch-mode --no-transfer-progress -Dorg.slf4j.simpleLogger.defa
 	--file bindings/java -Dcargo.target=$(TARGET)
 JAVA_BUILD := $(TARGET)/java
 
-.PHONY: build-java install-java demo-java lint-java check-java
+.PHONY: build-java install-java install-maven demo-java lint-java check-java
 
 lint:: lint-java
 check:: check-java
@@ -25,6 +25,10 @@ build-java:
 
 install-java: build-java
 	install -D -m 644 $(JAVA_BUILD)/CubeReader.jar "$(DESTDIR)$(PREFIX)/share/java/CubeReader.jar"
+
+# Into the user's local repository, as cube-rs:cube-reader.
+install-maven: build-java
+	$(MAVEN) install -Dmaven.test.skip
 
 # Reads the report of the C demo, whose rules come first.
 demo-java: stage

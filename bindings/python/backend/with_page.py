@@ -12,6 +12,7 @@ import maturin
 REPOSITORY = Path(__file__).resolve().parents[3]
 
 os.environ["MATURIN_NO_MISSING_BUILD_BACKEND_WARNING"] = "1"
+os.environ.setdefault("RUSTC_WRAPPER", str(REPOSITORY / "packaging/rustc-wrapper.sh"))
 
 prepare_metadata_for_build_wheel = maturin.prepare_metadata_for_build_wheel
 

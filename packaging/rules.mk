@@ -1,0 +1,21 @@
+# The crates as packages, and the trial of every way to install.
+
+export RUSTC_WRAPPER ?= $(CURDIR)/packaging/rustc-wrapper.sh
+
+PUBLIC_CRATES := cube-format cubew cubepl cuber cube-analysis cube-trace cube-timers cube-explorer cube-cli
+
+.PHONY: crates test-install
+
+# Git ignores the built page, so to Cargo a package with it is dirty.
+crates: page
+	@test -e $(WEB)/dist/index.html || { echo 'The crates must carry the page.'; exit 1; }
+	rm -f '$(TARGET)'/package/*.crate
+	$(CARGO) package --locked --no-verify --allow-dirty $(addprefix -p ,$(PUBLIC_CRATES))
+
+test-install: setup
+	mkdir -p '$(TARGET)/install-trials'
+	ln -sfn ../wasm-toolchain '$(TARGET)/install-trials/wasm-toolchain'
+	CARGO_TARGET_DIR='$(TARGET)/install-trials' tests/install/run.sh $(ROUTES)
+
+lint::
+	rustfmt --check --edition 2024 tests/install/client.rs

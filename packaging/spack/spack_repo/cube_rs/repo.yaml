@@ -1,0 +1,3 @@
+repo:
+  namespace: cube_rs
+  api: v2.0
