@@ -15,6 +15,7 @@ from measure import Command, Run, best_of_alternating, run
 from places import CUBE, REPOSITORY, WORK, WORKLOADS, report
 
 STARTS = 3
+ROOTS = "--callpaths roots"
 HEADINGS = ("Job", "Median", "Slowest", "Bar", "cube dump", "Verdict")
 
 
@@ -25,18 +26,20 @@ class Event:
     # In seconds, for the usual workloads and for the wide one.
     bars: tuple[float, float]
     dump_flags: str = ""
+    script: str = "latency.spec"
 
 
 EVENTS = (
-    Event("first", "first view", (1, 3), "--callpaths roots"),
+    Event("first", "first view", (1, 3), ROOTS),
     Event("call", "select a call path", (0.1, 0.5), "--metric time --callpaths 1"),
     Event("metric", "select a metric", (0.1, 0.5), "--metric bytes_sent"),
     Event("jump", "drag the scrollbar", (0.1, 0.1)),
     Event("frame", "frame while scrolling", (1 / 30, 1 / 30)),
+    Event("static", "static page", (2, math.inf), ROOTS, "standalone.spec"),
 )
 
 
-def browse(workload: str) -> tuple[dict[str, list[float]], list[float]]:
+def browse(workload: str, script: str) -> tuple[dict[str, list[float]], list[float]]:
     """The seconds of each event in a fresh server and browser, and the metrics' totals."""
     output, web = WORK / "explorer.json", REPOSITORY / "cube-explorer/web"
     environment = {
@@ -45,7 +48,7 @@ def browse(workload: str) -> tuple[dict[str, list[float]], list[float]]:
         "CUBE_TREE": "system" if workload == "wide" else "call",
         "CUBE_TIMES": str(output),
     }
-    words = [web / "node_modules/.bin/playwright", "test", "--config", web / "bench", "latency.spec"]
+    words = [web / "node_modules/.bin/playwright", "test", "--config", web / "bench", script]
     run(Command(words, environment, output))
     result = json.loads(output.read_text())
     return result["times"], result["totals"]
@@ -64,9 +67,11 @@ def has_totals(roots: Run, totals: list[float]) -> bool:
 
 
 def judge(workload: str) -> bool:
-    sessions = [browse(workload) for _ in range(STARTS)]
+    scripts = dict.fromkeys(event.script for event in EVENTS)
+    by_script = {script: [browse(workload, script) for _ in range(STARTS)] for script in scripts}
     passed = True
     for event in EVENTS:
+        sessions = by_script[event.script]
         # Each single event at its best, as in the other benchmarks.
         times = [min(same) for same in zip(*(one[event.key] for one, _ in sessions), strict=True)]
         bar, verdict, theirs = event.bars[workload == "wide"], "ok", ""
@@ -75,10 +80,11 @@ def judge(workload: str) -> bool:
         if event.dump_flags:
             query = dump(workload, event.dump_flags)
             theirs = f"{query.seconds * 1000:.0f} ms"
-            if event.key == "first" and not has_totals(query, sessions[0][1]):
+            if event.dump_flags == ROOTS and not has_totals(query, sessions[0][1]):
                 verdict = "other numbers"
         cells = (
-            f"{seconds * 1000:.0f} ms" for seconds in (statistics.median(times), max(times), bar)
+            f"{seconds * 1000:.0f} ms" if seconds < math.inf else ""
+            for seconds in (statistics.median(times), max(times), bar)
         )
         print_row(f"explore {workload}: {event.name}", *cells, theirs, verdict)
         passed &= verdict == "ok"

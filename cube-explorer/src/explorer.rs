@@ -96,6 +96,10 @@ impl<'a> Request<'a> {
                 panel::act(&scene(view)?, *tree, action.clone())
             }
             Question::Info { view, tree, row } => side::info(&scene(view)?, *tree, *row),
+            Question::Selection { view } => side::selection(&scene(view)?),
+            Question::RowsOf { report, entities } => {
+                Ok(side::rows_of(&*self.model(report)?, entities))
+            }
             Question::Source { view, path } => side::source(&scene(view)?, path.as_deref()),
             Question::CheckMetric { report, metric } => Ok(
                 json!({"problems": metrics::problems(self.model(report)?.definitions(), metric)}),

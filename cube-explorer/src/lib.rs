@@ -21,6 +21,8 @@
 //! ```
 
 #![forbid(unsafe_code)]
+// Only the `cube` program and the bindings use this crate, so its Rust names are no promise.
+#![doc(hidden)]
 
 mod cache;
 mod explorer;
@@ -36,6 +38,7 @@ mod scene;
 #[cfg(feature = "server")]
 mod server;
 mod shape;
+mod shelf;
 mod side;
 mod store;
 #[cfg(feature = "server")]
@@ -46,5 +49,6 @@ pub use explorer::Explorer;
 use explorer::Request;
 use fault::{Fault, Result};
 #[cfg(feature = "server")]
-pub use server::{Folders, Server};
+pub use server::{Folders, Server, whole_page, widget_module};
+pub use shelf::Shelf;
 pub use store::{Entry, Store};

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use crate::shape::Row;
+use crate::side::Entity;
 use crate::view::{Column, Handle, MetricDefinition, PopModel, Step, Tree, View};
 
 #[derive(Debug, Deserialize)]
@@ -19,6 +20,8 @@ pub(crate) enum Question {
     Rows { view: View, tree: Tree, first: usize, count: usize, columns: Option<Vec<Column>> },
     Act { view: View, tree: Tree, action: Action },
     Info { view: View, tree: Tree, row: Option<Row> },
+    Selection { view: View },
+    RowsOf { report: Handle, entities: Vec<Entity> },
     Source { view: View, path: Option<String> },
     CheckMetric { report: Handle, metric: MetricDefinition },
     ParseMetric { text: String },

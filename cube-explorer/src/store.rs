@@ -1,7 +1,28 @@
 //! Where reports, and the files around them, come from.
 
+use std::io::Read;
+
 use cuber::{Error, ErrorKind, OpenOptions, Report, Result};
 use serde::Serialize;
+
+const SUFFIXES: [&str; 5] = [".cubex", ".cubex.gz", ".cube", ".cube.gz", ".zip"];
+const MAX_TEXT_BYTES: u64 = 16 << 20;
+
+/// The name without its suffix, if that is a report's.
+pub(crate) fn stem(name: &str) -> Option<&str> {
+    let lower = name.to_ascii_lowercase();
+    SUFFIXES.iter().find_map(|suffix| Some(&name[..lower.strip_suffix(suffix)?.len()]))
+}
+
+/// The content of a source file, or of a report's companion.
+pub(crate) fn text_of(file: impl Read) -> Result<String> {
+    let mut bytes = Vec::new();
+    if file.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_TEXT_BYTES {
+        let cause = format!("more than the limit of {MAX_TEXT_BYTES} bytes of text");
+        return Err(Error::new(ErrorKind::Limit, cause));
+    }
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
 
 /// A report, a trace or a folder that a [`Store`] offers.
 #[derive(Clone, Debug, Serialize)]

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from pandas import DataFrame
     from typing_extensions import Self
 
+    from .notebook import Explorer
+
 
 def open(
     path: str | PathLike[str], *, expand_clusters: bool = True, detach_tasks: bool = False
@@ -66,6 +68,12 @@ class Report:
             return f"<cube_rs.Report {source}, closed>"
         sizes = f"{len(self.metrics)} metrics, {callpaths} call paths, {locations} locations"
         return f"<cube_rs.Report {source}: {sizes}>"
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        try:
+            return self.explore()._repr_mimebundle_(**options)
+        except (ImportError, RuntimeError, ValueError) as cause:
+            return {"text/plain": f"{self!r}\nNo explorer: {cause}"}
 
     def __enter__(self) -> Self:
         return self
@@ -204,6 +212,15 @@ class Report:
         from . import _hatchet
 
         return _hatchet.graph_frame(self, self._choose.metrics(metrics), per_location)
+
+    def explore(self, other: Report | None = None, *, height: int = 520) -> Explorer:
+        """The explorer as a notebook's widget, so many pixels high. `other` is a run to compare."""
+        try:
+            from .notebook import Explorer
+        except ModuleNotFoundError as error:
+            raise ImportError("the explorer needs anywidget: pip install anywidget") from error
+
+        return Explorer(self, other, height=height)
 
     def derive(
         self,

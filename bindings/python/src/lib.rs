@@ -5,6 +5,7 @@
 #![forbid(unsafe_code)]
 
 mod array;
+mod explorer;
 mod failure;
 mod program;
 mod report;
@@ -20,6 +21,7 @@ use pyo3::prelude::*;
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    explorer::register(module)?;
     failure::register(module)?;
     program::register(module)?;
     report::register(module)?;

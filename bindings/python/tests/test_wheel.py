@@ -45,7 +45,8 @@ def test_it_brings_the_program(python, folder):
 
 
 @pytest.mark.parametrize(
-    "method, package", [("to_pandas", "pandas"), ("to_hatchet", "llnl-hatchet")]
+    "method, package",
+    [("to_pandas", "pandas"), ("to_hatchet", "llnl-hatchet"), ("explore", "anywidget")],
 )
 def test_it_names_a_missing_package(python, folder, method, package):
     code = f"import cube_rs; cube_rs.open('runs/n2').{method}()"

@@ -1,12 +1,13 @@
 use std::env;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use cube_explorer::{Folders, Server};
 
 use super::trace::Unit;
 use crate::error::note;
+use crate::output::spare_reports;
 use crate::{Error, Output, Result};
 
 /// A browser keeps the page's settings for each port, so the same one is taken when it is free.
@@ -21,15 +22,20 @@ Examples:
   cube view run.paje                      Show a trace, Pajé or OTF2, as a timeline
   cube view profile.cubex traces.otf2     Link a report and its trace
   cube view runs --source ~/code          Browse a folder of runs, with their source code
-  cube view runs --no-open --port 8800    Serve on a cluster, for an SSH tunnel";
+  cube view runs --no-open --port 8800    Serve on a cluster, for an SSH tunnel
+  cube view --export run.html run.cubex   Make a page to mail to a colleague
+  cube view --export explorer.html        Make an empty page, to drop reports on";
 
 /// Explore reports and traces in the browser
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Arguments {
-    /// Reports, traces, or folders to browse; nothing outside them is served
-    #[arg(default_value = ".", value_name = "PATH")]
+    /// Reports, traces, or folders to browse; nothing outside them is served [default: .]
+    #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// Write the explorer and the reports as one HTML file, which needs no server
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["port", "source", "unit"])]
+    export: Option<PathBuf>,
     /// Do not start a browser
     #[arg(long)]
     no_open: bool,
@@ -47,11 +53,41 @@ pub(crate) struct Arguments {
     unit: Unit,
 }
 
-pub(crate) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
+pub(crate) fn run(mut arguments: Arguments, out: &mut Output) -> Result<()> {
+    if arguments.paths.is_empty() && arguments.export.is_none() {
+        arguments.paths.push(".".into());
+    }
     let mut folders = Folders::new(&arguments.paths)?;
     folders.set_trace_units_per_second(arguments.unit.per_second());
     arguments.plugin.iter().try_for_each(|file| folders.add_plugin(file))?;
     arguments.source.iter().try_for_each(|folder| folders.add_sources(folder))?;
+    match &arguments.export {
+        Some(page) => export(&folders, page),
+        None => serve(folders, &arguments, out),
+    }
+}
+
+fn export(folders: &Folders, page: &Path) -> Result<()> {
+    // `--export run.cubex`, with the page's name forgotten, would replace a report.
+    let suffix = page.extension().unwrap_or_default().to_ascii_lowercase();
+    if suffix != "html" && suffix != "htm" {
+        let page = page.display();
+        return Err(Error::usage(format_args!(
+            "--export names the page, such as out.html, not '{page}'"
+        )));
+    }
+    let reports: Vec<_> = folders.reports()?.into_iter().map(|(_, file)| file).collect();
+    spare_reports(page, &reports)?;
+    for trace in folders.traces() {
+        match reports.is_empty() {
+            true => return Err(Error::in_file(Path::new(trace), "a page holds no traces")),
+            false => note(format_args!("{trace} is left out: a page holds no traces")),
+        }
+    }
+    Output::write_whole(page, |out| Ok(folders.export(out)?))
+}
+
+fn serve(folders: Folders, arguments: &Arguments, out: &mut Output) -> Result<()> {
     if let Some(cause) = Server::missing_page() {
         return Err(Error::failure(cause));
     }

@@ -1,16 +1,14 @@
 //! The files and folders that were named at the start, and nothing outside them.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
 use cuber::{Error, ErrorKind, OpenOptions, Report, Result};
 
 use super::traces;
+use crate::store::{stem, text_of};
 use crate::{Entry, Store};
-
-const SUFFIXES: [&str; 5] = [".cubex", ".cubex.gz", ".cube", ".cube.gz", ".zip"];
-const MAX_TEXT_BYTES: u64 = 16 << 20;
 
 /// A [`Store`] of reports and folders on disk. No path or symbolic link leads out of them.
 #[derive(Clone, Debug)]
@@ -31,12 +29,6 @@ fn invalid(path: &str, cause: &str) -> Error {
     Error::new(ErrorKind::Invalid, cause).in_file(path)
 }
 
-/// The name without its suffix, if that is a report's.
-pub(super) fn stem(name: &str) -> Option<&str> {
-    let lower = name.to_ascii_lowercase();
-    SUFFIXES.iter().find_map(|suffix| Some(&name[..lower.strip_suffix(suffix)?.len()]))
-}
-
 fn join(folder: &str, name: &str) -> String {
     if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
 }
@@ -49,15 +41,8 @@ pub(super) fn within(limit: &Path, path: &Path) -> Option<PathBuf> {
 
 fn read_text(file: Option<PathBuf>) -> Result<Option<String>> {
     let Some(file) = file.filter(|file| file.is_file()) else { return Ok(None) };
-    let mut bytes = Vec::new();
-    File::open(&file)
-        .and_then(|it| it.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(blame(&file))?;
-    if bytes.len() as u64 > MAX_TEXT_BYTES {
-        let cause = format!("more than the limit of {MAX_TEXT_BYTES} bytes of text");
-        return Err(Error::new(ErrorKind::Limit, cause).in_file(file));
-    }
-    Ok(Some(String::from_utf8_lossy(&bytes).into_owned()))
+    let text = text_of(File::open(&file).map_err(blame(&file))?);
+    text.map(Some).map_err(|error| error.in_file(file))
 }
 
 impl Folders {

@@ -1,10 +1,12 @@
 //! Serves the page and answers its questions, on loopback and under a secret path.
 
 mod channels;
+mod export;
 mod folders;
 mod http;
 mod invitation;
 mod manuals;
+mod page;
 mod traces;
 
 use std::io::{self, BufReader, Read};
@@ -20,8 +22,7 @@ use channels::Channels;
 pub use folders::Folders;
 use http::{Head, Response};
 use invitation::Invitation;
-
-static PAGE: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/page.rs"));
+pub use page::{whole_page, widget_module};
 
 const MAX_CONNECTIONS: usize = 256;
 /// How long a connection may stay silent.
@@ -51,7 +52,6 @@ fn content_type(name: &str) -> &'static str {
         Some("png") => "image/png",
         Some("jpg") => "image/jpeg",
         Some("gif") => "image/gif",
-        Some("wasm") => "application/wasm",
         _ => "application/octet-stream",
     }
 }
@@ -65,9 +65,7 @@ fn secret() -> io::Result<String> {
 impl Server {
     /// Why the page is missing from this build, if it is. Questions are answered all the same.
     pub fn missing_page() -> Option<&'static str> {
-        let cause =
-            "this build has no explorer page; install Node.js 20 or later and run `make` again";
-        PAGE.is_empty().then_some(cause)
+        whole_page().err()
     }
 
     /// Listens on a port of the loopback interface; 0 picks a free one.
@@ -217,8 +215,8 @@ impl Server {
             let script = fs::read(&path).map(|script| Response::ok(content_type(name), script));
             return script.unwrap_or_else(|error| missing(&format!("{}: {error}", path.display())));
         }
-        match PAGE.iter().find(|(known, _)| *known == name) {
-            Some((_, bytes)) => Response::ok(content_type(name), *bytes),
+        match page::file(name) {
+            Some(bytes) => Response::ok(content_type(name), bytes),
             None => missing(Self::missing_page().unwrap_or("There is no such file.")),
         }
     }

@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use cube_trace::{Files, Trace};
 use cuber::{Error, ErrorKind, Result};
 
-use super::folders::{Folders, stem, within};
+use super::folders::{Folders, within};
 use crate::Store;
+use crate::store::stem;
 
 const SUFFIXES: [&str; 3] = ["otf2", "paje", "trace"];
 /// What Score-P calls the anchor beside its report.

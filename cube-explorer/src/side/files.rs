@@ -11,7 +11,7 @@ use crate::{Fault, Result, Store};
 
 pub(super) const CONFIGURATION: &str = "scorep.cfg";
 const MAX_REGIONS: usize = 2000;
-const STATE: &str = "*.view.json";
+pub(super) const STATE: &str = "*.view.json";
 /// What Score-P writes in place of a file name.
 const NO_FILES: [&str; 7] = ["", "MPI", "OMP", "PTHREAD", "CUDA", "OPENCL", "INTERNAL"];
 

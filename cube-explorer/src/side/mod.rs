@@ -5,6 +5,7 @@ mod files;
 mod info;
 mod metric_text;
 mod patterns;
+mod selection;
 mod summary;
 
 pub(crate) use advice::{advisor, filter_patterns, score};
@@ -12,7 +13,12 @@ pub(crate) use files::{configuration, files, load_state, save_state, source};
 pub(crate) use info::info;
 pub(crate) use metric_text::parse_metric;
 pub(crate) use patterns::patterns;
+pub(crate) use selection::{Entity, rows_of, selection};
 pub(crate) use summary::summary;
+
+/// The files beside a report that some answer reads.
+#[cfg(feature = "server")]
+pub(crate) const COMPANIONS: [&str; 3] = [files::CONFIGURATION, files::STATE, patterns::FILE];
 
 fn lines(text: &str) -> std::str::Lines<'_> {
     text.trim_start_matches('\u{feff}').lines()

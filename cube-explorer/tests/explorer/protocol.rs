@@ -58,6 +58,8 @@ fn questions() -> Vec<Value> {
         json!({"ask": "files", "folder": ""}),
         json!({"ask": "summary", "report": report}),
         json!({"ask": "info", "view": view, "tree": "call", "row": 1}),
+        json!({"ask": "selection", "view": view}),
+        json!({"ask": "rowsOf", "report": report, "entities": [{"metric": "one"}, {"callpath": 1}, {"region": 99}, {"location": 0}]}),
         json!({"ask": "source", "view": view, "path": "scorep.cfg"}),
         json!({"ask": "checkMetric", "report": report, "metric": {"kind": "postderived", "name": "", "main": "("}}),
         json!({"ask": "parseMetric", "text": "uom: sec"}),

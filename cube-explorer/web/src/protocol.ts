@@ -13,14 +13,29 @@
 
 import type { Arc, Bin, Frame, IterationStatistics, Link, Statistics } from "./protocol/plots";
 import type { TraceProtocol } from "./protocol/traces";
-import type { Fault, FileEntry, Rows, Scale, Summary } from "./protocol/trees";
-import type { Action, Column, MetricDefinition, ReportHandle, RowId } from "./protocol/view";
+import type { Fault, FileEntry, Row, Rows, Scale, Summary } from "./protocol/trees";
+import type { Action, Column, MetricDefinition, Pane, ReportHandle, RowId } from "./protocol/view";
 import type { Tree, Value, View } from "./protocol/view";
 
 export type * from "./protocol/plots";
 export type * from "./protocol/traces";
 export type * from "./protocol/trees";
 export type * from "./protocol/view";
+
+/** An element of the report, by the id that it has there. A metric goes by its unique name. */
+export type Entity =
+  | { metric: string }
+  | { callpath: number }
+  | { region: number }
+  | { node: number }
+  | { group: number }
+  | { location: number };
+
+export interface Selected {
+  /** Of a row that a cut has merged, the first call path. */
+  entity: Entity;
+  state: Row["state"];
+}
 
 export interface Info {
   title: string;
@@ -113,6 +128,16 @@ export interface Protocol extends TraceProtocol {
   };
   /** `row` defaults to the latest selected one. */
   info: { question: { view: View; tree: Tree; row?: RowId }; answer: Info };
+  /** What each pane has selected, and the absolute number of all three together. */
+  selection: {
+    question: { view: View };
+    answer: Record<Pane, Selected[]> & { value: Value; unit: string; isInteger: boolean };
+  };
+  /** Null for an element that no tree shows. */
+  rowsOf: {
+    question: { report: ReportHandle; entities: Entity[] };
+    answer: { rows: ({ tree: Tree; row: RowId } | null)[] };
+  };
   /** The file of the selected region. `path` relocates it. */
   source: { question: { view: View; path?: string }; answer: Source };
   /** Checks a definition without adding it. Lines and columns count from 1. */

@@ -3,39 +3,49 @@ import "./styles/base.css";
 import "./styles/ui.css";
 import "./styles/shell.css";
 import { effect } from "@preact/signals";
-import { render } from "preact";
+import { type ComponentChildren, render } from "preact";
 import { ask, connect } from "./core/ask";
 import { runShortcut } from "./core/commands";
 import { messageOf } from "./core/pending";
-import { followReport, openReport, served, summary } from "./core/state";
+import { followReport, type Home, home, openReport, served, summary } from "./core/state";
 import { followUrl } from "./core/url";
 import { App, Frame } from "./shell/App";
 import { addShellCommands } from "./shell/commands";
-import { loadPlugins } from "./shell/plugins";
+import { loadBuiltInPlugins, loadPlugins } from "./shell/plugins";
 import type { Transport } from "./transport";
-import { Failure } from "./ui/states";
+import { Failure, Loading } from "./ui/states";
 
-/** Shows the explorer in `host`. If it `ownsPage`, it also keeps the address and the title. */
-export async function start(
-  host: HTMLElement,
-  transport: Transport,
-  { ownsPage }: { ownsPage: boolean },
-): Promise<void> {
-  connect(transport);
+interface Start {
+  home: Home;
+  transport: () => Transport | Promise<Transport>;
+  /** Runs before the first view is shown, once the plugins that Rust names are set up. */
+  prepare?: () => unknown;
+}
+
+/** Shows the explorer in the whole document. */
+export async function start(options: Start): Promise<void> {
+  const host = document.body.appendChild(document.createElement("div"));
+  const show = (content: ComponentChildren) => render(<Frame>{content}</Frame>, host);
+  host.style.height = "100%";
+  home.value = options.home;
+  if (options.home !== "server")
+    show(<Loading title={options.home === "page" ? "Unpacking" : "Waiting for the kernel"} />);
   try {
+    connect(await options.transport());
     served.value = await ask("files", {});
   } catch (error) {
-    const failure = <Failure title="The explorer cannot start">{messageOf(error)}</Failure>;
-    return render(<Frame>{failure}</Frame>, host);
+    return show(<Failure title="The explorer cannot start">{messageOf(error)}</Failure>);
   }
   addShellCommands();
+  loadBuiltInPlugins();
   await loadPlugins(served.value.plugins);
+  await options.prepare?.();
   if (served.value.open !== null) openReport({ paths: [served.value.open] });
-  if (ownsPage) {
+  if (options.home !== "notebook") {
     followUrl();
     effect(() => void (document.title = `${summary.value?.title ?? "Reports"} · Cube`));
   }
   followReport();
-  host.addEventListener("keydown", runShortcut);
+  document.body.addEventListener("keydown", runShortcut);
   render(<App />, host);
 }

@@ -30,3 +30,21 @@ export function httpTransport(): Transport {
     },
   };
 }
+
+/**
+ * For a Rust that cannot be interrupted. Questions wait here, where one that is no longer wanted
+ * can still be dropped.
+ */
+export function oneAtATime(answer: (question: string) => Promise<string>): Transport {
+  let queue: Promise<unknown> = Promise.resolve();
+  return {
+    send(question, { signal }) {
+      const reply = queue.then(async () => {
+        signal?.throwIfAborted();
+        return JSON.parse(await answer(JSON.stringify(question)));
+      });
+      queue = reply.catch(() => {});
+      return reply;
+    },
+  };
+}

@@ -1,9 +1,10 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { pathToFileURL } from "node:url";
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
 import type { Tree } from "../src/protocol";
 import { corpus, type Report, repository, sample, writeReport } from "./reports";
@@ -33,6 +34,27 @@ export class Explorer {
     ]);
     if (!address) throw new Error(`cube view ended: ${errors}`);
     await this.goTo(address);
+  }
+
+  /** Runs `cube view --export PAGE ARGUMENTS`, and gives the path of the page. */
+  export(...args: string[]): string {
+    const page = join(this.folder, "exported.html");
+    execFileSync(program, ["view", "--export", page, ...args], { stdio: "pipe" });
+    return page;
+  }
+
+  async goToFile(path: string): Promise<void> {
+    await this.goTo(pathToFileURL(path).href);
+    await this.page.locator(".top-bar, [role=alert]").first().waitFor();
+  }
+
+  /** Hands files, or a folder, to the page that has no server. */
+  async choose(button: "Choose files" | "Choose a folder", ...paths: string[]): Promise<void> {
+    const [chooser] = await Promise.all([
+      this.page.waitForEvent("filechooser"),
+      this.page.getByRole("button", { name: button }).click(),
+    ]);
+    await chooser.setFiles(paths);
   }
 
   async goTo(address: string): Promise<void> {

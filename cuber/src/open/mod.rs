@@ -13,7 +13,7 @@ use std::sync::Arc;
 use cube_format::container::{self, Archive};
 use cube_format::{Gunzip, RangeReader, anchor, limits};
 
-use crate::sources::{ExpandedClusters, StoredRows, TextRows};
+use crate::sources::{ExpandedClusters, SharedRows, StoredRows, TextRows};
 use crate::{ByteSource, Definitions, Error, ErrorKind, Report, Result, damaged, parallel};
 
 /// A gzipped report in a zip file is as deep as wrapping goes.
@@ -228,6 +228,17 @@ impl OpenOptions {
         bytes: impl ByteSource + 'static,
     ) -> Result<Report> {
         self.read(Input { path: name.as_ref().to_owned(), bytes: Arc::new(bytes) }, Path::new(""))
+    }
+
+    /// A report that is open already, with the same ids, and its tasks where these options put them.
+    #[doc(hidden)]
+    pub fn reopen(self, report: &Arc<Report>) -> Result<Report> {
+        let rows = SharedRows(report.clone());
+        self.clusters(Clusters::Stored).arrange(Report {
+            version: report.version.clone(),
+            members: report.members.clone(),
+            ..Report::unprepared(&report.path, report.definitions.clone(), rows)
+        })
     }
 
     fn read(self, mut input: Input, inside: &Path) -> Result<Report> {

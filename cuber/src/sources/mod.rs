@@ -3,12 +3,14 @@
 mod cluster_mapping;
 mod clusters;
 mod layout;
+mod shared;
 mod stored;
 mod text;
 
 use std::ops::Range;
 
 pub(crate) use clusters::ExpandedClusters;
+pub(crate) use shared::SharedRows;
 pub(crate) use stored::StoredRows;
 pub(crate) use text::TextRows;
 

@@ -28,6 +28,10 @@ export function change(patch: Partial<PageState>): void {
 
 const bareView = computed(() => state.value.view);
 
+/** Where the numbers come from: `cube view`, WebAssembly in the page itself, or a kernel. */
+export type Home = "server" | "page" | "notebook";
+export const home = signal<Home>("server");
+
 /** What the program was started on. */
 export const served = signal<Answer<"files">>({
   entries: [],

@@ -3,7 +3,7 @@ import { showScreen, showTab, tabsIn } from "../core/layout";
 import { notify } from "../core/notices";
 import { showDialog } from "../core/overlays";
 import { addCommand, addGlobalCommand, type Command, screens } from "../core/registry";
-import { change, type Place, state, updateView } from "../core/state";
+import { change, home, type Place, state, updateView } from "../core/state";
 import { theme, themeChoice } from "../core/theme";
 import type { Pane } from "../protocol";
 import { showKeys, showPalette } from "./Palette";
@@ -99,7 +99,11 @@ function layoutCommands(): Command[] {
 
 async function copyLink(): Promise<void> {
   await navigator.clipboard.writeText(location.href);
-  notify("Copied. The link holds the token: whoever reaches this server with it sees the reports.");
+  notify(
+    home.value === "server"
+      ? "Copied. The link holds the token: whoever reaches this server with it sees the reports."
+      : "Copied. The link holds the view, and no report.",
+  );
 }
 
 export function addShellCommands(): void {
@@ -114,7 +118,13 @@ export function addShellCommands(): void {
         order: 70,
         run: () => showTab(id),
       })),
-    { menu: "report", order: 60, title: "Copy a link to this view", run: copyLink },
+    {
+      menu: "report",
+      order: 60,
+      title: "Copy a link to this view",
+      when: () => home.value !== "notebook",
+      run: copyLink,
+    },
   );
   addGlobalCommand(
     () =>

@@ -17,9 +17,12 @@ function install(plugin: api.Plugin): void {
   if (plugin.essential || !disabledPlugins.value.includes(plugin.name)) plugin.setup(api);
 }
 
-/** Sets up the built-in plugins, and then the user's. One that fails does not stop the others. */
-export async function loadPlugins(urls: string[]): Promise<void> {
+export function loadBuiltInPlugins(): void {
   Object.values(builtIn).forEach(install);
+}
+
+/** Sets up the user's plugins. One that fails does not stop the others. */
+export async function loadPlugins(urls: string[]): Promise<void> {
   for (const url of urls) {
     try {
       install((await import(/* @vite-ignore */ new URL(url, document.baseURI).href)).default);

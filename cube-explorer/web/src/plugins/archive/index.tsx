@@ -22,7 +22,7 @@ export default {
       order: 0,
       component: () => (
         <div class="archive fill">
-          <FileBrowser onPick={open} onPickTrace={showTrace} />
+          <FileBrowser key={served.value.entries.length} onPick={open} onPickTrace={showTrace} />
         </div>
       ),
     });

@@ -60,6 +60,8 @@ export default {
   name: "Windows",
   help: "Keeps selections, expansions and value modes in step between windows.",
   setup(cube) {
+    // Widgets know nothing of each other's reports.
+    if (cube.home.value === "notebook") return;
     const inMenu = { menu: "view", submenu: "In step with other windows", order: 12 } as const;
     const isLinked = computed(() => linked.value.length > 0 && cube.summary.value !== null);
     effect(() => (isLinked.value ? synchronise() : undefined));

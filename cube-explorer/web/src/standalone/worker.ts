@@ -1,0 +1,74 @@
+/** Runs `cube-explorer/wasm` off the page's thread, where files can be read by ranges. */
+
+export interface NamedFile {
+  path: string;
+  content: Blob;
+}
+
+/** Only a question is replied to, with a `WorkerReply`. */
+export type WorkerCall = { engine: WebAssembly.Module } | { add: NamedFile[] } | { ask: string };
+export type WorkerReply = { reply: string } | { crash: string };
+
+interface Engine {
+  memory: WebAssembly.Memory;
+  reserve(length: number): number;
+  text(): number;
+  add(file: number, size: number): void;
+  ask(): number;
+}
+
+declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
+
+const files: NamedFile[] = [];
+let compiled: WebAssembly.Module;
+let engine: Engine;
+
+// WebAssembly hands over addresses from 2 GiB on as negative numbers.
+const bytesAt = (address: number, length: number) =>
+  new Uint8Array(engine.memory.buffer, address >>> 0, length >>> 0);
+
+function read(file: number, offset: number, address: number, length: number): boolean {
+  try {
+    const range = files[file]!.content.slice(offset, offset + length);
+    const bytes = new Uint8Array(new FileReaderSync().readAsArrayBuffer(range));
+    bytesAt(address, length).set(bytes);
+    return bytes.length === length;
+  } catch {
+    return false;
+  }
+}
+
+function pass(text: string): void {
+  const bytes = new TextEncoder().encode(text);
+  bytesAt(engine.reserve(bytes.length), bytes.length).set(bytes);
+}
+
+function announce({ path, content }: NamedFile, number: number): void {
+  pass(path);
+  engine.add(number, content.size);
+}
+
+function restart(): void {
+  engine = new WebAssembly.Instance(compiled, { worker: { read } }).exports as unknown as Engine;
+  files.forEach(announce);
+}
+
+function answer(question: string): WorkerReply {
+  try {
+    pass(question);
+    const length = engine.ask();
+    return { reply: new TextDecoder().decode(bytesAt(engine.text(), length)) };
+  } catch (error) {
+    // A trap leaves locks taken. Questions carry their whole view, so only caches are lost.
+    restart();
+    return { crash: String(error) };
+  }
+}
+
+addEventListener("message", ({ data }: MessageEvent<WorkerCall>) => {
+  if ("engine" in data) {
+    compiled = data.engine;
+    restart();
+  } else if ("add" in data) for (const file of data.add) announce(file, files.push(file) - 1);
+  else postMessage(answer(data.ask));
+});

@@ -1,0 +1,107 @@
+import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import type { Locator } from "@playwright/test";
+import { expect, test } from "./harness";
+import { repository, sample, writeReport } from "./reports";
+
+const python = process.env.CUBE_PYTHON ?? join(repository, "target/venv/bin/python");
+
+const cells = [
+  "import cube_rs\nreport = cube_rs.open('sample.cube')\nreport",
+  "explorer = report.derive('twice', '2 * metric::time()').explore(height=300)\nexplorer",
+  "explorer.select('twice', 4)",
+  "chosen = explorer.selection\nprint(chosen.metrics, [it.name for it in chosen.calls], chosen.value)",
+];
+
+function writeNotebook(folder: string): void {
+  const cell = (source: string, id: number) => {
+    return {
+      cell_type: "code",
+      id: `${id}`,
+      source,
+      metadata: {},
+      outputs: [],
+      execution_count: null,
+    };
+  };
+  const metadata = { kernelspec: { name: "python3", display_name: "Python 3" } };
+  const notebook = { cells: cells.map(cell), metadata, nbformat: 4, nbformat_minor: 5 };
+  writeFileSync(join(folder, "test.ipynb"), JSON.stringify(notebook));
+}
+
+/** Under a prefix, as on JupyterHub, with none of the user's settings, and asking no other host. */
+function startLab(folder: string) {
+  const options = [
+    "--no-browser",
+    "--allow-root",
+    "--ip=127.0.0.1",
+    "--ServerApp.base_url=/user/me/",
+    `--IdentityProvider.token=${randomUUID()}`,
+    "--LabApp.extension_manager=readonly",
+    "--LabApp.news_url=None",
+    "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+  ];
+  const env = { PATH: process.env.PATH, HOME: folder };
+  return spawn(python, ["-m", "jupyterlab", ...options], { cwd: folder, env });
+}
+
+async function addressOf(lab: ReturnType<typeof startLab>): Promise<URL> {
+  let log = "";
+  for await (const line of createInterface(lab.stderr)) {
+    const [address] = /http:\/\/127\.0\.0\.1:\d+\S+token=[\w-]+/.exec(line) ?? [];
+    if (address) return new URL(address);
+    log += `${line}\n`;
+  }
+  throw new Error(`JupyterLab ended:\n${log}`);
+}
+
+test("in JupyterLab, Python and the explorer see each other's selections", async ({
+  explorer,
+  page,
+}) => {
+  test.slow();
+  writeReport(explorer.folder, "sample", sample());
+  writeNotebook(explorer.folder);
+  const lab = startLab(explorer.folder);
+  try {
+    const address = await addressOf(lab);
+    lab.stderr.resume();
+    address.pathname += "/tree/test.ipynb";
+    const hosts = new Set<string>();
+    page.on("request", (request) => hosts.add(new URL(request.url()).host));
+    await page.setViewportSize({ width: 1440, height: 1600 });
+    await page.goto(address.href);
+    await page.getByText("| Idle").waitFor({ timeout: 120_000 });
+
+    const cell = (at: number) => page.locator(".jp-Notebook .jp-Cell").nth(at);
+    const run = async (at: number) => {
+      await cell(at).locator(".cm-content").click();
+      await page.keyboard.press("Control+Enter");
+    };
+    const rows = (at: number, tree: string): Locator =>
+      cell(at)
+        .frameLocator("iframe")
+        .getByRole("tree", { name: `${tree} tree` })
+        .getByRole("treeitem");
+
+    await run(0);
+    await expect(rows(0, "metric")).toHaveText([/time.*3,441\.00|3,441\.00.*time/, /45/]);
+    await run(1);
+    await expect(rows(1, "metric")).toHaveCount(3);
+    await run(2);
+    await expect(rows(1, "system")).toHaveText([/3,552\.00/]);
+
+    await rows(1, "call").getByText("solve", { exact: true }).click();
+    await expect(rows(1, "system")).toHaveText([/1,332\.00/]);
+    await run(3);
+    await expect(cell(3).locator(".jp-OutputArea-output")).toHaveText("['twice'] ['solve'] 1332.0");
+    await expect(rows(0, "system")).toHaveText([/111\.00/]);
+    expect([...hosts].filter(Boolean)).toEqual([address.host]);
+  } finally {
+    lab.kill();
+    await new Promise((done) => (lab.exitCode === null ? lab.once("exit", done) : done(null)));
+  }
+});

@@ -1,0 +1,159 @@
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Page } from "@playwright/test";
+import type { Summary, Tree } from "../src/protocol";
+import { corpusReport, expect, type Explorer, test } from "./harness";
+import { repository, sample, writeReport } from "./reports";
+
+async function drop(page: Page, name: string, content: string): Promise<void> {
+  const dataTransfer = await page.evaluateHandle(
+    (file) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([file.content], file.name));
+      return transfer;
+    },
+    { name, content },
+  );
+  await page.locator(".cube").dispatchEvent("drop", { dataTransfer });
+}
+
+/** A plugin that lets the test ask what the page would. */
+function askingPlugin(explorer: Explorer): string {
+  const path = join(explorer.folder, "asking.js");
+  writeFileSync(path, "export default { name: 'Asking', setup: (cube) => self.ask = cube.ask };");
+  return path;
+}
+
+/** The start of each tree for the first and the last metric, remapped where that is offered. */
+function numbersOf(page: Page, name: string): Promise<unknown> {
+  return page.evaluate(async (path) => {
+    const { ask } = self as unknown as { ask: (name: string, fields: object) => Promise<unknown> };
+    const { canRemap } = (await ask("summary", { report: { paths: [path] } })) as Summary;
+    const report = { paths: [path], steps: canRemap ? [{ step: "remap" }] : [] };
+    const { metrics } = (await ask("summary", { report })) as Summary;
+    const [expansion, answers] = [{ depth: 3 }, [] as unknown[]];
+    for (const { id } of [metrics[0]!, metrics.at(-1)!]) {
+      const view = {
+        report,
+        metric: { selected: [id] },
+        call: { expansion },
+        system: { expansion },
+      };
+      for (const tree of ["metric", "call", "flat", "system"] satisfies Tree[])
+        answers.push(await ask("rows", { view, tree, first: 0, count: 30 }));
+      answers.push(await ask("statistics", { view }));
+    }
+    return JSON.stringify(answers);
+  }, name);
+}
+
+test("an exported file holds the report, its companions and plugins, and fetches nothing", async ({
+  explorer,
+  page,
+}) => {
+  const name = '<script>"&ü';
+  const report = writeReport(explorer.folder, name, sample());
+  writeFileSync(join(explorer.folder, "scorep.cfg"), "SCOREP_TIMER='</script>'\n");
+  const plugin = join(repository, "cube-explorer/web/examples/slowest-locations.js");
+  const schemes = new Set<string>();
+  page.on("request", (request) => schemes.add(new URL(request.url()).protocol));
+  await explorer.goToFile(explorer.export(report, "--plugin", plugin));
+  await explorer.expectRows("metric", ["time 3,441.00", "visits 45"]);
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText(`${name}.cube`);
+  await explorer.select("call", "solve");
+  await explorer.expectRows("system", ["cluster 666.00"]);
+  await expect(await explorer.tab("Score-P")).toContainText("</script>");
+  await expect(await explorer.tab("Slowest")).toContainText("600");
+  await expect.poll(() => page.url()).toContain("#v1.");
+  await page.reload();
+  await explorer.expectSelected("call", ["solve"]);
+  expect([...schemes].toSorted()).toEqual(["blob:", "file:"]);
+});
+
+test("an exported file that is cut off or damaged says so", async ({ explorer, page }) => {
+  const path = explorer.export(writeReport(explorer.folder, "sample", sample()));
+  const text = readFileSync(path, "utf8");
+  writeFileSync(path, text.slice(0, -200));
+  await explorer.goToFile(path);
+  await expect(page.getByRole("alert")).toContainText("cut off");
+  writeFileSync(path, `${text.slice(0, -200)}AAAA${text.slice(-196)}`);
+  await page.reload();
+  await expect(page.getByRole("alert")).toContainText("damaged where it holds sample.cube");
+});
+
+test("the static page takes drops, and tells reports of one name apart", async ({
+  explorer,
+  page,
+}) => {
+  const text = (factor: number) =>
+    readFileSync(writeReport(explorer.folder, "run", sample(factor)), "utf8");
+  await explorer.goToFile(explorer.export());
+  await expect(page.getByText("Drop a Cube report here")).toBeVisible();
+  await drop(page, "notes.txt", "no report");
+  await expect(page.getByRole("alert")).toContainText("notes.txt: not a Cube report");
+  await drop(page, "run.cube", text(1));
+  await explorer.expectRows("metric", ["time 3,441.00", "visits 45"]);
+  const before = page.url();
+  await explorer.select("call", "idle");
+  await expect(page).not.toHaveURL(before);
+
+  await expect(async () => {
+    await page.reload();
+    await expect(page.getByRole("alert")).toContainText("run.cube: it is not here; add it again");
+  }).toPass();
+  await drop(page, "run.cube", text(1));
+  await explorer.expectRows("metric", ["time 3,441.00", "visits 45"]);
+  await drop(page, "run.cube", text(2));
+  await explorer.expectRows("metric", ["time 6,882.00", "visits 45"]);
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("2/run.cube");
+});
+
+test("a folder brings its sources, and a file that changes is not misread", async ({
+  explorer,
+  page,
+}) => {
+  const [run, report] = [join(explorer.folder, "run"), sample()];
+  mkdirSync(join(run, "src"), { recursive: true });
+  Object.assign(report.calls[0]!, { file: "/build/src/main.c", lines: [1, 1] });
+  writeReport(run, "profile", report);
+  writeFileSync(join(run, "src/main.c"), "int main() {}\n");
+  await explorer.goToFile(explorer.export());
+  await explorer.choose("Choose a folder", run);
+  await explorer.expectRows("metric", ["time 3,441.00", "visits 45"]);
+  await expect(await explorer.tab("Source")).toContainText("int main()");
+
+  const other = writeReport(explorer.folder, "other", sample());
+  await explorer.command("Add reports…");
+  await explorer.choose("Choose files", other, writeReport(explorer.folder, "third", sample()));
+  writeFileSync(other, "overwritten");
+  await page.getByRole("cell", { name: "other.cube" }).click();
+  await expect(page.getByRole("alert")).toContainText(/other\.cube.*has changed/);
+});
+
+test("the static page and an exported file give the server's numbers for every real report", async ({
+  explorer,
+  page,
+}) => {
+  test.slow();
+  const [folder, plugin] = [corpusReport(), askingPlugin(explorer)];
+  const names = readdirSync(folder).filter((name) => !name.startsWith("broken"));
+  const paths = names.map((name) => join(folder, name));
+  const everything = async () => {
+    const numbers = new Map<string, unknown>();
+    for (const name of names) numbers.set(name, await numbersOf(page, name));
+    return numbers;
+  };
+  await explorer.view(folder, "--plugin", plugin);
+  await page.getByRole("table", { name: "Reports" }).waitFor();
+  const served = await everything();
+
+  await explorer.goToFile(explorer.export("--plugin", plugin));
+  await explorer.choose("Choose files", ...paths);
+  await page.getByRole("table", { name: "Reports" }).waitFor();
+  expect(await everything()).toEqual(served);
+
+  await page.goto("about:blank");
+  await explorer.goToFile(explorer.export("--plugin", plugin, ...paths.slice(0, 8)));
+  for (const name of names.slice(0, 8))
+    expect(await numbersOf(page, name)).toEqual(served.get(name));
+});
