@@ -11,7 +11,8 @@ pub const NESTING: usize = 100;
 /// Steps in one evaluation, plus [`STEPS_PER_ENTITY`] times the report's size.
 ///
 /// A step is about one operator. Making room in an array, or a new string, takes several.
-pub const STEPS: u64 = 100_000_000;
+// A fuzzer would spend all its time in endless loops.
+pub const STEPS: u64 = if cfg!(fuzzing) { 10_000 } else { 100_000_000 };
 
 /// See [`STEPS`].
 pub const STEPS_PER_ENTITY: u64 = 2_000;

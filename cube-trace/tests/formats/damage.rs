@@ -2,14 +2,11 @@
 
 use std::path::Path;
 
-use cube_trace::{ErrorKind, Flaw, OpenOptions, Profiler, Trace};
-use proptest::prelude::*;
-use proptest::sample::Index;
+use cube_testkit::otf2::Field::{Byte, N};
+use cube_testkit::otf2::{Archive, CHUNK_BYTES, ENTER, LEAVE, NONE};
+use cube_trace::{ErrorKind, Flaw, OpenOptions, Trace};
 
-use crate::archive::Field::{Byte, N};
-use crate::archive::{Archive, CHUNK_BYTES, NONE, open};
-use crate::otf2::{ENTER, LEAVE, SCENES};
-use crate::{Memory, SAMPLE, lines, read_paje, warnings};
+use crate::{Memory, SAMPLE, lines, open, read_paje, warnings};
 
 /// Location 0 calls `a` 40 times from `main`, and location 1 runs longer.
 fn calls() -> Memory {
@@ -18,7 +15,7 @@ fn calls() -> Memory {
     (1..=40).for_each(|at| archive.events(0, &[(2 * at, ENTER, &[1]), (2 * at + 1, LEAVE, &[1])]));
     archive.events(0, &[(90, LEAVE, &[0])]);
     archive.events(1, &[(0, ENTER, &[0]), (99, LEAVE, &[0])]);
-    archive.files()
+    Memory(archive.files())
 }
 
 fn changed(mut files: Memory, file: &str, change: impl FnOnce(&mut Vec<u8>)) -> Memory {
@@ -99,7 +96,7 @@ fn damage_is_named_by_file_place_and_cause() {
 fn a_count_that_the_file_cannot_hold_reserves_nothing() {
     let mut archive = Archive::new(false);
     archive.define_locally(0, 5, &[Byte(3), N(1 << 60), Byte(0), N(1)]);
-    let error = open(&archive.files()).unwrap_err();
+    let error = open(&Memory(archive.files())).unwrap_err();
     assert_eq!(error.to_string(), "run/0.def: byte 18: a record ends before its last field");
 }
 
@@ -108,7 +105,7 @@ fn few_events_cannot_stand_for_endless_states() {
     let (mut archive, depth) = (Archive::new(false), 4000);
     (0..depth).for_each(|id| archive.define(34, &[N(id), N(0), N(NONE), N(id.wrapping_sub(1))]));
     (0..depth).for_each(|time| archive.events(0, &[(time, 68, &[depth - 1, depth, 0])]));
-    assert_eq!(open(&archive.files()).unwrap_err().kind(), ErrorKind::Limit);
+    assert_eq!(open(&Memory(archive.files())).unwrap_err().kind(), ErrorKind::Limit);
 }
 
 #[test]
@@ -135,31 +132,5 @@ fn lines_that_end_in_cr_alone_are_refused_with_the_cause() {
     for start in ["", "# a comment\n"] {
         let error = read_paje(format!("{start}{SAMPLE}").replace('\n', "\r")).unwrap_err();
         assert!(error.to_string().contains("CR alone"), "{error}");
-    }
-}
-
-proptest! {
-    #![proptest_config(cube_testkit::seeded(3000))]
-
-    #[test]
-    fn changed_bytes_give_a_trace_or_an_error_that_names_a_file(
-        scene in 0..SCENES.len(),
-        changes in prop::collection::vec(any::<(Index, u8)>(), 1..4),
-    ) {
-        let mut archive = Archive::new(false);
-        SCENES[scene](&mut archive);
-        let mut files = archive.files();
-        let mut bytes: Vec<_> = files.0.values_mut().filter(|file| file.len() > 20).flatten().collect();
-        for (at, byte) in changes {
-            **at.get_mut(&mut bytes) = byte;
-        }
-        match open(&files) {
-            Ok(trace) => {
-                lines(&trace, "State");
-                cube_trace::write_chrome_json(&trace, &mut std::io::sink()).unwrap();
-                drop(Profiler::new(&trace).map(|it| it.report(&trace, "", 0..trace.end())));
-            }
-            Err(error) => prop_assert!(error.file().is_some_and(|file| files.0.contains_key(file))),
-        }
     }
 }

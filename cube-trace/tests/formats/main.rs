@@ -1,6 +1,5 @@
 //! Traces in, and text and reports out: against known answers, and against the original tools.
 
-mod archive;
 mod damage;
 mod exports;
 mod otf2;
@@ -25,6 +24,10 @@ impl Files for Memory {
     fn open(&self, path: &Path) -> Result<Box<dyn Read + '_>> {
         Ok(Box::new(self.0.get(path).ok_or(io::Error::from(io::ErrorKind::NotFound))?.as_slice()))
     }
+}
+
+fn open(files: &Memory) -> Result<Trace> {
+    OpenOptions::new().open_in(files, "run.otf2")
 }
 
 fn read_paje(text: impl Into<Vec<u8>>) -> Result<Trace> {

@@ -1,6 +1,7 @@
 //! What the tests of several crates share: where outside material lies, and sample reports.
 
 mod expected;
+pub mod otf2;
 mod places;
 mod random;
 mod sample;

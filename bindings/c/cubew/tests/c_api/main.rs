@@ -2,6 +2,7 @@
 
 mod client;
 mod failures;
+mod faults;
 mod installed;
 mod mpi;
 mod other_readers;

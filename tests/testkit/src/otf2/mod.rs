@@ -1,19 +1,32 @@
 //! Writes small OTF2 traces in memory. A tick is a second, and time 0 is at tick 1000.
 
+#![allow(missing_docs, reason = "the names are those of OTF2's records")]
+
+pub mod scenes;
+
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
-use cube_trace::{OpenOptions, Result, Trace};
-
-use crate::Memory;
-
-pub(crate) const ORIGIN: u64 = 1000;
+pub const ORIGIN: u64 = 1000;
 /// Small, so that every trace has several chunks.
-pub(crate) const CHUNK_BYTES: usize = 400;
-pub(crate) const NONE: u64 = u64::MAX;
+pub const CHUNK_BYTES: usize = 400;
+pub const NONE: u64 = u64::MAX;
+
+pub const ENTER: u8 = 12;
+pub const LEAVE: u8 = 13;
+pub const SEND: u8 = 14;
+pub const ISEND: u8 = 15;
+pub const POST: u8 = 17;
+pub const RECV: u8 = 18;
+pub const IRECV: u8 = 19;
+pub const CANCEL: u8 = 21;
+pub const TEAM_BEGIN: u8 = 55;
+pub const TEAM_END: u8 = 56;
+pub const SWITCH: u8 = 60;
 
 /// A field of a record.
-#[derive(Clone, Copy)]
-pub(crate) enum Field<'a> {
+#[derive(Clone, Copy, Debug)]
+pub enum Field<'a> {
     Byte(u8),
     /// A compressed integer.
     N(u64),
@@ -25,7 +38,8 @@ use Field::{Byte, Fixed, N, Text};
 /// Whole records, each with the number of events in it.
 type Records = Vec<(Vec<u8>, u64)>;
 
-pub(crate) struct Archive {
+#[derive(Debug)]
+pub struct Archive {
     is_big_endian: bool,
     strings: u64,
     /// By file name.
@@ -35,7 +49,7 @@ pub(crate) struct Archive {
 impl Archive {
     /// The regions `main`, `a`, `b` and `c`; three ranks of two threads, whose locations are
     /// 0, 1, 2 and 10, 11, 12; and their communicator 0.
-    pub(crate) fn new(is_big_endian: bool) -> Self {
+    pub fn new(is_big_endian: bool) -> Self {
         let mut archive = Self { is_big_endian, strings: 0, files: BTreeMap::new() };
         archive.define(5, &[N(1), N(ORIGIN), N(100)]);
         let names = ["host", "node"].map(|name| archive.string(name));
@@ -64,37 +78,37 @@ impl Archive {
         archive
     }
 
-    pub(crate) fn string(&mut self, text: &str) -> Field<'static> {
+    pub fn string(&mut self, text: &str) -> Field<'static> {
         self.strings += 1;
         self.define(10, &[N(self.strings), Text(text)]);
         N(self.strings)
     }
 
-    pub(crate) fn group(&mut self, id: u64, kind: u8, members: &[u64], flags: u64) {
+    pub fn group(&mut self, id: u64, kind: u8, members: &[u64], flags: u64) {
         let mut fields = vec![N(id), N(NONE), Byte(0), N(members.len() as u64)];
         fields.extend(members.iter().copied().map(N).chain([Byte(kind), Byte(4), N(flags)]));
         self.define(18, &fields);
     }
 
     /// A communicator, and a group of the same id.
-    pub(crate) fn communicator(&mut self, id: u64, name: &str, kind: u8, ranks: &[u64]) {
+    pub fn communicator(&mut self, id: u64, name: &str, kind: u8, ranks: &[u64]) {
         self.group(id, kind, ranks, 0);
         let name = self.string(name);
         self.define(22, &[N(id), name, N(id), N(NONE)]);
     }
 
-    pub(crate) fn define(&mut self, code: u8, fields: &[Field<'_>]) {
+    pub fn define(&mut self, code: u8, fields: &[Field<'_>]) {
         let record = self.record(code, fields);
         self.files.entry("run.def".into()).or_default().push((record, 0));
     }
 
-    pub(crate) fn define_locally(&mut self, location: u64, code: u8, fields: &[Field<'_>]) {
+    pub fn define_locally(&mut self, location: u64, code: u8, fields: &[Field<'_>]) {
         let record = self.record(code, fields);
         self.files.entry(format!("run/{location}.def")).or_default().push((record, 0));
     }
 
     /// An event, or with code 6 the attributes of the next.
-    pub(crate) fn event(&mut self, location: u64, time: u64, code: u8, fields: &[Field<'_>]) {
+    pub fn event(&mut self, location: u64, time: u64, code: u8, fields: &[Field<'_>]) {
         let mut bytes = self.encode(&[Byte(5), Fixed(ORIGIN + time)]);
         match code {
             12 | 13 | 16 | 17 | 20 | 21 | 24 | 28..=30 => {
@@ -109,7 +123,7 @@ impl Archive {
     }
 
     /// Events whose fields are all compressed integers, each as its time, its code and those.
-    pub(crate) fn events(&mut self, location: u64, events: &[(u64, u8, &[u64])]) {
+    pub fn events(&mut self, location: u64, events: &[(u64, u8, &[u64])]) {
         for &(time, code, numbers) in events {
             self.event(location, time, code, &numbers.iter().copied().map(N).collect::<Vec<_>>());
         }
@@ -168,25 +182,13 @@ impl Archive {
         [file, vec![2, 1]].concat()
     }
 
-    pub(crate) fn files(&self) -> Memory {
+    pub fn files(&self) -> BTreeMap<PathBuf, Vec<u8>> {
         let versions = [Text("OTF2"), Byte(3), Byte(2), Byte(3), Byte(0), Byte(3)];
         let (size, count) = (Fixed(CHUNK_BYTES as u64), Fixed(6));
         let layout = [size, size, Byte(1), Byte(1), count, count];
         let texts = [Text(""), Text("Score-P 8.4"), Text("")];
         let anchor = self.encode(&[&self.magic()[..], &versions, &layout, &texts].concat());
         let files = self.files.iter().map(|(name, records)| (name.into(), self.chunks(records)));
-        Memory(files.chain([("run.otf2".into(), anchor)]).collect())
+        files.chain([("run.otf2".into(), anchor)]).collect()
     }
-
-    /// Reads it, and asserts that nothing is odd.
-    #[track_caller]
-    pub(crate) fn read(&self) -> Trace {
-        let trace = open(&self.files()).unwrap();
-        assert_eq!(trace.warnings(), []);
-        trace
-    }
-}
-
-pub(crate) fn open(files: &Memory) -> Result<Trace> {
-    OpenOptions::new().open_in(files, "run.otf2")
 }
