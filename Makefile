@@ -9,7 +9,7 @@ RELEASE := $(TARGET)/release
 # An installation inside the build folder, which the demo and the tests use as a user would.
 STAGE := $(TARGET)/stage
 
-.PHONY: all build install stage demo test setup lint check clean
+.PHONY: all build install stage demo test setup lint rust-docs check clean
 .NOTPARALLEL:
 
 all: build
@@ -21,9 +21,11 @@ stage:
 
 test: setup lint check
 
-lint::
+lint:: rust-docs
 	$(CARGO) fmt --all --check
 	$(CARGO) clippy --locked --workspace --all-targets -- -D warnings
+
+rust-docs:
 	RUSTDOCFLAGS='-D warnings' $(CARGO) doc --locked --workspace --no-deps --lib --exclude cuber-c \
 		--exclude cube_timers-c
 
@@ -33,4 +35,5 @@ check:: stage
 clean:
 	$(CARGO) clean
 
-include $(wildcard tests/rules.mk cube-explorer/rules.mk cube-cli/rules.mk cube-trace/rules.mk bindings/*/rules.mk bench/rules.mk packaging/rules.mk)
+include $(wildcard tests/rules.mk cube-explorer/rules.mk cube-cli/rules.mk cube-trace/rules.mk bindings/*/rules.mk bench/rules.mk packaging/rules.mk \
+	tests/interfaces/rules.mk)

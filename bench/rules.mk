@@ -4,7 +4,7 @@ BENCH_DIR ?= $(TARGET)/bench
 BENCH = CUBE_PREFIX=$(STAGE) CUBE_BENCH_DIR=$(BENCH_DIR) CUBE_BENCH_CLIENT=$(RELEASE)/cube-bench \
 	$(CUBE_PYTHON) -B
 
-.PHONY: bench bench-growth bench-client
+.PHONY: bench bench-growth bench-limits bench-client
 
 bench-client: setup stage
 	$(CARGO) build --locked --release -p cube-bench
@@ -17,6 +17,9 @@ bench: bench-client python
 
 bench-growth: bench-client
 	$(BENCH) bench/growth.py $(JOBS)
+
+bench-limits: bench-client python
+	$(BENCH) bench/limits.py $(JOBS)
 
 lint::
 	clang-format --dry-run -Werror bench/clients/*.cpp

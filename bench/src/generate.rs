@@ -5,10 +5,13 @@ use cubew::{
     Result, Rows, ValueType, Writer,
 };
 
-const CHILDREN: u32 = 4;
+pub(crate) const CHILDREN: u32 = 4;
 const PROCESSES_PER_NODE: u32 = 16;
 
-fn definitions(metrics: u32, cnodes: u32, processes: u32, threads: u32) -> Definitions {
+/// The numbers of metrics, call paths, processes, threads of each, and callees of each call path.
+pub(crate) type Sizes = [u32; 5];
+
+fn definitions([metrics, cnodes, processes, threads, children]: Sizes) -> Definitions {
     let mut definitions = Definitions::new();
     for id in 0..metrics {
         let metric = match id {
@@ -26,7 +29,7 @@ fn definitions(metrics: u32, cnodes: u32, processes: u32, threads: u32) -> Defin
             .add_region(Region::new(&name).with_role(paradigm, role).with_source("a.c", 1, 9));
     }
     for id in 0..cnodes {
-        let parent = id.checked_sub(1).map(|before| CnodeId::new(before / CHILDREN));
+        let parent = id.checked_sub(1).map(|before| CnodeId::new(before / children));
         definitions.add_cnode(Cnode::new(RegionId::new(id % regions)), parent);
     }
     let machine = definitions.add_node(Node::new("cluster", "machine"), None);
@@ -45,20 +48,15 @@ fn definitions(metrics: u32, cnodes: u32, processes: u32, threads: u32) -> Defin
 }
 
 /// In every metric, call path `c` has the exclusive value `1 + (c + l) % 7` on location `l`.
-pub(crate) fn write(
-    path: &str,
-    metrics: u32,
-    cnodes: u32,
-    processes: u32,
-    threads: u32,
-) -> Result<()> {
-    let mut writer = Writer::create(path, definitions(metrics, cnodes, processes, threads))?;
+pub(crate) fn write(path: &str, sizes: Sizes) -> Result<()> {
+    let mut writer = Writer::create(path, definitions(sizes))?;
+    let cnodes = writer.definitions().cnodes();
     let width = writer.definitions().locations().len();
     let counts: Vec<u64> = (0..width as u64 + 7).map(|at| 1 + at % 7).collect();
     let seconds: Vec<f64> = counts.iter().map(|&count| count as f64).collect();
     for metric in writer.definitions().metrics() {
         let mut rows = writer.metric(metric, Rows::All)?;
-        for cnode in (0..cnodes).map(CnodeId::new) {
+        for cnode in cnodes.clone() {
             match metric.get() {
                 0 => rows.write(cnode, &seconds[cnode.index() % 7..][..width])?,
                 _ => rows.write(cnode, &counts[cnode.index() % 7..][..width])?,

@@ -13,7 +13,7 @@ usage: cube-bench open REPORT
        cube-bench totals REPORT
        cube-bench paje TRACE EVENTS
        cube-bench timers
-       cube-bench generate REPORT METRICS CALLPATHS PROCESSES THREADS";
+       cube-bench generate REPORT METRICS CALLPATHS PROCESSES THREADS [CALLEES]";
 
 fn main() -> ExitCode {
     let words: Vec<String> = std::env::args().skip(1).collect();
@@ -22,8 +22,13 @@ fn main() -> ExitCode {
         (Some("open"), Some(path), []) => Report::open(path).map(|report| print_counts(&report)),
         (Some("totals"), Some(path), []) => print_totals(path),
         (Some("generate"), Some(path), &[metrics, cnodes, processes, threads]) => {
-            generate::write(path, metrics, cnodes, processes, threads)
+            generate::write(path, [metrics, cnodes, processes, threads, generate::CHILDREN])
         }
+        (
+            Some("generate"),
+            Some(path),
+            &[metrics, cnodes, processes, threads, children @ 1..=u32::MAX],
+        ) => generate::write(path, [metrics, cnodes, processes, threads, children]),
         (Some("paje"), Some(path), &[events]) => paje::write(path, events.into())
             .map(|written| println!("{written}"))
             .map_err(|error| cuber::Error::from(error).in_file(path)),

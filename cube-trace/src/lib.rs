@@ -1,23 +1,14 @@
 //! Traces in the model of Pajé: a tree of containers that hold states, events, variables and links.
 //!
-//! [`Trace::open`] reads a file, and a [`Builder`] makes a trace from any other source. What one
-//! container holds of one type is a [`Track`]. Times are whole ticks, so sums are exact.
+//! [`Trace::open`] reads a file. What one container holds of one type is a [`Track`]. Times are
+//! whole ticks, so sums are exact.
 //!
 //! ```
-//! use cube_trace::{Builder, Container, ContainerId, Kind, Type, TypeId, Value};
-//!
-//! let mut builder = Builder::new(1000.0);
-//! let process = builder.add_type(Type::new("Process", Kind::Container, TypeId::ROOT));
-//! let function = builder.add_type(Type::new("Function", Kind::State, process));
-//! let main = builder.add_value(Value::new("main", function));
-//! let rank = builder.add_container(Container::new("Rank 0", process, ContainerId::ROOT, 0));
-//! let track = builder.track(rank, function);
-//! builder.push(track, 500, main);
-//! builder.pop(track, 2000);
-//!
-//! let trace = builder.finish();
-//! let state = trace.states(track)[0];
-//! assert_eq!(trace.seconds(state.end - state.start), 1.5);
+//! # let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formats/sample.paje");
+//! let trace = cube_trace::Trace::open(path)?;
+//! let profile = cube_trace::Profiler::new(&trace)?.report(&trace, path, trace.start()..trace.end());
+//! assert!(profile.definitions().find_region("main").is_some());
+//! # Ok::<(), cube_trace::Error>(())
 //! ```
 
 #![forbid(unsafe_code)]
@@ -36,11 +27,14 @@ mod trace;
 mod tracks;
 mod warnings;
 
+#[doc(hidden)]
 pub use builder::{Builder, LinkHalf};
 pub use cube_format::{Error, ErrorKind, Result};
 pub use definitions::{Code, Container, Kind, Role, Type, Value};
 pub use export::{Dump, write_chrome_json};
-pub use ids::{ContainerId, FieldNames, StackId, TrackId, TypeId, ValueId};
+#[doc(hidden)]
+pub use ids::FieldNames;
+pub use ids::{ContainerId, StackId, TrackId, TypeId, ValueId};
 pub use open::{Files, OpenOptions};
 pub use profile::Profiler;
 pub use stacks::Stacks;

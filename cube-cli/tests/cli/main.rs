@@ -4,6 +4,7 @@
 mod common;
 
 mod algebra;
+mod bombs;
 mod calltree;
 mod checks;
 mod coming_from_cube;

@@ -1,5 +1,7 @@
+import { copyFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "./harness";
+import { repository } from "./reports";
 
 test("the address holds the view, and back and forward follow it", async ({ explorer, page }) => {
   await explorer.open();
@@ -34,6 +36,24 @@ test("a bookmark outlives the server, and can be the first view", async ({ explo
   await explorer.command("Bookmarks…");
   await page.getByRole("cell", { name: /^solver/ }).click();
   await explorer.expectSelected("call", ["solve"]);
+});
+
+test("a link and a bookmark of release 0.1 restore their view", async ({ explorer, page }) => {
+  const stored = join(repository, "tests/stored/0.1");
+  const link = readFileSync(join(stored, "link.txt"), "utf8").trim();
+  const expectView = async () => {
+    await explorer.expectSelected("call", ["send"]);
+    await explorer.expectRows("system", ["cluster -", "node0 100.00"]);
+    await expect(page.getByRole("tabpanel", { name: "Info" })).toContainText("mpi");
+    await expect(page.getByText("Pruned: idle")).toBeVisible();
+  };
+  await explorer.open();
+  await explorer.goTo(page.url().split("#")[0] + link);
+  await expectView();
+
+  copyFileSync(join(stored, "sample.view.json"), join(explorer.folder, "sample.view.json"));
+  await explorer.open();
+  await expectView();
 });
 
 test("the theme, colours and precision are kept", async ({ explorer, page }) => {

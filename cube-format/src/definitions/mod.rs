@@ -103,6 +103,10 @@ impl Definitions {
             limits::check(count as u64, limits::ENTITIES as u64, what)?;
         }
         let widest = self.metrics().map(|metric| self.row_bytes(metric)).max();
-        limits::check(widest.unwrap_or(0), limits::ROW_BYTES, "bytes in a row")
+        limits::check(widest.unwrap_or(0), limits::ROW_BYTES, "bytes in a row")?;
+        let longest = self.metrics.iter().map(|metric| metric.value_type.size()).max();
+        let column =
+            longest.unwrap_or(0) as u64 * self.cnodes().len().max(self.regions().len()) as u64;
+        limits::check(column, limits::ROW_BYTES, "bytes in the values of all call paths")
     }
 }

@@ -232,7 +232,7 @@ impl OpenOptions {
 
     /// A report that is open already, with the same ids, and its tasks where these options put them.
     #[doc(hidden)]
-    pub fn reopen(self, report: &Arc<Report>) -> Result<Report> {
+    pub fn reopen(self, report: &Arc<Report>) -> Report {
         let rows = SharedRows(report.clone());
         self.clusters(Clusters::Stored).arrange(Report {
             version: report.version.clone(),
@@ -246,13 +246,13 @@ impl OpenOptions {
             Format::Archive => input.read_archive(),
             _ => input.read_xml(),
         });
-        report.and_then(|report| self.arrange(report)).map_err(|error| error.in_file(input.path))
+        report.map(|report| self.arrange(report)).map_err(|error| error.in_file(input.path))
     }
 
-    fn arrange(self, mut report: Report) -> Result<Report> {
+    fn arrange(self, mut report: Report) -> Report {
         report.threads = self.threads.unwrap_or(report.threads);
         if self.clusters == Clusters::Expanded {
-            report = ExpandedClusters::expand(report)?;
+            report = ExpandedClusters::expand(report);
         }
         if self.tasks == Tasks::Detached {
             detach_tasks(&mut report.definitions);
@@ -263,7 +263,7 @@ impl OpenOptions {
             report.warnings().iter().for_each(|warning| listener(report.path(), warning));
         }
         report.listener = self.listener;
-        Ok(report)
+        report
     }
 }
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use cube_format::limits;
 use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
 
@@ -36,7 +37,13 @@ pub(super) fn enter(input: &mut Input, inside: &Path) -> Result<()> {
             whole: whole.clone(),
             range: start..start.saturating_add(entry.size()),
         }),
-        _ => check_unpacked_size(entry.size()).and_then(|()| into_memory(entry))?,
+        _ => {
+            let size = entry.size();
+            check_unpacked_size(size)?;
+            limits::check_inflation(entry.compressed_size().min(whole.size()), size)?;
+            // One byte more reaches the end, where the checksum is verified.
+            into_memory(entry.take(size + 1))?
+        }
     };
     Ok(())
 }

@@ -44,19 +44,19 @@ struct Expansion<'a> {
 
 impl ExpandedClusters {
     /// Leaves a report without clusters as it is, and warns if their attributes make no sense.
-    pub(crate) fn expand(mut report: Report) -> Result<Report> {
+    pub(crate) fn expand(mut report: Report) -> Report {
         if report.definitions.attribute(Entity::Report, "CLUSTERING") != Some("ON") {
-            return Ok(report);
+            return report;
         }
         let stored = &report.definitions;
-        let mapping = match Mapping::read(stored) {
+        let mapping = match Mapping::read(stored).and_then(|mapping| within_limit(stored, mapping))
+        {
             Ok(mapping) => mapping,
             Err(cause) => {
                 report.warnings.push(format!("clusters are shown as stored: {cause}"));
-                return Ok(report);
+                return report;
             }
         };
-        check_size(stored, &mapping)?;
         let mut expanded = stored.clone();
         expanded.clear_cnodes();
         let mut expansion = Expansion { stored, expanded: &mut expanded, origins: Vec::new() };
@@ -72,7 +72,7 @@ impl ExpandedClusters {
             value_types: stored.metrics().map(|id| stored.metric(id).value_type).collect(),
             stored: report.source,
         };
-        Ok(Report { definitions: expanded, source: Box::new(source), ..report })
+        Report { definitions: expanded, source: Box::new(source), ..report }
     }
 
     /// Adds to `row` what one piece of a cluster's row gives to an iteration.
@@ -92,13 +92,14 @@ fn distinct(clusters: &[Option<CnodeId>]) -> BTreeSet<CnodeId> {
     clusters.iter().flatten().copied().collect()
 }
 
-fn check_size(stored: &Definitions, mapping: &Mapping) -> Result<()> {
+fn within_limit(stored: &Definitions, mapping: Mapping) -> std::result::Result<Mapping, String> {
     let tree = stored.call_tree();
     let size_of = |cluster| (cluster, tree.subtree(cluster).count() as u64);
     let sizes: HashMap<CnodeId, u64> = tree.children(mapping.root).map(size_of).collect();
     let used = mapping.iterations.iter().flat_map(|clusters| distinct(clusters));
     let total = used.map(|cluster| sizes[&cluster]).sum();
-    limits::check(total, limits::ENTITIES as u64, "call paths once the clusters are expanded")
+    let check = limits::check(total, limits::EXPANDED_CNODES, "call paths, once expanded");
+    check.map(|()| mapping).map_err(|error| error.to_string())
 }
 
 impl Expansion<'_> {

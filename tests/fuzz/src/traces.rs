@@ -24,7 +24,9 @@ fn analyse(files: Bundle, name: &str) -> Result<()> {
     Dump::new().extra_fields(true).write(&trace, &mut io::sink())?;
     write_chrome_json(&trace, &mut io::sink())?;
     let middle = trace.start().midpoint(trace.end());
-    crate::reports::read(&Profiler::new(&trace)?.report(&trace, name, middle..trace.end()))
+    // A trace without states has no profile.
+    let Ok(profiler) = Profiler::new(&trace) else { return Ok(()) };
+    crate::reports::read(&profiler.report(&trace, name, middle..trace.end()))
 }
 
 pub(crate) fn paje(input: &[u8]) -> Result<()> {

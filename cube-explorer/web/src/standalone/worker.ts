@@ -38,6 +38,10 @@ function read(file: number, offset: number, address: number, length: number): bo
   }
 }
 
+function missing(): never {
+  throw new Error("a function that the worker lacks was called");
+}
+
 function pass(text: string): void {
   const bytes = new TextEncoder().encode(text);
   bytesAt(engine.reserve(bytes.length), bytes.length).set(bytes);
@@ -49,7 +53,11 @@ function announce({ path, content }: NamedFile, number: number): void {
 }
 
 function restart(): void {
-  engine = new WebAssembly.Instance(compiled, { worker: { read } }).exports as unknown as Engine;
+  const imports: WebAssembly.Imports = {};
+  // The crate zip brings imports of wasm-bindgen, which only writing an archive would call.
+  for (const { module, name } of WebAssembly.Module.imports(compiled))
+    (imports[module] ??= {})[name] = module === "worker" ? read : missing;
+  engine = new WebAssembly.Instance(compiled, imports).exports as unknown as Engine;
   files.forEach(announce);
 }
 
