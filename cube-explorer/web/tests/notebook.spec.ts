@@ -9,6 +9,8 @@ import { repository, sample, writeReport } from "./reports";
 
 const python = process.env.CUBE_PYTHON ?? join(repository, "target/venv/bin/python");
 
+const token = randomUUID();
+
 const cells = [
   "import cube_rs\nreport = cube_rs.open('sample.cube')\nreport",
   "explorer = report.derive('twice', '2 * metric::time()').explore(height=300)\nexplorer",
@@ -39,7 +41,7 @@ function startLab(folder: string) {
     "--allow-root",
     "--ip=127.0.0.1",
     "--ServerApp.base_url=/user/me/",
-    `--IdentityProvider.token=${randomUUID()}`,
+    `--IdentityProvider.token=${token}`,
     "--LabApp.extension_manager=readonly",
     "--LabApp.news_url=None",
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
@@ -51,8 +53,8 @@ function startLab(folder: string) {
 async function addressOf(lab: ReturnType<typeof startLab>): Promise<URL> {
   let log = "";
   for await (const line of createInterface(lab.stderr)) {
-    const [address] = /http:\/\/127\.0\.0\.1:\d+\S+token=[\w-]+/.exec(line) ?? [];
-    if (address) return new URL(address);
+    const [address] = /http:\/\/127\.0\.0\.1:\d+\S+\/lab/.exec(line) ?? [];
+    if (address) return new URL(`${address}?token=${token}`);
     log += `${line}\n`;
   }
   throw new Error(`JupyterLab ended:\n${log}`);
@@ -62,7 +64,6 @@ test("in JupyterLab, Python and the explorer see each other's selections", async
   explorer,
   page,
 }) => {
-  test.slow();
   writeReport(explorer.folder, "sample", sample());
   writeNotebook(explorer.folder);
   const lab = startLab(explorer.folder);
@@ -74,7 +75,7 @@ test("in JupyterLab, Python and the explorer see each other's selections", async
     page.on("request", (request) => hosts.add(new URL(request.url()).host));
     await page.setViewportSize({ width: 1440, height: 1600 });
     await page.goto(address.href);
-    await page.getByText("| Idle").waitFor({ timeout: 120_000 });
+    await page.getByText("| Idle").waitFor({ timeout: 60_000 });
 
     const cell = (at: number) => page.locator(".jp-Notebook .jp-Cell").nth(at);
     const run = async (at: number) => {

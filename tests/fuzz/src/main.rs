@@ -21,7 +21,7 @@ libfuzzer_sys::fuzz_target!(
             fs::write(format!("{folder}/seed-{number}"), seed).expect("the folder exists");
         }
     },
-    |input: &[u8]| _ = (TARGET.run)(input)
+    |input: &[u8]| drop((TARGET.run)(input))
 );
 
 #[cfg(not(feature = "libfuzzer"))]
