@@ -21,7 +21,7 @@ def plain(markup: str) -> str:
 
 def lines_of(page: str) -> Iterator[str]:
     page = re.split(r'<h2 id="(?:blanket-implementations|implementors|deref-methods)', page)[0]
-    [declaration] = re.findall(r'<pre class="rust item-decl">(.*?)</pre>', page, re.DOTALL)
+    declaration, *_ = re.findall(r'<pre class="rust item-decl">(.*?)</pre>', page, re.DOTALL)
     head = plain(declaration)
     yield head.split(" {")[0]
     # Users build and match such a type by all its parts, so it cannot gain one.

@@ -1,7 +1,7 @@
 //! The explorer's engine for a page without a server. `web/src/standalone/worker.ts` calls it.
 //!
 //! Only text and ranges of files cross over, so no generated bindings are needed: the worker
-//! writes a call's text to [`reserve`], and finds the reply at [`text`].
+//! writes a call's text to `reserve`, and finds the reply at `text`.
 
 #![cfg(target_family = "wasm")]
 
