@@ -17,7 +17,7 @@ from growth import OUTPUT, PRINTING, WRITING, generate, runnable
 from measure import Command, Run, run
 from places import CUBE, PREFIX, REPOSITORY, WORK, java_walk, scorep_spec
 
-CAPS = ("timeout", "120", "prlimit", f"--data={4 << 30}")
+CAPS = ("timeout", "120", "prlimit", f"--data={4 << 30}", f"--fsize={2 << 30}")
 # Metrics, call paths, processes, threads, and callees of each call path.
 REPORTS = {
     "2,000,000 locations": (2, 8, 31_250, 64, 4),
@@ -26,11 +26,11 @@ REPORTS = {
     "depth 5,000": (2, 5_000, 2, 2, 1),
 }
 # Each line of their output is indented by its depth, or holds its whole path.
-INDENTING = ("calltree IN", "cube_calltree IN", "cube_dump -w IN", "export IN -o OUT.csv",
+INDENTING = ("calltree IN", "cube_calltree IN", "cube_dump -w IN", "cube_info IN", "export IN -o OUT.csv",
     "export IN -o OUT.folded", "export IN -o OUT.parquet")  # fmt: skip
 OTHERS = ("dump IN --flat", "info IN --list callpaths", "stat IN --top 9", "stat IN --spread",
     "is-empty IN", "topoassist IN", "exclusify IN -o OUT", "derive IN half metric::time()/2 -o OUT",
-    "cube4to3 IN OUT.cube", "cube_dump -m time -s csv2 IN", "cube_stat IN", "cube_info IN",
+    "cube4to3 -o OUT.cube IN", "cube_dump -m time -s csv2 IN", "cube_stat IN",
     "cube_regioninfo IN", "cube_nodeview IN", "cube_sanity IN", "scorep-score IN")  # fmt: skip
 # What the tool makes of the total time. `part` is checked on small reports only.
 FACTORS = {"diff": 0, "series": 2, "scale": 0.5, "part": None}
