@@ -3,10 +3,9 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use cuber::{
-    CnodeId, Flavour, Metric, MetricId, MetricKind, Piece, Report, Result, ValueType, Values,
-};
+use cuber::{CnodeId, Metric, MetricId, MetricKind, Report, Result, ValueType, Values};
 
+use crate::rows::stored_flavour;
 use crate::signed::{has_negative, needs_sign, with_signs};
 use crate::union::Origins;
 
@@ -19,33 +18,6 @@ pub(crate) struct Aligned {
     /// Runs of the report's columns, each with the union's column at which it starts.
     runs: Vec<(Range<usize>, usize)>,
     pub(crate) width: usize,
-}
-
-/// The flavour of the rows that a metric of this kind stores.
-pub(crate) fn stored_flavour(kind: MetricKind) -> Flavour {
-    if kind == MetricKind::Inclusive { Flavour::Inclusive } else { Flavour::Exclusive }
-}
-
-/// Serves [`RowSource::visit`](cuber::RowSource::visit) from a function that makes blocks of rows.
-pub(crate) fn visit_blocks(
-    cnodes: &[CnodeId],
-    width: usize,
-    sink: &mut dyn FnMut(Piece<'_>),
-    rows_of: impl Fn(&[CnodeId]) -> Result<Values>,
-) -> Result<()> {
-    for (cnodes, first) in cnodes.chunks(block_len(width)).zip((0..).step_by(block_len(width))) {
-        let rows = rows_of(cnodes)?;
-        for at in 0..cnodes.len() {
-            let values = rows.slice(at * width..(at + 1) * width);
-            sink(Piece { index: first + at, first_column: 0, values });
-        }
-    }
-    Ok(())
-}
-
-/// How many rows of `width` values are worked on at once.
-pub(crate) fn block_len(width: usize) -> usize {
-    ((1 << 16) / width.max(1)).max(1)
 }
 
 impl Aligned {

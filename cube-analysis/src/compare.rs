@@ -7,8 +7,9 @@ use cuber::{
     CnodeId, Definitions, LocationId, MetricId, MetricKind, Report, Result, Value, ValuesRef,
 };
 
-use crate::aligned::{Aligned, block_len};
+use crate::aligned::Aligned;
 use crate::combine::common_type;
+use crate::rows::block_len;
 use crate::{SystemShape, Union, path_name};
 
 /// How many differences a [`Comparison`] spells out.

@@ -36,6 +36,7 @@ pub mod pop;
 mod regression;
 mod remap;
 mod reshape;
+mod rows;
 mod save;
 pub mod score;
 mod signed;

@@ -10,7 +10,7 @@ use cuber::{
     CnodeId, Flavour, Metric, MetricId, MetricKind, Piece, Report, Result, RowSource, ValueType,
 };
 
-use crate::aligned::{stored_flavour, visit_blocks};
+use crate::rows::{report_with_members, stored_flavour, visit_blocks};
 
 pub(crate) fn needs_sign(metric: &Metric) -> bool {
     metric.kind == MetricKind::Inclusive
@@ -50,9 +50,7 @@ fn signing(input: &Arc<Report>, metrics: &[MetricId]) -> Report {
     let mut definitions = input.definitions().clone();
     metrics.iter().for_each(|&id| definitions.metric_mut(id).value_type = ValueType::Int64);
     let types = definitions.metrics().map(|id| definitions.metric(id).value_type).collect();
-    let mut report = Report::from_source(input.path(), definitions, Signed(input.clone(), types));
-    input.extra_members().for_each(|name| report.adopt_member(input, name));
-    report
+    report_with_members(input.path(), definitions, Signed(input.clone(), types), input)
 }
 
 struct Signed(Arc<Report>, Vec<ValueType>);

@@ -10,8 +10,9 @@ use cuber::{
 
 use super::cells;
 use super::operation::{Block, Operation};
-use crate::aligned::{Aligned, block_len, visit_blocks};
+use crate::aligned::Aligned;
 use crate::reshape::make_stored;
+use crate::rows::{block_len, visit_blocks};
 use crate::union::SystemPlan;
 use crate::{Union, invalid};
 

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use cuber::{CnodeId, Flavour, Id, LocationId, MetricId, Report, Result, Value, Values, ValuesRef};
 
-const BLOCK_VALUES: usize = 1 << 16;
+use crate::rows::block_len;
 
 /// One value and its place.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,7 +30,7 @@ pub(super) fn scan<T>(
     let definitions = report.definitions();
     let (cnodes, width) = (Vec::from_iter(definitions.cnodes()), definitions.locations().len());
     let row_len = width * definitions.metric(metric).value_type.fields();
-    for cnodes in cnodes.chunks((BLOCK_VALUES / row_len.max(1)).max(1)) {
+    for cnodes in cnodes.chunks(block_len(row_len)) {
         let rows = fetch(cnodes)?;
         for (at, &cnode) in cnodes.iter().enumerate() {
             if let ControlFlow::Break(found) =

@@ -9,7 +9,7 @@ use cuber::{
     ValueType, Values,
 };
 
-use crate::aligned::{stored_flavour, visit_blocks};
+use crate::rows::{report_with_members, stored_flavour, visit_blocks};
 
 /// Gives the exclusive rows of some call paths, one after the other.
 type Compute = dyn Fn(&[CnodeId]) -> Result<Vec<f64>> + Send + Sync;
@@ -107,9 +107,7 @@ impl Plan {
         };
         let metrics = definitions.metrics().zip(rules).map(source).collect();
         let width = definitions.locations().len();
-        let mut report = Report::from_source(name, definitions, Planned { metrics, width });
-        input.extra_members().for_each(|name| report.adopt_member(input, name));
-        report
+        report_with_members(name, definitions, Planned { metrics, width }, input)
     }
 }
 

@@ -8,7 +8,7 @@ use cuber::{
     Values,
 };
 
-use crate::aligned::{block_len, stored_flavour, visit_blocks};
+use crate::rows::{block_len, report_with_members, stored_flavour, visit_blocks};
 
 pub(super) struct Reshaped {
     input: Arc<Report>,
@@ -33,9 +33,7 @@ impl Reshaped {
     pub(super) fn into_report(self, definitions: Definitions) -> Report {
         let input = self.input.clone();
         let kinds = definitions.metrics().map(|id| definitions.metric(id).kind).collect();
-        let mut report = Report::from_source(input.path(), definitions, Self { kinds, ..self });
-        input.extra_members().for_each(|name| report.adopt_member(&input, name));
-        report
+        report_with_members(input.path(), definitions, Self { kinds, ..self }, &input)
     }
 
     fn origin(&self, metric: MetricId, cnode: CnodeId) -> (CnodeId, &[CnodeId]) {

@@ -8,7 +8,7 @@ use hashbrown::HashMap;
 
 use super::events::EventSizes;
 use super::kind::{RegionType, is_instance};
-use crate::aligned::block_len;
+use crate::rows::block_len;
 
 const CREATOR: &str = "Creating location group";
 
