@@ -8,8 +8,8 @@ use cuber::{
 };
 
 use crate::aligned::Aligned;
-use crate::combine::common_type;
 use crate::rows::block_len;
+use crate::value_types::common_type;
 use crate::{SystemShape, Union, path_name};
 
 /// How many differences a [`Comparison`] spells out.

@@ -41,6 +41,7 @@ mod save;
 pub mod score;
 mod signed;
 mod union;
+mod value_types;
 
 pub use combine::{clean, diff, mean, merge, scale, series};
 pub use compare::{Comparison, Difference, compare};

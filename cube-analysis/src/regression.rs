@@ -2,7 +2,7 @@
 
 use cuber::{Calls, CnodeId, Flavour, Places, Report, Result};
 
-use crate::combine::{common_type, unlike_types};
+use crate::value_types::{common_type, unlike_types};
 use crate::{SystemShape, Union, invalid, path_name};
 
 /// Equal values that are added in another order can give totals this far apart.

@@ -12,7 +12,6 @@ use crate::union::SystemPlan;
 use crate::{SystemShape, invalid};
 use operation::Operation;
 use source::combine;
-pub(crate) use source::{common_type, unlike_types};
 
 /// `minuend` minus `subtrahend`, cell by cell. A cell that one of them lacks counts as 0.
 ///

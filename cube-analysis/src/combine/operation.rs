@@ -5,6 +5,7 @@ use hashbrown::HashSet;
 
 use super::cells;
 use crate::aligned::Aligned;
+use crate::value_types::is_unsigned;
 
 pub(super) enum Operation {
     Diff,
@@ -35,10 +36,7 @@ impl Block<'_> {
 impl Operation {
     /// The type that holds the results for inputs of `common` type.
     pub(super) fn result_type(&self, name: &str, common: ValueType) -> ValueType {
-        let wide = match Values::neutral(common, 0).as_u64() {
-            Some(_) => ValueType::UInt64,
-            None => ValueType::Int64,
-        };
+        let wide = if is_unsigned(common) { ValueType::UInt64 } else { ValueType::Int64 };
         match self {
             _ if !common.is_integer() => common,
             Self::Diff => ValueType::Int64,

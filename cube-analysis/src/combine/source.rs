@@ -4,8 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use cuber::{
-    CnodeId, Definitions, Error, MetricId, MetricKind, Piece, Report, Result, RowSource, ValueType,
-    Values,
+    CnodeId, Definitions, MetricId, MetricKind, Piece, Report, Result, RowSource, ValueType,
 };
 
 use super::cells;
@@ -14,6 +13,7 @@ use crate::aligned::Aligned;
 use crate::reshape::make_stored;
 use crate::rows::{block_len, visit_blocks};
 use crate::union::SystemPlan;
+use crate::value_types::{common_type, unlike_types};
 use crate::{Union, invalid};
 
 struct Combined {
@@ -63,29 +63,6 @@ fn adopt_members(result: &mut Report, reports: &[Arc<Report>]) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// A type that holds values of both types, if they are alike enough.
-pub(crate) fn common_type(a: ValueType, b: ValueType) -> Option<ValueType> {
-    let is_unsigned = |value_type| Values::neutral(value_type, 0).as_u64().is_some();
-    let is_plain =
-        |value_type: ValueType| value_type.is_integer() || value_type == ValueType::Double;
-    match (a, b) {
-        _ if a == b => Some(a),
-        _ if is_unsigned(a) && is_unsigned(b) => Some(ValueType::UInt64),
-        _ if a.is_integer() && b.is_integer() => Some(ValueType::Int64),
-        _ => (is_plain(a) && is_plain(b)).then_some(ValueType::Double),
-    }
-}
-
-pub(crate) fn unlike_types(
-    metric: &str,
-    (own, report): (ValueType, &Report),
-    other: (ValueType, &Report),
-) -> Error {
-    let (other_type, other) = (other.0, other.1.path().display());
-    invalid(format!("metric '{metric}' is {own} here, but {other_type} in {other}"))
-        .in_file(report.path())
 }
 
 impl Combined {

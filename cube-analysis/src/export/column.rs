@@ -3,6 +3,7 @@
 use cuber::{Metric, MetricKind, Report, Result, Value, ValueType, Values};
 
 use crate::invalid;
+use crate::value_types::is_plain;
 
 /// The values of one metric in a table, for one run or many.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,7 +57,7 @@ fn plain_type(value_type: ValueType) -> ValueType {
 ///
 /// That is NaN for the minimum or maximum of nothing, and else [`Value::to_f64`].
 pub fn plain_numbers(values: Values) -> Values {
-    if values.value_type() == ValueType::Double || values.value_type().is_integer() {
+    if is_plain(values.value_type()) {
         return values;
     }
     let number = |value: Value| match value {
@@ -68,7 +69,7 @@ pub fn plain_numbers(values: Values) -> Values {
 
 /// Whether the sum of a metric's exclusive numbers is its inclusive one, unlike a ratio's.
 pub fn adds_up(metric: &Metric) -> bool {
-    (metric.value_type == ValueType::Double || metric.value_type.is_integer())
+    is_plain(metric.value_type)
         && !matches!(metric.kind, MetricKind::Postderived | MetricKind::Simple)
         && [&metric.formulas.plus, &metric.formulas.aggregate].iter().all(|text| text.is_empty())
 }

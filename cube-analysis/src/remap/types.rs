@@ -1,11 +1,12 @@
 //! Widens a spec's integer types where the input has fractions or signs that they cannot hold.
 
 use cubepl::{Library, Program};
-use cuber::{Definitions, Error, Flavour, MetricId, Report, Result, Value, ValueType, Values};
+use cuber::{Definitions, Error, Flavour, MetricId, Report, Result, Value, ValueType};
 use hashbrown::HashMap;
 
 use super::plan::{Plan, Rule};
 use crate::signed::has_negative;
+use crate::value_types::is_unsigned;
 
 /// What a metric's type must hold besides whole numbers from 0 up.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,10 +46,6 @@ pub(super) fn widen(plan: &mut Plan, report: &Report, spec: &Definitions) -> Res
         has_changed = true;
     }
     Ok(has_changed)
-}
-
-fn is_unsigned(value_type: ValueType) -> bool {
-    Values::neutral(value_type, 0).as_u64().is_some()
 }
 
 /// Signed counts and statistics occur in plain measurements, so their values decide.
