@@ -6,6 +6,7 @@ use std::sync::Arc;
 use cubepl::Library;
 use cuber::{Metric, MetricId, MetricKind, Report, Result};
 
+use crate::freeze::make_stored;
 use crate::remap::Plan;
 
 /// The report with one more derived metric, as [`Report::add_metric`] adds it. Ids may change.
@@ -32,7 +33,7 @@ pub fn derive_data(
     let name = metric.name.clone();
     let derived = Arc::new(derive(input, metric, parent)?);
     let mut plan = Plan::copy(&derived);
-    crate::reshape::make_stored(&mut plan.definitions, derived.find_metric(&name)?, kind);
+    make_stored(&mut plan.definitions, derived.find_metric(&name)?, kind);
     Ok(plan.into_report(input.path(), input))
 }
 

@@ -31,6 +31,7 @@ mod compare;
 pub mod convert;
 mod derive;
 pub mod export;
+mod freeze;
 pub mod inspect;
 pub mod pop;
 mod regression;

@@ -10,7 +10,7 @@ use cuber::{
 use super::cells;
 use super::operation::{Block, Operation};
 use crate::aligned::Aligned;
-use crate::reshape::make_stored;
+use crate::freeze::make_stored;
 use crate::rows::{block_len, visit_blocks};
 use crate::union::SystemPlan;
 use crate::value_types::{common_type, unlike_types};

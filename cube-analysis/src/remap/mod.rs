@@ -15,6 +15,8 @@ pub(crate) use plan::Plan;
 use plan::Rule;
 pub use spec::Spec;
 
+use crate::freeze::{has_own_operators, init_holder};
+
 /// What [`remap`] does besides applying the spec.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
@@ -126,12 +128,11 @@ fn finish(report: &Arc<Report>, spec: &Spec, kinds: &[MetricKind], store: bool) 
 }
 
 fn can_be_data(metric: &Metric) -> bool {
-    let operators = [&metric.formulas.plus, &metric.formulas.minus, &metric.formulas.aggregate];
     match metric.kind {
         MetricKind::Exclusive | MetricKind::Inclusive => metric.value_type.is_additive(),
         MetricKind::Postderived => metric.convertible,
         MetricKind::Simple => false,
-        _ => metric.convertible && operators.iter().all(|text| text.trim().is_empty()),
+        _ => metric.convertible && !has_own_operators(metric),
     }
 }
 
@@ -141,15 +142,6 @@ fn make_inclusive_data(metric: &mut Metric) {
     if metric.value_type.is_integer() && metric.value_type.size() < 8 {
         metric.value_type = ValueType::Int64;
     }
-}
-
-/// A ghost that keeps a metric's init expression, whose variables other metrics may read.
-pub(crate) fn init_holder(metric: &Metric) -> Option<Metric> {
-    let mut holder =
-        Metric::derived(&format!("{}::init", metric.name), MetricKind::Postderived, "0");
-    (holder.ghost, holder.convertible) = (true, false);
-    holder.formulas.init.clone_from(&metric.formulas.init);
-    (!holder.formulas.init.trim().is_empty()).then_some(holder)
 }
 
 /// The metric of this name, unless it is missing or switched off.

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use cuber::Report;
 
-use super::freeze_prederived;
 use super::source::Reshaped;
+use crate::freeze::freeze_prederived;
 
 /// How [`canonize`] rewrites regions. Whatever is not a letter or digit always leaves a name's ends.
 #[derive(Clone, Copy, Debug, Default)]

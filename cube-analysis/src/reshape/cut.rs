@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use cuber::{CnodeId, RegionId, Report, Result};
 
-use super::freeze_prederived;
 use super::source::{Origin, Reshaped};
+use crate::freeze::freeze_prederived;
 use crate::{SystemShape, Union, clean, invalid};
 
 /// Where to cut a call tree. Each list names regions, and holds wherever they are called.

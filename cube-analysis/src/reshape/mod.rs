@@ -8,7 +8,7 @@ mod topology;
 
 use std::sync::Arc;
 
-use cuber::{Definitions, Flavour, Metric, MetricId, MetricKind, Report, Result};
+use cuber::{Definitions, Flavour, MetricKind, Report, Result};
 
 pub use canonize::{Canonical, canonize};
 pub use cut::{Cut, common_call_trees, cut};
@@ -16,6 +16,7 @@ pub use part::{OtherRanks, part};
 use source::Reshaped;
 pub use topology::{add_filled_topology, find_topology, locations_by_rank};
 
+use crate::freeze::freeze_prederived;
 use crate::invalid;
 use crate::signed::with_signs_where_negative;
 
@@ -60,37 +61,4 @@ pub fn store_as(input: &Arc<Report>, flavour: Flavour) -> Result<Report> {
         }
     }
     Ok(Reshaped::new(input).into_report(definitions))
-}
-
-/// Turns into data those prederived metrics that allow it and that aggregate like data.
-fn freeze_prederived(definitions: &mut Definitions) {
-    for id in definitions.metrics() {
-        let Metric { kind, convertible, formulas, .. } = definitions.metric(id);
-        let operators = [&formulas.plus, &formulas.minus, &formulas.aggregate];
-        if *convertible && operators.iter().all(|text| text.trim().is_empty()) {
-            match kind {
-                MetricKind::PrederivedExclusive => {
-                    make_stored(definitions, id, MetricKind::Exclusive)
-                }
-                MetricKind::PrederivedInclusive => {
-                    make_stored(definitions, id, MetricKind::Inclusive)
-                }
-                _ => {}
-            }
-        }
-    }
-}
-
-/// Gives a metric a stored kind. Its init expression moves to a ghost, since the metrics that stay
-/// derived may read the variables that it sets.
-pub(crate) fn make_stored(definitions: &mut Definitions, id: MetricId, kind: MetricKind) {
-    let metric = definitions.metric_mut(id);
-    if !std::mem::replace(&mut metric.kind, kind).is_derived() {
-        return;
-    }
-    let holder = crate::remap::init_holder(metric);
-    metric.formulas = Default::default();
-    if let Some(holder) = holder {
-        definitions.add_metric(holder, None);
-    }
 }
