@@ -43,6 +43,7 @@ pub mod score;
 mod signed;
 mod union;
 mod value_types;
+mod wildcard;
 
 pub use combine::{clean, diff, mean, merge, scale, series};
 pub use compare::{Comparison, Difference, compare};

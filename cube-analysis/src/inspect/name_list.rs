@@ -4,7 +4,7 @@ use std::path::Path;
 
 use cuber::{Error, Result};
 
-use crate::score::wildcard::Wildcard;
+use crate::wildcard::Wildcard;
 
 /// Patterns of region names.
 #[derive(Clone, Debug)]

@@ -5,7 +5,7 @@ use std::path::Path;
 use cuber::{Error, ErrorKind, Region, Result};
 use hashbrown::HashMap;
 
-use super::wildcard::Wildcard;
+use crate::wildcard::Wildcard;
 
 const FILES_BEGIN: &str = "SCOREP_FILE_NAMES_BEGIN";
 const FILES_END: &str = "SCOREP_FILE_NAMES_END";

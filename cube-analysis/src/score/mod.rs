@@ -24,7 +24,6 @@ mod events;
 mod filter;
 pub(crate) mod kind;
 mod tally;
-pub(crate) mod wildcard;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

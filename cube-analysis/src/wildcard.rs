@@ -31,7 +31,7 @@ impl Wildcard {
     }
 
     /// The one text that matches, if there is no other.
-    pub(super) fn literal(&self) -> Option<Vec<u8>> {
+    pub(crate) fn literal(&self) -> Option<Vec<u8>> {
         let byte = |token: &Token| if let Token::Byte(byte) = token { Some(*byte) } else { None };
         self.0.iter().map(byte).collect()
     }
