@@ -59,6 +59,9 @@ pub use union::{SystemShape, Union};
 
 use cuber::{CnodeId, Definitions, Error, ErrorKind};
 
+/// The attribute by which Score-P names the process that an accelerator belongs to.
+const CREATING_GROUP: &str = "Creating location group";
+
 /// A call path as the names of its regions from the root down, joined by `/`.
 ///
 /// Of a very deep path, only the root and the last few names are given.

@@ -7,7 +7,7 @@ use cuber::{Group, Report, Result};
 
 use super::source::Reshaped;
 use crate::combine::only_groups;
-use crate::invalid;
+use crate::{CREATING_GROUP, invalid};
 
 /// What becomes of the ranks that [`part`] does not keep.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,8 +28,7 @@ pub fn part(input: &Arc<Report>, keep: impl Fn(i64) -> bool, others: OtherRanks)
     let ranks: hashbrown::HashMap<&str, i64> =
         before.groups().map(|id| (before.group(id).name, before.group(id).rank)).collect();
     let rank_of = |id| {
-        let creator =
-            before.attribute(id, "Creating location group").and_then(|name| ranks.get(name));
+        let creator = before.attribute(id, CREATING_GROUP).and_then(|name| ranks.get(name));
         creator.map_or(before.group(id).rank, |&rank| rank)
     };
     let kept: Vec<bool> = before.groups().map(|id| keep(rank_of(id))).collect();

@@ -8,9 +8,8 @@ use hashbrown::HashMap;
 
 use super::events::EventSizes;
 use super::kind::{RegionType, is_instance};
+use crate::CREATING_GROUP;
 use crate::rows::block_len;
-
-const CREATOR: &str = "Creating location group";
 
 /// The metrics that a score is made from.
 #[derive(Clone, Copy, Debug)]
@@ -48,7 +47,7 @@ impl Processes {
         }
         let count = of_group.iter().flatten().count();
         for id in of_kind(GroupKind::Accelerator) {
-            let creator = definitions.attribute(id, CREATOR);
+            let creator = definitions.attribute(id, CREATING_GROUP);
             of_group[id.index()] = creator.and_then(|name| by_name.get(name).copied());
             if of_group[id.index()].is_none() {
                 let name = definitions.group(id).name;
