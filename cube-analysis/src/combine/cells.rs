@@ -84,7 +84,12 @@ pub(super) fn mean(mut inputs: impl ExactSizeIterator<Item = Result<Values>>) ->
     let mut mean = inputs.next().expect("a mean has inputs")?;
     let value_type = mean.value_type();
     let approach = |mean: &mut f64, x: f64, seen: f64| {
-        *mean += if x == *mean { 0.0 } else { (x - *mean) / seen }
+        *mean += match *mean {
+            _ if x == *mean => 0.0,
+            // The step from infinity to a finite number would give NaN.
+            so_far if so_far.is_infinite() => x,
+            so_far => (x - so_far) / seen,
+        }
     };
     match value_type {
         ValueType::Double | ValueType::Complex | ValueType::Doubles(_) => {
@@ -183,4 +188,17 @@ fn scaled_composite(mut value: Value, factor: f64) -> Value {
     };
     parts.into_iter().for_each(|part| *part *= factor);
     value
+}
+
+#[test]
+fn a_mean_with_infinity_is_infinite_in_any_order() {
+    let of = |numbers: [f64; 3]| {
+        let inputs = numbers.into_iter().map(|number| Ok(Values::from(vec![number])));
+        mean(inputs).unwrap().get(0).to_f64()
+    };
+    assert_eq!(of([1.0, 2.0, 6.0]), 3.0);
+    assert_eq!(of([f64::INFINITY, 1.0, 2.0]), f64::INFINITY);
+    assert_eq!(of([1.0, f64::NEG_INFINITY, 2.0]), f64::NEG_INFINITY);
+    assert_eq!(of([1.0, 2.0, f64::INFINITY]), f64::INFINITY);
+    assert!(of([f64::INFINITY, 1.0, f64::NEG_INFINITY]).is_nan());
 }
