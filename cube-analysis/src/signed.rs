@@ -56,6 +56,10 @@ fn signing(input: &Arc<Report>, metrics: &[MetricId]) -> Report {
 struct Signed(Arc<Report>, Vec<ValueType>);
 
 impl RowSource for Signed {
+    fn warnings(&self) -> Vec<String> {
+        self.0.warnings().to_vec()
+    }
+
     fn has_row(&self, metric: MetricId, cnode: CnodeId) -> Result<bool> {
         self.0.has_row(metric, cnode)
     }
@@ -72,4 +76,20 @@ impl RowSource for Signed {
             self.0.rows(metric, cnodes, flavour)?.into_type(self.1[metric.index()])
         })
     }
+}
+
+#[test]
+fn a_signed_report_keeps_the_warnings_of_its_input() {
+    let with_derived = |expression| {
+        let folder = tempfile::tempdir().unwrap();
+        let mut report = Report::open(cube_testkit::sample(folder.path())).unwrap();
+        report
+            .add_metric(Metric::derived("odd", MetricKind::Postderived, expression), None)
+            .unwrap();
+        Arc::new(report)
+    };
+    let merged = crate::merge(&[with_derived("1"), with_derived("2")], crate::SystemShape::Keep);
+    let merged = Arc::new(merged.unwrap());
+    assert_eq!(merged.warnings().len(), 1);
+    assert_eq!(signing(&merged, &[]).warnings(), merged.warnings());
 }
