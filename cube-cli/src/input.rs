@@ -22,6 +22,11 @@ pub(crate) fn open_with(path: &Path, options: OpenOptions) -> Result<Report> {
     Ok(options.on_warning(show_warning).open(path)?)
 }
 
+/// Opens a report that a tool will read from.
+pub(crate) fn open_shared(path: &Path) -> Result<Arc<Report>> {
+    open(path).map(Arc::new)
+}
+
 /// Opens reports that a tool will read from, on all cores.
 pub(crate) fn open_all(paths: &[impl AsRef<Path> + Sync]) -> Result<Vec<Arc<Report>>> {
     allow_open_files();

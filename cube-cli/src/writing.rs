@@ -1,7 +1,6 @@
 //! What the commands that write a report share.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use cube_analysis::SystemShape;
 use cuber::Report;
@@ -69,11 +68,6 @@ pub(crate) fn stem(path: &Path) -> PathBuf {
         }
     }
     stem
-}
-
-/// Opens a report that a tool will read from.
-pub(crate) fn open(path: &Path) -> Result<Arc<Report>> {
-    input::open(path).map(Arc::new)
 }
 
 // For `#[command(flatten)]`.

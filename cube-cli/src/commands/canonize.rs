@@ -3,8 +3,8 @@ use std::path::PathBuf;
 
 use cube_analysis::Canonical;
 
-use crate::writing::{self, Destination};
-use crate::{Output, Result};
+use crate::writing::Destination;
+use crate::{Output, Result, input};
 
 const EXAMPLES: &str = "\
 Whatever is not a letter or digit always leaves the ends of a name. Nothing is merged.
@@ -42,6 +42,6 @@ pub(crate) fn run(arguments: Arguments, _: &mut Output) -> Result<()> {
     (rules.bare_name, rules.lowercase) = (arguments.bare, arguments.lowercase);
     (rules.drop_files, rules.drop_lines) = (arguments.drop_files, arguments.drop_lines);
     rules.max_length = arguments.max_length.map(NonZeroUsize::get);
-    let report = cube_analysis::canonize(&writing::open(&arguments.report)?, &rules);
+    let report = cube_analysis::canonize(&input::open_shared(&arguments.report)?, &rules);
     arguments.destination.save(&report, "canonize")
 }

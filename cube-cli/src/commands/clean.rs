@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
-use crate::writing::{self, Destination, SystemOption};
-use crate::{Output, Result};
+use crate::writing::{Destination, SystemOption};
+use crate::{Output, Result, input};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -23,5 +23,5 @@ pub(crate) fn run(
     Arguments { report, destination, system }: Arguments,
     _: &mut Output,
 ) -> Result<()> {
-    destination.save(&cube_analysis::clean(&writing::open(&report)?, system.shape())?, "clean")
+    destination.save(&cube_analysis::clean(&input::open_shared(&report)?, system.shape())?, "clean")
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use crate::gate::Gate;
 use crate::output::{Cell, Format, Table, printable};
 use crate::words::percent;
-use crate::{Output, Result, writing};
+use crate::{Output, Result, input};
 
 const EXAMPLES: &str = "\
 Ids, host names and the way values are stored do not matter.
@@ -30,7 +30,8 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
-    let (run, baseline) = (writing::open(&arguments.run)?, writing::open(&arguments.baseline)?);
+    let (run, baseline) =
+        (input::open_shared(&arguments.run)?, input::open_shared(&arguments.baseline)?);
     if let Some(growth) = arguments.gate.measure(&run, &baseline)? {
         return arguments.gate.judge(&growth, [&run, &baseline], out);
     }

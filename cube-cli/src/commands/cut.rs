@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use cube_analysis::Cut;
 use cuber::{RegionId, Report};
 
-use crate::writing::{self, Destination, SystemOption};
+use crate::writing::{Destination, SystemOption};
 use crate::{Error, Output, Result, input};
 
 const EXAMPLES: &str = "\
@@ -43,7 +43,7 @@ pub(crate) fn called_regions(report: &Report, name: &str) -> Result<Vec<RegionId
 }
 
 pub(crate) fn run(arguments: Arguments, _: &mut Output) -> Result<()> {
-    let report = writing::open(&arguments.report)?;
+    let report = input::open_shared(&arguments.report)?;
     let regions = |names: &[String]| -> Result<Vec<RegionId>> {
         let lists = names.iter().map(|name| called_regions(&report, name));
         Ok(lists.collect::<Result<Vec<_>>>()?.concat())

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use cuber::{Metric, MetricKind};
 
-use crate::writing::{self, Destination};
+use crate::writing::Destination;
 use crate::{Output, Result, input};
 
 const EXAMPLES: &str = "\
@@ -52,7 +52,7 @@ enum Kind {
 }
 
 pub(super) fn run(arguments: Arguments, _: &mut Output) -> Result<()> {
-    let report = writing::open(&arguments.report)?;
+    let report = input::open_shared(&arguments.report)?;
     let kind = match arguments.kind {
         Kind::Postderived => MetricKind::Postderived,
         Kind::Exclusive => MetricKind::PrederivedExclusive,

@@ -2,8 +2,8 @@ use std::path::PathBuf;
 
 use cuber::Flavour;
 
-use crate::writing::{self, Destination};
-use crate::{Output, Result};
+use crate::writing::Destination;
+use crate::{Output, Result, input};
 
 const EXAMPLES: &str = "\
 No value changes. Minima and maxima stay exclusive, and prederived metrics become data.
@@ -22,6 +22,8 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(Arguments { report, destination }: Arguments, _: &mut Output) -> Result<()> {
-    destination
-        .save(&cube_analysis::store_as(&writing::open(&report)?, Flavour::Inclusive)?, "inclusify")
+    destination.save(
+        &cube_analysis::store_as(&input::open_shared(&report)?, Flavour::Inclusive)?,
+        "inclusify",
+    )
 }

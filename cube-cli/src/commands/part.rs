@@ -3,8 +3,8 @@ use std::path::PathBuf;
 use cube_analysis::OtherRanks;
 
 use crate::words::Ranks;
-use crate::writing::{self, Destination};
-use crate::{Output, Result};
+use crate::writing::Destination;
+use crate::{Output, Result, input};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -33,6 +33,6 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: Arguments, _: &mut Output) -> Result<()> {
     let keep = |rank| arguments.ranks.contains(rank) != arguments.invert;
     let others = if arguments.void { OtherRanks::Void } else { OtherRanks::Remove };
-    let part = cube_analysis::part(&writing::open(&arguments.report)?, keep, others)?;
+    let part = cube_analysis::part(&input::open_shared(&arguments.report)?, keep, others)?;
     arguments.destination.save(&part, "part")
 }

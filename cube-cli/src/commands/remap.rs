@@ -3,8 +3,8 @@ use std::path::{Path, PathBuf};
 use cube_analysis::{Remap, Spec};
 use cuber::Report;
 
-use crate::writing::{self, Destination};
-use crate::{Error, Output, Result, error};
+use crate::writing::Destination;
+use crate::{Error, Output, Result, error, input};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -48,7 +48,7 @@ pub(crate) fn find_spec(report: &Report, file: Option<&Path>, option: &str) -> R
 }
 
 pub(super) fn run(arguments: Arguments, _: &mut Output) -> Result<()> {
-    let report = writing::open(&arguments.report)?;
+    let report = input::open_shared(&arguments.report)?;
     let spec = find_spec(&report, arguments.spec.as_deref(), "--spec")?;
     let mut options = Remap::default();
     (options.store, options.scalasca_metrics) = (arguments.store, arguments.scalasca);

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use crate::writing::{self, Destination};
+use crate::writing::Destination;
 use crate::{Error, Output, Result, input};
 
 const EXAMPLES: &str = "\
@@ -30,7 +30,7 @@ pub(crate) fn run(arguments: Arguments, _: &mut Output) -> Result<()> {
     if !(arguments.factor.is_finite() && arguments.factor >= 0.0) {
         return Err(Error::usage("--factor must be a number of 0 or more"));
     }
-    let report = writing::open(&arguments.report)?;
+    let report = input::open_shared(&arguments.report)?;
     let metrics = input::find_metrics(&report, &arguments.metrics)?;
     arguments.destination.save(&cube_analysis::scale(&report, arguments.factor, &metrics)?, "scale")
 }

@@ -3,8 +3,8 @@ use std::path::PathBuf;
 use cuber::{Definitions, Dimension, Topology};
 
 use crate::output::{Cell, FormatOption, Table};
-use crate::writing::{self, Destination};
-use crate::{Error, Output, Result};
+use crate::writing::Destination;
+use crate::{Error, Output, Result, input};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -40,7 +40,7 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
-    let report = writing::open(&arguments.report)?;
+    let report = input::open_shared(&arguments.report)?;
     if arguments.create.is_empty() && arguments.edit.is_none() {
         return list(report.definitions(), arguments.format, out);
     }
