@@ -8,7 +8,7 @@ use cuber::Report;
 use crate::output::number::Style;
 use crate::output::{Cell, Format, FormatOption, Table, printable};
 use crate::words::percent;
-use crate::{Output, Result, error, input};
+use crate::{Output, Result, error, lookup};
 
 const CAUSES: usize = 10;
 
@@ -38,8 +38,8 @@ impl Gate {
             return Ok(None);
         }
         for report in [run, baseline] {
-            input::find_metric(report, &self.metric)?;
-            self.region.iter().try_for_each(|name| input::find_regions(report, name).map(drop))?;
+            lookup::find_metric(report, &self.metric)?;
+            self.region.iter().try_for_each(|name| lookup::find_regions(report, name).map(drop))?;
         }
         Ok(Some(cube_analysis::growth(
             run,

@@ -9,6 +9,7 @@ mod error;
 mod gate;
 mod input;
 mod legacy;
+mod lookup;
 mod manual;
 mod output;
 mod stat;

@@ -3,7 +3,7 @@
 use cube_analysis::inspect::calls_of;
 use cuber::{CnodeId, Definitions, Flavour, MetricId, Report};
 
-use crate::{Error, Result, input};
+use crate::{Error, Result, lookup};
 
 /// A call path with and without its callees, and then each callee with all below it.
 pub(crate) fn breakdown(
@@ -16,7 +16,7 @@ pub(crate) fn breakdown(
 
 /// The call paths that end in a region of this name, of which there must be some.
 pub(crate) fn calls_named(report: &Report, name: &str) -> Result<Vec<CnodeId>> {
-    let calls = calls_of(report.definitions(), &input::find_regions(report, name)?);
+    let calls = calls_of(report.definitions(), &lookup::find_regions(report, name)?);
     match calls.is_empty() {
         true => {
             Err(Error::in_file(report.path(), format_args!("the region '{name}' is never called")))
@@ -29,7 +29,7 @@ pub(crate) fn calls_named(report: &Report, name: &str) -> Result<Vec<CnodeId>> {
 pub(crate) fn basic_metric(report: &Report, name: &str) -> Result<MetricId> {
     let definitions = report.definitions();
     let ending = name[..1].to_uppercase() + &name[1..];
-    input::find_metric(report, name).or_else(|error| {
+    lookup::find_metric(report, name).or_else(|error| {
         definitions
             .metrics()
             .find(|&id| definitions.metric(id).name.ends_with(&ending))

@@ -7,7 +7,7 @@ use cube_analysis::path_name;
 use cuber::{CnodeId, Flavour};
 
 use crate::output::{Cell, Format, FormatOption, Table, indented};
-use crate::{Output, Result, input, words};
+use crate::{Output, Result, input, lookup, words};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -55,13 +55,13 @@ pub(super) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
     let (definitions, format) = (trees.definitions(), arguments.output.format);
     let tree = definitions.call_tree();
 
-    let metrics = input::metrics_or_time(&reports[0], &arguments.metrics)?;
+    let metrics = lookup::metrics_or_time(&reports[0], &arguments.metrics)?;
     let (mut headings, mut columns) = (Vec::new(), Vec::new());
     for name in metrics.iter().map(|&id| &reports[0].definitions().metric(id).name) {
         for (at, report) in reports.iter().enumerate() {
             columns.push(trees.column(
                 at,
-                input::find_metric(report, name)?,
+                lookup::find_metric(report, name)?,
                 arguments.rank.unwrap_or_default(),
             )?);
             headings.push(if reports.len() == 1 {

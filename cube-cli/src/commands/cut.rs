@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 
 use cube_analysis::Cut;
-use cuber::{RegionId, Report};
+use cuber::RegionId;
 
 use crate::writing::{Destination, SystemOption};
-use crate::{Error, Output, Result, input};
+use crate::{Output, Result, input, lookup};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -32,20 +32,10 @@ pub(crate) struct Arguments {
     system: SystemOption,
 }
 
-/// The regions of this name, of which some must be called.
-pub(crate) fn called_regions(report: &Report, name: &str) -> Result<Vec<RegionId>> {
-    let (definitions, regions) = (report.definitions(), input::find_regions(report, name)?);
-    if definitions.cnodes().all(|id| regions.binary_search(&definitions.cnode(id).callee).is_err())
-    {
-        return Err(Error::in_file(report.path(), format_args!("region '{name}' is never called")));
-    }
-    Ok(regions)
-}
-
 pub(crate) fn run(arguments: Arguments, _: &mut Output) -> Result<()> {
     let report = input::open_shared(&arguments.report)?;
     let regions = |names: &[String]| -> Result<Vec<RegionId>> {
-        let lists = names.iter().map(|name| called_regions(&report, name));
+        let lists = names.iter().map(|name| lookup::find_called_regions(&report, name));
         Ok(lists.collect::<Result<Vec<_>>>()?.concat())
     };
     let mut cut = Cut::default();

@@ -10,7 +10,7 @@ use crate::dump::{Dump, Items, Quantity, Series};
 use crate::output::number::Style;
 use crate::output::{Cell, Format, FormatOption, Table, indented};
 use crate::words::{IdList, split_metrics};
-use crate::{Error, Output, Result, input};
+use crate::{Error, Output, Result, input, lookup};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -104,7 +104,7 @@ impl Arguments {
             definitions.metric_tree().parent(id).is_none()
                 && !(self.stored && metric.kind.is_derived())
         };
-        Ok(select::visible_metrics(definitions).filter(is_shown).collect())
+        Ok(lookup::visible_metrics(definitions).filter(is_shown).collect())
     }
 
     fn series(&self, metric: MetricId) -> Series {
@@ -122,11 +122,11 @@ impl Arguments {
         let definitions = report.definitions();
         let mut named = HashSet::new();
         for name in &self.regions {
-            named.extend(input::find_regions(report, name)?);
+            named.extend(lookup::find_regions(report, name)?);
         }
         let is_wanted = |region: &RegionId| named.is_empty() || named.contains(region);
         if self.flat {
-            let is_called = input::called_regions(definitions);
+            let is_called = lookup::called_regions(definitions);
             let regions =
                 definitions.regions().filter(|id| is_called[id.index()] || named.contains(id));
             return Ok(Items::Regions(regions.filter(is_wanted).collect()));

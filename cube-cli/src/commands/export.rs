@@ -10,7 +10,7 @@ use crate::dump::select::TasksOption;
 use crate::error::warn;
 use crate::output::{self, Cell, Progress, Table};
 use crate::words::split_metrics;
-use crate::{Error, Output, Result, input};
+use crate::{Error, Output, Result, input, lookup};
 
 const EXAMPLES: &str = "\
 A table has the run, a row for each call path and a column for each metric of any run. Values are
@@ -123,11 +123,11 @@ impl Arguments {
         if names.contains(&"all") {
             names.clear();
         } else if names.is_empty() && format == Format::Folded {
-            names.push(&definitions.metric(input::default_metric(&first)?).name);
+            names.push(&definitions.metric(lookup::default_metric(&first)?).name);
         }
         for name in names.iter().filter(|name| runs.columns(&[name]).is_err()) {
             // Its error suggests similar names.
-            input::find_metric(&first, name)?;
+            lookup::find_metric(&first, name)?;
         }
         Ok(runs.columns(&names)?)
     }
@@ -137,7 +137,7 @@ fn print_folded(runs: &Runs, column: &Column, shape: Shape, out: &mut Output) ->
     let flavour = if shape.without_child_metrics { Flavour::Exclusive } else { Flavour::Inclusive };
     for (run, name) in runs.names().iter().enumerate() {
         let report = runs.open(run)?;
-        let metric = MetricChoice(input::find_metric(&report, &column.name)?, flavour);
+        let metric = MetricChoice(lookup::find_metric(&report, &column.name)?, flavour);
         let root = (runs.names().len() > 1).then_some(name.as_str());
         let count = export::write_folded::<Error>(&report, metric, root, out)?;
         if count > 0 {

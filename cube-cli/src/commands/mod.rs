@@ -10,7 +10,7 @@ mod cmp;
 mod commoncalltree;
 mod completions;
 pub(crate) mod convert;
-pub(crate) mod cut;
+mod cut;
 mod derive;
 mod diff;
 mod dump;

@@ -6,7 +6,7 @@ use cube_analysis::inspect::{Spread, hosts};
 use cuber::Calls;
 
 use crate::output::{Cell, FormatOption, Table};
-use crate::{Output, Result, input};
+use crate::{Output, Result, input, lookup};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -36,8 +36,8 @@ pub(super) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
         let report = input::open(path)?;
         let definitions = report.definitions();
         let metric = match &arguments.metric {
-            Some(name) => input::find_metric(&report, name)?,
-            None => input::default_metric(&report)?,
+            Some(name) => lookup::find_metric(&report, name)?,
+            None => lookup::default_metric(&report)?,
         };
         let hosts = hosts(definitions);
         let last =

@@ -3,11 +3,12 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use cube_analysis::inspect::calls_of;
 use cube_analysis::pop::{Figure, Model, Run, Scaling};
 
 use crate::output::number::Style;
 use crate::output::{Cell, Format, FormatOption, Progress, Table};
-use crate::{Error, Output, Result, input};
+use crate::{Error, Output, Result, input, lookup};
 
 const EXAMPLES: &str = "\
 An efficiency of 1 is ideal, and one below 0.8 deserves attention. The ratings go in steps of 0.2,
@@ -86,12 +87,11 @@ fn read(path: &Path, regions: &[String]) -> Result<Run> {
     let definitions = report.definitions();
     let mut tops = Vec::new();
     for name in regions {
-        let (named, earlier) = (input::find_regions(&report, name)?, tops.len());
-        let calls = |&id: &_| named.binary_search(&definitions.cnode(id).callee).is_ok();
-        tops.extend(definitions.cnodes().filter(calls));
-        if tops.len() == earlier {
+        let calls = calls_of(definitions, &lookup::find_regions(&report, name)?);
+        if calls.is_empty() {
             return Err(Error::in_file(report.path(), format_args!("'{name}' is never called")));
         }
+        tops.extend(calls);
     }
     if regions.is_empty() {
         tops.extend(definitions.call_tree().roots());

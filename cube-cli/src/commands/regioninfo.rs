@@ -6,7 +6,7 @@ use cube_analysis::inspect::{by_falling_magnitude, by_type, region_types};
 use cuber::{Calls, Places, RegionId, Value};
 
 use crate::output::{Cell, FormatOption, Table};
-use crate::{Output, Result, input};
+use crate::{Output, Result, input, lookup};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -35,7 +35,7 @@ pub(super) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
     let report = input::open(&arguments.report)?;
     input::warn_of_series(&report);
     let (definitions, format) = (report.definitions(), arguments.output.format);
-    let metrics = input::metrics_or_time(&report, &arguments.metrics)?;
+    let metrics = lookup::metrics_or_time(&report, &arguments.metrics)?;
     let types = region_types(definitions);
     let (mut headings, mut wholes) = (vec!["type".to_owned()], Vec::new());
     for &id in &metrics {
@@ -54,7 +54,7 @@ pub(super) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
         let profiles =
             metrics.iter().map(|&id| Ok(report.flat_profile(id, Places::All)?.exclusive));
         let (profiles, is_called) =
-            (profiles.collect::<Result<Vec<_>>>()?, input::called_regions(definitions));
+            (profiles.collect::<Result<Vec<_>>>()?, lookup::called_regions(definitions));
         let ranked = by_falling_magnitude::<RegionId>(&profiles[0]).into_iter();
         let rows = ranked.filter(|id| is_called[id.index()]).map(|id| {
             let values = profiles.iter().map(|values| values.get(id.index())).collect();

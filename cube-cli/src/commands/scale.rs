@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use crate::writing::Destination;
-use crate::{Error, Output, Result, input};
+use crate::{Error, Output, Result, input, lookup};
 
 const EXAMPLES: &str = "\
 Derived metrics follow from the scaled ones, so a ratio of two of them stays as it is.
@@ -31,6 +31,6 @@ pub(crate) fn run(arguments: Arguments, _: &mut Output) -> Result<()> {
         return Err(Error::usage("--factor must be a number of 0 or more"));
     }
     let report = input::open_shared(&arguments.report)?;
-    let metrics = input::find_metrics(&report, &arguments.metrics)?;
+    let metrics = lookup::find_metrics(&report, &arguments.metrics)?;
     arguments.destination.save(&cube_analysis::scale(&report, arguments.factor, &metrics)?, "scale")
 }

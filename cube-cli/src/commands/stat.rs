@@ -7,7 +7,7 @@ use cuber::{Calls, CnodeId, Flavour, MetricId, Places, RegionId, Report};
 
 use crate::output::{Cell, Format, FormatOption, Progress, Table, indented};
 use crate::stat::{basic_metric, breakdown, calls_named};
-use crate::{Output, Result, input};
+use crate::{Output, Result, input, lookup};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -48,7 +48,7 @@ pub(super) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
     let report = input::open(&arguments.report)?;
     input::warn_of_series(&report);
     let (metrics, format) =
-        (input::metrics_or_time(&report, &arguments.metrics)?, arguments.output.format);
+        (lookup::metrics_or_time(&report, &arguments.metrics)?, arguments.output.format);
     if let Some(count) = arguments.top {
         return top(&report, &metrics, count, &arguments, out);
     }
@@ -141,7 +141,7 @@ fn top(
     let columns: Vec<_> = metrics.iter().copied().chain(visits).collect();
     let profiles = columns.iter().map(|&metric| report.flat_profile(metric, Places::All));
     let profiles = profiles.collect::<cuber::Result<Vec<_>>>()?;
-    let is_called = input::called_regions(definitions);
+    let is_called = lookup::called_regions(definitions);
     let ranked = by_falling_magnitude::<RegionId>(&profiles[0].exclusive).into_iter();
     let ranked = ranked.filter(|id| is_called[id.index()]).take(count);
     let name = |id| Cell::from(definitions.region(id).name);

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use cuber::{Metric, MetricId, MetricKind, Places, Report};
 
-use crate::{Error, Result, input};
+use crate::{Error, Result, lookup};
 
 /// Whether a text has something that no name of a metric or choice has.
 pub(super) fn is_expression(text: &str) -> bool {
@@ -42,7 +42,7 @@ pub(super) fn metric(report: &mut Report, item: &str) -> Result<MetricId> {
     let (name, rest) = split_name(item).map_or((None, item), |(name, rest)| (Some(name), rest));
     match expression(rest)? {
         Some(expression) => add(report, name, &expression),
-        None if rest.contains(char::is_alphabetic) => input::find_metric(report, item),
+        None if rest.contains(char::is_alphabetic) => lookup::find_metric(report, item),
         None => add(report, name, rest),
     }
 }

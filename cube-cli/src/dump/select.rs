@@ -4,11 +4,12 @@ use std::ops::Range;
 use std::path::Path;
 use std::str::FromStr;
 
-use cuber::{CnodeId, Definitions, MetricId, OpenOptions, Report, Tasks};
+use cuber::{CnodeId, MetricId, OpenOptions, Report, Tasks};
 use regex::Regex;
 
 use super::expressions::{self, metric};
 use crate::Result;
+use crate::lookup::visible_metrics;
 use crate::words::IdList;
 
 #[derive(clap::Args)]
@@ -29,10 +30,6 @@ pub(crate) fn metrics(report: &mut Report, items: &[&str]) -> Result<Vec<MetricI
     let named = items.iter().filter(|&&item| item != "all").map(|item| metric(report, item));
     let named = named.collect::<Result<Vec<_>>>()?;
     Ok(if items.contains(&"all") { visible_metrics(report.definitions()).collect() } else { named })
-}
-
-pub(crate) fn visible_metrics(definitions: &Definitions) -> impl Iterator<Item = MetricId> {
-    definitions.metric_tree().preorder().filter(|&id| !definitions.metric(id).ghost)
 }
 
 #[derive(Clone, Debug)]

@@ -9,7 +9,7 @@ use cuber::{Calls, CnodeId, Flavour, Places, Report};
 use super::{Arguments, Tool};
 use crate::error::note;
 use crate::output::number::Style;
-use crate::{Error, Output, Result, input, words};
+use crate::{Error, Output, Result, input, lookup, words};
 
 pub(super) const TOOL: Tool = Tool {
     options: "icapm:f:t:",
@@ -54,7 +54,7 @@ fn print(
     let (tree, mut values) = (definitions.call_tree(), None);
     let mut shown = vec![true; definitions.cnodes().len()];
     if let Some(name) = arguments.value('m') {
-        let metric = input::find_metric(report, name)?;
+        let metric = lookup::find_metric(report, name)?;
         let column = trees.column(0, metric, Where::Everywhere)?;
         if let Some(percent) = threshold {
             let rule = Abridgement::BelowShareOfRun(percent / 100.0);

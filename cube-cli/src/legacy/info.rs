@@ -6,10 +6,9 @@ use cube_analysis::inspect::{Abridgement, Column, SideBySide, Where, hosts, wall
 use cuber::{CnodeId, Flavour, MetricKind, Report, Value};
 
 use super::{Arguments, Tool};
-use crate::dump::select::visible_metrics;
 use crate::output::number::Style;
 use crate::output::value;
-use crate::{Error, Output, Result, input};
+use crate::{Error, Output, Result, input, lookup};
 
 pub(super) const TOOL: Tool = Tool {
     options: "m:a:r:x:bltvw",
@@ -50,7 +49,7 @@ impl Group {
         let Some((end, metric)) =
             ends.find_map(|end| Some((end, definitions.find_metric(&spec[..end])?)))
         else {
-            let unknown = input::find_metric(&reports[0], spec.split(':').next().unwrap_or(spec));
+            let unknown = lookup::find_metric(&reports[0], spec.split(':').next().unwrap_or(spec));
             return Err(unknown.err().unwrap_or_else(|| Error::failure(spec)).with_status(255));
         };
         let rest = spec[end..].strip_prefix(':').unwrap_or("");
@@ -90,7 +89,7 @@ impl Group {
 
     fn of_visitors(reports: &[Report], trees: &SideBySide<'_>) -> Result<Self> {
         let column =
-            |(at, report)| Ok(Some(trees.visitors(at, input::find_metric(report, "visits")?)?));
+            |(at, report)| Ok(Some(trees.visitors(at, lookup::find_metric(report, "visits")?)?));
         let columns = reports.iter().enumerate().map(column).collect::<Result<_>>()?;
         Ok(Self {
             title: "Visitors".to_owned(),
@@ -121,7 +120,8 @@ fn run(arguments: &Arguments, out: &mut Output) -> Result<()> {
         match letter {
             'b' => return reports.iter().try_for_each(|report| basics(report, out)),
             'l' => {
-                let mut names = visible_metrics(definitions).map(|id| &definitions.metric(id).name);
+                let mut names =
+                    lookup::visible_metrics(definitions).map(|id| &definitions.metric(id).name);
                 return Ok(names.try_for_each(|name| writeln!(out, "{name}"))?);
             }
             'm' => groups.push(Group::of_metric(text, &reports, &trees)?),

@@ -6,7 +6,7 @@ use cube_analysis::inspect::{Spread, hosts};
 
 use super::{Arguments, Tool};
 use crate::output::number::Style;
-use crate::{Output, Result, input};
+use crate::{Output, Result, input, lookup};
 
 pub(super) const TOOL: Tool = Tool {
     options: "m:",
@@ -28,7 +28,7 @@ fn run(arguments: &Arguments, out: &mut Output) -> Result<()> {
     for (at, path) in arguments.at_least(1)?.iter().enumerate() {
         let report = input::open_legacy(path)?;
         let (definitions, hosts) = (report.definitions(), hosts(report.definitions()));
-        let spread = Spread::over_hosts(&report, input::find_metric(&report, name)?)?;
+        let spread = Spread::over_hosts(&report, lookup::find_metric(&report, name)?)?;
         if at == 0 {
             let titles = [
                 "Nodes", "Total", "Per node", "Regions", "Cnodes", "Metric", "Max", "Min", "Avg",

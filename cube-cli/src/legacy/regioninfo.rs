@@ -10,7 +10,7 @@ use super::{Arguments, Tool};
 use crate::output::number::Style;
 use crate::output::value;
 use crate::words::split_metrics;
-use crate::{Output, Result, input};
+use crate::{Output, Result, input, lookup};
 
 pub(super) const TOOL: Tool = Tool {
     options: "m:rl:",
@@ -47,7 +47,7 @@ impl Printer<'_> {
         if !self.sizes.is_empty() {
             let bytes = epik::trace_bytes(
                 self.report,
-                input::find_metric(self.report, "visits")?,
+                lookup::find_metric(self.report, "visits")?,
                 regions,
             )?;
             self.sizes.iter().try_for_each(|&at| write!(out, "{:14}", bytes[at]))?;
@@ -95,7 +95,7 @@ fn run(arguments: &Arguments, out: &mut Output) -> Result<()> {
         String::from_iter(printer.sizes.iter().map(|&at| format!("{:>14}", SIZE_TITLES[at])))
     );
     for name in names.into_iter().filter(|name| !SIZE_TITLES.contains(name)) {
-        let id = input::find_metric(&report, name)?;
+        let id = lookup::find_metric(&report, name)?;
         printer.metrics.push((id, report.value(id, Calls::All, Places::All)?.to_f64()));
         header += &format!("{name:>14.*}{:>8}", if name.len() > 14 { 5 } else { 14 }, "%");
     }

@@ -8,9 +8,8 @@ use cuber::{Flavour, RegionId, Report};
 
 use super::combine::{open_all, save, shape, with_shared_options};
 use super::{Arguments, Tool};
-use crate::commands::cut::called_regions;
 use crate::words::Ranks;
-use crate::{Error, Output, Result, error, input, writing};
+use crate::{Error, Output, Result, error, input, lookup, writing};
 
 pub(super) const CUT: Tool = Tool {
     options: "r:p:o:cC",
@@ -111,7 +110,7 @@ fn some_regions<'a>(
 ) -> Result<Vec<RegionId>> {
     let (mut regions, mut misses) = (Vec::new(), Vec::new());
     for name in names {
-        match called_regions(report, name) {
+        match lookup::find_called_regions(report, name) {
             Ok(found) => regions.extend(found),
             Err(error) => misses.push((name, error)),
         }

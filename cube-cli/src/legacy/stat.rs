@@ -12,7 +12,7 @@ use crate::output::number::Style;
 use crate::output::{value, without_formula};
 use crate::stat::{basic_metric, breakdown, calls_named};
 use crate::words::{split_list, split_metrics};
-use crate::{Error, Output, Result, input};
+use crate::{Error, Output, Result, input, lookup};
 
 pub(super) const TOOL: Tool = Tool {
     options: "m:pr:t:%",
@@ -107,13 +107,13 @@ fn run(arguments: &Arguments, out: &mut Output) -> Result<()> {
     let report = input::open_legacy(path)?;
     let definitions = report.definitions();
     let names = arguments.values('m').flat_map(|list| split_metrics(definitions, list));
-    let mut metrics = find_each(&Vec::from_iter(names), |name| input::find_metric(&report, name))?;
+    let mut metrics = find_each(&Vec::from_iter(names), |name| lookup::find_metric(&report, name))?;
     let mut printer = Printer { out, is_pretty: arguments.has('p'), has_numbers: false };
     if count > 0 {
         return top(&report, &metrics, count, &mut printer);
     }
     if metrics.is_empty() {
-        metrics = vec![input::default_metric(&report)?];
+        metrics = vec![lookup::default_metric(&report)?];
     }
     let routines = Vec::from_iter(arguments.values('r').flat_map(split_list));
     let cnodes = match arguments.has('r') {

@@ -12,7 +12,7 @@ use cuber::{Definitions, Report};
 
 use crate::error::warn;
 use crate::output::{Cell, Format, FormatOption, Table};
-use crate::{Error, Output, Result, input};
+use crate::{Error, Output, Result, input, lookup};
 
 const EXAMPLES: &str = "\
 CRITERIA are KEY=VALUE pairs with commas between them. A region must meet all:
@@ -121,7 +121,7 @@ impl Request<'_> {
         let report = Arc::new(report);
         input::warn_of_series(&report);
         if criteria.is_some() {
-            input::find_metric(&report, "time")?;
+            lookup::find_metric(&report, "time")?;
         }
         let score = Score::new(report.clone(), self.counters)?;
         score.warnings().iter().for_each(|warning| warn(report.path(), warning));
