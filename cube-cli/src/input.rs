@@ -75,18 +75,3 @@ fn shown() -> MutexGuard<'static, BTreeSet<(String, PathBuf)>> {
     static SHOWN: Mutex<BTreeSet<(String, PathBuf)>> = Mutex::new(BTreeSet::new());
     SHOWN.lock().unwrap_or_else(PoisonError::into_inner)
 }
-
-/// Like [`open`], for the old tools, whose users may leave out the suffix.
-pub(crate) fn open_legacy(name: &Path) -> Result<Report> {
-    open(&with_suffix(name))
-}
-
-/// `name` if that is a file, or else the first of `name.cubex` and its older kin that is.
-pub(crate) fn with_suffix(name: &Path) -> PathBuf {
-    let mut candidates = ["", ".cubex", ".cube", ".cube.gz"].into_iter().map(|suffix| {
-        let mut path = name.as_os_str().to_owned();
-        path.push(suffix);
-        PathBuf::from(path)
-    });
-    candidates.find(|path| path.is_file()).unwrap_or_else(|| name.to_owned())
-}

@@ -6,10 +6,11 @@ use std::path::Path;
 use cube_analysis::inspect::{Abridgement, SideBySide, Where, epik};
 use cuber::{Calls, CnodeId, Flavour, Places, Report};
 
+use super::reports::open_report;
 use super::{Arguments, Tool};
 use crate::error::note;
 use crate::output::number::Style;
-use crate::{Error, Output, Result, input, lookup, words};
+use crate::{Error, Output, Result, lookup, words};
 
 pub(super) const TOOL: Tool = Tool {
     options: "icapm:f:t:",
@@ -36,7 +37,7 @@ fn run(arguments: &Arguments, out: &mut Output) -> Result<()> {
     }
     let operands = arguments.at_least(usize::from(!arguments.has('f')))?;
     for path in arguments.values('f').map(Path::new).chain(operands.iter().map(AsRef::as_ref)) {
-        let report = input::open_legacy(path)?;
+        let report = open_report(path)?;
         note(format_args!("Reading {}... done.", path.display()));
         print(&report, arguments, threshold, out)?;
     }

@@ -4,11 +4,12 @@ use std::io::Write;
 
 use cube_analysis::inspect::{Check, Rule, first_value};
 
+use super::reports::{open_report, with_suffix};
 use super::{Arguments, Tool};
 use crate::commands::sanity;
 use crate::output::number::Style;
 use crate::output::{printable, spare_reports};
-use crate::{Output, Result, input};
+use crate::{Output, Result};
 
 pub(super) const IS_EMPTY: Tool = Tool {
     options: "",
@@ -45,7 +46,7 @@ const YELLOW: u8 = 33;
 fn is_empty(arguments: &Arguments, out: &mut Output) -> Result<()> {
     let [path] = arguments.exactly()?;
     let read = || -> Result<_> {
-        let report = input::open_legacy(path)?;
+        let report = open_report(path)?;
         Ok((first_value(&report)?, report))
     };
     let (found, report) = read().map_err(|error| error.with_status(UNREADABLE))?;
@@ -95,7 +96,7 @@ fn check(arguments: &Arguments, out: &mut Output) -> Result<()> {
         ('l', Rule::LineNumbers),
     ];
     let skipped = flags.iter().filter(|flag| arguments.has(flag.0)).map(|flag| flag.1).collect();
-    let path = input::with_suffix(path);
+    let path = with_suffix(path);
     let results = sanity::check(&path, skipped, arguments.path('f'), out);
     let mut results = results.map_err(|error| error.with_status(UNREADABLE))?;
     // The checks that CubeLib lacks get a line only when there is something to say.

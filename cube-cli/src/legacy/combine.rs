@@ -1,25 +1,13 @@
 //! `cube_diff`, `cube_merge`, `cube_mean`, `cube_clean` and `cube_cmp`.
 
 use std::io::Write;
-use std::path::PathBuf;
-use std::sync::Arc;
 
 use cube_analysis::SystemShape;
-use cuber::Report;
 
+use super::reports::{open_all, open_only, save, shape, with_shared_options};
 use super::{Arguments, Tool};
 use crate::output::printable;
-use crate::writing::Destination;
-use crate::{Output, Result, input};
-
-/// Appends the help for the options that these tools and their kin share.
-macro_rules! with_shared_options {
-    ($($text:literal)*) => {
-        concat!($($text, "\n",)* "  -c       keep only machines, nodes and node cards above the processes\n",
-            "  -C       hang all processes on one virtual node")
-    };
-}
-pub(super) use with_shared_options;
+use crate::{Output, Result};
 
 pub(super) const DIFF: Tool = Tool {
     options: "o:cC",
@@ -69,8 +57,8 @@ pub(super) const CLEAN: Tool = Tool {
         "  -o NAME  write NAME.cubex (default: clean)"
     ),
     run: |arguments, _| {
-        let inputs = open_all(arguments.exactly::<1>()?)?;
-        save(arguments, &cube_analysis::clean(&inputs[0], shape(arguments))?, "clean")
+        let report = open_only(arguments)?;
+        save(arguments, &cube_analysis::clean(&report, shape(arguments))?, "clean")
     },
 };
 
@@ -88,20 +76,4 @@ fn compare(arguments: &Arguments, out: &mut Output) -> Result<()> {
         writeln!(out, " {}", printable(&difference.to_string()))?;
     }
     Ok(writeln!(out, "Experiments are {}equal.", if comparison.count > 0 { "not " } else { "" })?)
-}
-
-pub(super) fn open_all(names: &[PathBuf]) -> Result<Vec<Arc<Report>>> {
-    input::open_all(&names.iter().map(|name| input::with_suffix(name)).collect::<Vec<_>>())
-}
-
-pub(super) fn save(arguments: &Arguments, report: &Report, default_name: &str) -> Result<()> {
-    Destination::plain(arguments.path('o')).save(report, default_name)
-}
-
-pub(super) fn shape(arguments: &Arguments) -> SystemShape {
-    match (arguments.has('C'), arguments.has('c')) {
-        (true, _) => SystemShape::Collapse,
-        (false, true) => SystemShape::Reduce,
-        (false, false) => SystemShape::Keep,
-    }
 }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::reports::open_report;
 use super::{Arguments, Tool};
 use crate::commands::convert::{read_tau, save_as_cube3};
 use crate::writing::{self, Destination};
@@ -66,7 +67,7 @@ fn to_cube3(arguments: &Arguments, _: &mut Output) -> Result<()> {
             Some(output) => numbered(output, number),
             None => writing::stem(name).with_added_extension("cube"),
         };
-        save_as_cube3(input::open_legacy(name)?, &output)?;
+        save_as_cube3(open_report(name)?, &output)?;
     }
     Ok(())
 }

@@ -5,10 +5,11 @@ use std::io::Write;
 use cube_analysis::inspect::{Abridgement, Column, SideBySide, Where, hosts, wall_clock};
 use cuber::{CnodeId, Flavour, MetricKind, Report, Value};
 
+use super::reports::open_report;
 use super::{Arguments, Tool};
 use crate::output::number::Style;
 use crate::output::value;
-use crate::{Error, Output, Result, input, lookup};
+use crate::{Error, Output, Result, lookup};
 
 pub(super) const TOOL: Tool = Tool {
     options: "m:a:r:x:bltvw",
@@ -101,7 +102,7 @@ impl Group {
 }
 
 fn run(arguments: &Arguments, out: &mut Output) -> Result<()> {
-    let reports = arguments.at_least(1)?.iter().map(|path| input::open_legacy(path));
+    let reports = arguments.at_least(1)?.iter().map(|path| open_report(path));
     let reports = reports.collect::<Result<Vec<_>>>()?;
     let trees = SideBySide::new(&reports);
     let definitions = trees.definitions();

@@ -10,6 +10,7 @@ mod getopt;
 mod info;
 mod nodeview;
 mod regioninfo;
+mod reports;
 mod reshape;
 mod score;
 mod stat;

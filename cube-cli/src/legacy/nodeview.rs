@@ -4,9 +4,10 @@ use std::io::Write;
 
 use cube_analysis::inspect::{Spread, hosts};
 
+use super::reports::open_report;
 use super::{Arguments, Tool};
 use crate::output::number::Style;
-use crate::{Output, Result, input, lookup};
+use crate::{Output, Result, lookup};
 
 pub(super) const TOOL: Tool = Tool {
     options: "m:",
@@ -26,7 +27,7 @@ fn run(arguments: &Arguments, out: &mut Output) -> Result<()> {
         String::from_iter(cells.iter().zip(widths).map(|(cell, width)| format!("{cell:>width$}")))
     };
     for (at, path) in arguments.at_least(1)?.iter().enumerate() {
-        let report = input::open_legacy(path)?;
+        let report = open_report(path)?;
         let (definitions, hosts) = (report.definitions(), hosts(report.definitions()));
         let spread = Spread::over_hosts(&report, lookup::find_metric(&report, name)?)?;
         if at == 0 {

@@ -6,11 +6,12 @@ use cube_analysis::inspect::epik::{self, Class};
 use cube_analysis::inspect::{NameList, by_type};
 use cuber::{Calls, MetricId, Places, RegionId, Report, Value};
 
+use super::reports::open_report;
 use super::{Arguments, Tool};
 use crate::output::number::Style;
 use crate::output::value;
 use crate::words::split_metrics;
-use crate::{Output, Result, input, lookup};
+use crate::{Output, Result, lookup};
 
 pub(super) const TOOL: Tool = Tool {
     options: "m:rl:",
@@ -84,8 +85,7 @@ impl Printer<'_> {
 
 fn run(arguments: &Arguments, out: &mut Output) -> Result<()> {
     let [path] = arguments.exactly()?;
-    let (report, list) =
-        (input::open_legacy(path)?, arguments.path('l').map(NameList::read).transpose()?);
+    let (report, list) = (open_report(path)?, arguments.path('l').map(NameList::read).transpose()?);
     let definitions = report.definitions();
     let names = split_metrics(definitions, arguments.value('m').unwrap_or("max_tbc,time"));
     let sizes = (0..SIZE_TITLES.len()).filter(|&at| names.contains(&SIZE_TITLES[at])).collect();

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use cube_analysis::{Canonical, Cut, OtherRanks};
 use cuber::{Flavour, RegionId, Report};
 
-use super::combine::{open_all, save, shape, with_shared_options};
+use super::reports::{open_all, open_only, open_report, save, shape, with_shared_options};
 use super::{Arguments, Tool};
 use crate::words::Ranks;
-use crate::{Error, Output, Result, error, input, lookup, writing};
+use crate::{Error, Output, Result, error, lookup, writing};
 
 pub(super) const CUT: Tool = Tool {
     options: "r:p:o:cC",
@@ -32,9 +32,9 @@ Usage: cube_part -R RANKS [-I] [-o NAME] REPORT
     run: |arguments, _| {
         let ranks = arguments.value('R').ok_or_else(|| Error::usage("-R is missing"))?;
         let ranks: Ranks = ranks.parse().map_err(Error::usage)?;
-        let inputs = open_all(arguments.exactly::<1>()?)?;
+        let report = open_only(arguments)?;
         let keep = |rank| ranks.contains(rank) != arguments.has('I');
-        save(arguments, &cube_analysis::part(&inputs[0], keep, OtherRanks::Void)?, "part")
+        save(arguments, &cube_analysis::part(&report, keep, OtherRanks::Void)?, "part")
     },
 };
 
@@ -53,7 +53,7 @@ Usage: cube_canonize [-p] [-m N] [-c] [-f] [-l] REPORT OUTPUT
         [rules.bare_name, rules.lowercase, rules.drop_files, rules.drop_lines] =
             ['p', 'c', 'f', 'l'].map(|letter| arguments.has(letter));
         rules.max_length = arguments.number('m')?.filter(|&length| length > 0);
-        let report = Arc::new(input::open_legacy(report)?);
+        let report = Arc::new(open_report(report)?);
         writing::save(&cube_analysis::canonize(&report, &rules), output, false)
     },
 };
@@ -95,7 +95,7 @@ pub(super) const EXCLUSIFY: Tool = Tool {
 };
 
 fn cut(arguments: &Arguments, _: &mut Output) -> Result<()> {
-    let report = &open_all(arguments.exactly::<1>()?)?[0];
+    let report = &open_only(arguments)?;
     let mut cut = Cut::default();
     cut.roots = some_regions(report, arguments.values('r'))?;
     cut.prune = some_regions(report, arguments.values('p'))?;

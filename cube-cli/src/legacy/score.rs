@@ -4,10 +4,11 @@ use std::io::Write;
 
 use clap::ValueEnum;
 
+use super::reports::open_report;
 use super::{Arguments, Tool};
 use crate::commands::score::{Request, SortKey};
 use crate::output::Format;
-use crate::{Error, Output, Result, input};
+use crate::{Error, Output, Result};
 
 const USAGE: &str = "\
 Usage: scorep-score [-r] [-f FILTER] [-c N] [-m] [-s KEY] [-g [CRITERIA]] PROFILE
@@ -49,5 +50,5 @@ fn run(arguments: &Arguments, out: &mut Output) -> Result<()> {
         output: None,
         format: Format::Text,
     };
-    request.run(input::open_legacy(path)?, out)
+    request.run(open_report(path)?, out)
 }

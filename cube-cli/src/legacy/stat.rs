@@ -6,13 +6,14 @@ use std::io::Write;
 use cube_analysis::inspect::{Spread, by_falling_value};
 use cuber::{Calls, CnodeId, Definitions, Flavour, MetricId, Places, RegionId, Report, Value};
 
+use super::reports::open_report;
 use super::{Arguments, Tool};
 use crate::error::note;
 use crate::output::number::Style;
 use crate::output::{value, without_formula};
 use crate::stat::{basic_metric, breakdown, calls_named};
 use crate::words::{split_list, split_metrics};
-use crate::{Error, Output, Result, input, lookup};
+use crate::{Error, Output, Result, lookup};
 
 pub(super) const TOOL: Tool = Tool {
     options: "m:pr:t:%",
@@ -104,7 +105,7 @@ fn run(arguments: &Arguments, out: &mut Output) -> Result<()> {
         return Err(Error::usage("-t goes with neither -r nor -%"));
     }
     let [path] = arguments.exactly()?;
-    let report = input::open_legacy(path)?;
+    let report = open_report(path)?;
     let definitions = report.definitions();
     let names = arguments.values('m').flat_map(|list| split_metrics(definitions, list));
     let mut metrics = find_each(&Vec::from_iter(names), |name| lookup::find_metric(&report, name))?;

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use cuber::{Definitions, Dimension, Topology};
 
-use super::combine::{open_all, save};
+use super::reports::{open_only, save};
 use super::{Arguments, Tool};
 use crate::commands::topoassist::list;
 use crate::output::{Format, FormatOption, printable};
@@ -26,7 +26,7 @@ fn run(arguments: &Arguments, out: &mut Output) -> Result<()> {
     if arguments.options().next().is_none() {
         return Err(Error::usage("one of -c, -n and -d is needed"));
     }
-    let report = &open_all(arguments.exactly::<1>()?)?[0];
+    let report = &open_only(arguments)?;
     let mut definitions = report.definitions().clone();
     let mut dialogue = Dialogue { out, line: 0 };
     for (letter, _) in arguments.options() {

@@ -9,6 +9,7 @@ use std::path::Path;
 
 use cuber::{Clusters, Flavour, MetricChoice, OpenOptions, Report, Tasks};
 
+use super::reports::with_suffix;
 use super::{Arguments, Tool};
 use crate::dump::select::{self, CallPaths};
 use crate::dump::{Dump, Items, Quantity};
@@ -101,7 +102,7 @@ impl Choice {
 
 fn run(arguments: &Arguments, out: &mut Output) -> Result<()> {
     let (choice, names) = (Choice::new(arguments)?, arguments.at_least(1)?);
-    let paths: Vec<_> = names.iter().map(|name| input::with_suffix(name)).collect();
+    let paths: Vec<_> = names.iter().map(|name| with_suffix(name)).collect();
     let mut status = 0;
     let mut print = |out: &mut Output| {
         for path in &paths {
