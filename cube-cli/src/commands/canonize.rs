@@ -15,7 +15,7 @@ Examples:
 /// Simplify regions, so that reports from other compilers or source versions match
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Arguments {
+pub(super) struct Arguments {
     /// The report to simplify
     report: PathBuf,
     /// Drop return types and arguments
@@ -37,7 +37,7 @@ pub(crate) struct Arguments {
     destination: Destination,
 }
 
-pub(crate) fn run(arguments: Arguments, _: &mut Output) -> Result<()> {
+pub(super) fn run(arguments: Arguments, _: &mut Output) -> Result<()> {
     let mut rules = Canonical::default();
     (rules.bare_name, rules.lowercase) = (arguments.bare, arguments.lowercase);
     (rules.drop_files, rules.drop_lines) = (arguments.drop_files, arguments.drop_lines);

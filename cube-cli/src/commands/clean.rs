@@ -10,7 +10,7 @@ Examples:
 /// Drop the regions that nothing calls, and number the call paths in pre-order
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Arguments {
+pub(super) struct Arguments {
     /// The report to clean
     report: PathBuf,
     #[command(flatten)]
@@ -19,7 +19,7 @@ pub(crate) struct Arguments {
     system: SystemOption,
 }
 
-pub(crate) fn run(
+pub(super) fn run(
     Arguments { report, destination, system }: Arguments,
     _: &mut Output,
 ) -> Result<()> {

@@ -17,7 +17,7 @@ Examples:
 /// Check that two reports are equal, or that a run has not regressed
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Arguments {
+pub(super) struct Arguments {
     /// The report to judge
     run: PathBuf,
     /// The report to hold it against
@@ -29,7 +29,7 @@ pub(crate) struct Arguments {
     gate: Gate,
 }
 
-pub(crate) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
+pub(super) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
     let (run, baseline) =
         (input::open_shared(&arguments.run)?, input::open_shared(&arguments.baseline)?);
     if let Some(growth) = arguments.gate.measure(&run, &baseline)? {

@@ -11,7 +11,7 @@ Examples:
 /// Keep in each report only the call paths that all of them have
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Arguments {
+pub(super) struct Arguments {
     /// The reports; each result is written beside its input
     #[arg(required = true, num_args = 2.., value_name = "REPORT")]
     reports: Vec<PathBuf>,
@@ -20,7 +20,7 @@ pub(crate) struct Arguments {
     compress: bool,
 }
 
-pub(crate) fn run(Arguments { reports, compress }: Arguments, _: &mut Output) -> Result<()> {
+pub(super) fn run(Arguments { reports, compress }: Arguments, _: &mut Output) -> Result<()> {
     let results = cube_analysis::common_call_trees(&input::open_all(&reports)?)?;
     results.iter().try_for_each(|result| {
         let name = writing::with_ending(&writing::stem(result.path()), "_commoncalltree");

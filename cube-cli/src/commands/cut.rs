@@ -14,7 +14,7 @@ Examples:
 /// Re-root or prune the call tree
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, group(clap::ArgGroup::new("cuts").required(true).multiple(true)))]
-pub(crate) struct Arguments {
+pub(super) struct Arguments {
     /// The report to cut
     report: PathBuf,
     /// Make the outermost calls of this region the roots, and drop all else; repeatable
@@ -32,7 +32,7 @@ pub(crate) struct Arguments {
     system: SystemOption,
 }
 
-pub(crate) fn run(arguments: Arguments, _: &mut Output) -> Result<()> {
+pub(super) fn run(arguments: Arguments, _: &mut Output) -> Result<()> {
     let report = input::open_shared(&arguments.report)?;
     let regions = |names: &[String]| -> Result<Vec<RegionId>> {
         let lists = names.iter().map(|name| lookup::find_called_regions(&report, name));

@@ -14,7 +14,7 @@ Examples:
 /// Subtract one report from another
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Arguments {
+pub(super) struct Arguments {
     /// The report to subtract from
     run: PathBuf,
     /// The report to subtract
@@ -27,7 +27,7 @@ pub(crate) struct Arguments {
     gate: Gate,
 }
 
-pub(crate) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
+pub(super) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
     let both = input::open_all(&[&arguments.run, &arguments.baseline])?;
     let (run, baseline) = (&both[0], &both[1]);
     let growth = arguments.gate.measure(run, baseline)?;

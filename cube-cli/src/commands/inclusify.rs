@@ -14,14 +14,14 @@ Examples:
 /// Store every metric as inclusive values
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Arguments {
+pub(super) struct Arguments {
     /// The report to store anew
     report: PathBuf,
     #[command(flatten)]
     destination: Destination,
 }
 
-pub(crate) fn run(Arguments { report, destination }: Arguments, _: &mut Output) -> Result<()> {
+pub(super) fn run(Arguments { report, destination }: Arguments, _: &mut Output) -> Result<()> {
     destination.save(
         &cube_analysis::store_as(&input::open_shared(&report)?, Flavour::Inclusive)?,
         "inclusify",

@@ -12,7 +12,7 @@ Examples:
 /// Average several runs
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Arguments {
+pub(super) struct Arguments {
     /// The runs to average
     #[arg(required = true, value_name = "REPORT")]
     runs: Vec<PathBuf>,
@@ -22,7 +22,7 @@ pub(crate) struct Arguments {
     system: SystemOption,
 }
 
-pub(crate) fn run(
+pub(super) fn run(
     Arguments { runs, destination, system }: Arguments,
     _: &mut Output,
 ) -> Result<()> {

@@ -13,7 +13,7 @@ Examples:
 /// Unite the metrics, call paths and ranks of several reports
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Arguments {
+pub(super) struct Arguments {
     /// The reports to unite
     #[arg(required = true, value_name = "REPORT")]
     reports: Vec<PathBuf>,
@@ -23,7 +23,7 @@ pub(crate) struct Arguments {
     system: SystemOption,
 }
 
-pub(crate) fn run(
+pub(super) fn run(
     Arguments { reports, destination, system }: Arguments,
     _: &mut Output,
 ) -> Result<()> {

@@ -14,7 +14,7 @@ Examples:
 /// Keep some of the ranks
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Arguments {
+pub(super) struct Arguments {
     /// The report to take them from
     report: PathBuf,
     /// Ranks and ranges, such as 0-3,7,13-
@@ -30,7 +30,7 @@ pub(crate) struct Arguments {
     destination: Destination,
 }
 
-pub(crate) fn run(arguments: Arguments, _: &mut Output) -> Result<()> {
+pub(super) fn run(arguments: Arguments, _: &mut Output) -> Result<()> {
     let keep = |rank| arguments.ranks.contains(rank) != arguments.invert;
     let others = if arguments.void { OtherRanks::Void } else { OtherRanks::Remove };
     let part = cube_analysis::part(&input::open_shared(&arguments.report)?, keep, others)?;

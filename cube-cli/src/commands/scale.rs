@@ -13,7 +13,7 @@ Examples:
 /// Multiply values by a factor
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Arguments {
+pub(super) struct Arguments {
     /// The report to scale
     report: PathBuf,
     /// A number of 0 or more
@@ -26,7 +26,7 @@ pub(crate) struct Arguments {
     destination: Destination,
 }
 
-pub(crate) fn run(arguments: Arguments, _: &mut Output) -> Result<()> {
+pub(super) fn run(arguments: Arguments, _: &mut Output) -> Result<()> {
     if !(arguments.factor.is_finite() && arguments.factor >= 0.0) {
         return Err(Error::usage("--factor must be a number of 0 or more"));
     }

@@ -12,7 +12,7 @@ Examples:
 /// Put runs of several sizes side by side in one report
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Arguments {
+pub(super) struct Arguments {
     /// The runs; each is named as it is given here
     #[arg(required = true, value_name = "REPORT")]
     runs: Vec<PathBuf>,
@@ -20,7 +20,7 @@ pub(crate) struct Arguments {
     destination: Destination,
 }
 
-pub(crate) fn run(Arguments { runs, destination }: Arguments, _: &mut Output) -> Result<()> {
+pub(super) fn run(Arguments { runs, destination }: Arguments, _: &mut Output) -> Result<()> {
     let names = runs.iter().map(|path| writing::stem(path).display().to_string());
     let mut runs: Vec<_> = names.zip(input::open_all(&runs)?).collect();
     runs.sort_by_key(|(_, run)| run.definitions().locations().len());

@@ -15,7 +15,7 @@ Examples:
 /// List, create or rename Cartesian topologies
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, group(clap::ArgGroup::new("change")))]
-pub(crate) struct Arguments {
+pub(super) struct Arguments {
     /// The report whose topologies are meant
     report: PathBuf,
     /// Add a grid of these sizes, filled in the order of rank and thread, last axis fastest
@@ -39,7 +39,7 @@ pub(crate) struct Arguments {
     format: FormatOption,
 }
 
-pub(crate) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
+pub(super) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
     let report = input::open_shared(&arguments.report)?;
     if arguments.create.is_empty() && arguments.edit.is_none() {
         return list(report.definitions(), arguments.format, out);
