@@ -190,6 +190,7 @@ fn statistics(
     printer: &mut Printer<'_>,
 ) -> Result<()> {
     let definitions = report.definitions();
+    let locations: Vec<_> = definitions.locations().collect();
     let is_leaf = |id| definitions.call_tree().children(id).len() == 0;
     let margin =
         metrics.iter().map(|&id| definitions.metric(id).name.len()).fold(14, usize::max) + 1;
@@ -211,7 +212,6 @@ fn statistics(
         for (at, (id, flavour)) in
             breakdown(definitions, top).take(if is_leaf(top) { 1 } else { usize::MAX }).enumerate()
         {
-            let locations: Vec<_> = report.definitions().locations().collect();
             let spread = Spread::over(report, metric, Calls::Path(id, flavour), &locations)?;
             let indent = if printer.is_pretty && at > 0 { "  " } else { "" };
             let kind = match flavour {
