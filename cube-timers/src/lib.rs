@@ -22,6 +22,7 @@
 
 mod checkpoint;
 mod clock;
+mod files;
 #[cfg(feature = "tracing")]
 mod layer;
 mod lock;

@@ -2,12 +2,13 @@
 
 use std::ffi::OsString;
 use std::mem::MaybeUninit;
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
+use crate::files::expand;
 use crate::lock::{self, Locked};
 use crate::settings::all_of;
 use crate::shared::Shared;
@@ -31,22 +32,6 @@ fn outputs(shared: &Shared) -> Locked<'_, Outputs> {
         std::mem::forget(std::mem::replace(&mut *outputs, own));
     }
     outputs
-}
-
-/// Puts the rank in place of `%r`, the process id in place of `%p`, and `%` in place of `%%`.
-pub(crate) fn expand(path: &Path, rank: u32) -> PathBuf {
-    let (mut rest, mut expanded) = (path.as_os_str().as_bytes(), Vec::new());
-    while let [first, others @ ..] = rest {
-        let mark = match rest {
-            [b'%', b'r', ..] => Some(rank.to_string()),
-            [b'%', b'p', ..] => Some(std::process::id().to_string()),
-            [b'%', b'%', ..] => Some("%".to_owned()),
-            _ => None,
-        };
-        expanded.extend(mark.as_ref().map_or(std::slice::from_ref(first), String::as_bytes));
-        rest = &others[usize::from(mark.is_some())..];
-    }
-    OsString::from_vec(expanded).into()
 }
 
 /// The path with `%r` in it if there are several ranks, which would overwrite each other's file.
@@ -151,14 +136,4 @@ fn without_signals<T>(action: impl FnOnce() -> T) -> T {
     // SAFETY: likewise.
     unsafe { libc::pthread_sigmask(libc::SIG_SETMASK, before.as_ptr(), std::ptr::null_mut()) };
     result
-}
-
-/// Fails if a file of this size would raise `SIGXFSZ`, which ends the measured program.
-#[allow(clippy::unnecessary_cast, reason = "`rlim_t` differs between systems")]
-pub(crate) fn check_file_size(size: u64) -> std::io::Result<()> {
-    let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: 0 };
-    // SAFETY: the pointer is to a local of the right type.
-    unsafe { libc::getrlimit(libc::RLIMIT_FSIZE, &mut limit) };
-    let fits = limit.rlim_cur == libc::RLIM_INFINITY || size <= limit.rlim_cur as u64;
-    if fits { Ok(()) } else { Err(std::io::ErrorKind::FileTooLarge.into()) }
 }

@@ -12,7 +12,7 @@ use crate::record::{refresh, with_recorder};
 use crate::shared::Shared;
 use crate::snapshot::{self, Grid, Restored};
 use crate::{Clock, Counter, Misuse, Quantity, Reading, Region, Result, Snapshot, Timer};
-use crate::{invalid, output, settings, warn};
+use crate::{files, invalid, output, settings, warn};
 
 const VARIABLE: &str = "CUBE_TIMERS";
 
@@ -134,7 +134,7 @@ impl Timers {
     /// Adds the totals in a JSON report to all later readings, as after a restart.
     pub fn restore(&self, path: impl AsRef<Path>) -> Result<()> {
         let rank = self.0.state().rank.unwrap_or(0);
-        let earlier = Snapshot::open(output::expand(path.as_ref(), rank))?;
+        let earlier = Snapshot::open(files::expand(path.as_ref(), rank))?;
         let mut state = self.0.state();
         if state.restored.is_some() {
             return Err(invalid("totals have been restored already").in_file(path));

@@ -11,8 +11,8 @@ use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use hashbrown::HashSet;
 
+use crate::files::check_file_size;
 use crate::lock::Lock;
-use crate::output::check_file_size;
 use crate::record::Thread;
 use crate::{Error, Region, Result};
 

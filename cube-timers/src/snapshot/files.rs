@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::Snapshot;
-use crate::output::{check_file_size, expand};
+use crate::files::{check_file_size, expand};
 use crate::{Error, Result, invalid};
 
 pub(crate) enum Format {
