@@ -23,6 +23,7 @@
 mod checkpoint;
 mod clock;
 mod files;
+mod launcher;
 #[cfg(feature = "tracing")]
 mod layer;
 mod lock;
@@ -52,6 +53,12 @@ struct Manual;
 
 fn invalid(message: impl Into<String>) -> Error {
     Error::new(ErrorKind::Invalid, message)
+}
+
+/// Runs every step, and joins the messages of those that fail.
+fn all_of(steps: impl Iterator<Item = Result<()>>) -> Result<()> {
+    let errors = steps.filter_map(Result::err);
+    errors.reduce(|all, next| Error::new(all.kind(), format!("{all}; {next}"))).map_or(Ok(()), Err)
 }
 
 /// Tells the user of a failure that no caller can be told of.

@@ -10,11 +10,10 @@ use std::time::Duration;
 
 use crate::files::expand;
 use crate::lock::{self, Locked};
-use crate::settings::all_of;
 use crate::shared::Shared;
 use crate::snapshot::{self, Format};
 use crate::trace::Trace;
-use crate::{Error, Result, invalid, warn};
+use crate::{Error, Result, all_of, invalid, warn};
 
 #[derive(Default)]
 pub(crate) struct Outputs {

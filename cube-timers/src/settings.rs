@@ -1,31 +1,11 @@
-//! Settings from a text, and the rank from the launcher.
+//! Settings from a text.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use crate::shared::Shared;
-use crate::{Clock, Error, Result, invalid, output};
-
-/// The variables with the rank and the number of ranks. MPI's come before those of the batch
-/// system, which may describe only the launcher's daemon.
-const LAUNCHERS: [(&str, Option<&str>); 5] = [
-    ("OMPI_COMM_WORLD_RANK", Some("OMPI_COMM_WORLD_SIZE")),
-    ("PMI_RANK", Some("PMI_SIZE")),
-    ("PALS_RANKID", None),
-    ("SLURM_PROCID", Some("SLURM_STEP_NUM_TASKS")),
-    ("PMIX_RANK", None),
-];
-
-/// The rank, if a launcher has started this process as one of several.
-pub(crate) fn launcher_rank() -> Option<u32> {
-    let number = |name| std::env::var(name).ok()?.trim().parse::<u32>().ok();
-    let found = LAUNCHERS.iter().find_map(|&(rank, size)| {
-        let (rank, size) = (number(rank)?, size.map(number));
-        (rank > 0 || size != Some(None)).then_some((rank, size.flatten()))
-    });
-    found.filter(|&(_, size)| size != Some(1)).map(|(rank, _)| rank)
-}
+use crate::{Clock, Result, all_of, invalid, output};
 
 pub(crate) fn apply(shared: &Arc<Shared>, text: &str) -> Result<()> {
     let items = text.split([',', '\n']).map(str::trim).filter(|item| !item.is_empty());
@@ -35,12 +15,6 @@ pub(crate) fn apply(shared: &Arc<Shared>, text: &str) -> Result<()> {
     // Paths depend on the rank, and a trace on the wall clock.
     pairs.sort_by_key(|(key, _)| !matches!(key.as_str(), "rank" | "clocks"));
     all_of(pairs.iter().map(|(key, value)| apply_one(shared, key, value)))
-}
-
-/// Runs every step, and joins the messages of those that fail.
-pub(crate) fn all_of(steps: impl Iterator<Item = Result<()>>) -> Result<()> {
-    let errors = steps.filter_map(Result::err);
-    errors.reduce(|all, next| Error::new(all.kind(), format!("{all}; {next}"))).map_or(Ok(()), Err)
 }
 
 fn apply_one(shared: &Arc<Shared>, key: &str, value: &str) -> Result<()> {

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU64, Ordering::Relaxed};
 
 use crate::clock::monotonic;
+use crate::launcher::launcher_rank;
 use crate::lock::{self, Lock, Locked};
 use crate::misuse::Tally;
 use crate::output::Outputs;
 use crate::record::{Registered, Thread};
-use crate::settings::launcher_rank;
 use crate::snapshot::{Grid, Restored};
 use crate::trace::Trace;
 use crate::{Clock, Quantity, Result, invalid};
