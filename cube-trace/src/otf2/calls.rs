@@ -4,7 +4,8 @@ use hashbrown::HashMap;
 
 use super::details::Detail;
 use super::fields::UNDEFINED;
-use super::global::{Context, defined};
+use super::global::Context;
+use super::lookup::defined;
 use crate::{Builder, ContainerId, Flaw, Result, StackId, Time, TrackId, TypeId, ValueId};
 
 /// Tells the explicit tasks of a location apart: the team, the creating thread and a number.

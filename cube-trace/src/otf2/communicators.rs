@@ -3,7 +3,7 @@
 use hashbrown::{HashMap, HashSet};
 
 use super::fields::Fields;
-use super::global::{Strings, defined};
+use super::lookup::{Strings, defined};
 use super::system::System;
 use crate::{Builder, ContainerId, Kind, Result, Type, TypeId, Value, ValueId};
 

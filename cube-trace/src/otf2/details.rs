@@ -4,8 +4,9 @@ use hashbrown::HashMap;
 
 use super::codes;
 use super::fields::{Fields, UNDEFINED};
-use super::global::{Global, defined};
+use super::global::Global;
 use super::local::{Local, Table};
+use super::lookup::defined;
 use crate::{Builder, FieldNames, Result};
 
 /// A name and a value.

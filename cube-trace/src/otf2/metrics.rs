@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 
 use super::damaged;
 use super::fields::Fields;
-use super::global::{Strings, defined};
+use super::lookup::{Strings, defined};
 use crate::{Builder, ContainerId, Kind, Result, Time, TrackId, Type, TypeId};
 
 /// The modes of a counter that counts from the start, and of a value that held up to its reading.

@@ -12,6 +12,7 @@ mod events;
 mod fields;
 mod global;
 mod local;
+mod lookup;
 mod messages;
 mod metrics;
 mod records;

@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 
 use super::damaged;
 use super::fields::{Fields, UNDEFINED};
-use super::global::{Strings, defined};
+use super::lookup::{Strings, defined};
 use crate::{Builder, Container, ContainerId, Kind, Result, Role, Type, TypeId};
 
 /// What has a file of events.
