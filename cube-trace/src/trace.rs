@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::fields::Texts;
 use crate::{
-    Container, ContainerId, Content, Link, OpenOptions, Result, Stacks, State, Time, Track,
+    Container, ContainerId, Content, Link, OpenOptions, Result, Role, Stacks, State, Time, Track,
     TrackId, Type, TypeId, Value, ValueId, Warning,
 };
 
@@ -112,6 +112,18 @@ impl Trace {
             waiting.extend(self[id].children.iter().rev().map(|&child| (child, depth + 1)));
             Some((id, depth))
         })
+    }
+
+    /// The process that a container belongs to: the parent of a thread, and otherwise itself.
+    ///
+    /// Pajé gives containers no roles, so there a thread is one whose type is named so.
+    pub(crate) fn process_of(&self, id: ContainerId) -> ContainerId {
+        let container = &self[id];
+        let is_thread = match container.role {
+            Role::Unknown => self[container.type_id].name.to_lowercase().contains("thread"),
+            role => matches!(role, Role::Thread | Role::Stream | Role::Metric),
+        };
+        if is_thread && container.parent != ContainerId::ROOT { container.parent } else { id }
     }
 
     /// The states of a track in the order of their starts. Other tracks have none.

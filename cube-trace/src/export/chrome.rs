@@ -3,7 +3,6 @@
 use std::fmt::{self, Arguments, Display};
 use std::io::{self, Write};
 
-use crate::profile::process_of;
 use crate::{ContainerId, Content, Links, Time, Trace, TrackId, Variable};
 
 /// Writes a trace as Chrome trace JSON. `out` should have a buffer.
@@ -80,7 +79,7 @@ impl Writer<'_> {
 
     /// The number of a container's process. Numbers start at 1, since 0 is the kernel's idle task.
     fn process(&mut self, container: ContainerId) -> io::Result<usize> {
-        let (trace, process) = (self.trace, process_of(self.trace, container));
+        let (trace, process) = (self.trace, self.trace.process_of(container));
         let pid = process.index() + 1;
         if !std::mem::replace(&mut self.has_process[process.index()], true) {
             let members = format_args!(r#""ph":"M","name":"process_name","pid":{pid}"#);
@@ -142,7 +141,7 @@ impl Writer<'_> {
         let (trace, container) = (self.trace, self.trace[id].container);
         let (pid, kind) = (self.process(container)?, &trace[trace[id].type_id]);
         // Counters belong to processes, so those of threads need names of their own.
-        let name = match process_of(trace, container) == container {
+        let name = match trace.process_of(container) == container {
             true => quoted(&kind.name),
             false => quoted(&format!("{}: {}", trace[container].name, kind.name)),
         };

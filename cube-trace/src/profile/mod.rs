@@ -9,8 +9,6 @@ use std::path::Path;
 
 use cuber::{CnodeId, Definitions, Entity, LocationId, Metric, MetricKind, Report, ValueType};
 
-pub(crate) use system::process_of;
-
 use crate::{ContainerId, Error, ErrorKind, Result, StackId, Time, Trace};
 
 /// The call tree and the system tree of a trace, from which any range of time becomes a report.

@@ -4,18 +4,6 @@ use cuber::{Definitions, Group, GroupKind, Location, LocationId, LocationKind, N
 
 use crate::{ContainerId, Content, Role, Trace, TrackId};
 
-/// The process that a container belongs to: the parent of a thread, and otherwise itself.
-///
-/// Pajé gives containers no roles, so there a thread is one whose type is named so.
-pub(crate) fn process_of(trace: &Trace, id: ContainerId) -> ContainerId {
-    let container = &trace[id];
-    let is_thread = match container.role {
-        Role::Unknown => trace[container.type_id].name.to_lowercase().contains("thread"),
-        role => matches!(role, Role::Thread | Role::Stream | Role::Metric),
-    };
-    if is_thread && container.parent != ContainerId::ROOT { container.parent } else { id }
-}
-
 fn is_location(trace: &Trace, id: ContainerId) -> bool {
     let holds_states = |&track: &TrackId| matches!(trace[track].content, Content::States(_));
     matches!(trace[id].role, Role::Thread | Role::Stream)
@@ -28,7 +16,7 @@ pub(super) fn define(trace: &Trace, definitions: &mut Definitions) -> Vec<Option
     let mut members = vec![Vec::new(); count];
     let mut is_node = vec![false; count];
     for (id, _) in trace.preorder().filter(|&(id, _)| is_location(trace, id)) {
-        let process = process_of(trace, id);
+        let process = trace.process_of(id);
         members[process.index()].push(id);
         is_node[trace[process].parent.index()] = true;
     }
