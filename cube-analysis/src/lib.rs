@@ -31,15 +31,19 @@ mod compare;
 pub mod convert;
 mod derive;
 pub mod export;
+mod freeze;
 pub mod inspect;
 pub mod pop;
 mod regression;
 mod remap;
 mod reshape;
+mod rows;
 mod save;
 pub mod score;
 mod signed;
 mod union;
+mod value_types;
+mod wildcard;
 
 pub use combine::{clean, diff, mean, merge, scale, series};
 pub use compare::{Comparison, Difference, compare};
@@ -54,6 +58,9 @@ pub use save::{save, save_with_progress};
 pub use union::{SystemShape, Union};
 
 use cuber::{CnodeId, Definitions, Error, ErrorKind};
+
+/// The attribute by which Score-P names the process that an accelerator belongs to.
+const CREATING_GROUP: &str = "Creating location group";
 
 /// A call path as the names of its regions from the root down, joined by `/`.
 ///

@@ -10,7 +10,7 @@ use cuber::{
     CnodeId, Flavour, Metric, MetricId, MetricKind, Piece, Report, Result, RowSource, ValueType,
 };
 
-use crate::aligned::{stored_flavour, visit_blocks};
+use crate::rows::{report_with_members, stored_flavour, visit_blocks};
 
 pub(crate) fn needs_sign(metric: &Metric) -> bool {
     metric.kind == MetricKind::Inclusive
@@ -50,14 +50,16 @@ fn signing(input: &Arc<Report>, metrics: &[MetricId]) -> Report {
     let mut definitions = input.definitions().clone();
     metrics.iter().for_each(|&id| definitions.metric_mut(id).value_type = ValueType::Int64);
     let types = definitions.metrics().map(|id| definitions.metric(id).value_type).collect();
-    let mut report = Report::from_source(input.path(), definitions, Signed(input.clone(), types));
-    input.extra_members().for_each(|name| report.adopt_member(input, name));
-    report
+    report_with_members(input.path(), definitions, Signed(input.clone(), types), input)
 }
 
 struct Signed(Arc<Report>, Vec<ValueType>);
 
 impl RowSource for Signed {
+    fn warnings(&self) -> Vec<String> {
+        self.0.warnings().to_vec()
+    }
+
     fn has_row(&self, metric: MetricId, cnode: CnodeId) -> Result<bool> {
         self.0.has_row(metric, cnode)
     }
@@ -74,4 +76,20 @@ impl RowSource for Signed {
             self.0.rows(metric, cnodes, flavour)?.into_type(self.1[metric.index()])
         })
     }
+}
+
+#[test]
+fn a_signed_report_keeps_the_warnings_of_its_input() {
+    let with_derived = |expression| {
+        let folder = tempfile::tempdir().unwrap();
+        let mut report = Report::open(cube_testkit::sample(folder.path())).unwrap();
+        report
+            .add_metric(Metric::derived("odd", MetricKind::Postderived, expression), None)
+            .unwrap();
+        Arc::new(report)
+    };
+    let merged = crate::merge(&[with_derived("1"), with_derived("2")], crate::SystemShape::Keep);
+    let merged = Arc::new(merged.unwrap());
+    assert_eq!(merged.warnings().len(), 1);
+    assert_eq!(signing(&merged, &[]).warnings(), merged.warnings());
 }

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
-use crate::writing::{self, Destination, SystemOption};
-use crate::{Output, Result};
+use crate::writing::{Destination, SystemOption};
+use crate::{Output, Result, input};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -10,7 +10,7 @@ Examples:
 /// Drop the regions that nothing calls, and number the call paths in pre-order
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Arguments {
+pub(super) struct Arguments {
     /// The report to clean
     report: PathBuf,
     #[command(flatten)]
@@ -19,9 +19,9 @@ pub(crate) struct Arguments {
     system: SystemOption,
 }
 
-pub(crate) fn run(
+pub(super) fn run(
     Arguments { report, destination, system }: Arguments,
     _: &mut Output,
 ) -> Result<()> {
-    destination.save(&cube_analysis::clean(&writing::open(&report)?, system.shape())?, "clean")
+    destination.save(&cube_analysis::clean(&input::open_shared(&report)?, system.shape())?, "clean")
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use crate::gate::Gate;
 use crate::output::{Cell, Format, Table, printable};
 use crate::words::percent;
-use crate::{Output, Result, writing};
+use crate::{Output, Result, input};
 
 const EXAMPLES: &str = "\
 Ids, host names and the way values are stored do not matter.
@@ -17,7 +17,7 @@ Examples:
 /// Check that two reports are equal, or that a run has not regressed
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Arguments {
+pub(super) struct Arguments {
     /// The report to judge
     run: PathBuf,
     /// The report to hold it against
@@ -29,8 +29,9 @@ pub(crate) struct Arguments {
     gate: Gate,
 }
 
-pub(crate) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
-    let (run, baseline) = (writing::open(&arguments.run)?, writing::open(&arguments.baseline)?);
+pub(super) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
+    let (run, baseline) =
+        (input::open_shared(&arguments.run)?, input::open_shared(&arguments.baseline)?);
     if let Some(growth) = arguments.gate.measure(&run, &baseline)? {
         return arguments.gate.judge(&growth, [&run, &baseline], out);
     }

@@ -2,8 +2,8 @@ use std::path::PathBuf;
 
 use cuber::Flavour;
 
-use crate::writing::{self, Destination};
-use crate::{Output, Result};
+use crate::writing::Destination;
+use crate::{Output, Result, input};
 
 const EXAMPLES: &str = "\
 No value changes. Prederived metrics become data.
@@ -14,14 +14,16 @@ Examples:
 /// Store every metric as exclusive values
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Arguments {
+pub(super) struct Arguments {
     /// The report to store anew
     report: PathBuf,
     #[command(flatten)]
     destination: Destination,
 }
 
-pub(crate) fn run(Arguments { report, destination }: Arguments, _: &mut Output) -> Result<()> {
-    destination
-        .save(&cube_analysis::store_as(&writing::open(&report)?, Flavour::Exclusive)?, "exclusify")
+pub(super) fn run(Arguments { report, destination }: Arguments, _: &mut Output) -> Result<()> {
+    destination.save(
+        &cube_analysis::store_as(&input::open_shared(&report)?, Flavour::Exclusive)?,
+        "exclusify",
+    )
 }

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
-use crate::writing::{self, Destination};
-use crate::{Error, Output, Result, input};
+use crate::writing::Destination;
+use crate::{Error, Output, Result, input, lookup};
 
 const EXAMPLES: &str = "\
 Derived metrics follow from the scaled ones, so a ratio of two of them stays as it is.
@@ -13,7 +13,7 @@ Examples:
 /// Multiply values by a factor
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Arguments {
+pub(super) struct Arguments {
     /// The report to scale
     report: PathBuf,
     /// A number of 0 or more
@@ -26,11 +26,11 @@ pub(crate) struct Arguments {
     destination: Destination,
 }
 
-pub(crate) fn run(arguments: Arguments, _: &mut Output) -> Result<()> {
+pub(super) fn run(arguments: Arguments, _: &mut Output) -> Result<()> {
     if !(arguments.factor.is_finite() && arguments.factor >= 0.0) {
         return Err(Error::usage("--factor must be a number of 0 or more"));
     }
-    let report = writing::open(&arguments.report)?;
-    let metrics = input::find_metrics(&report, &arguments.metrics)?;
+    let report = input::open_shared(&arguments.report)?;
+    let metrics = lookup::find_metrics(&report, &arguments.metrics)?;
     arguments.destination.save(&cube_analysis::scale(&report, arguments.factor, &metrics)?, "scale")
 }

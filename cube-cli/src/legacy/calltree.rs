@@ -6,10 +6,11 @@ use std::path::Path;
 use cube_analysis::inspect::{Abridgement, SideBySide, Where, epik};
 use cuber::{Calls, CnodeId, Flavour, Places, Report};
 
+use super::reports::open_report;
 use super::{Arguments, Tool};
 use crate::error::note;
 use crate::output::number::Style;
-use crate::{Error, Output, Result, input, words};
+use crate::{Error, Output, Result, lookup, words};
 
 pub(super) const TOOL: Tool = Tool {
     options: "icapm:f:t:",
@@ -36,7 +37,7 @@ fn run(arguments: &Arguments, out: &mut Output) -> Result<()> {
     }
     let operands = arguments.at_least(usize::from(!arguments.has('f')))?;
     for path in arguments.values('f').map(Path::new).chain(operands.iter().map(AsRef::as_ref)) {
-        let report = input::open_legacy(path)?;
+        let report = open_report(path)?;
         note(format_args!("Reading {}... done.", path.display()));
         print(&report, arguments, threshold, out)?;
     }
@@ -54,7 +55,7 @@ fn print(
     let (tree, mut values) = (definitions.call_tree(), None);
     let mut shown = vec![true; definitions.cnodes().len()];
     if let Some(name) = arguments.value('m') {
-        let metric = input::find_metric(report, name)?;
+        let metric = lookup::find_metric(report, name)?;
         let column = trees.column(0, metric, Where::Everywhere)?;
         if let Some(percent) = threshold {
             let rule = Abridgement::BelowShareOfRun(percent / 100.0);

@@ -6,11 +6,12 @@ use cube_analysis::inspect::epik::{self, Class};
 use cube_analysis::inspect::{NameList, by_type};
 use cuber::{Calls, MetricId, Places, RegionId, Report, Value};
 
+use super::reports::open_report;
 use super::{Arguments, Tool};
 use crate::output::number::Style;
 use crate::output::value;
 use crate::words::split_metrics;
-use crate::{Output, Result, input};
+use crate::{Output, Result, lookup};
 
 pub(super) const TOOL: Tool = Tool {
     options: "m:rl:",
@@ -47,7 +48,7 @@ impl Printer<'_> {
         if !self.sizes.is_empty() {
             let bytes = epik::trace_bytes(
                 self.report,
-                input::find_metric(self.report, "visits")?,
+                lookup::find_metric(self.report, "visits")?,
                 regions,
             )?;
             self.sizes.iter().try_for_each(|&at| write!(out, "{:14}", bytes[at]))?;
@@ -84,8 +85,7 @@ impl Printer<'_> {
 
 fn run(arguments: &Arguments, out: &mut Output) -> Result<()> {
     let [path] = arguments.exactly()?;
-    let (report, list) =
-        (input::open_legacy(path)?, arguments.path('l').map(NameList::read).transpose()?);
+    let (report, list) = (open_report(path)?, arguments.path('l').map(NameList::read).transpose()?);
     let definitions = report.definitions();
     let names = split_metrics(definitions, arguments.value('m').unwrap_or("max_tbc,time"));
     let sizes = (0..SIZE_TITLES.len()).filter(|&at| names.contains(&SIZE_TITLES[at])).collect();
@@ -95,7 +95,7 @@ fn run(arguments: &Arguments, out: &mut Output) -> Result<()> {
         String::from_iter(printer.sizes.iter().map(|&at| format!("{:>14}", SIZE_TITLES[at])))
     );
     for name in names.into_iter().filter(|name| !SIZE_TITLES.contains(name)) {
-        let id = input::find_metric(&report, name)?;
+        let id = lookup::find_metric(&report, name)?;
         printer.metrics.push((id, report.value(id, Calls::All, Places::All)?.to_f64()));
         header += &format!("{name:>14.*}{:>8}", if name.len() > 14 { 5 } else { 14 }, "%");
     }

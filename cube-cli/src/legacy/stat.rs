@@ -6,13 +6,14 @@ use std::io::Write;
 use cube_analysis::inspect::{Spread, by_falling_value};
 use cuber::{Calls, CnodeId, Definitions, Flavour, MetricId, Places, RegionId, Report, Value};
 
+use super::reports::open_report;
 use super::{Arguments, Tool};
 use crate::error::note;
 use crate::output::number::Style;
 use crate::output::{value, without_formula};
 use crate::stat::{basic_metric, breakdown, calls_named};
 use crate::words::{split_list, split_metrics};
-use crate::{Error, Output, Result, input};
+use crate::{Error, Output, Result, lookup};
 
 pub(super) const TOOL: Tool = Tool {
     options: "m:pr:t:%",
@@ -104,16 +105,16 @@ fn run(arguments: &Arguments, out: &mut Output) -> Result<()> {
         return Err(Error::usage("-t goes with neither -r nor -%"));
     }
     let [path] = arguments.exactly()?;
-    let report = input::open_legacy(path)?;
+    let report = open_report(path)?;
     let definitions = report.definitions();
     let names = arguments.values('m').flat_map(|list| split_metrics(definitions, list));
-    let mut metrics = find_each(&Vec::from_iter(names), |name| input::find_metric(&report, name))?;
+    let mut metrics = find_each(&Vec::from_iter(names), |name| lookup::find_metric(&report, name))?;
     let mut printer = Printer { out, is_pretty: arguments.has('p'), has_numbers: false };
     if count > 0 {
         return top(&report, &metrics, count, &mut printer);
     }
     if metrics.is_empty() {
-        metrics = vec![input::default_metric(&report)?];
+        metrics = vec![lookup::default_metric(&report)?];
     }
     let routines = Vec::from_iter(arguments.values('r').flat_map(split_list));
     let cnodes = match arguments.has('r') {
@@ -189,6 +190,7 @@ fn statistics(
     printer: &mut Printer<'_>,
 ) -> Result<()> {
     let definitions = report.definitions();
+    let locations: Vec<_> = definitions.locations().collect();
     let is_leaf = |id| definitions.call_tree().children(id).len() == 0;
     let margin =
         metrics.iter().map(|&id| definitions.metric(id).name.len()).fold(14, usize::max) + 1;
@@ -210,7 +212,6 @@ fn statistics(
         for (at, (id, flavour)) in
             breakdown(definitions, top).take(if is_leaf(top) { 1 } else { usize::MAX }).enumerate()
         {
-            let locations: Vec<_> = report.definitions().locations().collect();
             let spread = Spread::over(report, metric, Calls::Path(id, flavour), &locations)?;
             let indent = if printer.is_pretty && at > 0 { "  " } else { "" };
             let kind = match flavour {
