@@ -19,6 +19,10 @@ install -m 644 "$(C_BUILD)/lib$(2).a" "$(C_ROOT)/lib"
 install -m 644 include/$(1)/*.h "$(C_ROOT)/include/$(1)"
 install -m 644 bindings/c/$(1)/install/*.pc "$(C_ROOT)/lib/pkgconfig"
 install -m 644 bindings/c/$(1)/install/*.cmake "$(C_ROOT)/lib/cmake/$(1)"
+sed "s/@VERSION@/$$(sed -n 's/^Version: //p' bindings/c/$(1)/install/*.pc)/" \
+	bindings/c/support/version.cmake.in >"$(C_BUILD)/version.cmake"
+config=$$(basename bindings/c/$(1)/install/*.cmake .cmake); \
+	install -m 644 "$(C_BUILD)/version.cmake" "$(C_ROOT)/lib/cmake/$(1)/$$config-version.cmake"
 endef
 
 .PHONY: build-c install-c headers lint-c

@@ -30,6 +30,7 @@ mod combine;
 mod compare;
 pub mod convert;
 mod derive;
+#[doc(hidden)]
 pub mod export;
 mod freeze;
 pub mod inspect;
@@ -47,15 +48,18 @@ mod wildcard;
 
 pub use combine::{clean, diff, mean, merge, scale, series};
 pub use compare::{Comparison, Difference, compare};
-pub use derive::{derive, derive_data, operands};
+#[doc(hidden)]
+pub use derive::operands;
+pub use derive::{derive, derive_data};
 pub use regression::{Change, Growth, growth};
 pub use remap::{Remap, Spec, remap};
-pub use reshape::{
-    Canonical, Cut, OtherRanks, add_filled_topology, canonize, common_call_trees, cut, edit,
-    find_topology, locations_by_rank, part, store_as,
-};
+pub use reshape::{Canonical, Cut, OtherRanks, canonize, common_call_trees, cut, part, store_as};
+#[doc(hidden)]
+pub use reshape::{add_filled_topology, edit, find_topology, locations_by_rank};
 pub use save::{save, save_with_progress};
-pub use union::{SystemShape, Union};
+pub use union::SystemShape;
+#[doc(hidden)]
+pub use union::Union;
 
 use cuber::{CnodeId, Definitions, Error, ErrorKind};
 
@@ -65,6 +69,7 @@ const CREATING_GROUP: &str = "Creating location group";
 /// A call path as the names of its regions from the root down, joined by `/`.
 ///
 /// Of a very deep path, only the root and the last few names are given.
+#[doc(hidden)]
 pub fn path_name(definitions: &Definitions, cnode: CnodeId) -> String {
     const LAST_NAMES: usize = 16;
     let mut path = std::iter::once(cnode).chain(definitions.call_tree().ancestors(cnode));

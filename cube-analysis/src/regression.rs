@@ -37,7 +37,7 @@ impl Growth {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Change {
-    /// The call path, by [`path_name`].
+    /// The call path, as the names of its regions joined by `/`.
     pub path: String,
     /// The value in the baseline.
     pub before: f64,

@@ -8,7 +8,7 @@ use cuber::Report;
 use crate::output::number::Style;
 use crate::output::{Cell, Format, FormatOption, Table, printable};
 use crate::words::percent;
-use crate::{Output, Result, error, lookup};
+use crate::{Output, Result, error, input, lookup};
 
 const CAUSES: usize = 10;
 
@@ -39,7 +39,10 @@ impl Gate {
         }
         for report in [run, baseline] {
             lookup::find_metric(report, &self.metric)?;
-            self.region.iter().try_for_each(|name| lookup::find_regions(report, name).map(drop))?;
+            match &self.region {
+                Some(name) => _ = lookup::find_regions(report, name)?,
+                None => input::warn_of_timers(report),
+            }
         }
         Ok(Some(cube_analysis::growth(
             run,

@@ -75,3 +75,17 @@ fn shown() -> MutexGuard<'static, BTreeSet<(String, PathBuf)>> {
     static SHOWN: Mutex<BTreeSet<(String, PathBuf)>> = Mutex::new(BTreeSet::new());
     SHOWN.lock().unwrap_or_else(PoisonError::into_inner)
 }
+
+/// Says so if the whole program's total counts some time twice, as free-standing timers make it.
+pub(crate) fn warn_of_timers(report: &Report) {
+    let (definitions, tree) = (report.definitions(), report.definitions().call_tree());
+    let tops = tree.roots().flat_map(|root| tree.children(root));
+    let callees: Vec<_> = tops.map(|id| definitions.region(definitions.cnode(id).callee)).collect();
+    if callees.len() > 1 && callees.iter().any(|it| (it.name, it.role) == ("TIMERS", "artificial"))
+    {
+        warn(
+            report.path(),
+            "its timers overlap its regions, so the total is too high; name a region with -r",
+        );
+    }
+}

@@ -63,11 +63,7 @@ fn did_you_mean<'a>(wrong: &str, names: impl Iterator<Item = &'a str>) -> String
 
 /// The metrics that some comma-separated lists name.
 pub(crate) fn find_metrics(report: &Report, lists: &[String]) -> Result<Vec<MetricId>> {
-    let names = lists.iter().flat_map(|list| {
-        let names = split_metrics(report.definitions(), list);
-        // An empty variable in a script must not choose the default.
-        if names.is_empty() { vec![list.as_str()] } else { names }
-    });
+    let names = lists.iter().flat_map(|list| split_metrics(report.definitions(), list));
     names.map(|name| find_metric(report, name)).collect()
 }
 

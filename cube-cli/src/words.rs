@@ -20,6 +20,8 @@ pub(crate) fn split_list(list: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Like [`split_list`], but a metric's unique name stays whole. The longest name wins.
+///
+/// An empty list is one empty name, so that an empty variable in a script does not choose a default.
 pub(crate) fn split_metrics<'a>(definitions: &Definitions, mut list: &'a str) -> Vec<&'a str> {
     let mut items = Vec::new();
     while !list.is_empty() {
@@ -40,7 +42,7 @@ pub(crate) fn split_metrics<'a>(definitions: &Definitions, mut list: &'a str) ->
         items.extend((!item.is_empty()).then_some(item));
         list = rest;
     }
-    items
+    if items.is_empty() { vec![""] } else { items }
 }
 
 /// Ids and ranges such as `0,3,5-10`. Order and repeats count.

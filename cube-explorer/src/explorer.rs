@@ -182,7 +182,10 @@ impl<'a> Request<'a> {
             return save(&shown.cut_report()?);
         }
         let changes_metrics = |step: &&Step| {
-            matches!(step, Step::Remap | Step::DefineMetric { .. } | Step::RemoveMetric { .. })
+            matches!(
+                step,
+                Step::Remap { .. } | Step::DefineMetric { .. } | Step::RemoveMetric { .. }
+            )
         };
         let opened = Model::new(self.open(handle, Tasks::Stored)?);
         let model = handle

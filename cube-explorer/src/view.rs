@@ -117,14 +117,29 @@ pub(crate) enum Subset {
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(tag = "step", deny_unknown_fields, rename_all = "camelCase")]
 pub(crate) enum Step {
-    Remap,
-    SetRoot { rows: Vec<Row> },
-    Prune { rows: Vec<Row> },
-    SetLeaf { rows: Vec<Row> },
-    SetLoop { row: Row },
+    Remap {
+        #[serde(default, skip_serializing_if = "is_default")]
+        scalasca: bool,
+    },
+    SetRoot {
+        rows: Vec<Row>,
+    },
+    Prune {
+        rows: Vec<Row>,
+    },
+    SetLeaf {
+        rows: Vec<Row>,
+    },
+    SetLoop {
+        row: Row,
+    },
     HideIterations,
-    DefineMetric { metric: Box<MetricDefinition> },
-    RemoveMetric { name: String },
+    DefineMetric {
+        metric: Box<MetricDefinition>,
+    },
+    RemoveMetric {
+        name: String,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]

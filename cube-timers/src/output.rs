@@ -119,7 +119,7 @@ fn report_every(period: Duration, shared: &Weak<Shared>, ended: &Receiver<()>) {
         written.as_ref().err().filter(|_| !has_failed).into_iter().for_each(warn);
         has_failed = written.is_err();
         let trace = shared.state().trace.clone();
-        trace.inspect(|trace| trace.flush());
+        trace.inspect(|trace| trace.flush(|| shared.now()));
     }
 }
 

@@ -74,7 +74,7 @@ impl Timers {
                 let (timers, text) =
                     (Timers::new(), std::env::var_os(VARIABLE).unwrap_or_default());
                 if let Err(error) = timers.configure(&text.to_string_lossy()) {
-                    warn(&error.context(VARIABLE));
+                    warn(&invalid(format!("{VARIABLE}: {error}")));
                 }
                 // SAFETY: the handler is a function of this library, which is never unloaded.
                 unsafe { libc::atexit(at_exit) };

@@ -19,7 +19,7 @@ use crate::{Error, Region, Result};
 const RING_EVENTS: usize = 4096;
 
 /// The kinds of record with their fields. A record starts with the place of its kind in this list.
-const RECORDS: [(&str, &str); 7] = [
+const RECORDS: [(&str, &str); 9] = [
     ("PajeDefineContainerType", "Alias Type Name"),
     ("PajeDefineStateType", "Alias Type Name"),
     ("PajeDefineEntityValue", "Alias Type Name"),
@@ -27,6 +27,8 @@ const RECORDS: [(&str, &str); 7] = [
     ("PajeDestroyContainer", "Time Type Name"),
     ("PajePushState", "Time Container Type Value"),
     ("PajePopState", "Time Container Type"),
+    ("PajeDefineEventType", "Alias Type Name"),
+    ("PajeNewEvent", "Time Container Type Value"),
 ];
 
 pub(crate) struct Trace {
@@ -86,14 +88,19 @@ impl Trace {
             }
             sink.line(format_args!("%EndEventDef"));
         }
-        sink.line(format_args!("0 P 0 Process\n0 T P Thread\n1 R T Region"));
+        sink.line(format_args!("0 P 0 Process\n0 T P Thread\n1 R T Region\n7 E P Output"));
         sink.timed(3, origin, format_args!("p P 0 \"Rank {rank}\""));
         sink.write();
         Ok(Self { path, sink: Lock::new(sink) })
     }
 
-    pub(crate) fn flush(&self) {
-        self.sink.lock().drain_all();
+    /// The event makes the trace last until now, and with it the states that are open.
+    pub(crate) fn flush(&self, now: impl FnOnce() -> i64) {
+        let mut sink = self.sink.lock();
+        let now = now();
+        sink.drain_all();
+        sink.timed(8, now, format_args!("p E Report"));
+        sink.write();
     }
 
     /// Ends all that is open. A failure of any earlier write is told here.

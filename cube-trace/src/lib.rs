@@ -37,11 +37,12 @@ pub use ids::FieldNames;
 pub use ids::{ContainerId, StackId, TrackId, TypeId, ValueId};
 pub use open::{Files, OpenOptions};
 pub use profile::Profiler;
+#[doc(hidden)]
 pub use stacks::Stacks;
 pub use trace::Trace;
-pub use tracks::{
-    Change, Content, Events, Extent, Link, Links, Share, State, States, Step, Track, Variable,
-};
+#[doc(hidden)]
+pub use tracks::{Change, Extent, Share, Step};
+pub use tracks::{Content, Events, Link, Links, State, States, Track, Variable};
 pub use warnings::{Flaw, Warning};
 
 /// A moment or a duration, in ticks of the trace's clock.

@@ -85,6 +85,7 @@ impl Trace {
     }
 
     /// The stacks of states that occur.
+    #[doc(hidden)]
     pub fn stacks(&self) -> &Stacks {
         &self.stacks
     }

@@ -18,6 +18,10 @@ struct cubew_layout {
   size_t cnodes;
   size_t locations;
   size_t value_size;
+  // The highest rank of a location's process, and the sum of those ranks, each times its
+  // location's id plus 1, modulo 2^64. They show whether the writers hold what was defined.
+  uint64_t last_rank;
+  uint64_t rank_sum;
 };
 
 struct cube_type_uint8 {

@@ -24,7 +24,7 @@ class Selection:
 
     `metrics` are unique names. `calls` are regions while the flat view is shown. `inclusive` and
     `child_metrics` are false if a selected row of that pane is expanded. `value` is absolute in
-    every mode, and None where the explorer shows a dash.
+    every mode, and None where there is no number.
     """
 
     metrics: list[str]

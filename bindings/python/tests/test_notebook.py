@@ -56,6 +56,12 @@ def test_a_view_is_kept_checked_and_watched(report):
     assert explorer.view == first
 
 
+def test_an_expanded_machine_stands_for_all_below_it(report):
+    explorer = report.explore()
+    explorer.view = {**explorer.view, "system": {"expansion": {"depth": 3}}}
+    assert explorer.selection.value == 2
+
+
 def test_only_a_stored_report_has_the_files_beside_it(report):
     Path("runs/n2/scorep.cfg").write_text("SCOREP_TIMER=tsc\n")
     for shown, expected in [(report, True), (report.scale(2), False)]:

@@ -1,4 +1,4 @@
-//! Questions about reports that a table answers: statistics, call trees side by side, and checks.
+//! Questions about reports that a table answers: statistics and checks.
 //!
 //! ```
 //! use cube_analysis::inspect::{Checks, Spread, sanity};
@@ -15,6 +15,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[doc(hidden)]
 pub mod epik;
 mod flat;
 mod name_list;
@@ -24,10 +25,14 @@ mod spread;
 mod system;
 mod values;
 
+#[doc(hidden)]
 pub use flat::{by_falling_magnitude, by_falling_value, by_type, calls_of, region_types};
 pub use name_list::NameList;
 pub use sanity::{Check, Checks, Rule, sanity};
+#[doc(hidden)]
 pub use side_by_side::{Abridgement, Column, SideBySide, Where};
 pub use spread::Spread;
+#[doc(hidden)]
 pub use system::{Host, hosts, run_count, wall_clock};
+#[doc(hidden)]
 pub use values::{Finding, first_value};

@@ -94,6 +94,7 @@ fn read(path: &Path, regions: &[String]) -> Result<Run> {
         tops.extend(calls);
     }
     if regions.is_empty() {
+        input::warn_of_timers(&report);
         tops.extend(definitions.call_tree().roots());
     }
     Ok(Run::new(&report, &tops)?)

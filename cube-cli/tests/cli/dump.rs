@@ -151,3 +151,11 @@ fn mistakes_are_named() {
         assert_eq!(folder.run(&format!("cube dump {words}")).fails(status, message).stdout, "");
     }
 }
+
+#[test]
+fn an_empty_list_of_metrics_does_not_choose_the_default() {
+    let folder = Folder::new();
+    for command in ["dump", "stat", "export -o out.csv"] {
+        folder.run(&format!("cube {command} sample.cubex -m ''")).fails(1, "no metric ''");
+    }
+}

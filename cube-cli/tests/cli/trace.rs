@@ -89,3 +89,17 @@ fn bad_input_names_the_file_and_leaves_an_earlier_output() {
     }
     assert_eq!(fs::read_to_string(folder.join("out.cubex")).unwrap(), "earlier");
 }
+
+#[test]
+fn a_paje_process_has_the_rank_in_its_name() {
+    let folder = Folder::new();
+    let trace = include_str!("../../../tests/stored/0.1/timers.paje");
+    for rank in ["0", "3"] {
+        std::fs::write(folder.join("run.paje"), trace.replace("Rank 0", &format!("Rank {rank}")))
+            .unwrap();
+        folder.run(&format!("cube trace profile run.paje -o rank{rank}")).success();
+    }
+    folder.run("cube merge rank0.cubex rank3.cubex -o both").success();
+    let visits = folder.run("cube dump both.cubex -m visits --format csv").success();
+    assert!(visits.ends_with("1,0,6,step\n"), "{visits}");
+}

@@ -67,7 +67,7 @@ fn an_export_that_is_refused_leaves_no_page_and_every_report() {
     fs::write(folder.join("cut.cubex"), &report[..1024]).unwrap();
     fs::write(folder.join("run.paje"), "# a trace\n").unwrap();
     folder.run("cube view --export sample.cubex").fails(2, "such as out.html");
-    folder.run("cube view --export out.html .").fails(1, "no report, or several");
+    folder.run("cube view --export out.html .").fails(1, "name each report");
     folder.run("cube view --export out.html run.paje").fails(1, "run.paje: a page holds no traces");
     folder.run("cube view --export out.html sample.cubex cut.cubex").fails(1, "cut.cubex: ");
     assert!(!folder.join("out.html").exists());

@@ -61,11 +61,13 @@ impl Model {
                 next.looped.iter_mut().for_each(|looped| looped.is_hidden = true);
                 "Iterations hidden".to_owned()
             }
-            Step::Remap => {
+            Step::Remap { scalasca } => {
                 let spec = Spec::embedded(&self.report)?;
                 let spec = spec.ok_or_else(|| refused("This report has no remapping rules."))?;
-                next.set_report(cube_analysis::remap(&self.report, &spec, Remap::default())?);
-                "Remapped".to_owned()
+                let mut options = Remap::default();
+                options.scalasca_metrics = *scalasca;
+                next.set_report(cube_analysis::remap(&self.report, &spec, options)?);
+                if *scalasca { "Remapped, with idle threads" } else { "Remapped" }.to_owned()
             }
             Step::DefineMetric { metric } => {
                 next.set_report(metrics::define(&self.report, metric)?);

@@ -50,7 +50,7 @@ impl Folders {
         let roots = self.roots.iter().filter(|(name, _)| self.trace_at(name).is_none());
         let report = |(name, real): &(String, PathBuf)| {
             let path = self.report_at(name).map_err(|_| {
-                let cause = "it holds no report, or several; name each one";
+                let cause = "it is no folder of one run; name each report or run";
                 Error::new(ErrorKind::Invalid, cause).in_file(real)
             })?;
             let (_, file) = self.resolve(&path)?;

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use crate::Result;
 use crate::model::Model;
+use crate::numbers::Pick;
 use crate::scene::Scene;
 use crate::shape::Row;
 use crate::view::{Pane, Tree};
@@ -68,12 +69,18 @@ pub(crate) fn selection(scene: &Scene<'_>) -> Result<Value> {
     };
     let [.., last] = scene.view.order();
     let (last, metrics) = (scene.panel(scene.tree(last))?, scene.panel(Tree::Metric)?.pick());
+    // An expanded row of the system tree shows no number, but it stands for all below it.
+    let rows = if last.tree == Tree::System {
+        Pick::whole(Tree::System, last.selected.iter().copied()).rows
+    } else {
+        last.pick().rows
+    };
     let (unit, is_integer) = scene.unit(&metrics.rows);
     Ok(json!({
         "metric": selected(Pane::Metric)?,
         "call": selected(Pane::Call)?,
         "system": selected(Pane::System)?,
-        "value": last.total(last.pick().rows)?,
+        "value": last.total(rows)?,
         "unit": unit,
         "isInteger": is_integer,
     }))

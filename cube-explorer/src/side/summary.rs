@@ -11,6 +11,10 @@ use crate::view::{Handle, MetricDefinition, Operation, Part, Step};
 /// Score-P's cluster mappings make attributes by the thousand.
 const MAX_ATTRIBUTES: usize = 1000;
 
+fn is_remapped(handle: &Handle) -> bool {
+    handle.steps.iter().any(|step| matches!(step, Step::Remap { .. }))
+}
+
 fn origin(metric: &Metric, handle: &Handle) -> &'static str {
     let defines_it =
         |step: &Step| matches!(step, Step::DefineMetric { metric: new } if new.name == metric.name);
@@ -19,7 +23,7 @@ fn origin(metric: &Metric, handle: &Handle) -> &'static str {
     match &metric.url {
         _ if handle.steps.iter().any(defines_it) => "user",
         _ if is_counter => "hardware counter",
-        _ if metric.kind.is_derived() && handle.steps.contains(&Step::Remap) => "remapping",
+        _ if metric.kind.is_derived() && is_remapped(handle) => "remapping",
         url if url.contains("scalasca_patterns") => "Scalasca",
         url if url.contains("scorep_metrics") => "Score-P",
         _ if ["time", "visits", "min_time", "max_time", "bytes_sent", "bytes_received"]
@@ -78,7 +82,7 @@ pub(crate) fn summary(reader: &Reader<'_>, handle: &Handle) -> Value {
         "processes": definitions.groups().filter(is_process).count(),
         "locations": definitions.locations().len(),
         "hasTasks": model.has_tasks(),
-        "canRemap": has_rules && definitions.find_metric("execution").is_none() && !handle.steps.contains(&Step::Remap),
+        "canRemap": has_rules && definitions.find_metric("execution").is_none() && !is_remapped(handle),
         "loop": looped,
         "topologies": definitions.topologies().map(topology).collect::<Vec<_>>(),
         "steps": model.history,

@@ -16,6 +16,7 @@ const cells = [
   "explorer = report.derive('twice', '2 * metric::time()').explore(height=300)\nexplorer",
   "explorer.select('twice', 4)",
   "chosen = explorer.selection\nprint(chosen.metrics, [it.name for it in chosen.calls], chosen.value)",
+  "report.explore(report.scale(0.5), height=200)",
 ];
 
 function writeNotebook(folder: string): void {
@@ -73,7 +74,7 @@ test("in JupyterLab, Python and the explorer see each other's selections", async
     address.pathname += "/tree/test.ipynb";
     const hosts = new Set<string>();
     page.on("request", (request) => hosts.add(new URL(request.url()).host));
-    await page.setViewportSize({ width: 1440, height: 1600 });
+    await page.setViewportSize({ width: 1440, height: 2000 });
     await page.goto(address.href);
     await page.getByText("| Idle").waitFor({ timeout: 60_000 });
 
@@ -100,6 +101,8 @@ test("in JupyterLab, Python and the explorer see each other's selections", async
     await run(3);
     await expect(cell(3).locator(".jp-OutputArea-output")).toHaveText("['twice'] ['solve'] 1332.0");
     await expect(rows(0, "system")).toHaveText([/111\.00/]);
+    await run(4);
+    await expect(rows(4, "call").first()).toContainText("832.50");
     expect([...hosts].filter(Boolean)).toEqual([address.host]);
   } finally {
     lab.kill();

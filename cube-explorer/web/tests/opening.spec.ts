@@ -72,6 +72,13 @@ test("a raw Score-P report is remapped in one click", async ({ explorer, page })
   await expect(explorer.row("metric", "Computation")).toContainText("remapping");
 });
 
+test("remapping can also compute idle threads", async ({ explorer }) => {
+  await explorer.view(corpusReport("heat-4x2.cubex"));
+  await expect(explorer.row("metric", "Time")).toContainText("1.46");
+  await explorer.command("Remap, with idle threads and imbalance");
+  await expect(explorer.row("metric", "Time")).toContainText("2.85");
+});
+
 test("a Score-P report opens on its time, and has tasks and compound values", async ({
   explorer,
   page,

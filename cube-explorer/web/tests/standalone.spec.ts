@@ -61,6 +61,7 @@ test("an exported file holds the report, its companions and plugins, and fetches
   await explorer.goToFile(explorer.export(report, "--plugin", plugin));
   await explorer.expectRows("metric", ["time 3,441.00", "visits 45"]);
   await expect(page.getByRole("heading", { level: 1 })).toHaveText(`${name}.cube`);
+  await expect(page.getByAltText("Cube")).toHaveAttribute("src", /^data:/);
   await explorer.select("call", "solve");
   await explorer.expectRows("system", ["cluster 666.00"]);
   await expect(await explorer.tab("Score-P")).toContainText("</script>");

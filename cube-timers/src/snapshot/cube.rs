@@ -142,10 +142,12 @@ impl Contents {
                 false => path.parent.map_or(root, |parent| cnodes[parent]),
             };
             let region = *regions.entry(&path.label.name).or_insert_with(|| {
-                let region = Region::new(&path.label.name).with_role("user", "function");
-                definitions.add_region(path.source.as_ref().map_or(region, |source| {
-                    region.with_source(&source.file, source.line.try_into().unwrap_or(-1), -1)
-                }))
+                // As a module and a line, the place of its first use would keep it from matching
+                // the same region of a rank that got there by another way.
+                let place = path.source.as_ref().map(|it| format!("{}:{}", it.file, it.line));
+                let mut region = Region::new(&path.label.name).with_role("user", "function");
+                region.description = place.as_deref().unwrap_or_default();
+                definitions.add_region(region)
             });
             cnodes[at] = definitions.add_cnode(Cnode::new(region), Some(parent));
             for (key, argument) in &path.label.parameters {

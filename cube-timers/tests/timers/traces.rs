@@ -63,3 +63,20 @@ fn no_event_is_lost_while_another_thread_empties_the_rings() {
     let Some(lines) = dump(&path) else { return };
     assert_eq!(lines.iter().filter(|line| line.ends_with(", 0, work")).count(), 20_000);
 }
+
+#[test]
+fn an_unfinished_trace_lasts_until_the_latest_report() {
+    let timers = Timers::manual();
+    let path = start_trace(&timers);
+    let _hanging = timers.scope(region!("hang"));
+    pass(&timers, 5);
+    timers.configure("every=0.001").unwrap();
+    let has_report = || std::fs::read_to_string(&path).unwrap().contains("p E Report");
+    assert!((0..6000).any(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+        has_report()
+    }));
+    timers.configure("every=0").unwrap();
+    let Some(lines) = dump(&path) else { return };
+    assert!(lines.contains(&"State, Thread 0, Region, 0, 5, 5, 0, hang".to_owned()), "{lines:?}");
+}

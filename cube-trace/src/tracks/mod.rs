@@ -68,6 +68,7 @@ impl Events {
     }
 
     /// Cuts time at the rising `edges`, and gives each column that has events with their positions.
+    #[doc(hidden)]
     pub fn sweep(&self, edges: &[Time]) -> impl Iterator<Item = (usize, Range<usize>)> {
         let filled = cut_at(&self.times, edges).filter(|(_, events)| !events.is_empty());
         filled.map(|(columns, events)| (columns.start, events))

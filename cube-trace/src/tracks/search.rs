@@ -3,6 +3,7 @@
 use super::{Change, State, States};
 use crate::{StackId, Stacks};
 
+#[doc(hidden)]
 impl States {
     /// The states that are open after the step at `position`, outermost first.
     pub fn open_after(&self, stacks: &Stacks, position: usize) -> Vec<State> {

@@ -66,6 +66,7 @@ impl Tally {
     }
 }
 
+#[doc(hidden)]
 impl States {
     pub(crate) fn summarise(&mut self, tally: &mut Tally) {
         self.times.shrink_to_fit();

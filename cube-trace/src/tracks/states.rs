@@ -81,6 +81,7 @@ pub struct States {
     pub(super) levels: Vec<Level>,
 }
 
+#[doc(hidden)]
 impl States {
     #[inline]
     pub(crate) fn add(&mut self, time: Time, stack: StackId, change: Change) {

@@ -79,6 +79,7 @@ impl Variable {
     }
 
     /// What it does in a range of time, if it has a value there.
+    #[doc(hidden)]
     pub fn extent(&self, range: Range<Time>) -> Option<Extent> {
         self.extent_between(positions(&self.times, range.clone()), range)
     }
@@ -86,6 +87,7 @@ impl Variable {
     /// Cuts time at the rising `edges`, and gives the columns in which it has a value, left to right.
     ///
     /// Columns over which it stays the same come as one range.
+    #[doc(hidden)]
     pub fn sweep(&self, edges: &[Time]) -> impl Iterator<Item = (Range<usize>, Extent)> {
         let living = edges.partition_point(|&edge| edge <= self.end) + 1;
         cut_at(&self.times, &edges[..living.min(edges.len())]).filter_map(|(columns, changes)| {

@@ -83,6 +83,9 @@ fn format_of(start: &[u8]) -> Result<Format> {
         _ if start.starts_with(&Gunzip::MAGIC) => Ok(Format::Gzip),
         [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Ok(Format::Zip),
         [0, 5, 0x16, 7, ..] => Err(not_a_report("it is an AppleDouble file of macOS metadata")),
+        _ if text.starts_with(b"%EventDef") || start.get(2..6) == Some(b"OTF2") => {
+            Err(not_a_report("it is a trace, which `cube view` and `cube trace` read"))
+        }
         _ if text.starts_with(b"<") => Ok(Format::Xml),
         _ if start.len() < container::BLOCK as usize => {
             Err(not_a_report("it is too short for a tar archive, and may be cut off"))

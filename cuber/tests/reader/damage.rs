@@ -17,6 +17,7 @@ fn what_is_no_report_is_called_so() {
     for (bytes, cause) in [
         (&b""[..], "the file is empty"),
         (&[b'x'; 600], "it is neither a tar archive nor XML"),
+        (b"%EventDef", "it is a trace, which `cube view` and `cube trace` read"),
         (b"<html></html>", "no <cube> element at the start"),
     ] {
         let error = failure(bytes.to_vec());

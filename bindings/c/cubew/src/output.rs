@@ -98,6 +98,17 @@ impl Output {
         if self.is_open() {
             self.stop(Reason::Complete);
             self.warn_of_repeated_names();
+            self.warn_of_empty_groups();
+        }
+    }
+
+    fn warn_of_empty_groups(&mut self) {
+        let all = self.definitions();
+        if let Some(empty) = all.groups().find(|&id| all.locations_of(id).len() == 0) {
+            let rank = all.group(empty).rank;
+            self.warn(invalid(format!(
+                "process {rank} has no location, which CubeLib cannot read"
+            )));
         }
     }
 

@@ -19,6 +19,10 @@ pub(crate) struct Layout {
     cnodes: usize,
     locations: usize,
     value_size: usize,
+    /// The highest rank of a location's process, and the sum of those ranks, each times its
+    /// location's id plus 1, modulo 2^64. They show whether the writers hold what was defined.
+    last_rank: u64,
+    rank_sum: u64,
 }
 
 /// A layout with what it points to.
@@ -61,7 +65,13 @@ impl Reservation {
             file = CString::new(reserved.file().as_os_str().as_bytes())
                 .expect("the name of an open file has no zero byte");
         }
+        let all = writer.definitions();
+        let ranks = || all.locations().map(|id| all.group(all.group_of(id)).rank as u64);
         let layout = Layout {
+            last_rank: ranks().max().unwrap_or(0),
+            rank_sum: ranks()
+                .zip(1..)
+                .fold(0, |sum, (rank, place)| sum.wrapping_add(rank.wrapping_mul(place))),
             file: file.as_ptr(),
             offsets: offsets.as_ptr(),
             cnodes: offsets.len(),

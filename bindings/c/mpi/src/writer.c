@@ -3,6 +3,7 @@
 #include "file.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 /* Takes the place of the offset of a row whose part this rank has written. */
 #define WRITTEN UINT64_MAX
@@ -23,6 +24,8 @@ struct cubew_mpi {
     Metric metric;
     /* The locations of this rank, of the ranks before it and of all ranks. */
     uint64_t locations, locations_before, all_locations;
+    /* As in cubew_layout, if each location's process has the rank of its writer. */
+    uint64_t rank_sum;
 };
 
 static bool is_usable(MPI_Comm comm) {
@@ -56,6 +59,19 @@ static void count_locations(cubew_mpi *writer) {
     cubew_team_check(team, MPI_Scan(own, &through, 1, MPI_UINT64_T, MPI_SUM, team->comm), action);
     writer->locations_before = through - *own;
     writer->all_locations = cubew_team_reduce(team, *own, MPI_SUM);
+    uint64_t places = *own * writer->locations_before + *own * (*own + 1) / 2;
+    writer->rank_sum = cubew_team_reduce(team, places * (uint64_t)team->rank, MPI_SUM);
+}
+
+/* No error, since a tool may spread the locations of another run over its ranks in any way. */
+static void warn_of_strangers(const cubew_mpi *writer, const struct cubew_layout *layout) {
+    int ranks;
+    MPI_Comm_size(writer->team.comm, &ranks);
+    bool is_own_run = layout->last_rank > 0 && layout->last_rank < (uint64_t)ranks;
+    if (is_own_run && layout->rank_sum != writer->rank_sum)
+        fputs("cubew: some ranks write the locations of other processes; define them rank by rank, "
+              "as many as each passes to cubew_mpi_open\n",
+              stderr);
 }
 
 cubew_mpi *cubew_mpi_open(cube_t *cube, size_t locations, MPI_Comm comm, MPI_Info hints) {
@@ -94,6 +110,8 @@ static const struct cubew_layout *reserve(cubew_mpi *writer, uint32_t id, const 
     else if (layout->locations != writer->all_locations)
         cubew_team_trouble(team, "%zu locations are defined, but the ranks hold %" PRIu64,
                            layout->locations, writer->all_locations);
+    else if (!writer->metric.offsets)
+        warn_of_strangers(writer, layout);
     return layout;
 }
 

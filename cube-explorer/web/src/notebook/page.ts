@@ -1,16 +1,24 @@
 /** The explorer inside a widget's frame. Python holds the state, where a page has its address. */
 import { effect } from "@preact/signals";
-import { state, summary, view } from "../core/state";
+import { act, state, summary, view } from "../core/state";
 import { start } from "../start";
 import { oneAtATime } from "../transport";
 import type { Notebook } from "./widget";
+
+const trees = ["metric", "call", "flat", "task", "system"] as const;
 
 function followPython(notebook: Notebook): void {
   let agreed = "";
   notebook.onState = () => {
     if (notebook.state() === agreed) return;
     agreed = JSON.stringify(JSON.parse(notebook.state()));
+    const before = state.peek().view;
     state.value = JSON.parse(agreed);
+    const after = state.peek().view;
+    // A move by nothing scrolls to what Python has selected.
+    for (const tree of trees)
+      if (before && String(before[tree]?.selected) !== String(after?.[tree]?.selected))
+        void act(tree, { do: "move", by: 0, extend: true });
   };
   notebook.onState();
   effect(() => {

@@ -25,7 +25,8 @@ export interface ReportHandle {
 
 /** Rows are those of the call tree just before the step. */
 export type Step =
-  | { step: "remap" }
+  /** `scalasca` also computes idle threads and imbalance, which are 0 otherwise. */
+  | { step: "remap"; scalasca?: boolean }
   | { step: "setRoot" | "prune" | "setLeaf"; rows: RowId[] }
   | { step: "setLoop"; row: RowId }
   | { step: "hideIterations" }

@@ -6,7 +6,7 @@ import { state, summary, view } from "../core/state";
 import { Button, Facts } from "../ui/controls";
 import { toggleSide, toggleTheme } from "./commands";
 import { Guard } from "./Guard";
-import logo from "./logo.svg";
+import logo from "./logo.svg?inline";
 import { Keys } from "./Menu";
 import { showPalette } from "./Palette";
 

@@ -17,7 +17,10 @@ const known = new Set<string>();
 
 /** Score-P calls every report profile.cubex, so a second one gets a folder with a number. */
 function shelve(files: NamedFile[]): string[] {
-  let prefix = "";
+  // After a reload, a report gets back the number that the address has for it.
+  const [wanted = ""] = (openError.peek() && state.peek().view?.report.paths) || [];
+  const [numbered = ""] = /^\d+\//.exec(wanted) ?? [];
+  let prefix = files.some(({ path }) => numbered + path === wanted) ? numbered : "";
   for (let number = 2; files.some(({ path }) => known.has(prefix + path)); number++)
     prefix = `${number}/`;
   const named = files.map(({ path, content }) => ({ path: prefix + path, content }));

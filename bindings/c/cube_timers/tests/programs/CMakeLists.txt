@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.16)
 project(client C Fortran)
-find_package(cube_timers REQUIRED)
+find_package(cube_timers 0.1 REQUIRED)
 add_executable(in_c ../../examples/solver.c)
 add_executable(in_fortran ../../examples/solver.f90 "${cube_timers_FORTRAN_SOURCE}")
 target_link_libraries(in_c cube_timers::cube_timers)

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.16)
 project(client C)
-find_package(CubeR REQUIRED)
+find_package(CubeR 0.1 REQUIRED)
 add_executable(call_paths ../../examples/call_paths.c)
 target_link_libraries(call_paths CubeR::cuber)

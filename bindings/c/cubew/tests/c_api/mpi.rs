@@ -95,6 +95,17 @@ fn compression_leaves_the_parallel_rows_plain_and_says_so() {
     check_values(&client);
 }
 
+#[test]
+fn locations_in_other_hands_and_a_process_without_any_are_warned_of() {
+    let Some(client) = program("owners.c") else { return };
+    let said = |counts| client.succeed(&format!("{MPIRUN} -n 3 ./client {counts} 2>&1"));
+    assert_eq!(said("231 231"), "");
+    assert!(
+        said("231 213").starts_with("cubew: some ranks write the locations of other processes")
+    );
+    assert!(said("201 201").ends_with("process 1 has no location, which CubeLib cannot read\n"));
+}
+
 /// Each case has the arguments of `trouble.c`, the result of the last write, and the cause.
 fn check_failures(cases: &[(&str, i32, &str)]) {
     let Some(client) = program("trouble.c") else { return };

@@ -3,8 +3,7 @@ import type { Column, Plugin, ReportHandle, TabProps, Tree } from "../../api";
 
 const columns = shared<Partial<Record<Tree, Column[]>>>("columns", {});
 
-function compareWith(other: ReportHandle): void {
-  updateView({ other });
+function addColumns(): void {
   const add = (tree: Tree, ...more: Column[]) => [
     tree,
     [...new Set([...(columns.value[tree] ?? []), ...more])],
@@ -19,11 +18,16 @@ function compareWith(other: ReportHandle): void {
   ]);
 }
 
+function compareWith(other: ReportHandle): void {
+  updateView({ other });
+  addColumns();
+}
+
 async function pickOther(path: string): Promise<void> {
   const { canRemap } = await ask("summary", { report: { paths: [path] } });
   // Metrics match by name, so a remapped run needs a remapped partner.
-  const isRemapped = view.value?.report.steps?.some(({ step }) => step === "remap");
-  compareWith({ paths: [path], steps: isRemapped && canRemap ? [{ step: "remap" }] : [] });
+  const remapping = view.value?.report.steps?.find(({ step }) => step === "remap");
+  compareWith({ paths: [path], steps: remapping && canRemap ? [remapping] : [] });
 }
 
 const stop = () => updateView({ other: undefined });
@@ -44,6 +48,10 @@ export default {
   help: "Puts a second run beside the open one, with differences and ratios.",
   setup(cube) {
     const comparing = { menu: "report", order: 20 } as const;
+    // Python names a second run, and leaves the columns to the page.
+    cube.effect(() => {
+      if (view.value?.other && !cube.state.value.shared?.columns) addColumns();
+    });
     cube.addBarItem({ order: 20, component: OtherRun });
     cube.addCommand(
       {

@@ -3,12 +3,13 @@ import type { CommandContext, Plugin, TabProps } from "../../api";
 
 const undo = () => act("call", { do: "undo" });
 
-async function remap(): Promise<void> {
-  if (!(await act("metric", { do: "addStep", step: { step: "remap" } }))) return;
+async function remap(scalasca?: boolean): Promise<void> {
+  const step = { step: "remap", scalasca } as const;
+  if (!(await act("metric", { do: "addStep", step }))) return;
   // Metrics match by name, so a remapped run needs a remapped partner.
   const other = view.value?.other;
   if (other && (await ask("summary", { report: other })).canRemap) {
-    updateView({ other: { ...other, steps: [...(other.steps ?? []), { step: "remap" }] } });
+    updateView({ other: { ...other, steps: [...(other.steps ?? []), step] } });
   }
 }
 
@@ -24,8 +25,8 @@ function Steps({ summary: { steps, canRemap } }: TabProps) {
       {canRemap && (
         <Button
           kind="primary"
-          title="Splits time into computation, MPI, OpenMP and more. The file stays as it is."
-          onClick={() => attempt(remap)}
+          title="Splits time into computation, MPI, OpenMP and more. Idle threads and imbalance stay 0; the Report menu computes them too."
+          onClick={() => attempt(() => remap())}
         >
           Remap
         </Button>
@@ -51,7 +52,13 @@ export default {
     const change = { menu: "report", order: 10 } as const;
     cube.addBarItem({ order: 10, component: Steps });
     cube.addCommand(
-      { ...change, title: "Remap", when: ({ summary }) => summary.canRemap, run: remap },
+      { ...change, title: "Remap", when: ({ summary }) => summary.canRemap, run: () => remap() },
+      {
+        ...change,
+        title: "Remap, with idle threads and imbalance",
+        when: ({ summary }) => summary.canRemap,
+        run: () => remap(true),
+      },
       {
         ...change,
         title: "Undo the last change",

@@ -200,7 +200,7 @@ export function StatusBar({ trace }: { trace: Trace }) {
   const { records, containers, warnings, duration } = trace;
   const sizes = [
     formatDuration(trace, duration),
-    counted(records, "record"),
+    counted(records, "change"),
     counted(containers, "container"),
   ].join(" · ");
   const { hidden = [], hiddenValues = [] } = lanes.value;

@@ -29,6 +29,12 @@ import {
 /** The panel's part of the window's height. */
 const panelShare = setting("timeline.panelShare", 0.52);
 
+/** The ruler takes no focus, and the keys must work on the range that was just dragged on it. */
+function keepKeys({ target, currentTarget }: PointerEvent): void {
+  if (!(target as Element).closest(".timeline-ruler, .timeline-overview")) return;
+  (currentTarget as Element).querySelector<HTMLElement>(".timeline-rows")?.focus();
+}
+
 function Loaded({ trace, children }: { trace: Trace; children: ComponentChildren }) {
   useEffect(() => {
     [shownTrace.value, cursor.value] = [trace, { row: 0 }];
@@ -40,7 +46,7 @@ function Loaded({ trace, children }: { trace: Trace; children: ComponentChildren
   return (
     <>
       <Controls trace={trace}>{children}</Controls>
-      <div class="timeline-body">
+      <div class="timeline-body" onPointerUp={keepKeys}>
         <Chart trace={trace} />
         {isSideOpen.value && <Side trace={trace} />}
       </div>

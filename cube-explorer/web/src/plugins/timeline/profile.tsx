@@ -18,7 +18,8 @@ function exchange(next: View, before: View | null): void {
   openReport(next.report, next);
   timeline.value = kept;
   replaced.value = before;
-  if (before && leader) void act("call", { do: "follow", leader });
+  // Following a selection that the user never made would fade the timeline.
+  if (before && leader?.call?.selected?.length) void act("call", { do: "follow", leader });
 }
 
 /** Shows a range of time, or all of it, in the trees, and unless `inPlace` brings them to the front. */
