@@ -49,7 +49,7 @@ use_explorer() {
     use_page "$1"
     if [[ -e $source/cube-explorer/web/engine.wasm ]]; then
         "$1" view --export page.html "$report"
-        grep -q 'id="engine"' page.html || fail "the exported page has no WebAssembly module"
+        grep -q 'data-packed="engine"' page.html || fail "the exported page has no WebAssembly module"
     else
         echo "SKIPPED cube view --export: there is no WebAssembly target"
     fi
