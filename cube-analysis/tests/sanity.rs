@@ -29,14 +29,20 @@ proptest! {
         let file = tempfile::NamedTempFile::new().unwrap();
         model.write(file.path()).unwrap();
         let bytes = std::fs::read(file.path()).unwrap();
-        let (members, is_read) = (Archive::scan(&bytes).unwrap().members, Arc::new(Mutex::new(vec![false; bytes.len()])));
-        let report = Report::from_bytes("model", Watched(bytes, is_read.clone())).unwrap();
+        let members = Archive::scan(&bytes).unwrap().members;
+        let is_read = Arc::new(Mutex::new(vec![false; bytes.len()]));
+        let report = Report::from_bytes("model", Watched(bytes.clone(), is_read.clone())).unwrap();
         is_read.lock().unwrap().fill(false);
         sanity(&report, &Checks::default(), |_| ()).unwrap();
         // Opening has read the anchor.
         for (name, member) in members.iter().filter(|(name, _)| *name != "anchor.xml") {
-            let range = member.range.start as usize..member.range.end as usize;
-            prop_assert!(!is_read.lock().unwrap()[range].contains(&false), "{name}");
+            let mut range = member.range.start as usize..member.range.end as usize;
+            // The range of a compressed member takes in the padding of its last block.
+            while model.compress && bytes[range.end - 1] == 0 {
+                range.end -= 1;
+            }
+            let unread = is_read.lock().unwrap()[range].iter().position(|&is_read| !is_read);
+            prop_assert_eq!(unread, None, "{}", name);
         }
     }
 }

@@ -42,7 +42,9 @@ pub(super) fn metric(report: &mut Report, item: &str) -> Result<MetricId> {
     let (name, rest) = split_name(item).map_or((None, item), |(name, rest)| (Some(name), rest));
     match expression(rest)? {
         Some(expression) => add(report, name, &expression),
-        None if rest.contains(char::is_alphabetic) => lookup::find_metric(report, item),
+        None if item.is_empty() || rest.contains(char::is_alphabetic) => {
+            lookup::find_metric(report, item)
+        }
         None => add(report, name, rest),
     }
 }

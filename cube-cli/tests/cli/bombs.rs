@@ -72,7 +72,7 @@ fn a_size_that_is_only_claimed_reserves_nothing() {
         [container::header("anchor.xml", 1 << 50, 0).unwrap(), vec![b' '; 2048]].concat();
     assert_refused(&folder, &huge_member, "cut off");
     let huge_values = anchor_with(&folder, "<dtype>DOUBLE", "<dtype>NDOUBLES(4000000000)");
-    assert_refused(&folder, &huge_values, "NDOUBLES(4000000000)");
+    assert_refused(&folder, &huge_values, "limit of 65536 fields");
     let huge_index = sample_with(&folder, "0.index", |mut index| {
         index[18..22].fill(255);
         index
@@ -88,15 +88,15 @@ fn inflating_stops_at_a_limit() {
     let (start, metrics) = (r#"<cube version="4.4">"#, r#"<cube version="4.4"><metrics>"#);
     let text = format!("{metrics}<metric id=\"0\"><descr>");
     let program = format!("{metrics}</metrics><program><region id=\"0\"><name>f</name></region>");
-    for (start, filler) in [
-        (&*text, "x"),
-        (start, " "),
-        (start, "<unknown>"),
-        (start, r#"<attr key="a" value="b"/>"#),
-        (&*program, r#"<cnode id="0" calleeId="0">"#),
+    for (start, filler, cause) in [
+        (&*text, "x", "limit"),
+        (start, " ", "limit"),
+        (start, "<unknown>", "unknown element"),
+        (start, r#"<attr key="a" value="b"/>"#, "limit"),
+        (&*program, r#"<cnode id="0" calleeId="0">"#, "limit"),
     ] {
         let anchor = bomb(start.as_bytes(), filler.as_bytes());
-        assert_refused(&folder, &sample_with(&folder, "anchor.xml", |_| anchor.clone()), "limit");
+        assert_refused(&folder, &sample_with(&folder, "anchor.xml", |_| anchor.clone()), cause);
     }
     let sample = fs::read(folder.join("sample.cubex")).unwrap();
     assert_refused(&folder, &bomb(&sample, b"\0"), "limit");

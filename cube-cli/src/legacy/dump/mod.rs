@@ -138,7 +138,8 @@ fn dump(path: &Path, arguments: &Arguments, choice: &Choice, out: &mut Output) -
         false => OpenOptions::new().tasks(Tasks::Detached),
     };
     let mut report = input::open_with(path, options)?;
-    let mut items = split_metrics(report.definitions(), arguments.value('m').unwrap_or(""));
+    let items = arguments.value('m').map(|list| split_metrics(report.definitions(), list));
+    let mut items = items.unwrap_or_default();
     items.reverse();
     let metrics = select::metrics(&mut report, &items)?;
     let callpaths = choice.callpaths.evaluated(&mut report)?;
