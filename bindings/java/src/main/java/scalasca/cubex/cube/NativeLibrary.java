@@ -6,6 +6,8 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.URL;
+import java.net.URLConnection;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -34,10 +36,7 @@ final class NativeLibrary {
   private static void loadFromJar() {
     String name = System.mapLibraryName("cuber_java");
     String resource = System.getProperty("os.arch") + "/" + name;
-    try (InputStream library = NativeLibrary.class.getResourceAsStream(resource)) {
-      if (library == null) {
-        throw new FileNotFoundException("the jar has no " + resource);
-      }
+    try (InputStream library = open(resource)) {
       File copy = new File(createPrivateFolder(), name);
       try {
         write(library, copy);
@@ -55,6 +54,17 @@ final class NativeLibrary {
       throw (Error)
           new UnsatisfiedLinkError("cannot load the Cube library: " + e + advice).initCause(e);
     }
+  }
+
+  private static InputStream open(String resource) throws IOException {
+    URL url = NativeLibrary.class.getResource(resource);
+    if (url == null) {
+      throw new FileNotFoundException("the jar has no " + resource);
+    }
+    URLConnection connection = url.openConnection();
+    // A cached jar is shared by all class loaders, and closed by the first that closes.
+    connection.setUseCaches(false);
+    return connection.getInputStream();
   }
 
   /**
