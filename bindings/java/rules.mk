@@ -38,6 +38,8 @@ demo-java: stage
 lint-java:
 	$(MAVEN) spotless:check test-compile pmd:check javadoc:javadoc
 
+# With --workspace the example is the one that `cargo test` has built already.
 check-java: build-java
-	$(CARGO) run --locked --quiet --profile test -p cuber-java --example test_reports $(JAVA_BUILD)/fixtures
+	$(CARGO) build --locked --quiet --profile test --workspace --example test_reports
+	$(TARGET)/debug/examples/test_reports $(JAVA_BUILD)/fixtures
 	$(MAVEN) test
