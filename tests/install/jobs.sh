@@ -59,7 +59,7 @@ use_python() {
     expect "64585 True" "$1/bin/python" -I -c "
 import cube_rs
 report = cube_rs.open('$report')
-print(report.value('visits'), 'Hot path' in report.explore()._esm)"
+print(report.value('visits'), 'Hot path' in report.explore()._page)"
     use_program "$1/bin/cube"
     use_explorer "$1/bin/cube"
 }
