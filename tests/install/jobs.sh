@@ -32,18 +32,14 @@ use_program() {
 }
 
 # Starts the server on a free port, and fetches the page and its script.
-use_page() {
-    local address script
-    coproc server { exec "$1" view --no-open --port 0 "$report"; }
-    (
-        # shellcheck disable=SC2154 # coproc sets it.
-        trap 'kill "$server_PID"' EXIT
-        read -r -t 120 address <&3
-        script=$(curl -fsS --noproxy '*' "$address" | grep -o 'assets/[^"]*\.js' | head -n 1)
-        expect_in "Hot path" curl -fsS --noproxy '*' "$address$script"
-    ) 3<&"${server[0]}"
-    wait
-}
+use_page() (
+    exec 3< <(exec "$1" view --no-open --port 0 "$report")
+    server=$!
+    trap 'kill "$server"' EXIT
+    read -r -t 120 address <&3
+    script=$(curl -fsS --noproxy '*' "$address" | grep -o 'assets/[^"]*\.js' | sed -n 1p)
+    expect_in "Hot path" curl -fsS --noproxy '*' "$address$script"
+)
 
 use_explorer() {
     use_page "$1"
