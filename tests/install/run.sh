@@ -76,10 +76,13 @@ route_crates() {
 }
 
 route_git() {
+    # In a shared folder Cargo would take what the other routes built for its own.
+    local -x CARGO_TARGET_DIR=$PWD/target
     local install=(cargo install --locked --git "file://$source" cube-cli --root prefix --force)
     without "node npm" "${install[@]}"
     use_program prefix/bin/cube
     expect_in "install Node.js" sh -c "timeout 60 prefix/bin/cube view --no-open $report 2>&1; [ \$? = 1 ]"
+    cargo clean --release --manifest-path "$source/Cargo.toml" -p cube-explorer
     "${install[@]}"
     use_page prefix/bin/cube
     use_crates "git = \"file://$source\""
