@@ -35,7 +35,8 @@ mod derived;
 mod engine;
 mod members;
 mod open;
-mod parallel;
+#[doc(hidden)]
+pub mod parallel;
 mod query;
 mod report;
 mod sources;

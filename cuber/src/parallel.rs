@@ -8,13 +8,13 @@ use std::thread;
 use crate::Result;
 
 /// `CUBE_THREADS`, or the number of cores that this process may use.
-pub(crate) fn default_threads() -> NonZeroUsize {
+pub fn default_threads() -> NonZeroUsize {
     let chosen = std::env::var("CUBE_THREADS").ok().and_then(|text| text.trim().parse().ok());
     chosen.or_else(|| thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN)
 }
 
 /// The results of `task` for each item, in order, or the error of the first item that fails.
-pub(crate) fn map<I: Sync, T: Send>(
+pub fn map<I: Sync, T: Send>(
     threads: NonZeroUsize,
     items: &[I],
     task: impl Fn(&I) -> Result<T> + Sync,

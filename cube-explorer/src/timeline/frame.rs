@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use cube_trace::{Content, Kind, Time, TrackId};
+use cuber::parallel;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -15,6 +16,8 @@ use crate::{Request, Result};
 
 const MAX_COLUMNS: usize = 4096;
 const MAX_ROWS: usize = 512;
+/// Each needs scratch space for all stacks.
+const MAX_THREADS: usize = 8;
 const COLUMNS_PER_BIN: usize = 4;
 const COLUMNS_PER_ARROW: usize = 4;
 
@@ -142,7 +145,7 @@ impl FrameQuestion {
         let loaded = &*Loaded::get(request, &self.trace)?;
         let arrangement = &Arrangement::new(loaded, &self.lanes);
         let lit = self.highlight.as_ref().map(|it| it.resolve(request, loaded)).transpose()?;
-        let mut painter = Painter::new(arrangement, lit.as_ref().map(|lit| &lit.stacks[..]));
+        let new_painter = || Painter::new(arrangement, lit.as_ref().map(|lit| &lit.stacks[..]));
 
         let (total, count) = (arrangement.rows.len(), self.count.min(MAX_ROWS));
         let (pinned, first) =
@@ -158,13 +161,23 @@ impl FrameQuestion {
         let grouped = in_sight.iter().map(|(_, members)| members.len()).sum();
         let bins = edges(range.clone(), groups::bins(columns / COLUMNS_PER_BIN, grouped));
         let edges = edges(range.clone(), columns);
-        let mut rows = Vec::new();
-        for (at, members) in &in_sight {
-            request.check()?;
-            let row = arrangement.rows[*at];
-            let mut out = describe(arrangement, *at, row);
-            fill(&mut painter, &mut out, (row, members), [&edges, &bins]);
-            rows.push(out);
+        let threads = parallel::default_threads();
+        let share = in_sight.len().div_ceil(threads.get().min(MAX_THREADS)).max(1);
+        let painted = parallel::map(threads, &Vec::from_iter(in_sight.chunks(share)), |share| {
+            let mut painter = new_painter();
+            let rows = share.iter().take_while(|_| request.check().is_ok()).map(|(at, members)| {
+                let row = arrangement.rows[*at];
+                let mut out = describe(arrangement, *at, row);
+                fill(&mut painter, &mut out, (row, members), [&edges, &bins]);
+                out
+            });
+            Ok((Vec::from_iter(rows), painter))
+        })?;
+        request.check()?;
+        let (mut rows, mut painter) = (Vec::new(), new_painter());
+        for (some, other) in painted {
+            rows.extend(some);
+            painter.mention_all_of(&other);
         }
 
         let slot = |row: usize| match row.checked_sub(first) {

@@ -60,6 +60,10 @@ impl<'a> Painter<'a> {
         value.index() as u32
     }
 
+    pub(super) fn mention_all_of(&mut self, other: &Self) {
+        self.is_used.iter_mut().zip(&other.is_used).for_each(|(own, other)| *own |= other);
+    }
+
     pub(super) fn looks(&self) -> Vec<Value> {
         let used = self.is_used.iter().enumerate().filter(|&(_, &is_used)| is_used);
         used.map(|(id, _)| self.arrangement.loaded.look(ValueId::new(id))).collect()

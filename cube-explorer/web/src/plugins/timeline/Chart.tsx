@@ -24,7 +24,7 @@ import { actions, dragRange, inspectAt, offeredActions, spanOf } from "./actions
 import { EntityFacts } from "./Details";
 import { leastTextHeight, Picture } from "./draw";
 import { Labels, rowId, rowMenu, toggleRow } from "./Labels";
-import { useLatest } from "./latest";
+import { useLatest, usePatient } from "./latest";
 import { cellAt, targetAt } from "./pointing";
 import { Band, followWheel, Overview, Ruler } from "./Ruler";
 import {
@@ -109,7 +109,7 @@ export function Chart({ trace }: { trace: Trace }) {
     () => (frame ? new Picture(frame, [from, to], width, pitch) : null),
     [frame, from, to, width, pitch],
   );
-  const draw = useMemo(
+  const drawNow = useMemo(
     () => (context: CanvasRenderingContext2D, surface: Surface) => {
       const grid = ticksIn(trace, [from, to], surface.width).map(
         ({ x }) => `M${sharp(x)} 0V${surface.height}`,
@@ -119,6 +119,7 @@ export function Chart({ trace }: { trace: Trace }) {
     },
     [trace, from, to, shown],
   );
+  const draw = usePatient(drawNow, frame, loading);
   useEffect(() => {
     picture.value = shown;
     return () => void (picture.value = null);

@@ -1,6 +1,7 @@
 import { Canvas, type Point, type Span, type Surface, useMemo, useRef } from "../../api";
 import { fill, label, sharp, stroke } from "../plotting/paint";
 import { dragRange, selectRange } from "./actions";
+import { fillEach } from "./boxes";
 import { Bars } from "./draw";
 import { timeline, type Trace } from "./state";
 import { pan, scaleOf, setWindow, ticksIn, whole, windowOf, zoom } from "./time";
@@ -69,7 +70,7 @@ export function Overview({ trace }: { trace: Trace }) {
         fill(context, `M0 0H${width}V${height}H0z`, token("bg-hover"));
         const bars = new Bars(trace.values);
         bars.addMix(trace.overview, [0, width], height, height, false);
-        bars.draw(context);
+        fillEach(context, bars.boxes());
       },
     [trace],
   );

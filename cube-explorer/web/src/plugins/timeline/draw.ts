@@ -2,6 +2,7 @@ import { Path } from "../../api";
 import type { Curve, Mix, Span, Surface, TimelineFrame, TimelineRow, TraceValue } from "../../api";
 import { fill, label, sharp, stroke } from "../plotting/paint";
 import { clamp } from "../plotting/scene";
+import { type Boxes, fillEach, fillQuickly } from "./boxes";
 import { colorOfValue, inkOn } from "./colors";
 import { scaleOf } from "./time";
 
@@ -56,16 +57,14 @@ export class Bars {
     });
   }
 
-  draw(context: Context): void {
-    for (const [layer, opacity] of [faded, 1].entries()) {
-      context.globalAlpha = opacity;
-      for (const { color, boxes } of this.values.values()) {
-        const box = boxes[layer]!;
-        context.fillStyle = color;
-        for (let at = 0; at < box.length; at += 4)
-          context.fillRect(box[at]!, box[at + 1]!, box[at + 2]!, box[at + 3]!);
-      }
-    }
+  boxes(): Boxes[] {
+    return [faded, 1].flatMap((opacity, layer) =>
+      [...this.values.values()].map(({ color, boxes }) => ({
+        color,
+        opacity,
+        places: boxes[layer]!,
+      })),
+    );
   }
 }
 
@@ -150,13 +149,7 @@ export class Picture {
     return { names, merged };
   }
 
-  private drawCurve(
-    context: Context,
-    { token }: Surface,
-    row: TimelineRow,
-    curve: Curve,
-    bottom: number,
-  ): void {
+  private curveBoxes({ token }: Surface, row: TimelineRow, curve: Curve, bottom: number): Boxes[] {
     // The rows of one variable share a scale, so that they can be compared.
     const peers = this.frame.rows.flatMap((it) =>
       it.type === row.type && it.curve?.columns === curve.columns ? it.curve : [],
@@ -169,18 +162,20 @@ export class Picture {
       bottom - Math.round(((this.barHeight - 1) * (value - low)) / (high - low || 1));
     const yAt = (at: number) =>
       yOf(curve.low + ((curve.high - curve.low) * curve.steps[at]!) / 1000);
-    let [area, line] = ["", ""];
+    const [area, line, zero]: [number[], number[], number] = [[], [], yOf(0)];
     for (let at = 0; at < curve.steps.length; at += 4) {
-      const [left, right] = [at, at + 1].map((it) =>
-        this.xOfColumn(curve.steps[it]!, curve.columns),
-      );
+      const left = this.xOfColumn(curve.steps[at]!, curve.columns);
+      const width = this.xOfColumn(curve.steps[at + 1]!, curve.columns) - left;
+      if (width <= 0) continue;
       const [least, most] = [yAt(at + 2), yAt(at + 3)];
-      area += `M${left} ${yOf(0)}V${most}H${right}V${yOf(0)}z`;
-      line += `M${left} ${least}V${most - 1}H${right}V${least}z`;
+      area.push(left, Math.min(most, zero), width, Math.abs(zero - most));
+      line.push(left, most - 1, width, least - most + 1);
     }
     const color = token(`series-${(row.type % 6) + 1}`);
-    fill(context, area, color, 0.22);
-    fill(context, line, color, 0.9);
+    return [
+      { color, opacity: 0.22, places: area },
+      { color, opacity: 0.9, places: line },
+    ];
   }
 
   /** The more arrows share some pixels, the fainter they are, so that the states still show. */
@@ -209,7 +204,7 @@ export class Picture {
     context.globalAlpha = 1;
   }
 
-  draw(context: Context, surface: Surface): void {
+  draw(context: Context, surface: Surface, fillBoxes = fillQuickly): void {
     const { frame, rowHeight, barHeight } = this;
     const { token } = surface;
     const bars = new Bars(frame.values);
@@ -226,15 +221,21 @@ export class Picture {
         bars.addMix(mix, this.ends, bottomOf(slot), barHeight, frame.highlight?.occurs ?? false);
       return this.addStates(bars, states, bottomOf(slot));
     });
-    bars.draw(context);
+    const curves = frame.rows.flatMap((row, slot) =>
+      row.curve ? this.curveBoxes(surface, row, row.curve, bottomOf(slot)) : [],
+    );
+    fillBoxes(context, [...bars.boxes(), ...curves], surface);
     frame.rows.forEach((row, slot) => {
       const [bottom, { names, merged }] = [bottomOf(slot), overlays[slot]!];
       const top = bottom - barHeight;
-      const marks = merged.map(
-        ([left, right]) =>
-          `M${left} ${bottom}H${right}v${rowHeight < leastTextHeight ? -1 : -2}H${left}z`,
-      );
-      fill(context, marks.join(""), token("text"), 0.3);
+      const thickness = rowHeight < leastTextHeight ? 1 : 2;
+      const places = merged.flatMap(([left, right]) => [
+        left,
+        bottom - thickness,
+        right - left,
+        thickness,
+      ]);
+      fillEach(context, [{ color: token("text"), opacity: 0.3, places }]);
       for (const { value, x, width, isFaded } of rowHeight < leastTextHeight ? [] : names) {
         const { name, color } = bars.look(value);
         const left = Math.max(x, 0) + 4;
@@ -243,7 +244,6 @@ export class Picture {
           width: x + width - left - 3,
         });
       }
-      if (row.curve) this.drawCurve(context, surface, row, row.curve, bottom);
       let events = "";
       for (let at = 0; at < row.events.length; at += 3)
         events += `M${this.xOfColumn(row.events[at]!) - 2.5} ${top - 1}h6l-3 5z`;

@@ -1,5 +1,5 @@
 import { type Answer, type Ask, ask, messageOf, type Pending, type Protocol } from "../../api";
-import { useEffect, useRef, useState } from "../../api";
+import { useEffect, useLayoutEffect, useRef, useState } from "../../api";
 
 /**
  * Like `useAnswer`, but lets a question finish and then asks only the latest one. So answers keep
@@ -12,7 +12,8 @@ export function useLatest<A extends Ask>(
   const key = fields && JSON.stringify(fields);
   const [done, setDone] = useState<{ key?: string; value?: Answer<A>; error?: string }>({});
   const isAsking = useRef(false);
-  useEffect(() => {
+  // Before the browser paints, so that the server works meanwhile.
+  useLayoutEffect(() => {
     if (key === null || key === done.key || isAsking.current) return;
     isAsking.current = true;
     const finish = (result: typeof done) => {
@@ -25,4 +26,23 @@ export function useLatest<A extends Ask>(
     );
   }, [name, key, done]);
   return key === null ? { loading: false } : { ...done, loading: key !== done.key };
+}
+
+const patienceMilliseconds = 100;
+
+/**
+ * `made` depends on an answer. While the next answer is on its way this keeps the earlier `made`,
+ * unless the wait gets long: a stopgap would only delay the answer that replaces it.
+ */
+export function usePatient<T>(made: T, answer: unknown, loading: boolean): T {
+  const kept = useRef({ made, answer });
+  const [overdue, setOverdue] = useState<unknown>(null);
+  useEffect(() => {
+    if (!loading) return;
+    const timer = setTimeout(() => setOverdue(answer), patienceMilliseconds);
+    return () => clearTimeout(timer);
+  }, [answer, loading]);
+  if (!loading || answer !== kept.current.answer || answer === overdue)
+    kept.current = { made, answer };
+  return kept.current.made;
 }

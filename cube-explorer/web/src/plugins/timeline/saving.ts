@@ -1,5 +1,6 @@
 import { type ImageFormat, Path, saveImage, type Surface } from "../../api";
 import { label } from "../plotting/paint";
+import { fillEach } from "./boxes";
 import { leastTextHeight, type Picture } from "./draw";
 import { drawRuler } from "./Ruler";
 import type { Trace } from "./state";
@@ -22,7 +23,7 @@ export function savePicture(trace: Trace, shown: Picture, format: ImageFormat): 
     drawRuler(context, { width, height: rulerHeight, token }, trace);
     context.translate(0, rulerHeight);
     context.clip(new Path(`M0 0H${width}V${height}H0z`));
-    shown.draw(context, { width, height, token });
+    shown.draw(context, { width, height, token }, fillEach);
   };
   saveImage("Timeline", { width: namesWidth + width, height: rulerHeight + height }, draw, format);
 }
