@@ -13,6 +13,9 @@ const leastLabelWidth = 30;
 const crowdWidth = 12;
 export const leastTextHeight = 14;
 
+/** Printing and parsing all digits would cost more than the drawing. */
+const point = (x: number, y: number) => `${Math.round(4 * x) / 4} ${Math.round(4 * y) / 4}`;
+
 export const isHeading = (row: TimelineRow): boolean => !(row.states ?? row.mix ?? row.curve);
 
 /** Gathers rectangles by their look, since changing it costs more than filling one. */
@@ -125,28 +128,34 @@ export class Picture {
   }
 
   /** Adds the bars of a row, and gives what is to be drawn over them. */
-  private addStates(bars: Bars, runs: number[], bottom: number) {
-    const { barHeight: height, frame } = this;
+  private addStates(bars: Bars, runs: number[], bottom: number, edges: Int32Array) {
+    const [height, fades] = [this.barHeight, this.frame.highlight?.occurs];
+    const markHeight = this.rowHeight < leastTextHeight ? 1 : 2;
     const names: { value: number; x: number; width: number; isFaded: boolean }[] = [];
-    const merged: Span[] = [];
+    const marks: number[] = [];
+    let markEnd = NaN;
     for (let at = 0; at < runs.length; at += 4) {
-      const [value, flags] = [runs[at + 2]!, runs[at + 3]!];
-      let x = this.xOfColumn(runs[at]!);
-      const right = this.xOfColumn(runs[at + 1]!);
+      const value = runs[at + 2]!;
+      const flags = runs[at + 3]!;
+      let x = edges[runs[at]!]!;
+      const right = edges[runs[at + 1]!]!;
       const followsItsLike = flags & 2 && runs[at - 2] === value && right - x > 2;
       if (followsItsLike) x += 1;
       if (right <= x) continue;
       const filled = Math.ceil((height * ((flags >> 2) & 15)) / 8);
-      const lit = frame.highlight?.occurs ? Math.ceil((height * (flags >> 6)) / 8) : filled;
+      const lit = fades ? Math.ceil((height * (flags >> 6)) / 8) : filled;
       if (lit < filled) bars.add(value, true, x, bottom - filled, right - x, filled - lit);
       if (lit > 0) bars.add(value, false, x, bottom - lit, right - x, lit);
       if (!(flags & 1)) {
         if (right - x >= leastLabelWidth)
           names.push({ value, x, width: right - x, isFaded: lit === 0 });
-      } else if (merged.at(-1)?.[1] === x) merged.at(-1)![1] = right;
-      else merged.push([x, right]);
+        continue;
+      }
+      if (markEnd === x) marks[marks.length - 2]! += right - x;
+      else marks.push(x, bottom - markHeight, right - x, markHeight);
+      markEnd = right;
     }
-    return { names, merged };
+    return { names, marks };
   }
 
   private curveBoxes({ token }: Surface, row: TimelineRow, curve: Curve, bottom: number): Boxes[] {
@@ -194,12 +203,10 @@ export class Picture {
       const [dx, dy] = [(x1 - x0) / length, (y1 - y0) / length];
       const strength = (arrowsLeftOut > 0 ? 0.6 : 1) * (highlight?.occurs ? 0.6 : 1);
       context.globalAlpha = strength * clamp(3 / crowds.get(stripOf(line))!, 0.06, 0.6);
-      context.stroke(new Path(`M${x0} ${y0}L${x1} ${y1}`));
-      context.fill(
-        new Path(
-          `M${x1} ${y1}l${-6 * dx - 2.2 * dy} ${-6 * dy + 2.2 * dx}l${4.4 * dy} ${-4.4 * dx}z`,
-        ),
-      );
+      const tip = point(x1, y1);
+      const head = `l${point(-6 * dx - 2.2 * dy, -6 * dy + 2.2 * dx)} ${point(4.4 * dy, -4.4 * dx)}z`;
+      context.stroke(new Path(`M${point(x0, y0)}L${tip}`));
+      context.fill(new Path(`M${tip}${head}`));
     }
     context.globalAlpha = 1;
   }
@@ -209,45 +216,35 @@ export class Picture {
     const { token } = surface;
     const bars = new Bars(frame.values);
     const bottomOf = (slot: number) => slot * rowHeight + Math.ceil((rowHeight + barHeight) / 2);
+    const edges = new Int32Array(frame.columns + 1).map((_, column) => this.xOfColumn(column));
+    const [ink, faint, muted] = [token("text"), token("text-faint"), token("text-muted")];
     const overlays = frame.rows.map(({ states = [], mix }, slot) => {
       if (isHeading(frame.rows[slot]!))
-        fill(
-          context,
-          `M0 ${slot * rowHeight + 1}H${this.width}v${rowHeight - 1}H0z`,
-          token("text"),
-          0.035,
-        );
+        fill(context, `M0 ${slot * rowHeight + 1}H${this.width}v${rowHeight - 1}H0z`, ink, 0.035);
       if (mix)
         bars.addMix(mix, this.ends, bottomOf(slot), barHeight, frame.highlight?.occurs ?? false);
-      return this.addStates(bars, states, bottomOf(slot));
+      return this.addStates(bars, states, bottomOf(slot), edges);
     });
     const curves = frame.rows.flatMap((row, slot) =>
       row.curve ? this.curveBoxes(surface, row, row.curve, bottomOf(slot)) : [],
     );
     fillBoxes(context, [...bars.boxes(), ...curves], surface);
     frame.rows.forEach((row, slot) => {
-      const [bottom, { names, merged }] = [bottomOf(slot), overlays[slot]!];
+      const [bottom, { names, marks }] = [bottomOf(slot), overlays[slot]!];
       const top = bottom - barHeight;
-      const thickness = rowHeight < leastTextHeight ? 1 : 2;
-      const places = merged.flatMap(([left, right]) => [
-        left,
-        bottom - thickness,
-        right - left,
-        thickness,
-      ]);
-      fillEach(context, [{ color: token("text"), opacity: 0.3, places }]);
+      fillEach(context, [{ color: ink, opacity: 0.3, places: marks }]);
       for (const { value, x, width, isFaded } of rowHeight < leastTextHeight ? [] : names) {
         const { name, color } = bars.look(value);
         const left = Math.max(x, 0) + 4;
         label(context, name, [left, top + barHeight / 2 + 0.5], {
-          color: isFaded ? token("text-faint") : inkOn(color),
+          color: isFaded ? faint : inkOn(color),
           width: x + width - left - 3,
         });
       }
       let events = "";
       for (let at = 0; at < row.events.length; at += 3)
         events += `M${this.xOfColumn(row.events[at]!) - 2.5} ${top - 1}h6l-3 5z`;
-      fill(context, events, token("text-muted"), 0.8);
+      if (events) fill(context, events, muted, 0.8);
     });
     this.drawArrows(context, surface);
     if (frame.pinned > 0)
