@@ -22,17 +22,17 @@ async function place(page: Page, part: number, row: number): Promise<[number, nu
   return [x + part * width, y + 20 * row + 14];
 }
 
-/** Whether a place has a strong colour, as opposed to a faded one. */
-const isVivid = (page: Page, part: number, row: number) =>
+const colorAt = (page: Page, part: number, row: number) =>
   canvas(page).evaluate(
-    (element: HTMLCanvasElement, [x, y]) => {
-      const [red, green, blue] = element
-        .getContext("2d")!
-        .getImageData(x! * element.width, y!, 1, 1).data;
-      return Math.min(red!, green!, blue!) < 200;
-    },
+    (element: HTMLCanvasElement, [x, y]) => [
+      ...element.getContext("2d")!.getImageData(x! * element.width, y!, 1, 1).data,
+    ],
     [part, 20 * row + 17],
   );
+
+/** Whether a place has a strong colour, as opposed to a faded one. */
+const isVivid = async (page: Page, part: number, row: number) =>
+  Math.min(...(await colorAt(page, part, row))) < 200;
 
 test("a trace alone can be zoomed, inspected, filtered and linked to", async ({
   explorer,
@@ -115,4 +115,25 @@ test("a cut-off trace says so, and a malformed one names the line", async ({ exp
   await page.getByText("bad.paje").click();
   const line = run.split("\n").indexOf("7 4 A Call") + 1;
   await expect(page.getByRole("alert")).toContainText(`line ${line}`);
+});
+
+test("thousands of states have the colours and places of a few", async ({ explorer, page }) => {
+  const lines = [run.slice(0, run.indexOf("5 0 A Rank"))];
+  for (let rank = 10; rank < 40; rank++) {
+    const state = (from: number, to: number, value: string) =>
+      lines.push(`6 ${from} r${rank} Call ${value}`, `7 ${to} r${rank} Call`);
+    lines.push(`5 0 r${rank} Rank host`);
+    for (let at = 0; at < 200; at++) state(at / 40, (at + 1) / 40, at % 2 ? "send" : "solve");
+    state(6, 10, "main");
+  }
+  await explorer.view(writeTrace(explorer, `${lines.join("\n")}\n`));
+  const parts = [0.101, 0.104, 0.333, 0.55, 0.75];
+  const colors = (row: number) => Promise.all(parts.map((part) => colorAt(page, part, row)));
+  await expect.poll(() => isVivid(page, 0.75, 30)).toBe(true);
+  expect(await isVivid(page, 0.55, 30)).toBe(false);
+  const inCrowd = await colors(30);
+
+  await page.getByRole("textbox", { name: "Filter rows" }).fill("r39");
+  await expect.poll(() => isVivid(page, 0.75, 30)).toBe(false);
+  expect(await colors(0)).toEqual(inCrowd);
 });
