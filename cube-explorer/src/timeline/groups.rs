@@ -34,10 +34,22 @@ pub(super) fn parts(
     tracks: &[TrackId],
     range: Range<Time>,
 ) -> Vec<Part> {
+    next_parts(painter, tracks, &mut vec![0; tracks.len()], range)
+}
+
+/// Each track has a cursor, which tells where the range before this one ended.
+fn next_parts(
+    painter: &mut Painter<'_>,
+    tracks: &[TrackId],
+    cursors: &mut [usize],
+    range: Range<Time>,
+) -> Vec<Part> {
     let trace = &painter.arrangement.loaded.trace;
-    for &track in tracks {
+    for (&track, cursor) in tracks.iter().zip(cursors) {
         if let Content::States(states) = &trace[track].content {
-            states.for_each_share(range.clone(), |share| painter.stacks.add_share(share));
+            states.for_each_next_share(cursor, range.clone(), |share| {
+                painter.stacks.add_share(share)
+            });
         }
     }
     let mut parts: Vec<_> = painter.parts(None).filter(|part| part.ticks > 0.0).collect();
@@ -52,9 +64,10 @@ pub(super) fn mix(
     tracks: &[TrackId],
     edges: &[Time],
 ) -> Vec<Vec<[u32; 3]>> {
+    let mut cursors = vec![0; tracks.len()];
     let bin = |ends: &[Time]| {
         let whole = (ends[1] - ends[0]) as f64 * tracks.len() as f64;
-        let mut parts = parts(painter, tracks, ends[0]..ends[1]);
+        let mut parts = next_parts(painter, tracks, &mut cursors, ends[0]..ends[1]);
         parts.sort_by_key(|part| (!part.is_lit, part.value));
         let layer = |part: &Part| {
             let share = (1000.0 * part.ticks / whole).round() as u32;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::shares::{Level, Share};
-use super::{cut_at, positions};
+use super::{cut_at, gallop, positions};
 use crate::{StackId, Stacks, Time, ValueId};
 
 /// What a [`Step`] does.
@@ -122,6 +122,19 @@ impl States {
     /// A visit counts if it starts in the range. The cost grows with the logarithm of the steps.
     pub fn for_each_share(&self, range: Range<Time>, sink: impl FnMut(Share)) {
         self.shares_between(positions(&self.times, range.clone()), range, sink);
+    }
+
+    /// Like [`for_each_share`](Self::for_each_share) for ranges that rise, but searches only from
+    /// where the last one ended. `cursor` keeps that place, and starts as 0.
+    pub fn for_each_next_share(
+        &self,
+        cursor: &mut usize,
+        range: Range<Time>,
+        sink: impl FnMut(Share),
+    ) {
+        let first = *cursor + gallop(&self.times[*cursor..], |time| time < range.start);
+        *cursor = first + gallop(&self.times[first..], |time| time < range.end);
+        self.shares_between(first..*cursor, range, sink);
     }
 
     /// Cuts time at the rising `edges`, and hands `sink` the shares of each column, left to right.

@@ -80,7 +80,15 @@ proptest! {
             swept[columns].iter_mut().for_each(|sums| add(sums, share.stack, ticks, share.visits));
         });
         let plain: Vec<_> = edges.windows(2).map(|it| plain_sums(states, it[0]..it[1])).collect();
-        prop_assert_eq!(swept, plain);
+        prop_assert_eq!(&swept, &plain);
+
+        let mut cursor = 0;
+        for (ends, plain) in edges.windows(2).zip(plain) {
+            let mut next = Sums::new();
+            let sink = |it: Share| add(&mut next, it.stack, it.ticks, it.visits);
+            states.for_each_next_share(&mut cursor, ends[0]..ends[1], sink);
+            prop_assert_eq!(next, plain);
+        }
     }
 
     #[test]
