@@ -1,5 +1,6 @@
 /** Rectangles of whole pixels, gathered by their look. */
 import type { Surface } from "../../api";
+import { levelsOf } from "./colors";
 
 type Context = CanvasRenderingContext2D;
 
@@ -27,8 +28,7 @@ export function fillEach(context: Context, all: Boxes[]): void {
 function pixelOf(context: Context, { color, opacity }: Boxes): number {
   // The canvas gives any opaque colour back as "#rrggbb".
   context.fillStyle = color;
-  const hex = `${context.fillStyle}`;
-  const levels = [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
+  const levels = levelsOf(`${context.fillStyle}`);
   return new Uint32Array(Uint8ClampedArray.of(...levels, 255 * opacity).buffer)[0]!;
 }
 
