@@ -7,7 +7,9 @@ mod random;
 mod sample;
 
 pub use expected::{Expected, expected_values};
-pub use places::{corpus, corpus_reports, installation, original, repository, say_skipped};
+pub use places::{
+    beside_corpus, case, corpus, corpus_reports, installation, original, repository, say_skipped,
+};
 pub use random::{MODEL_METRICS, Model, models};
 pub use sample::{sample, sample_definitions, sample_with};
 

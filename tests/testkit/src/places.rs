@@ -24,10 +24,29 @@ fn present(path: Option<PathBuf>, otherwise: &str) -> Option<PathBuf> {
     path
 }
 
+/// Fails the test if material that was promised is absent, so that no test is skipped by mistake.
+fn required(path: PathBuf) -> PathBuf {
+    assert!(path.exists(), "{} is missing", path.display());
+    path
+}
+
 /// The folder of real reports and expected results: `CUBE_CORPUS`, or the one beside the repository.
 pub fn corpus() -> Option<PathBuf> {
-    let path = var_os("CUBE_CORPUS").map_or(repository().join("../shared/corpus"), PathBuf::from);
-    present(Some(path), "no corpus of real reports; set CUBE_CORPUS")
+    if let Some(named) = var_os("CUBE_CORPUS") {
+        return Some(required(named.into()));
+    }
+    let beside = repository().join("../shared/corpus");
+    present(Some(beside), "no corpus of real reports; set CUBE_CORPUS")
+}
+
+/// A file that comes with the corpus, such as `spec/cubepl-cases.tsv`. It must exist if the corpus does.
+pub fn beside_corpus(file: &str) -> Option<PathBuf> {
+    Some(required(corpus()?.join("..").join(file)))
+}
+
+/// A small input that once showed a fault, such as `tasks/fib.cubex`. It must exist if the corpus does.
+pub fn case(file: &str) -> Option<PathBuf> {
+    beside_corpus(&format!("cases/{file}"))
 }
 
 /// Each file `expected/NAME<suffix>` of the corpus as name, report and expected text, by name.
