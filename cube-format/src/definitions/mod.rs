@@ -4,6 +4,7 @@ mod attributes;
 mod ids;
 mod lists;
 mod metric;
+mod partial;
 mod program;
 mod prune;
 mod renumber;
