@@ -8,7 +8,7 @@ use cube_format::{anchor, container};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-use crate::file::{self, TemporaryFile};
+use crate::replace::Replacement;
 use crate::window::Window;
 use crate::{Definitions, Options, Result};
 
@@ -18,7 +18,7 @@ pub(crate) struct Archive {
     /// Where the next member's header goes.
     end: u64,
     modified: u64,
-    pub(crate) destination: PathBuf,
+    replacement: Replacement,
 }
 
 /// Now or, for reproducible files, the time in `SOURCE_DATE_EPOCH`.
@@ -29,9 +29,13 @@ fn modification_time() -> u64 {
 
 impl Archive {
     pub(crate) fn create(path: &Path) -> Result<Self> {
-        let destination = file::destination(path)?;
-        let window = Window::new(TemporaryFile::beside(&destination)?);
-        Ok(Self { window, end: 0, modified: modification_time(), destination })
+        let (replacement, file) = Replacement::begin(path)?;
+        Ok(Self { window: Window::new(file), end: 0, modified: modification_time(), replacement })
+    }
+
+    /// Where the file grows.
+    pub(crate) fn folder(&self) -> &Path {
+        &self.replacement.folder
     }
 
     /// Writes a member's header and returns where its bytes go.
@@ -81,7 +85,7 @@ impl Archive {
         self.write_at(header_start, &container::header(anchor::MEMBER_NAME, size, self.modified)?)?;
         self.end_member(start, size)?;
         self.write_all(&container::END)?;
-        Ok(self.window.into_file()?.persist(&self.destination, options.sync)?)
+        Ok(self.replacement.finish(self.window.into_file()?, options.sync)?)
     }
 }
 

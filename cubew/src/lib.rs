@@ -36,9 +36,9 @@
 #![deny(unsafe_code)]
 
 mod archive;
-mod file;
 mod metric;
 mod options;
+mod replace;
 mod reserved;
 mod spool;
 mod window;
@@ -46,10 +46,9 @@ mod writer;
 
 pub use cube_format::model::*;
 pub use cube_format::{Error, ErrorKind, Result};
-#[doc(hidden)]
-pub use file::write_whole;
 pub use metric::Rows;
 pub use options::Options;
+pub use replace::{is_stream, remove_temporary_files_on_signals, write_whole};
 pub use reserved::ReservedRows;
 pub use writer::{MetricWriter, Writer};
 

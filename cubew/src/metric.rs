@@ -138,7 +138,7 @@ impl OpenMetric {
             }
             Placement::Spooled(ranges) => {
                 let Workspace { spool, compressor, .. } = workspace;
-                ranges[slot] = spool.push(&archive.destination, |out| match compressor {
+                ranges[slot] = spool.push(archive.folder(), |out| match compressor {
                     Some(compressor) => compressor.compress(row, out),
                     None => out.extend_from_slice(row),
                 })?;

@@ -2,7 +2,7 @@ use std::path::Path;
 
 use crate::{Definitions, Result, Writer};
 
-/// How a report is written. The default is plain and does not wait for the disk.
+/// How a report is written. The default is plain, and waits for the disk only to replace a file.
 ///
 /// ```
 /// # let folder = tempfile::tempdir()?;
@@ -28,13 +28,14 @@ impl Options {
         Self { compress, ..self }
     }
 
-    /// Waits for the disk before the rename, so that the report also outlasts a power failure.
+    /// Waits for the disk even if no file is replaced, so that a first report outlasts a power failure.
     #[must_use]
     pub fn sync(self, sync: bool) -> Self {
         Self { sync, ..self }
     }
 
-    /// Starts a report at `path`, to which no suffix is added.
+    /// Starts a report at `path`, to which no suffix is added. [`write_whole`](crate::write_whole)
+    /// says how it gets there.
     ///
     /// Fails at once if the folder is missing or cannot be written to.
     pub fn create(self, path: impl AsRef<Path>, definitions: Definitions) -> Result<Writer> {

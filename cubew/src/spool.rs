@@ -6,7 +6,7 @@ use std::path::Path;
 
 use crate::Result;
 use crate::archive::Archive;
-use crate::file::TemporaryFile;
+use crate::replace::TemporaryFile;
 
 const MEMORY_BYTES: usize = 32 << 20;
 const COPY_BYTES: u64 = 1 << 20;
@@ -20,16 +20,16 @@ pub(crate) struct Spool {
 }
 
 impl Spool {
-    /// Lets `append` add bytes, and returns where they lie. A scratch file goes beside `report`.
+    /// Lets `append` add bytes, and returns where they lie. A scratch file goes into `folder`.
     pub(crate) fn push(
         &mut self,
-        report: &Path,
+        folder: &Path,
         append: impl FnOnce(&mut Vec<u8>),
     ) -> io::Result<Range<u64>> {
         if self.recent.len() >= MEMORY_BYTES {
             let scratch = match &mut self.scratch {
                 Some(scratch) => scratch,
-                none => none.insert(TemporaryFile::beside(report)?),
+                none => none.insert(TemporaryFile::private(folder)?),
             };
             scratch.write_at(self.spilled, &self.recent)?;
             self.spilled += self.recent.len() as u64;

@@ -4,7 +4,7 @@ use std::io;
 use std::ops::Range;
 use std::path::Path;
 
-use crate::file::TemporaryFile;
+use crate::replace::TemporaryFile;
 
 const CAPACITY: u64 = 512 << 10;
 /// From this size on, a copy costs more than a system call.

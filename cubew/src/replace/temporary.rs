@@ -1,10 +1,13 @@
 //! A file under a temporary name, which is renamed when it is whole and removed otherwise.
 
-use std::fs::{self, File};
+use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
+
+use super::signals::Registration;
+use super::{access, folder_of};
 
 #[derive(Debug)]
 pub(crate) struct TemporaryFile {
@@ -15,48 +18,61 @@ pub(crate) struct TemporaryFile {
 }
 
 #[derive(Debug)]
-struct TemporaryName(PathBuf);
+struct TemporaryName {
+    path: PathBuf,
+    /// The process that made the file. A child that it forks must leave the file alone.
+    creator: u32,
+    _registration: Registration,
+}
+
+impl TemporaryName {
+    fn check_process(&self) -> io::Result<()> {
+        if self.creator == std::process::id() {
+            return Ok(());
+        }
+        Err(io::Error::other(format!("it belongs to the parent process {}", self.creator)))
+    }
+}
 
 impl Drop for TemporaryName {
     fn drop(&mut self) {
-        // After a rename there is nothing to remove, and after a failure its cause matters more.
-        let _ = fs::remove_file(&self.0);
+        if self.check_process().is_ok() {
+            // After a rename there is nothing to remove, and after a failure its cause matters more.
+            let _ = fs::remove_file(&self.path);
+        }
     }
-}
-
-/// Where a report for `path` ends up: behind any link, and whatever directory is current by then.
-pub(crate) fn destination(path: &Path) -> io::Result<PathBuf> {
-    let Ok(existing) = fs::canonicalize(path) else { return std::path::absolute(path) };
-    if !existing.is_file() {
-        return Err(io::Error::other("it exists and is not a regular file"));
-    }
-    // A rename would replace even a report that its owner has made read-only.
-    File::options().write(true).open(&existing)?;
-    Ok(existing)
-}
-
-/// Lets `fill` write a file that appears whole or not at all, so `path` may be one that is being read.
-pub fn write_whole<E: From<io::Error>>(
-    path: &Path,
-    fill: impl FnOnce(&mut File) -> Result<(), E>,
-) -> Result<(), E> {
-    let destination = destination(path)?;
-    let mut temporary = TemporaryFile::beside(&destination)?;
-    fill(&mut temporary.file)?;
-    Ok(temporary.persist(&destination, true)?)
 }
 
 impl TemporaryFile {
-    /// Creates a hidden file in the folder of `destination`.
-    pub(crate) fn beside(destination: &Path) -> io::Result<Self> {
+    /// Creates a hidden file beside `destination`, which is no more readable than that.
+    pub(super) fn replacing(destination: &Path) -> io::Result<Self> {
+        if !destination.exists() {
+            return Self::create(folder_of(destination), File::options());
+        }
+        let temporary = Self::private(folder_of(destination))?;
+        access::copy(destination, &temporary.file);
+        Ok(temporary)
+    }
+
+    /// Creates a hidden file that only its owner can read.
+    pub(crate) fn private(folder: &Path) -> io::Result<Self> {
+        let mut options = File::options();
+        access::make_private(&mut options);
+        Self::create(folder, options)
+    }
+
+    fn create(folder: &Path, mut options: OpenOptions) -> io::Result<Self> {
         static SERIAL: AtomicU32 = AtomicU32::new(0);
+        let creator = std::process::id();
+        options.read(true).write(true).create_new(true);
         loop {
             let serial = SERIAL.fetch_add(1, Ordering::Relaxed);
-            let path =
-                destination.with_file_name(format!(".cubew-{}-{serial}.tmp", std::process::id()));
-            match File::options().read(true).write(true).create_new(true).open(&path) {
+            let path = folder.join(format!(".cubew-{creator}-{serial}.tmp"));
+            // First, so that no signal finds a file that is not on the list.
+            let registration = Registration::new(&path)?;
+            match options.open(&path) {
                 Ok(file) => {
-                    let name = TemporaryName(path);
+                    let name = TemporaryName { path, creator, _registration: registration };
                     return Ok(Self { file, cursor: 0, size_limit: size_limit(), name });
                 }
                 Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
@@ -65,7 +81,12 @@ impl TemporaryFile {
         }
     }
 
+    pub(super) fn file(&mut self) -> &mut File {
+        &mut self.file
+    }
+
     fn seek(&mut self, offset: u64, length: usize) -> io::Result<()> {
+        self.name.check_process()?;
         if offset != self.cursor {
             self.file.seek(SeekFrom::Start(offset))?;
         }
@@ -74,7 +95,7 @@ impl TemporaryFile {
     }
 
     pub(crate) fn path(&self) -> &Path {
-        &self.name.0
+        &self.name.path
     }
 
     #[inline]
@@ -88,6 +109,7 @@ impl TemporaryFile {
 
     /// Extends the file by a range of zeros.
     pub(crate) fn reserve(&mut self, range: Range<u64>) -> io::Result<()> {
+        self.name.check_process()?;
         self.check_size(range.end)?;
         self.file.set_len(range.end)?;
         allocate(&self.file, range)
@@ -104,17 +126,31 @@ impl TemporaryFile {
         self.file.read_exact(bytes)
     }
 
-    /// Replaces `destination` in one step, keeping the permissions of a file that is there.
-    pub(crate) fn persist(self, destination: &Path, sync: bool) -> io::Result<()> {
-        if let Ok(earlier) = fs::metadata(destination) {
-            // Some file systems have no permissions, which is no reason to lose the report.
-            let _ = self.file.set_permissions(earlier.permissions());
+    /// Takes the place of `destination` in one step.
+    ///
+    /// Were an earlier file replaced before the data is on the disk, a power failure could take both.
+    pub(super) fn rename_to(self, destination: &Path, sync: bool) -> io::Result<()> {
+        self.name.check_process()?;
+        let replaces = destination.exists();
+        if replaces {
+            // It may have appeared, or have been closed to others, since this file was made.
+            access::copy(destination, &self.file);
         }
-        if sync {
+        if replaces || sync {
             self.file.sync_all()?;
         }
         close(self.file)?;
-        fs::rename(&self.name.0, destination)
+        fs::rename(&self.name.path, destination)?;
+        if sync {
+            // Not every system can sync a folder, and the file is in place by now.
+            let _ = File::open(folder_of(destination)).and_then(|folder| folder.sync_all());
+        }
+        Ok(())
+    }
+
+    pub(super) fn copy_to(mut self, stream: &mut File) -> io::Result<()> {
+        self.seek(0, 0)?;
+        io::copy(&mut self.file, stream).map(drop)
     }
 }
 
