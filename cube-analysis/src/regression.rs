@@ -48,7 +48,7 @@ pub struct Change {
 /// Holds a metric's total against the baseline's, and finds up to `causes` call paths that grew.
 ///
 /// With a `region`, only the calls of the regions of that name or mangled name count, with all
-/// below them.
+/// below them. Fails if either report is partial, since a run that was cut short looks faster.
 pub fn growth(
     run: &Report,
     baseline: &Report,
@@ -56,6 +56,12 @@ pub fn growth(
     region: Option<&str>,
     causes: usize,
 ) -> Result<Growth> {
+    for report in [run, baseline] {
+        if let Some(reason) = report.definitions().partial_reason() {
+            let cause = format!("the report is partial, so it cannot be judged: {reason}");
+            return Err(invalid(cause).in_file(report.path()));
+        }
+    }
     let [before, after] = [baseline, run]
         .map(|of| of.find_metric(metric).map(|id| of.definitions().metric(id).value_type));
     let (before, after) = (before?, after?);

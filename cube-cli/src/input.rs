@@ -25,26 +25,12 @@ pub(crate) fn open_shared(path: &Path) -> Result<Arc<Report>> {
 
 /// Opens reports that a tool will read from, on all cores.
 pub(crate) fn open_all(paths: &[impl AsRef<Path> + Sync]) -> Result<Vec<Arc<Report>>> {
-    allow_open_files();
     Ok(OpenOptions::new()
         .on_warning(show_warning)
         .open_all(paths)?
         .into_iter()
         .map(Arc::new)
         .collect())
-}
-
-/// Each report stays open, and a job with a report for each rank has more than the usual 1024.
-fn allow_open_files() {
-    #[cfg(unix)]
-    // SAFETY: the pointers are to a local of the right type.
-    unsafe {
-        let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-        if libc::getrlimit(libc::RLIMIT_NOFILE, &mut limit) == 0 {
-            limit.rlim_cur = limit.rlim_max;
-            libc::setrlimit(libc::RLIMIT_NOFILE, &limit);
-        }
-    }
 }
 
 /// Prints a warning once, though the reports that are made from its report repeat it.

@@ -33,10 +33,11 @@ fn keep_freed_memory() {
 
 /// Runs a command line, whose first word is the program's name, and gives the exit status.
 ///
-/// This must be all that the process does: it tunes the allocator, and may exit.
+/// This must be all that the process does: it tunes the allocator, handles signals, and may exit.
 #[doc(hidden)]
 pub fn run(words: Vec<OsString>) -> u8 {
     keep_freed_memory();
+    cubew::remove_temporary_files_on_signals();
     let tool = words.first().and_then(|program| legacy::find(program.as_ref()));
     let mut out = Output::stdout();
     let result = match tool {

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use cube_analysis::SystemShape;
 use cuber::Report;
+pub(crate) use cuber::files::without_suffix as stem;
 
 use crate::output::Progress;
 use crate::{Error, Result, input};
@@ -32,7 +33,7 @@ impl Destination {
     }
 }
 
-/// Writes `name.cubex`, showing progress. A given suffix is not doubled.
+/// Writes `name.cubex`, showing progress. A given suffix is not doubled, and a stream gets none.
 pub(crate) fn save(report: &Report, name: &Path, compress: bool) -> Result<()> {
     if matches!(name.as_os_str().as_encoded_bytes(), [] | [.., b'/' | b'.'] | [b'-']) {
         return Err(Error::usage(format_args!(
@@ -40,7 +41,7 @@ pub(crate) fn save(report: &Report, name: &Path, compress: bool) -> Result<()> {
             name.display()
         )));
     }
-    let path = with_ending(name, "");
+    let path = if cubew::is_stream(name) { name.to_owned() } else { with_ending(name, "") };
     let progress = Progress::new(&format!("Writing {}", path.display()));
     let options = cubew::Options::new().compress(compress);
     cube_analysis::save_with_progress(report, &path, options, |share| progress.set(share))?;
@@ -57,17 +58,6 @@ pub(crate) fn with_ending(name: &Path, ending: &str) -> PathBuf {
     path.push(ending);
     path.push(".cubex");
     path.into()
-}
-
-/// `path` without the suffix of a report.
-pub(crate) fn stem(path: &Path) -> PathBuf {
-    let mut stem = path.to_owned();
-    for suffixes in [&["gz"][..], &["cubex", "cube"]] {
-        if stem.extension().is_some_and(|own| suffixes.iter().any(|suffix| own == *suffix)) {
-            stem.set_extension("");
-        }
-    }
-    stem
 }
 
 // For `#[command(flatten)]`.

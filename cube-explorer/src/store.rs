@@ -2,17 +2,11 @@
 
 use std::io::Read;
 
+pub(crate) use cuber::files::stem_or_zip as stem;
 use cuber::{Error, ErrorKind, OpenOptions, Report, Result};
 use serde::Serialize;
 
-const SUFFIXES: [&str; 5] = [".cubex", ".cubex.gz", ".cube", ".cube.gz", ".zip"];
 const MAX_TEXT_BYTES: u64 = 16 << 20;
-
-/// The name without its suffix, if that is a report's.
-pub(crate) fn stem(name: &str) -> Option<&str> {
-    let lower = name.to_ascii_lowercase();
-    SUFFIXES.iter().find_map(|suffix| Some(&name[..lower.strip_suffix(suffix)?.len()]))
-}
 
 /// The content of a source file, or of a report's companion.
 pub(crate) fn text_of(file: impl Read) -> Result<String> {

@@ -33,6 +33,8 @@
 
 mod derived;
 mod engine;
+#[doc(hidden)]
+pub mod files;
 mod members;
 mod open;
 #[doc(hidden)]

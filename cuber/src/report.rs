@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::derived::Derived;
 use crate::engine::CallIndex;
 use crate::members::Members;
-use crate::warnings::LateWarnings;
+use crate::warnings::{LateWarnings, partial_warning};
 use crate::{
     ByteSource, Definitions, Error, MetricId, OpenOptions, Result, RowSource, invalid, parallel,
 };
@@ -95,7 +95,8 @@ impl Report {
     ///
     /// Evaluating a derived metric can add to the end, so look again after the last query.
     pub fn warnings(&self) -> &[String] {
-        for warning in self.source.warnings() {
+        let partial = self.definitions.partial_reason().map(partial_warning);
+        for warning in partial.into_iter().chain(self.source.warnings()) {
             self.late_warnings.add(&self.warnings, &warning);
         }
         self.late_warnings.after(&self.warnings)

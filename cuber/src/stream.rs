@@ -1,8 +1,13 @@
 //! All rows that a metric stores, for writing them elsewhere.
 
+use std::num::NonZeroUsize;
+
 use cube_format::index::RowOrder;
 
 use crate::{CnodeId, MetricId, Report, Result, Values, ValuesRef, parallel};
+
+/// A source that needs large blocks gets fewer threads, so that memory does not follow the cores.
+const READ_AHEAD_VALUES: usize = 1 << 23;
 
 impl Report {
     /// The call paths that [have a row](Self::has_row) of a metric, in the order of the file.
@@ -44,7 +49,9 @@ impl Report {
         let cnodes = self.stored_cnodes(metric)?;
         let blocks: Vec<_> = cnodes.chunks(self.block_len(metric)).collect();
         let read = |cnodes: &&[CnodeId]| self.stored_rows(metric, cnodes);
-        parallel::pipeline(self.threads, &blocks, read, |cnodes, rows: Values| {
+        let affordable = READ_AHEAD_VALUES / self.source.least_block_values().max(1);
+        let threads = self.threads.min(NonZeroUsize::new(affordable).unwrap_or(NonZeroUsize::MIN));
+        parallel::pipeline(threads, &blocks, read, |cnodes, rows: Values| {
             let row = |at: usize| rows.slice(at * width..(at + 1) * width);
             cnodes.iter().enumerate().try_for_each(|(at, &cnode)| emit(cnode, row(at)))
         })

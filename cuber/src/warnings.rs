@@ -5,6 +5,10 @@ use std::sync::OnceLock;
 
 const MAX_WARNINGS: usize = 100;
 
+pub(crate) fn partial_warning(reason: &str) -> String {
+    format!("the report is partial: {reason}")
+}
+
 /// A chain of ever longer lists. None changes once it is there, so each can be borrowed.
 #[derive(Default)]
 pub(crate) struct LateWarnings(OnceLock<Box<(Vec<String>, LateWarnings)>>);

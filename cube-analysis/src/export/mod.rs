@@ -18,7 +18,6 @@ mod folded;
 #[cfg(feature = "parquet")]
 mod parquet;
 mod runs;
-mod search;
 mod table;
 
 #[cfg(feature = "parquet")]

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use cuber::files::{Candidate, candidates, run_name};
 use cuber::{Error, ErrorKind, OpenOptions, Report, Result};
 use hashbrown::{HashMap, HashSet};
 
-use super::search::{Candidate, candidates, has_report_name, run_name};
 use super::{Column, Shape};
 use crate::invalid;
 
@@ -37,7 +37,7 @@ impl Runs {
             let earlier = runs.len();
             for candidate in candidates(given.as_ref(), &mut skipped)? {
                 let report = match options.open(&candidate.path) {
-                    Err(error) if is_stray(&candidate, &error) => {
+                    Err(error) if candidate.is_stray(&error) => {
                         let file = error.file().unwrap_or(&candidate.path);
                         let (text, prefix) = (error.to_string(), format!("{}: ", file.display()));
                         skipped(file, text.strip_prefix(&prefix).unwrap_or(&text));
@@ -113,11 +113,6 @@ impl Runs {
         };
         labels.into_iter().chain(columns.iter().map(|it| it.name.as_str())).map(unique).collect()
     }
-}
-
-/// Whether a file that cannot be opened just lies among the runs, and is not a damaged one.
-fn is_stray(file: &Candidate, error: &Error) -> bool {
-    file.is_in_folder && (error.kind() == ErrorKind::NotAReport || !has_report_name(&file.path))
 }
 
 fn names(runs: &[Candidate]) -> Result<Vec<String>> {

@@ -42,6 +42,8 @@ pub enum Rule {
     Finite,
     /// Every member of the archive can be read to its end.
     Readable,
+    /// The report is not marked as covering only a part of its run.
+    Complete,
 }
 
 impl Rule {
@@ -60,6 +62,7 @@ impl Rule {
             Self::Counters => "No counter ran backwards",
             Self::Finite => "No infinite or undefined values",
             Self::Readable => "All data can be read",
+            Self::Complete => "The report covers its whole run",
         }
     }
 
@@ -172,7 +175,7 @@ pub fn sanity(report: &Report, checks: &Checks, progress: impl Fn(f64)) -> Resul
         }
         progress(0.5 + metric.index() as f64 / steps);
     }
-    results.extend([inclusive, exclusive, counters, finite, readable]);
+    results.extend([inclusive, exclusive, counters, finite, readable, complete(definitions)]);
     results.retain(|check| !checks.skipped.contains(&check.rule));
     Ok(results)
 }
@@ -197,6 +200,14 @@ fn regions(definitions: &Definitions, filtered: Option<&NameList>) -> Vec<Check>
         Some(check(Rule::LineNumbers, &|region| region.begin_line < 0 || region.end_line < 0)),
     ];
     checks.into_iter().flatten().collect()
+}
+
+fn complete(definitions: &Definitions) -> Check {
+    let mut check = Check { tested: 1, ..Check::new(Rule::Complete) };
+    if let Some(reason) = definitions.partial_reason() {
+        check.fail(|| format!("it is partial: {reason}"));
+    }
+    check
 }
 
 fn tracing(definitions: &Definitions) -> Check {

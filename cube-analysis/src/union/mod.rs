@@ -103,6 +103,10 @@ fn copy_agreed_texts(united: &mut Definitions, inputs: &[&Definitions]) {
         new_mirrors.for_each(|mirror| united.add_mirror(mirror));
     }
     united.retain_attributes(Entity::Report, |key| agreed[key]);
+    // One partial input makes the result partial, whatever reasons the others give.
+    if let Some(reason) = inputs.iter().find_map(|input| input.partial_reason()) {
+        united.mark_partial(reason);
+    }
     united.clear_clusters();
     if let Some(first) = inputs.first() {
         united.titles_mut().clone_from(first.titles());

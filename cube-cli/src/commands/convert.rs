@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cube_analysis::convert;
+use cuber::files::is_cube3_name;
 use cuber::{Clusters, OpenOptions, Report};
 
 use crate::error::warn;
-use crate::output::Progress;
+use crate::output::{Progress, spare_reports};
 use crate::writing::Destination;
 use crate::{Output, Result, input};
 
@@ -33,11 +34,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(Arguments { input, destination }: Arguments, _: &mut Output) -> Result<()> {
-    let output = destination.output.as_deref();
-    let ends_in =
-        |suffix| output.filter(|path| path.to_string_lossy().to_lowercase().ends_with(suffix));
-    let (plain, gzipped) = (ends_in(".cube"), ends_in(".cube.gz"));
-    let cube3 = plain.or(gzipped);
+    let cube3 = destination.output.as_deref().filter(|path| is_cube3_name(path));
     // CUBE3 readers know no clusters.
     let clusters = if cube3.is_some() { Clusters::default() } else { Clusters::Stored };
     let report = match convert::is_tau_folder(&input) {
@@ -46,7 +43,7 @@ pub(super) fn run(Arguments { input, destination }: Arguments, _: &mut Output) -
     };
     match cube3 {
         // CubeLib goes by the name, so only a .gz is compressed.
-        Some(path) if destination.compress && gzipped.is_none() => {
+        Some(path) if destination.compress && !is_gzip_name(path) && !cubew::is_stream(path) => {
             save_as_cube3(report, &path.with_added_extension("gz"))
         }
         Some(path) => save_as_cube3(report, path),
@@ -60,9 +57,17 @@ pub(crate) fn read_tau(folder: &Path) -> Result<Report> {
     Ok(import.report)
 }
 
+fn is_gzip_name(path: &Path) -> bool {
+    path.extension().is_some_and(|suffix| suffix.eq_ignore_ascii_case("gz"))
+}
+
 pub(crate) fn save_as_cube3(report: Report, path: &Path) -> Result<()> {
+    // CUBE3 has less room, so it may replace its input only if that is a CUBE3 file too.
+    if !report.version().starts_with('3') || !report.path().is_file() {
+        spare_reports(path, &[report.path().to_owned()])?;
+    }
     convert::cube3_losses(&report).iter().for_each(|loss| warn(report.path(), loss));
     let progress = Progress::new(&format!("Writing {}", path.display()));
-    let gzip = path.extension().is_some_and(|suffix| suffix.eq_ignore_ascii_case("gz"));
+    let gzip = is_gzip_name(path);
     Ok(convert::save_as_cube3(&Arc::new(report), path, gzip, |share| progress.set(share))?)
 }

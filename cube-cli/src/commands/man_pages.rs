@@ -1,6 +1,7 @@
 //! `cube man-pages`
 
 use std::fs;
+use std::io::Write;
 use std::path::PathBuf;
 
 use clap::CommandFactory;
@@ -23,6 +24,6 @@ pub(super) fn run(Arguments { folder }: Arguments, _: &mut Output) -> Result<()>
     fs::create_dir_all(&folder).map_err(|cause| Error::in_file(&folder, cause))?;
     manual::pages(super::Program::command()).into_iter().try_for_each(|(name, text)| {
         let path = folder.join(name + ".1");
-        fs::write(&path, text).map_err(|cause| Error::in_file(&path, cause))
+        Output::write_whole(&path, |out| Ok(out.write_all(text.as_bytes())?))
     })
 }

@@ -70,7 +70,7 @@ pub(crate) fn run(mut arguments: Arguments, out: &mut Output) -> Result<()> {
 fn export(folders: &Folders, page: &Path) -> Result<()> {
     // `--export run.cubex`, with the page's name forgotten, would replace a report.
     let suffix = page.extension().unwrap_or_default().to_ascii_lowercase();
-    if suffix != "html" && suffix != "htm" {
+    if suffix != "html" && suffix != "htm" && !cubew::is_stream(page) {
         let page = page.display();
         return Err(Error::usage(format_args!(
             "--export names the page, such as out.html, not '{page}'"

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::reports::open_report;
+use super::reports::{open_report, with_suffix};
 use super::{Arguments, Tool};
 use crate::commands::convert::{read_tau, save_as_cube3};
+use crate::output::spare_reports;
 use crate::writing::{self, Destination};
 use crate::{Output, Result, input};
 
@@ -45,7 +46,7 @@ See also: cube help convert",
 };
 
 fn numbered(output: &Path, number: usize) -> PathBuf {
-    if number == 0 { output.to_owned() } else { output.with_added_extension(number.to_string()) }
+    if number == 0 || cubew::is_stream(output) { output.to_owned() } else { output.with_added_extension(number.to_string()) }
 }
 
 fn from_cube3(arguments: &Arguments, _: &mut Output) -> Result<()> {
@@ -56,17 +57,23 @@ fn from_cube3(arguments: &Arguments, _: &mut Output) -> Result<()> {
         let path =
             old.find(|path| !name.is_file() && path.is_file()).unwrap_or_else(|| name.clone());
         let output = arguments.path('o').map(|output| numbered(output, number));
-        Destination::plain(output.as_deref()).save(&input::open(&path)?, writing::stem(&path))?;
+        let output = output.unwrap_or_else(|| writing::stem(&path));
+        // Given a .cubex, this would replace it with one whose clusters are expanded.
+        spare_reports(&writing::with_ending(&output, ""), std::slice::from_ref(&path))?;
+        writing::save(&input::open(&path)?, &output, false)?;
     }
     Ok(())
 }
 
 fn to_cube3(arguments: &Arguments, _: &mut Output) -> Result<()> {
-    for (number, name) in arguments.at_least(1)?.iter().enumerate() {
+    let names = arguments.at_least(1)?;
+    let inputs: Vec<_> = names.iter().map(|name| with_suffix(name)).collect();
+    for (number, name) in names.iter().enumerate() {
         let output = match arguments.path('o') {
             Some(output) => numbered(output, number),
             None => writing::stem(name).with_added_extension("cube"),
         };
+        spare_reports(&output, &inputs)?;
         save_as_cube3(open_report(name)?, &output)?;
     }
     Ok(())

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use cube_analysis::SystemShape;
 use cuber::Report;
+pub(super) use cuber::files::with_suffix;
 
 use super::Arguments;
 use crate::writing::Destination;
@@ -32,16 +33,6 @@ pub(super) fn open_only(arguments: &Arguments) -> Result<Arc<Report>> {
 
 pub(super) fn open_all(names: &[PathBuf]) -> Result<Vec<Arc<Report>>> {
     input::open_all(&names.iter().map(|name| with_suffix(name)).collect::<Vec<_>>())
-}
-
-/// `name` if that is a file, or else the first of `name.cubex` and its older kin that is.
-pub(super) fn with_suffix(name: &Path) -> PathBuf {
-    let mut candidates = ["", ".cubex", ".cube", ".cube.gz"].into_iter().map(|suffix| {
-        let mut path = name.as_os_str().to_owned();
-        path.push(suffix);
-        PathBuf::from(path)
-    });
-    candidates.find(|path| path.is_file()).unwrap_or_else(|| name.to_owned())
 }
 
 pub(super) fn save(arguments: &Arguments, report: &Report, default_name: &str) -> Result<()> {

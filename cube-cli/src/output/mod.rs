@@ -19,11 +19,12 @@ use crate::{Error, Result};
 
 const BUFFER_BYTES: usize = 1 << 16;
 
-/// Fails if `output` is one of the reports that are read.
+/// Fails if `output` is one of the reports that are read, also as a folder or inside a zip file.
 pub(crate) fn spare_reports(output: &Path, reports: &[PathBuf]) -> Result<()> {
     let identity = |path: &Path| path.metadata().ok().map(|file| (file.dev(), file.ino()));
+    let read = |report| cuber::files::file_of(report).ok().and_then(|(file, _)| identity(&file));
     match identity(output) {
-        Some(file) if reports.iter().any(|report| identity(report) == Some(file)) => {
+        Some(file) if reports.iter().any(|report| read(report) == Some(file)) => {
             Err(Error::in_file(output, "the output would replace a report that is being read"))
         }
         _ => Ok(()),
@@ -57,9 +58,6 @@ impl Output {
             print(&mut out).and_then(|()| out.finish())
         };
         let blame = |error| Error::in_file(path, error);
-        if path.metadata().is_ok_and(|target| !target.is_file()) {
-            return fill(File::create(path).map_err(blame)?);
-        }
         let mut printed = Ok(());
         let written = cubew::write_whole(path, |file| {
             printed = fill(file.try_clone()?);

@@ -15,6 +15,7 @@ const SIZE: Range<usize> = 124..136;
 const MODIFIED: Range<usize> = 136..148;
 const CHECKSUM: Range<usize> = 148..156;
 const KIND: usize = 156;
+const LINK: Range<usize> = 157..257;
 const MAGIC: Range<usize> = 257..262;
 /// From this size on, CubeLib expects a pax record.
 const PAX_SIZE: u64 = 0x1_FFFF_FFFF;
@@ -75,6 +76,8 @@ pub fn padding(size: u64) -> Vec<u8> {
 pub(super) struct Header {
     pub(super) name: String,
     pub(super) kind: u8,
+    /// The member that a link stands for.
+    pub(super) link: String,
     pub(super) size: u64,
     pub(super) has_valid_checksum: bool,
 }
@@ -87,8 +90,13 @@ impl Header {
         // Some CubeW releases count the checksum field as seven blanks and a NUL.
         let stated = number(&block[CHECKSUM]);
         let has_valid_checksum = [0, 32].iter().any(|less| stated == Some(checksum(block) - less));
-        let (name, kind, size) = (name(&block[NAME]), block[KIND], number(&block[SIZE])?);
-        Some(Self { name, kind, size, has_valid_checksum })
+        Some(Self {
+            name: name(&block[NAME]),
+            kind: block[KIND],
+            link: name(&block[LINK]),
+            size: number(&block[SIZE])?,
+            has_valid_checksum,
+        })
     }
 }
 

@@ -9,6 +9,8 @@ use crate::{ByteSource, Error, Result, data};
 
 const SEARCH_BYTES: u64 = 1 << 20;
 const MAX_EXTENSION_BYTES: u64 = 1 << 20;
+const HARD_LINK: u8 = b'1';
+const SYMBOLIC_LINK: u8 = b'2';
 
 /// Whether bytes start with a tar header.
 pub fn is_archive(start: &[u8]) -> bool {
@@ -58,6 +60,7 @@ struct Scan<'a> {
 #[derive(Default)]
 struct Overrides {
     name: Option<String>,
+    link: Option<String>,
     size: Option<u64>,
 }
 
@@ -70,35 +73,66 @@ impl Scan<'_> {
         let mut position = 0;
         let mut overrides = Overrides::default();
         let mut last_name = String::new();
+        let mut symbolic_links = Vec::new();
         loop {
             let found = self.skip_zero_blocks(position)?;
             let has_ended = found - position >= 2 * BLOCK;
             let Some(header) = self.header_at(found)? else {
                 return match (has_ended, found + BLOCK > self.source.size()) {
-                    (true, true) => Ok(self.archive),
+                    (true, true) => self.finish(&symbolic_links),
                     (false, true) if position == 0 => Err(cut_off("in its first header")),
                     (false, true) => Err(cut_off(&format!("after member '{last_name}'"))),
                     _ => Err(Error::damaged(format!("no valid tar header at byte {found}"))),
                 };
             };
             let start = found + BLOCK;
-            if matches!(header.kind, b'x' | b'L') {
+            if matches!(header.kind, b'x' | b'L' | b'K') {
                 self.read_extension(&header, start, &mut overrides)?;
                 position = (start + header.size).next_multiple_of(BLOCK);
                 continue;
             }
-            let Overrides { name, size } = std::mem::take(&mut overrides);
+            let Overrides { name, link, size } = std::mem::take(&mut overrides);
             last_name = name.unwrap_or(header.name);
             let stated = start..start.saturating_add(size.unwrap_or(header.size));
+            let link = link.unwrap_or(header.link);
+            if header.kind == SYMBOLIC_LINK {
+                symbolic_links.push((last_name.clone(), link));
+                position = start;
+                continue;
+            }
+            if header.kind == HARD_LINK && stated.is_empty() {
+                self.link(&last_name, &link)?;
+                position = start;
+                continue;
+            }
             let member = self.locate(&last_name, stated)?;
             position = member.range.end.next_multiple_of(BLOCK);
             if !header.has_valid_checksum && self.archive.warnings.is_empty() {
                 self.archive.warnings.push(format!("member {last_name:?} has a wrong checksum"));
             }
-            if matches!(header.kind, b'0' | 0) {
+            if matches!(header.kind, b'0' | 0 | HARD_LINK) {
                 self.archive.members.insert(last_name.clone(), member);
             }
         }
+    }
+
+    /// tar stores equal files once if a tool such as `hardlink` has joined them.
+    fn link(&mut self, name: &str, target: &str) -> Result<()> {
+        let member = self.archive.members.get(target).cloned().ok_or_else(|| {
+            Error::damaged(format!("member '{name}' is a link to '{target}', which is missing"))
+        })?;
+        self.archive.members.insert(name.to_owned(), member);
+        Ok(())
+    }
+
+    /// A symbolic link may come before its target. One that leads elsewhere matters only for values.
+    fn finish(mut self, symbolic_links: &[(String, String)]) -> Result<Archive> {
+        for (name, target) in symbolic_links {
+            if data::is_metric_member(name) || self.archive.members.contains_key(target) {
+                self.link(name, target)?;
+            }
+        }
+        Ok(self.archive)
     }
 
     /// The first block from `position` on that is not all zeros, or that the file has no room for.
@@ -132,10 +166,15 @@ impl Scan<'_> {
             overrides.name = Some(header::name(&body));
             return Ok(());
         }
+        if header.kind == b'K' {
+            overrides.link = Some(header::name(&body));
+            return Ok(());
+        }
         for record in String::from_utf8_lossy(&body).lines() {
             match record.split_once(' ').and_then(|(_, pair)| pair.split_once('=')) {
                 Some(("size", size)) => overrides.size = size.parse().ok(),
                 Some(("path", path)) => overrides.name = Some(header::name(path.as_bytes())),
+                Some(("linkpath", path)) => overrides.link = Some(header::name(path.as_bytes())),
                 _ => {}
             }
         }

@@ -47,7 +47,7 @@ impl Report {
     /// How many rows of a metric make a block.
     pub(crate) fn block_len(&self, metric: MetricId) -> usize {
         let row_values = self.width() * self.value_type(metric).fields();
-        (BLOCK_VALUES / row_values.max(1)).max(1)
+        (BLOCK_VALUES.max(self.source.least_block_values()) / row_values.max(1)).max(1)
     }
 
     /// The metric's own rows, one after the other.

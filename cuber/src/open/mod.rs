@@ -1,6 +1,5 @@
 //! From a path or bytes to a [`Report`]. The content decides the format, never the name.
 
-mod choose;
 mod file;
 #[cfg(feature = "zip")]
 mod zip;
@@ -65,7 +64,7 @@ enum Format {
     Xml,
 }
 
-fn not_a_report(cause: &str) -> Error {
+pub(crate) fn not_a_report(cause: &str) -> Error {
     Error::new(ErrorKind::NotAReport, format!("not a Cube report: {cause}"))
 }
 

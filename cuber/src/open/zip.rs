@@ -9,9 +9,12 @@ use cube_format::limits;
 use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
 
-use super::choose::choose;
 use super::{Input, check_unpacked_size, into_memory};
+use crate::files::choose;
 use crate::{ByteSource, Error, ErrorKind, Result, damaged};
+
+/// What is read at once to verify a checksum.
+const CHECKED_BYTES: usize = 256 << 10;
 
 /// Makes `input` the report that `inside` names, or the one that is meant by that folder.
 pub(super) fn enter(input: &mut Input, inside: &Path) -> Result<()> {
@@ -33,10 +36,12 @@ pub(super) fn enter(input: &mut Input, inside: &Path) -> Result<()> {
     input.path.push(chosen.strip_prefix("/").unwrap_or(&chosen));
     let entry = archive.by_index(index).map_err(from_zip)?;
     input.bytes = match (entry.compression(), entry.data_start()) {
-        (CompressionMethod::Stored, Some(start)) => Arc::new(Part {
-            whole: whole.clone(),
-            range: start..start.saturating_add(entry.size()),
-        }),
+        (CompressionMethod::Stored, Some(start)) => {
+            let range = start..start.saturating_add(entry.size());
+            // The checksum is verified only at the end, and rows are read at random later.
+            io::copy(&mut BufReader::with_capacity(CHECKED_BYTES, entry), &mut io::sink())?;
+            Arc::new(Part { whole: whole.clone(), range })
+        }
         _ => {
             let size = entry.size();
             check_unpacked_size(size)?;

@@ -7,7 +7,7 @@ use cube_format::data::{self, Stream};
 use cube_format::index::{self, RowSet};
 use cube_format::{ByteOrder, ByteSource};
 
-use crate::{Result, damaged};
+use crate::{Definitions, Result, damaged};
 
 #[derive(Debug)]
 pub(super) struct Layout {
@@ -28,6 +28,20 @@ pub(super) fn read_index(
     let mut content = vec![0; member.size().min(index::max_bytes(cnode_count)) as usize];
     bytes.read_at(member.range.start, &mut content)?;
     index::decode(&content, cnode_count)
+}
+
+/// False only for an index that is sound and lists nothing.
+pub(super) fn lists_rows(bytes: &dyn ByteSource, index: &Member, definitions: &Definitions) -> bool {
+    !read_index(bytes, index, definitions.cnodes().len()).is_ok_and(|(_, rows)| rows.is_empty())
+}
+
+/// False only for a data member that is a bare header, as CubeLib writes for a metric without rows.
+pub(super) fn has_values(bytes: &dyn ByteSource, member: &Member) -> bool {
+    let mut head = [0; data::COMPRESSED_MARKER.len()];
+    let is_compressed =
+        bytes.read_at(member.range.start, &mut head).is_ok() && head == data::COMPRESSED_MARKER;
+    let header_bytes = if is_compressed { data::TABLE_START } else { data::PLAIN_MARKER.len() as u64 };
+    member.size() > header_bytes
 }
 
 impl Layout {

@@ -67,6 +67,11 @@ pub trait RowSource: Send + Sync {
         None
     }
 
+    /// How many values a [`visit`](Self::visit) should ask for at least, if each has a high fixed cost.
+    fn least_block_values(&self) -> usize {
+        0
+    }
+
     /// The warnings of the reports that the rows come from, to pass them on.
     fn warnings(&self) -> Vec<String> {
         Vec::new()

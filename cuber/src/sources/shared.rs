@@ -31,6 +31,10 @@ impl RowSource for SharedRows {
         self.0.source.stream(metric, sink)
     }
 
+    fn least_block_values(&self) -> usize {
+        self.0.source.least_block_values()
+    }
+
     fn warnings(&self) -> Vec<String> {
         self.0.warnings().to_vec()
     }

@@ -9,8 +9,8 @@ use cube_format::container::Member;
 use cube_format::data::{self, RowInflater};
 use cube_format::index::RowOrder;
 
-use super::layout::{Layout, read_index};
-use crate::{ByteSource, CnodeId, Error, MetricId, Piece, Result, RowSource, ValueType, Values};
+use super::layout::{Layout, has_values, lists_rows, read_index};
+use crate::{ByteSource, CnodeId, Error, MetricId, Piece, Result, RowSource, ValueType, Values, damaged};
 
 /// One read is small enough to stay in the processor's cache.
 const READ_BYTES: u64 = 256 << 10;
@@ -21,7 +21,8 @@ const CUBEW_SCALE_FUNCTION: ValueType = ValueType::Doubles(27);
 
 pub(crate) struct StoredRows {
     bytes: Arc<dyn ByteSource>,
-    metrics: Vec<Option<StoredMetric>>,
+    /// An error stands for a metric that has lost one of its two members.
+    metrics: Vec<Result<Option<StoredMetric>>>,
     locations: usize,
 }
 
@@ -70,23 +71,31 @@ impl StoredRows {
                     })
                 }
                 (None, None) => None,
+                (Some(data_member), None) if !has_values(&*bytes, data_member) => None,
+                (None, Some(index_member)) if !lists_rows(&*bytes, index_member, definitions) => None,
                 (data_member, _) => {
-                    let (name, missing) = (&metric.name, data_member.map_or(data, |_| index));
-                    anchor.warnings.push(format!("metric {name:?} is empty: {missing} is missing"));
-                    None
+                    let missing = if data_member.is_some() { index } else { data };
+                    let cause = format!("metric '{}' is damaged: {missing} is missing", metric.name);
+                    metrics.push(Err(damaged(&cause)));
+                    anchor.warnings.push(cause);
+                    continue;
                 }
             };
-            metrics.push(stored.map(|mut stored| {
+            metrics.push(Ok(stored.map(|mut stored| {
                 stored.recognise_cubew_scale_function(&*bytes, locations);
                 definitions.metric_mut(id).value_type = stored.value_type;
                 stored
-            }));
+            })));
         }
         Self { bytes, metrics, locations }
     }
 
     fn metric(&self, id: MetricId) -> Result<Option<(&StoredMetric, &Layout)>> {
-        let Some(Some(metric)) = self.metrics.get(id.index()) else { return Ok(None) };
+        let metric = match self.metrics.get(id.index()) {
+            Some(Ok(Some(metric))) => metric,
+            Some(Err(damage)) => return Err(damage.clone()),
+            Some(Ok(None)) | None => return Ok(None),
+        };
         if let Some(layout) = metric.layout.get() {
             return Ok(Some((metric, layout)));
         }

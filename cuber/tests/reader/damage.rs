@@ -72,9 +72,10 @@ fn damage_inside_names_the_metric_and_the_member() {
 fn a_missing_member_is_not_a_silent_zero() {
     let report =
         Report::from_bytes("bad.cubex", replaced(sample_bytes(false), b"2.index", b"x")).unwrap();
-    assert!(
-        report.warnings().contains(&"metric \"visits\" is empty: 2.index is missing".to_owned())
-    );
+    let cause = "metric 'visits' is damaged: 2.index is missing";
+    assert!(report.warnings().contains(&cause.to_owned()));
+    assert_eq!(report.check_layout().unwrap_err().to_string(), format!("bad.cubex: {cause}"));
+    assert_eq!(total_time(&report).unwrap(), 3441.0);
 }
 
 #[test]

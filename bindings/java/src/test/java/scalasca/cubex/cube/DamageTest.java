@@ -65,11 +65,9 @@ class DamageTest {
   }
 
   @Test
-  void aMetricWithoutItsIndexIsEmptyAndNamedInAWarning() throws Exception {
-    try (Cube cube = Fixtures.open(write(sample().replace("2.index", "2.other")))) {
-      assertEquals(0, cube.get_sev(cube.get_met("visits"), INCLUSIVE));
-      assertTrue(cube.get_warnings().toString().contains("2.index is missing"));
-    }
+  void aMetricWithoutItsIndexIsBadLayout() throws Exception {
+    Path path = write(sample().replace("0.index", "0.other"));
+    assertRefused(BadCubeReportLayoutException.class, path, "0.index is missing");
   }
 
   @Test

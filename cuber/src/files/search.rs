@@ -1,24 +1,41 @@
 //! Finds the files that may be runs, and names them.
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
-use cuber::{Error, Result};
 use hashbrown::HashSet;
 
-const PROFILE: &str = "profile.cubex";
+use super::names::{has_report_name, is_cube3_name, is_hidden, is_profile, stem};
+use crate::{Error, ErrorKind, Result};
 
 /// A file that may be a report.
 #[derive(Debug)]
-pub(super) struct Candidate {
-    pub(super) path: PathBuf,
+pub struct Candidate {
+    /// Where it is.
+    pub path: PathBuf,
     /// The end of the path, which tells it from the others that the same argument led to.
-    pub(super) short: PathBuf,
-    pub(super) is_in_folder: bool,
+    pub short: PathBuf,
+    is_in_folder: bool,
+}
+
+impl Candidate {
+    /// Whether a file that failed to open just lies among the runs, and is not a damaged one.
+    ///
+    /// A `.cubex` that is empty or full of zeros is what a crashed run leaves. Programs in
+    /// chemistry call their files `.cube` too, so one of those is a run unless it holds other data.
+    pub fn is_stray(&self, error: &Error) -> bool {
+        let is_foreign = || {
+            let has_content = self.path.metadata().is_ok_and(|file| file.len() > 0);
+            is_cube3_name(&self.path) && error.kind() == ErrorKind::NotAReport && has_content
+        };
+        self.is_in_folder && (!has_report_name(&self.path) || is_foreign())
+    }
 }
 
 /// The file itself, or all files at or below a folder. Of an experiment, only its profile counts.
-pub(super) fn candidates(
+///
+/// `skipped` is told what is left out, and why.
+pub fn candidates(
     given: &Path,
     skipped: &mut impl FnMut(&Path, &str),
 ) -> Result<Vec<Candidate>> {
@@ -35,8 +52,14 @@ pub(super) fn candidates(
             skipped(&folder, "it leads to a folder that was searched already");
             continue;
         }
-        let entries = fs::read_dir(&folder).map_err(blame)?.map(|entry| Ok(entry?.path()));
-        let mut paths = entries.collect::<std::io::Result<Vec<_>>>().map_err(blame)?;
+        let entries = match fs::read_dir(&folder) {
+            Err(error) if folder != given && (is_in_experiment || belongs_to_system(&folder)) => {
+                skipped(&folder, &error.to_string());
+                continue;
+            }
+            entries => entries.map_err(blame)?.map(|entry| Ok(entry?.path())),
+        };
+        let mut paths = entries.collect::<io::Result<Vec<_>>>().map_err(blame)?;
         paths.sort_by_cached_key(|path| std::cmp::Reverse((path.is_symlink(), path.clone())));
         let is_experiment = paths.iter().any(|path| is_profile(path));
         let is_quiet = is_experiment || is_in_experiment;
@@ -47,6 +70,12 @@ pub(super) fn candidates(
                 // Logs, settings and traces belong to an experiment.
             } else if is_experiment && !is_profile(&path) {
                 skipped(&path, "the profile stands for its folder");
+            } else if path.file_name().is_some_and(is_hidden) {
+                skipped(&path, "it is hidden");
+            } else if let Err(error) = path.metadata()
+                && has_report_name(&path)
+            {
+                return Err(Error::from(error).in_file(path));
             } else if !path.is_file() {
                 skipped(&path, "not a Cube report: it is no regular file");
             } else {
@@ -61,8 +90,9 @@ pub(super) fn candidates(
     Ok(found)
 }
 
-fn is_profile(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(PROFILE))
+/// Such a folder is often closed to users. Any other that cannot be read may hide a run.
+fn belongs_to_system(folder: &Path) -> bool {
+    folder.file_name().is_some_and(|name| name == "lost+found" || is_hidden(name))
 }
 
 /// The file's name or, of a profile, its folder's.
@@ -76,23 +106,13 @@ fn last_part(path: &Path) -> PathBuf {
     name.map_or(path, Path::new).to_owned()
 }
 
-pub(super) fn has_report_name(path: &Path) -> bool {
-    without_suffix(&path.to_string_lossy()).is_some()
-}
-
-fn without_suffix(name: &str) -> Option<&str> {
-    let lower = name.to_ascii_lowercase();
-    let suffixes = [".cubex", ".cubex.gz", ".cube", ".cube.gz"];
-    suffixes.iter().find_map(|suffix| Some(&name[..lower.strip_suffix(suffix)?.len()]))
-}
-
 /// The path without a report's suffix or, of a profile, its folder.
-pub(super) fn run_name(path: &Path) -> String {
+pub fn run_name(path: &Path) -> String {
     match path.parent().filter(|folder| is_profile(path) && *folder != Path::new("")) {
         Some(folder) => folder.to_string_lossy().into_owned(),
         None => {
             let name = path.to_string_lossy();
-            without_suffix(&name).unwrap_or(&name).to_owned()
+            stem(&name).unwrap_or(&name).to_owned()
         }
     }
 }
