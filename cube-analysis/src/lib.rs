@@ -45,6 +45,7 @@ mod signed;
 mod union;
 mod value_types;
 mod wildcard;
+mod wildcard_set;
 
 pub use combine::{clean, diff, mean, merge, scale, series};
 pub use compare::{Comparison, Difference, compare};

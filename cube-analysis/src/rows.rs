@@ -16,7 +16,18 @@ pub(crate) fn visit_blocks(
     sink: &mut dyn FnMut(Piece<'_>),
     rows_of: impl Fn(&[CnodeId]) -> Result<Values>,
 ) -> Result<()> {
-    for (cnodes, first) in cnodes.chunks(block_len(width)).zip((0..).step_by(block_len(width))) {
+    visit_blocks_of(block_len(width), cnodes, width, sink, rows_of)
+}
+
+/// Like [`visit_blocks`], with blocks of `len` rows.
+pub(crate) fn visit_blocks_of(
+    len: usize,
+    cnodes: &[CnodeId],
+    width: usize,
+    sink: &mut dyn FnMut(Piece<'_>),
+    rows_of: impl Fn(&[CnodeId]) -> Result<Values>,
+) -> Result<()> {
+    for (cnodes, first) in cnodes.chunks(len).zip((0..).step_by(len)) {
         let rows = rows_of(cnodes)?;
         for at in 0..cnodes.len() {
             let values = rows.slice(at * width..(at + 1) * width);

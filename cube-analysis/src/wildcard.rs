@@ -10,6 +10,12 @@ enum Token {
     Star,
 }
 
+impl Token {
+    fn byte(&self) -> Option<u8> {
+        if let Self::Byte(byte) = self { Some(*byte) } else { None }
+    }
+}
+
 impl Wildcard {
     pub(crate) fn new(pattern: &str) -> Self {
         let (mut rest, mut tokens) = (pattern.as_bytes(), Vec::new());
@@ -32,8 +38,13 @@ impl Wildcard {
 
     /// The one text that matches, if there is no other.
     pub(crate) fn literal(&self) -> Option<Vec<u8>> {
-        let byte = |token: &Token| if let Token::Byte(byte) = token { Some(*byte) } else { None };
-        self.0.iter().map(byte).collect()
+        self.0.iter().map(Token::byte).collect()
+    }
+
+    /// The runs of plain bytes, which every matching text holds.
+    pub(crate) fn pieces(&self) -> impl Iterator<Item = Vec<u8>> {
+        let runs = self.0.split(|token| token.byte().is_none()).filter(|run| !run.is_empty());
+        runs.map(|run| run.iter().filter_map(Token::byte).collect())
     }
 
     pub(crate) fn matches(&self, text: &str) -> bool {

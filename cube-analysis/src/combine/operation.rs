@@ -1,10 +1,11 @@
 //! What each way of combining does to a block of rows.
 
-use cuber::{CnodeId, MetricId, MetricKind, Result, ValueType, Values};
+use cuber::{MetricId, Result, ValueType, Values};
 use hashbrown::HashSet;
 
 use super::cells;
-use crate::aligned::Aligned;
+use super::mean::{Operands, Sink};
+use crate::aligned::{Aligned, Block};
 use crate::value_types::is_unsigned;
 
 pub(super) enum Operation {
@@ -18,18 +19,54 @@ pub(super) enum Operation {
     },
 }
 
-/// Some rows of one metric of the result.
-#[derive(Clone, Copy)]
-pub(super) struct Block<'a> {
-    pub(super) metric: MetricId,
-    pub(super) kind: MetricKind,
-    pub(super) value_type: ValueType,
-    pub(super) cnodes: &'a [CnodeId],
+/// The reports that are combined.
+pub(super) struct Inputs {
+    pub(super) all: Vec<Aligned>,
+    /// For each metric of the result, the places of the inputs that have it.
+    holders: Vec<Vec<usize>>,
 }
 
-impl Block<'_> {
-    pub(super) fn of(self, input: &Aligned) -> Result<Values> {
-        input.rows(self.metric, (self.kind, self.value_type), self.cnodes)
+impl Inputs {
+    pub(super) fn new(all: Vec<Aligned>, metrics: usize) -> Self {
+        let mut holders = vec![Vec::new(); metrics];
+        for (place, input) in all.iter().enumerate() {
+            input.metrics().for_each(|metric| holders[metric.index()].push(place));
+        }
+        Self { all, holders }
+    }
+
+    pub(super) fn with_metric(&self, metric: MetricId) -> impl Iterator<Item = &Aligned> {
+        self.holders[metric.index()].iter().map(|&place| &self.all[place])
+    }
+
+    pub(super) fn width(&self) -> usize {
+        self.all[0].width
+    }
+
+    /// Hands `average` the inputs' versions of a block.
+    pub(super) fn average<T>(&self, block: &Block<'_>, average: impl FnOnce(&Operands<'_>) -> T) -> T {
+        let visit = |sink: &mut Sink<'_>| {
+            for input in self.with_metric(block.metric) {
+                input.cells(block)?.for_each_run(&mut *sink);
+            }
+            Ok(())
+        };
+        let len = block.cnodes.len() * self.width();
+        average(&Operands { value_type: block.value_type, len, count: self.all.len(), visit: &visit })
+    }
+
+    /// Lays each input over the ones before it, skipping those that a later one hides entirely.
+    fn overlay(&self, block: &Block<'_>) -> Result<Values> {
+        let holders: Vec<_> = self.with_metric(block.metric).collect();
+        let first = holders.iter().rposition(|input| input.covers(block)).unwrap_or(0);
+        let Some((bottom, others)) = holders[first..].split_first() else {
+            return Ok(Values::neutral(block.value_type, block.cnodes.len() * self.width()));
+        };
+        let mut rows = bottom.block(block)?;
+        for input in others {
+            input.cells(block)?.for_each_run(|start, run| rows.copy_at(start, run));
+        }
+        Ok(rows)
     }
 }
 
@@ -51,36 +88,17 @@ impl Operation {
         }
     }
 
-    pub(super) fn apply(&self, inputs: &[Aligned], block: Block<'_>) -> Result<Values> {
+    pub(super) fn apply(&self, inputs: &Inputs, block: &Block<'_>) -> Result<Values> {
+        let first = &inputs.all[0];
         match self {
-            Self::Diff => cells::difference(block.of(&inputs[0])?, block.of(&inputs[1])?),
-            Self::Mean if block.value_type.is_integer() => {
-                Ok(cells::whole_mean(inputs.iter().map(|input| block.of(input)))?.0)
-            }
-            Self::Mean => cells::mean(inputs.iter().map(|input| block.of(input))),
-            Self::Merge => overlay(inputs, block),
+            Self::Diff => cells::difference(first.block(block)?, inputs.all[1].block(block)?),
+            Self::Mean => inputs.average(block, |operands| operands.mean()),
+            Self::Merge => inputs.overlay(block),
             Self::Scale { factor, names } => {
-                let is_chosen =
-                    inputs[0].metric(block.metric).is_some_and(|own| names.contains(&own.name));
-                let rows = block.of(&inputs[0])?;
+                let is_chosen = first.metric(block.metric).is_some_and(|own| names.contains(&own.name));
+                let rows = first.block(block)?;
                 if is_chosen { cells::scaled(rows, *factor) } else { Ok(rows) }
             }
         }
     }
-}
-
-/// Lays each input over the ones before it, skipping those that a later one hides entirely.
-fn overlay(inputs: &[Aligned], block: Block<'_>) -> Result<Values> {
-    let has_metric = |input: &&Aligned| input.metric(block.metric).is_some();
-    let covers_all = |input: &Aligned| {
-        has_metric(&input)
-            && input.has_same_columns()
-            && block.cnodes.iter().all(|&id| input.has_cnode(id))
-    };
-    let first = inputs.iter().rposition(covers_all).unwrap_or(0);
-    let mut rows = Some(block.of(&inputs[first])?);
-    for input in &inputs[first + 1..] {
-        input.lay_over(&mut rows, block.metric, (block.kind, block.value_type), block.cnodes)?;
-    }
-    Ok(rows.expect("the first input gave rows"))
 }

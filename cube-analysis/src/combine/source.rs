@@ -1,26 +1,33 @@
 //! Settles each result metric's kind and type, and serves its rows.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use cube_format::index::RowSet;
 use cuber::{
     CnodeId, Definitions, MetricId, MetricKind, Piece, Report, Result, RowSource, ValueType,
 };
 
-use super::cells;
-use super::operation::{Block, Operation};
-use crate::aligned::Aligned;
+use super::operation::{Inputs, Operation};
+use crate::aligned::{Aligned, Block};
 use crate::freeze::make_stored;
-use crate::rows::{block_len, visit_blocks};
+use crate::rows::{block_len, visit_blocks_of};
 use crate::union::SystemPlan;
 use crate::value_types::{common_type, unlike_types};
 use crate::{Union, invalid};
 
+/// A block reads from every input, and may have to open its file. With this many values for each
+/// input, that cost stays a fixed share of the work however many inputs there are.
+const VALUES_PER_INPUT: usize = 256;
+
 struct Combined {
-    inputs: Vec<Aligned>,
+    inputs: Inputs,
     operation: Operation,
     warnings: Vec<String>,
     storage: Vec<(MetricKind, ValueType)>,
+    /// For each metric, the call paths that have a row in any input.
+    rows: Vec<OnceLock<RowSet>>,
+    cnode_count: usize,
 }
 
 pub(super) fn combine(
@@ -34,8 +41,14 @@ pub(super) fn combine(
     definitions.check_limits()?;
     let inputs =
         reports.iter().zip(origins).map(|(report, origins)| Aligned::new(report.clone(), origins));
-    let mut combined =
-        Combined { inputs: inputs.collect(), operation, warnings: Vec::new(), storage: Vec::new() };
+    let mut combined = Combined {
+        inputs: Inputs::new(inputs.collect(), definitions.metrics().len()),
+        operation,
+        warnings: Vec::new(),
+        storage: Vec::new(),
+        rows: vec![OnceLock::new(); definitions.metrics().len()],
+        cnode_count: definitions.cnodes().len(),
+    };
     let cells_overlap = !matches!(plan, SystemPlan::SideBySide(_));
     for metric in definitions.metrics() {
         let storage = combined.settle(&mut definitions, metric, cells_overlap)?;
@@ -74,7 +87,7 @@ impl Combined {
         cells_overlap: bool,
     ) -> Result<(MetricKind, ValueType)> {
         let holders: Vec<_> =
-            self.inputs.iter().filter_map(|input| Some((input, input.metric(id)?))).collect();
+            self.inputs.with_metric(id).filter_map(|input| Some((input, input.metric(id)?))).collect();
         let metric = definitions.metric(id);
         let Some(&(first, stored)) = holders.iter().find(|(_, own)| !own.kind.is_derived()) else {
             let differs =
@@ -106,7 +119,7 @@ impl Combined {
             }
         }
         let mut value_type = self.operation.result_type(&metric.name, common);
-        if self.has_fractions(definitions, Block { metric: id, kind, value_type, cnodes: &[] })? {
+        if self.has_fractions(id, kind, value_type)? {
             value_type = ValueType::Double;
         }
         make_stored(definitions, id, kind);
@@ -114,33 +127,44 @@ impl Combined {
         Ok((kind, value_type))
     }
 
-    fn has_fractions(&self, definitions: &Definitions, block: Block<'_>) -> Result<bool> {
-        if !matches!(self.operation, Operation::Mean) || !block.value_type.is_integer() {
+    fn has_fractions(&self, metric: MetricId, kind: MetricKind, value_type: ValueType) -> Result<bool> {
+        if !matches!(self.operation, Operation::Mean) || !value_type.is_integer() {
             return Ok(false);
         }
-        let mut cnodes = Vec::new();
-        for cnode in definitions.cnodes() {
-            cnodes.extend(self.any_has_row(block.metric, block.kind, cnode)?.then_some(cnode));
-        }
-        for cnodes in cnodes.chunks(block_len(definitions.locations().len())) {
-            let block = Block { cnodes, ..block };
-            if !cells::whole_mean(self.inputs.iter().map(|input| block.of(input)))?.1 {
+        let cnodes: Vec<_> = self.rows(metric, kind)?.positions().map(CnodeId::new).collect();
+        for cnodes in cnodes.chunks(self.block_len(value_type)) {
+            let block = Block::new(metric, (kind, value_type), cnodes);
+            let (_, is_whole) = self.inputs.average(&block, |operands| operands.whole_mean())?;
+            if !is_whole {
                 return Ok(true);
             }
         }
         Ok(false)
     }
 
-    fn any_has_row(&self, metric: MetricId, kind: MetricKind, cnode: CnodeId) -> Result<bool> {
-        self.inputs
-            .iter()
-            .try_fold(false, |any, input| Ok(any || input.has_row(metric, kind, cnode)?))
+    fn rows(&self, metric: MetricId, kind: MetricKind) -> Result<&RowSet> {
+        let known = &self.rows[metric.index()];
+        if let Some(rows) = known.get() {
+            return Ok(rows);
+        }
+        let mut has_row = vec![false; self.cnode_count];
+        for input in self.inputs.with_metric(metric) {
+            input.cnodes_with_row(metric, kind)?.iter().for_each(|id| has_row[id.index()] = true);
+        }
+        let ids = (0..self.cnode_count as u32).filter(|&id| has_row[id as usize]);
+        Ok(known.get_or_init(|| RowSet::new(self.cnode_count, ids)))
+    }
+
+    fn block_len(&self, value_type: ValueType) -> usize {
+        let row_values = (self.inputs.width() * value_type.fields()).max(1);
+        block_len(row_values).max(self.least_block_values() / row_values)
     }
 }
 
 impl RowSource for Combined {
     fn warnings(&self) -> Vec<String> {
         self.inputs
+            .all
             .iter()
             .flat_map(|input| input.report.warnings())
             .chain(&self.warnings)
@@ -149,7 +173,12 @@ impl RowSource for Combined {
     }
 
     fn has_row(&self, metric: MetricId, cnode: CnodeId) -> Result<bool> {
-        self.any_has_row(metric, self.storage[metric.index()].0, cnode)
+        let (kind, _) = self.storage[metric.index()];
+        Ok(self.rows(metric, kind)?.slot(cnode.get()).is_some())
+    }
+
+    fn least_block_values(&self) -> usize {
+        self.inputs.all.len() * VALUES_PER_INPUT
     }
 
     fn visit(
@@ -160,8 +189,8 @@ impl RowSource for Combined {
         sink: &mut dyn FnMut(Piece<'_>),
     ) -> Result<()> {
         let (kind, value_type) = self.storage[metric.index()];
-        visit_blocks(cnodes, self.inputs[0].width, sink, |cnodes| {
-            self.operation.apply(&self.inputs, Block { metric, kind, value_type, cnodes })
+        visit_blocks_of(self.block_len(value_type), cnodes, self.inputs.width(), sink, |cnodes| {
+            self.operation.apply(&self.inputs, &Block::new(metric, (kind, value_type), cnodes))
         })
     }
 }

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use cuber::{Error, Result};
 
-use crate::wildcard::Wildcard;
+use crate::wildcard_set::WildcardSet;
 
 /// Patterns of region names.
 #[derive(Clone, Debug)]
-pub struct NameList(Vec<Wildcard>);
+pub struct NameList(WildcardSet<()>);
 
 impl NameList {
     /// Reads the first word of each line, unless that starts with `#`.
@@ -17,11 +17,12 @@ impl NameList {
         let text = String::from_utf8_lossy(&bytes);
         let lines = text.trim_start_matches('\u{feff}').split(['\n', '\r']);
         let words = lines.filter_map(|line| line.split_whitespace().next());
-        Ok(Self(words.filter(|word| !word.starts_with('#')).map(Wildcard::new).collect()))
+        let patterns = words.filter(|word| !word.starts_with('#')).map(|word| (word, ()));
+        WildcardSet::new(patterns).map(Self).map_err(|error| error.in_file(path))
     }
 
     /// Whether any pattern matches the whole name.
     pub fn matches(&self, name: &str) -> bool {
-        self.0.iter().any(|pattern| pattern.matches(name))
+        self.0.find(name).is_some()
     }
 }

@@ -3,9 +3,8 @@
 use std::path::Path;
 
 use cuber::{Error, ErrorKind, Region, Result};
-use hashbrown::HashMap;
 
-use crate::wildcard::Wildcard;
+use crate::wildcard_set::WildcardSet;
 
 const FILES_BEGIN: &str = "SCOREP_FILE_NAMES_BEGIN";
 const FILES_END: &str = "SCOREP_FILE_NAMES_END";
@@ -35,9 +34,9 @@ const KEYWORDS: [&str; 8] = [
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Filter {
-    files: Rules,
-    names: Rules,
-    mangled_names: Rules,
+    files: WildcardSet<Verdict>,
+    names: WildcardSet<Verdict>,
+    mangled_names: WildcardSet<Verdict>,
     warnings: Vec<String>,
 }
 
@@ -46,28 +45,6 @@ pub struct Filter {
 struct Verdict {
     place: usize,
     excludes: bool,
-}
-
-/// Generated filters list thousands of plain names, which a lookup finds at once.
-#[derive(Clone, Debug, Default)]
-struct Rules {
-    literals: HashMap<Vec<u8>, Verdict>,
-    wildcards: Vec<(Wildcard, Verdict)>,
-}
-
-impl Rules {
-    fn add(&mut self, pattern: &str, verdict: Verdict) {
-        let wildcard = Wildcard::new(pattern);
-        match wildcard.literal() {
-            Some(text) => self.literals.extend([(text, verdict)]),
-            None => self.wildcards.push((wildcard, verdict)),
-        }
-    }
-
-    fn verdict(&self, text: &str) -> Option<Verdict> {
-        let wildcard = self.wildcards.iter().rfind(|(wildcard, _)| wildcard.matches(text));
-        wildcard.map(|rule| rule.1).max(self.literals.get(text.as_bytes()).copied())
-    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -94,7 +71,8 @@ impl Filter {
             let cause = "Score-P needs this file with Unix line ends and no byte order mark";
             filter.warnings.push(cause.to_owned());
         }
-        let (mut section, mut excludes, mut place) = (Outside, None, 0);
+        let (mut section, mut excludes) = (Outside, None);
+        let mut rules = Vec::new();
         let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
         for (line, number) in lines.zip(1..) {
             let error = |cause| Error::new(ErrorKind::Syntax, format!("line {number}: {cause}"));
@@ -115,29 +93,31 @@ impl Filter {
                     ("MANGLED", Names | MangledNames, Some(_)) => (MangledNames, excludes),
                     ("DEMANGLED", Names | MangledNames, Some(_)) => (Names, excludes),
                     (_, _, Some(excludes)) if !KEYWORDS.contains(&word) => {
-                        place += 1;
-                        filter.add(section, word, Verdict { place, excludes }, number);
+                        filter.warn_of_keyword(word, number);
+                        rules.push((section, word, Verdict { place: rules.len(), excludes }));
                         continue;
                     }
                     _ => return Err(error(unexpected(word, section, excludes.is_some()))),
                 };
             }
         }
-        if place == 0 {
+        if rules.is_empty() {
             filter.warnings.push("there is no rule, so nothing is filtered".to_owned());
         }
+        let set_of = |wanted: Section| {
+            let own = rules.iter().filter(|&&(section, ..)| section == wanted);
+            WildcardSet::new(own.map(|&(_, pattern, verdict)| (pattern, verdict)))
+        };
+        filter.files = set_of(Files)?;
+        filter.names = set_of(Names)?;
+        filter.mangled_names = set_of(MangledNames)?;
         Ok(filter)
     }
 
-    fn add(&mut self, section: Section, pattern: &str, verdict: Verdict, line: usize) {
+    fn warn_of_keyword(&mut self, pattern: &str, line: usize) {
         if KEYWORDS.iter().any(|keyword| keyword.eq_ignore_ascii_case(pattern)) {
             let cause = "counts as a name, since keywords are in capitals";
             self.warnings.push(format!("line {line}: '{pattern}' {cause}"));
-        }
-        match section {
-            Section::Files => self.files.add(pattern, verdict),
-            Section::MangledNames => self.mangled_names.add(pattern, verdict),
-            _ => self.names.add(pattern, verdict),
         }
     }
 
@@ -149,8 +129,8 @@ impl Filter {
     /// Whether the rules exclude the region's file or its name, whatever its type.
     pub fn excludes(&self, region: &Region<'_>) -> bool {
         let by_name =
-            self.names.verdict(region.name).max(self.mangled_names.verdict(region.mangled_name));
-        [self.files.verdict(region.module), by_name].iter().flatten().any(|rule| rule.excludes)
+            self.names.find(region.name).max(self.mangled_names.find(region.mangled_name));
+        [self.files.find(region.module), by_name].iter().flatten().any(|rule| rule.excludes)
     }
 
     /// A name as one word of a filter file, with all that is special there escaped.

@@ -1,7 +1,7 @@
 //! The one pass over the rows, which leaves what each region costs each process.
 
 use cuber::{
-    CnodeId, Definitions, Flavour, GroupKind, MetricId, RegionId, Report, Result, Value, ValueType,
+    CnodeId, Definitions, Flavour, GroupKind, MetricId, MetricKind, RegionId, Report, Result, Value, ValueType,
     ValuesRef,
 };
 use hashbrown::HashMap;
@@ -27,6 +27,19 @@ impl Inputs {
         let counting = time.filter(|&id| definitions.metric(id).value_type == ValueType::TauAtomic);
         let visits = report.find_metric("visits").or_else(|missing| counting.ok_or(missing))?;
         Ok(Self { visits, time, hits: definitions.find_metric("hits") })
+    }
+
+    /// False if a call path surely has no visits and no hits, which its row need not be read for.
+    fn may_count(self, report: &Report, cnode: CnodeId) -> Result<bool> {
+        let definitions = report.definitions();
+        for metric in [Some(self.visits), self.hits].into_iter().flatten() {
+            let is_as_stored = definitions.metric(metric).kind == MetricKind::Exclusive
+                && definitions.metric_tree().children(metric).len() == 0;
+            if !is_as_stored || report.has_row(metric, cnode)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 }
 
@@ -111,7 +124,12 @@ pub(super) fn tally(
             _ => Account { region, instances: None },
         }
     };
-    let mut paths: Vec<_> = definitions.cnodes().map(|id| (account(id), id)).collect();
+    let mut paths = Vec::new();
+    for cnode in definitions.cnodes() {
+        if inputs.may_count(report, cnode)? {
+            paths.push((account(cnode), cnode));
+        }
+    }
     paths.sort_unstable();
     let (mut tallies, mut bytes) = (Vec::new(), vec![0_u64; processes.count]);
     let [mut visits, mut hits, mut time] = [(); 3].map(|()| vec![0.0; processes.count]);

@@ -2,6 +2,7 @@
 
 mod calls;
 mod metrics;
+mod origins;
 mod system;
 
 use std::hash::Hash;
@@ -9,6 +10,7 @@ use std::hash::Hash;
 use cuber::{CnodeId, Definitions, Entity, Id, LocationId, MetricId};
 use hashbrown::HashMap;
 
+pub(crate) use origins::{Mapping, Origins};
 pub use system::SystemShape;
 pub(crate) use system::{RUN_CLASS, SystemPlan};
 
@@ -29,14 +31,6 @@ pub struct Union {
     pub(crate) origins: Vec<Origins>,
 }
 
-/// For each entity of the union, the one that it stands for in one report.
-#[derive(Clone, Debug)]
-pub(crate) struct Origins {
-    pub(crate) metrics: Vec<Option<MetricId>>,
-    pub(crate) cnodes: Vec<Option<CnodeId>>,
-    pub(crate) locations: Vec<Option<LocationId>>,
-}
-
 impl Union {
     /// Matches reports by their definitions.
     pub fn new(inputs: &[&Definitions], shape: SystemShape) -> Self {
@@ -51,9 +45,9 @@ impl Union {
         let locations = system::unite(&mut definitions, inputs, plan);
         let origins = metrics.into_iter().zip(cnodes).zip(locations);
         let origins = origins.map(|((metrics, cnodes), locations)| Origins {
-            metrics: invert(metrics.into_iter().map(Some), definitions.metrics().len()),
-            cnodes: invert(cnodes.into_iter().map(Some), definitions.cnodes().len()),
-            locations: invert(locations.into_iter(), definitions.locations().len()),
+            metrics: Mapping::new(metrics.into_iter().map(Some), definitions.metrics().len()),
+            cnodes: Mapping::new(cnodes.into_iter().map(Some), definitions.cnodes().len()),
+            locations: Mapping::new(locations.into_iter(), definitions.locations().len()),
         });
         Self { origins: origins.collect(), definitions }
     }
@@ -65,28 +59,18 @@ impl Union {
 
     /// The metric of the report at place `input` that a metric of the union stands for.
     pub fn metric_in(&self, input: usize, metric: MetricId) -> Option<MetricId> {
-        self.origins[input].metrics[metric.index()]
+        self.origins[input].metrics.get(metric)
     }
 
     /// The call path of the report at place `input` that one of the union stands for.
     pub fn cnode_in(&self, input: usize, cnode: CnodeId) -> Option<CnodeId> {
-        self.origins[input].cnodes[cnode.index()]
+        self.origins[input].cnodes.get(cnode)
     }
 
     /// The location of the report at place `input` that one of the union stands for.
     pub fn location_in(&self, input: usize, location: LocationId) -> Option<LocationId> {
-        self.origins[input].locations[location.index()]
+        self.origins[input].locations.get(location)
     }
-}
-
-fn invert<I: Id>(targets: impl Iterator<Item = Option<I>>, count: usize) -> Vec<Option<I>> {
-    let mut origins = vec![None; count];
-    for (origin, target) in targets.enumerate() {
-        if let Some(target) = target {
-            origins[target.index()] = Some(I::from_index(origin));
-        }
-    }
-    origins
 }
 
 /// Copies titles, mirrors, and the attributes on which no two reports disagree.

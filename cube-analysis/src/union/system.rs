@@ -1,6 +1,6 @@
 //! The union of system trees and of the topologies on them.
 
-use cuber::{Definitions, GroupId, GroupKind, LocationId, Node, NodeId, Resource, Topology};
+use cuber::{Definitions, Dimension, GroupId, GroupKind, LocationId, Node, NodeId, Resource, Topology, TopologyId};
 use hashbrown::{HashMap, HashSet};
 
 use super::Matcher;
@@ -36,12 +36,20 @@ struct Targets {
     locations: Vec<Option<LocationId>>,
 }
 
+/// A topology of the union, and those of its occupants that have been looked at so far.
+struct Occupied {
+    id: TopologyId,
+    occupants: HashSet<Resource>,
+    placements_seen: usize,
+}
+
 struct Uniter<'a, 'u> {
     united: &'u mut Definitions,
     plan: &'u SystemPlan<'u>,
     nodes: Matcher<(Option<NodeId>, &'a str, &'a str), NodeId>,
     groups: HashMap<(GroupKind, i64), Vec<GroupId>>,
     virtual_node: Option<NodeId>,
+    topologies: HashMap<(String, Vec<Dimension>), Occupied>,
 }
 
 /// For each report, the place in the union of each of its locations.
@@ -55,7 +63,7 @@ pub(super) fn unite(
         united.add_node(Node::new("Virtual node", "node"), Some(machine))
     });
     let (nodes, groups) = (Matcher::with_capacity(0), HashMap::new());
-    let mut uniter = Uniter { united, plan, nodes, groups, virtual_node };
+    let mut uniter = Uniter { united, plan, nodes, groups, virtual_node, topologies: HashMap::new() };
     inputs.iter().enumerate().map(|(place, input)| uniter.add(place, input)).collect()
 }
 
@@ -176,22 +184,25 @@ impl<'a> Uniter<'a, '_> {
             SystemPlan::SideBySide(names) => format!("{}: {}", names[place], topology.name()),
             _ => topology.name().to_owned(),
         };
-        let is_like =
-            |known: &Topology| known.name() == name && known.dimensions() == topology.dimensions();
-        let known =
-            self.united.topologies().find(|&id| place > 0 && is_like(self.united.topology(id)));
-        let id = known.unwrap_or_else(|| {
-            self.united.add_topology(Topology::new(&name, topology.dimensions().to_vec()))
-        });
+        let key = (name, topology.dimensions().to_vec());
+        // Equal topologies of the first report stay apart.
+        let known = self.topologies.get(&key).filter(|_| place > 0).map(|known| known.id);
+        let id = known.unwrap_or_else(|| self.united.add_topology(Topology::new(&key.0, key.1.clone())));
         let united = self.united.topology_mut(id);
-        let placed: HashSet<Resource> = united.placements().map(|(occupant, _)| occupant).collect();
+        let new = || Occupied { id, occupants: HashSet::new(), placements_seen: 0 };
+        let occupied = self.topologies.entry(key).or_insert_with(new);
+        if known.is_some() {
+            let unseen = united.occupants()[occupied.placements_seen..].iter();
+            occupied.placements_seen += unseen.len();
+            occupied.occupants.extend(unseen);
+        }
         for (occupant, cell) in topology.placements() {
             let target = match occupant {
                 Resource::Node(id) => targets.nodes[id.index()].map(Resource::Node),
                 Resource::Group(id) => targets.groups[id.index()].map(Resource::Group),
                 Resource::Location(id) => targets.locations[id.index()].map(Resource::Location),
             };
-            if let Some(target) = target.filter(|target| !placed.contains(target)) {
+            if let Some(target) = target.filter(|target| !occupied.occupants.contains(target)) {
                 united.place(target, cell).expect("the grids have one shape");
             }
         }

@@ -84,6 +84,12 @@ impl Topology {
         Ok(())
     }
 
+    /// The occupants of the [`placements`](Self::placements).
+    #[doc(hidden)]
+    pub fn occupants(&self) -> &[Resource] {
+        &self.occupants
+    }
+
     /// Every occupant with its cell, in the order in which they were placed.
     pub fn placements(&self) -> impl ExactSizeIterator<Item = (Resource, &[u64])> {
         let rank = self.dimensions.len();
