@@ -83,7 +83,8 @@ impl Aligned {
     pub(crate) fn new(report: Arc<Report>, origins: Origins) -> Self {
         let Origins { metrics, cnodes, locations } = origins;
         let mut runs: Vec<(Range<usize>, usize)> = Vec::new();
-        for (column, origin) in locations.pairs().map(|(united, own)| (united.index(), own.index())) {
+        for (column, origin) in locations.pairs().map(|(united, own)| (united.index(), own.index()))
+        {
             match runs.last_mut() {
                 Some((run, start)) if run.end == origin && *start + run.len() == column => {
                     run.end += 1
@@ -91,7 +92,14 @@ impl Aligned {
                 _ => runs.push((origin..origin + 1, column)),
             }
         }
-        Self { report, signed: OnceLock::new(), metrics, cnodes, runs, width: locations.united_len() }
+        Self {
+            report,
+            signed: OnceLock::new(),
+            metrics,
+            cnodes,
+            runs,
+            width: locations.united_len(),
+        }
     }
 
     /// A metric that is switched off counts as missing.
@@ -137,7 +145,11 @@ impl Aligned {
     }
 
     /// The union's call paths whose row may hold anything, in a metric of `kind`.
-    pub(crate) fn cnodes_with_row(&self, metric: MetricId, kind: MetricKind) -> Result<Vec<CnodeId>> {
+    pub(crate) fn cnodes_with_row(
+        &self,
+        metric: MetricId,
+        kind: MetricKind,
+    ) -> Result<Vec<CnodeId>> {
         let mut found = Vec::new();
         let Some(metric) = self.own_metric(metric) else { return Ok(found) };
         let is_converted = self.report.definitions().metric(metric).kind != kind;
@@ -177,8 +189,10 @@ impl Aligned {
         };
         let (places, own_cnodes) = self.own_cnodes(block);
         let signed = (block.kind == MetricKind::Exclusive).then(|| self.signed(metric)).flatten();
-        let rows = signed.unwrap_or(&self.report).rows(metric, &own_cnodes, stored_flavour(block.kind))?;
-        let rows = rows.into_type(block.value_type).map_err(|error| error.in_file(self.report.path()))?;
+        let rows =
+            signed.unwrap_or(&self.report).rows(metric, &own_cnodes, stored_flavour(block.kind))?;
+        let rows =
+            rows.into_type(block.value_type).map_err(|error| error.in_file(self.report.path()))?;
         let is_whole = own_cnodes.len() == block.cnodes.len() && self.has_same_columns();
         Ok(Cells { input: self, rows, places, is_whole })
     }

@@ -54,7 +54,8 @@ impl<T: Copy + Ord> WildcardSet<T> {
         if !filed.is_empty() {
             let pieces: Vec<Vec<u8>>;
             (pieces, set.by_piece) = filed.into_iter().unzip();
-            let too_many = |cause| Error::new(ErrorKind::Limit, format!("too many patterns: {cause}"));
+            let too_many =
+                |cause| Error::new(ErrorKind::Limit, format!("too many patterns: {cause}"));
             set.pieces = Some(AhoCorasick::new(pieces).map_err(too_many)?);
         }
         Ok(set)
@@ -66,7 +67,8 @@ impl<T: Copy + Ord> WildcardSet<T> {
         let mut held: Vec<usize> = found.map(|piece| piece.pattern().as_usize()).collect();
         held.sort_unstable();
         held.dedup();
-        let lists = held.into_iter().map(|piece| &self.by_piece[piece]).chain([&self.without_piece]);
+        let lists =
+            held.into_iter().map(|piece| &self.by_piece[piece]).chain([&self.without_piece]);
         let matching = lists.filter_map(|list| list.iter().rfind(|rule| rule.0.matches(text)));
         matching.map(|&(_, value)| value).max().max(self.literals.get(text.as_bytes()).copied())
     }

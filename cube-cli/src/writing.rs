@@ -35,6 +35,11 @@ impl Destination {
 
 /// Writes `name.cubex`, showing progress. A given suffix is not doubled, and a stream gets none.
 pub(crate) fn save(report: &Report, name: &Path, compress: bool) -> Result<()> {
+    save_with(report, name, cubew::Options::new().compress(compress))
+}
+
+/// Like [`save`], with any options.
+pub(crate) fn save_with(report: &Report, name: &Path, options: cubew::Options) -> Result<()> {
     if matches!(name.as_os_str().as_encoded_bytes(), [] | [.., b'/' | b'.'] | [b'-']) {
         return Err(Error::usage(format_args!(
             "the output must name a file, which '{}' does not",
@@ -43,7 +48,6 @@ pub(crate) fn save(report: &Report, name: &Path, compress: bool) -> Result<()> {
     }
     let path = if cubew::is_stream(name) { name.to_owned() } else { with_ending(name, "") };
     let progress = Progress::new(&format!("Writing {}", path.display()));
-    let options = cubew::Options::new().compress(compress);
     cube_analysis::save_with_progress(report, &path, options, |share| progress.set(share))?;
     drop(progress);
     input::show_warnings(report);

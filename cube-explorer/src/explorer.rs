@@ -22,7 +22,7 @@ const CACHED_BYTES: usize = 512 << 20;
 const FILE_WEIGHT: usize = 4;
 const CACHED_FILES: usize = 8;
 const MAX_STEPS: usize = 256;
-const MAX_OPERANDS: usize = 256;
+const MAX_OPERANDS: usize = 65_536;
 
 /// The address of a page of documentation, if there is a copy at hand.
 type Manuals = dyn Fn(&str) -> Option<String> + Send + Sync;

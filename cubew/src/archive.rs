@@ -15,7 +15,6 @@ use crate::{Definitions, Options, Result};
 #[derive(Debug)]
 pub(crate) struct Archive {
     window: Window,
-    /// Where the next member's header goes.
     end: u64,
     modified: u64,
     replacement: Replacement,
@@ -64,6 +63,21 @@ impl Archive {
     #[inline]
     pub(crate) fn write_at(&mut self, offset: u64, bytes: &[u8]) -> Result<()> {
         Ok(self.window.write_at(offset, bytes)?)
+    }
+
+    /// Where the next member's header goes.
+    pub(crate) fn end(&self) -> u64 {
+        self.end
+    }
+
+    pub(crate) fn read_at(&mut self, offset: u64, bytes: &mut [u8]) -> Result<()> {
+        Ok(self.window.read_at(offset, bytes)?)
+    }
+
+    /// Takes back the member whose header is at `end`.
+    pub(crate) fn truncate(&mut self, end: u64) -> Result<()> {
+        self.end = end;
+        Ok(self.window.truncate(end)?)
     }
 
     /// Adds the anchor and gives the file its name.

@@ -40,6 +40,7 @@ mod metric;
 mod options;
 mod replace;
 mod reserved;
+mod sparse;
 mod spool;
 mod window;
 mod writer;

@@ -8,6 +8,7 @@ use cube_format::data::{self, RowCompressor};
 use cube_format::index::{self, RowOrder, RowSet};
 
 use crate::archive::Archive;
+use crate::sparse::SparseRows;
 use crate::spool::Spool;
 use crate::{CnodeId, Definitions, MetricId, ReservedRows, Result, ValueType, Values};
 
@@ -28,6 +29,7 @@ pub enum Rows<'a> {
 #[derive(Debug, Default)]
 pub(crate) struct Workspace {
     pub(crate) compressor: Option<RowCompressor>,
+    pub(crate) keeps_plain: bool,
     spool: Spool,
     positions: Vec<(RowOrder, Vec<u32>)>,
 }
@@ -44,8 +46,8 @@ impl Workspace {
 
 #[derive(Debug)]
 enum Placement {
-    /// The member's layout is fixed, and the first row goes to this offset.
-    Direct { first_row: u64 },
+    /// The member's layout is fixed, with its header and its first row at these offsets.
+    Direct { header: u64, first_row: u64 },
     /// Where each slot's bytes lie in the spool.
     Spooled(Vec<Range<u64>>),
 }
@@ -61,6 +63,7 @@ pub(crate) struct OpenMetric {
     keeps_unwritten: bool,
     written: Vec<bool>,
     placement: Placement,
+    sparse: Option<SparseRows>,
 }
 
 impl OpenMetric {
@@ -83,13 +86,19 @@ impl OpenMetric {
         };
         let names = data::member_names(definitions, id);
         let keeps_unwritten = !matches!(rows, Rows::AsWritten);
+        let row_bytes = (locations * metric.value_type.size()) as u64;
+        let sparse = if workspace.compressor.is_none() && !workspace.keeps_plain {
+            SparseRows::new(metric.value_type, row_bytes, announced.len())?
+        } else {
+            None
+        };
         let placement = if keeps_unwritten && workspace.compressor.is_none() {
-            let row_bytes = (locations * metric.value_type.size()) as u64;
+            let header = archive.end();
             let marker_bytes = data::PLAIN_MARKER.len() as u64;
             let size = marker_bytes + announced.len() as u64 * row_bytes;
             let start = archive.begin_member(&names.0, size)?;
             archive.write_all(data::PLAIN_MARKER)?;
-            Placement::Direct { first_row: start + marker_bytes }
+            Placement::Direct { header, first_row: start + marker_bytes }
         } else {
             Placement::Spooled(vec![0..0; announced.len()])
         };
@@ -104,6 +113,7 @@ impl OpenMetric {
             keeps_unwritten,
             written,
             placement,
+            sparse,
         })
     }
 
@@ -132,8 +142,11 @@ impl OpenMetric {
         archive: &mut Archive,
     ) -> Result<()> {
         self.written[slot] = true;
+        if self.sparse.as_mut().is_some_and(|sparse| sparse.hold(slot, row)) {
+            return Ok(());
+        }
         match &mut self.placement {
-            Placement::Direct { first_row } => {
+            Placement::Direct { first_row, .. } => {
                 archive.write_at(*first_row + slot as u64 * row.len() as u64, row)
             }
             Placement::Spooled(ranges) => {
@@ -155,6 +168,7 @@ impl OpenMetric {
     ) -> Result<ReservedRows> {
         let (file, first_row) = archive.leave(self.announced.len() as u64 * self.row_bytes())?;
         self.written.fill(true);
+        self.sparse = None;
         let offset = |slot: u32| NonZeroU64::new(first_row + u64::from(slot) * self.row_bytes());
         let positions = workspace.positions[self.table].1.iter();
         let offsets = positions.map(|&position| offset(self.announced.slot(position)?)).collect();
@@ -162,6 +176,59 @@ impl OpenMetric {
     }
 
     pub(crate) fn end(mut self, workspace: &mut Workspace, archive: &mut Archive) -> Result<()> {
+        let Some(sparse) = self.sparse.take() else { return self.complete(workspace, archive) };
+        let written = || (0..self.written.len()).filter(|&slot| self.written[slot]);
+        let rows = if self.keeps_unwritten { self.written.len() } else { written().count() };
+        let full_rows = written().filter(|&slot| !sparse.is_held(slot)).count();
+        if sparse.is_worth_compressing(rows, full_rows) {
+            workspace.compressor = Some(RowCompressor::default());
+            self.store_again(&sparse, workspace, archive)?;
+            self.complete(workspace, archive)?;
+            workspace.compressor = None;
+            return Ok(());
+        }
+        let mut row = Vec::new();
+        for slot in 0..self.written.len() {
+            if sparse.unpack(slot, &mut row) {
+                self.store(slot, &row, workspace, archive)?;
+            }
+        }
+        self.complete(workspace, archive)
+    }
+
+    /// Takes back the plain rows that were stored, and spools them with those that were held.
+    fn store_again(
+        &mut self,
+        sparse: &SparseRows,
+        workspace: &mut Workspace,
+        archive: &mut Archive,
+    ) -> Result<()> {
+        let spooled = Placement::Spooled(vec![0..0; self.written.len()]);
+        let earlier = std::mem::replace(&mut self.placement, spooled);
+        let mut earlier_spool = std::mem::take(&mut workspace.spool);
+        let mut row = vec![0; self.row_bytes() as usize];
+        for slot in 0..self.written.len() {
+            if !self.written[slot] {
+                continue;
+            }
+            match &earlier {
+                _ if sparse.unpack(slot, &mut row) => {}
+                Placement::Direct { first_row, .. } => {
+                    archive.read_at(first_row + slot as u64 * self.row_bytes(), &mut row)?;
+                }
+                Placement::Spooled(ranges) => {
+                    earlier_spool.read_row(ranges[slot].start, &mut row)?
+                }
+            }
+            self.store(slot, &row, workspace, archive)?;
+        }
+        match earlier {
+            Placement::Direct { header, .. } => archive.truncate(header),
+            Placement::Spooled(_) => Ok(()),
+        }
+    }
+
+    fn complete(mut self, workspace: &mut Workspace, archive: &mut Archive) -> Result<()> {
         let rows = if self.keeps_unwritten {
             self.fill_unwritten(workspace, archive)?;
             self.announced.clone()
@@ -171,7 +238,7 @@ impl OpenMetric {
         };
         let row_bytes = self.row_bytes();
         match self.placement {
-            Placement::Direct { first_row } => {
+            Placement::Direct { first_row, .. } => {
                 let marker_bytes = data::PLAIN_MARKER.len() as u64;
                 let size = marker_bytes + rows.len() as u64 * row_bytes;
                 archive.end_member(first_row - marker_bytes, size)?;

@@ -2,7 +2,8 @@ use std::path::Path;
 
 use crate::{Definitions, Result, Writer};
 
-/// How a report is written. The default is plain, and waits for the disk only to replace a file.
+/// How a report is written. The default is plain but for [nearly empty](Self::plain) metrics,
+/// and waits for the disk only to replace a file.
 ///
 /// ```
 /// # let folder = tempfile::tempdir()?;
@@ -13,6 +14,7 @@ use crate::{Definitions, Result, Writer};
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
     pub(crate) compress: bool,
+    pub(crate) plain: bool,
     pub(crate) sync: bool,
 }
 
@@ -26,6 +28,14 @@ impl Options {
     #[must_use]
     pub fn compress(self, compress: bool) -> Self {
         Self { compress, ..self }
+    }
+
+    /// Without [`compress`](Self::compress), keeps every metric plain, for a reader that lacks zlib.
+    ///
+    /// Otherwise a metric of 32 MiB or more is compressed if nine in ten of its rows are nearly empty.
+    #[must_use]
+    pub fn plain(self, plain: bool) -> Self {
+        Self { plain, ..self }
     }
 
     /// Waits for the disk even if no file is replaced, so that a first report outlasts a power failure.

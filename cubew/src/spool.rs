@@ -40,6 +40,17 @@ impl Spool {
         Ok(start..self.spilled + self.recent.len() as u64)
     }
 
+    /// Reads what one call of [`push`](Self::push) has added at `start`.
+    pub(crate) fn read_row(&mut self, start: u64, row: &mut [u8]) -> io::Result<()> {
+        match &mut self.scratch {
+            Some(scratch) if start < self.spilled => scratch.read_at(start, row),
+            _ => {
+                row.copy_from_slice(&self.recent[(start - self.spilled) as usize..][..row.len()]);
+                Ok(())
+            }
+        }
+    }
+
     /// Lays the given ranges end to end from `offset` on, and empties the spool.
     pub(crate) fn drain(
         &mut self,

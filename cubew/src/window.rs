@@ -67,6 +67,18 @@ impl Window {
         Ok(())
     }
 
+    pub(crate) fn read_at(&mut self, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
+        self.flush()?;
+        self.file.read_at(offset, bytes)
+    }
+
+    /// Drops all from `size` on, which is the one way for the window to move back.
+    pub(crate) fn truncate(&mut self, size: u64) -> io::Result<()> {
+        self.flush()?;
+        self.start = size;
+        self.file.truncate(size)
+    }
+
     /// Moves past a range at the end of the file that others fill, and names the file.
     pub(crate) fn skip(&mut self, range: Range<u64>) -> io::Result<&Path> {
         self.flush()?;

@@ -55,6 +55,7 @@ impl Writer {
         let cannot_create = |error: Error| error.context("cannot create the report").in_file(path);
         let mut workspace = Workspace::default();
         workspace.compressor = options.compress.then(RowCompressor::default);
+        workspace.keeps_plain = options.plain;
         Ok(Self {
             path: path.to_owned(),
             options,

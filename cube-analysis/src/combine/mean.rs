@@ -23,7 +23,9 @@ impl Operands<'_> {
         use ValueType::{Complex, Double, Doubles, MaxDouble, MinDouble, TauAtomic};
         match self.value_type {
             whole if whole.is_integer() => Ok(self.whole_mean()?.0),
-            Double | Complex | Doubles(_) | MinDouble | MaxDouble | TauAtomic => self.mean_by_field(),
+            Double | Complex | Doubles(_) | MinDouble | MaxDouble | TauAtomic => {
+                self.mean_by_field()
+            }
             _ => self.mean_by_sum(),
         }
     }
@@ -69,7 +71,8 @@ impl Operands<'_> {
                 }
             }
         })?;
-        for ((mean, &count), &neutral) in means.iter_mut().zip(&counts).zip(neutral.iter().cycle()) {
+        for ((mean, &count), &neutral) in means.iter_mut().zip(&counts).zip(neutral.iter().cycle())
+        {
             if neutral == 0.0 && count as usize != self.count {
                 *mean = *mean / self.count as f64 * f64::from(count);
             }

@@ -44,7 +44,11 @@ impl Inputs {
     }
 
     /// Hands `average` the inputs' versions of a block.
-    pub(super) fn average<T>(&self, block: &Block<'_>, average: impl FnOnce(&Operands<'_>) -> T) -> T {
+    pub(super) fn average<T>(
+        &self,
+        block: &Block<'_>,
+        average: impl FnOnce(&Operands<'_>) -> T,
+    ) -> T {
         let visit = |sink: &mut Sink<'_>| {
             for input in self.with_metric(block.metric) {
                 input.cells(block)?.for_each_run(&mut *sink);
@@ -52,7 +56,12 @@ impl Inputs {
             Ok(())
         };
         let len = block.cnodes.len() * self.width();
-        average(&Operands { value_type: block.value_type, len, count: self.all.len(), visit: &visit })
+        average(&Operands {
+            value_type: block.value_type,
+            len,
+            count: self.all.len(),
+            visit: &visit,
+        })
     }
 
     /// Lays each input over the ones before it, skipping those that a later one hides entirely.
@@ -95,7 +104,8 @@ impl Operation {
             Self::Mean => inputs.average(block, |operands| operands.mean()),
             Self::Merge => inputs.overlay(block),
             Self::Scale { factor, names } => {
-                let is_chosen = first.metric(block.metric).is_some_and(|own| names.contains(&own.name));
+                let is_chosen =
+                    first.metric(block.metric).is_some_and(|own| names.contains(&own.name));
                 let rows = first.block(block)?;
                 if is_chosen { cells::scaled(rows, *factor) } else { Ok(rows) }
             }

@@ -86,8 +86,11 @@ impl Combined {
         id: MetricId,
         cells_overlap: bool,
     ) -> Result<(MetricKind, ValueType)> {
-        let holders: Vec<_> =
-            self.inputs.with_metric(id).filter_map(|input| Some((input, input.metric(id)?))).collect();
+        let holders: Vec<_> = self
+            .inputs
+            .with_metric(id)
+            .filter_map(|input| Some((input, input.metric(id)?)))
+            .collect();
         let metric = definitions.metric(id);
         let Some(&(first, stored)) = holders.iter().find(|(_, own)| !own.kind.is_derived()) else {
             let differs =
@@ -127,7 +130,12 @@ impl Combined {
         Ok((kind, value_type))
     }
 
-    fn has_fractions(&self, metric: MetricId, kind: MetricKind, value_type: ValueType) -> Result<bool> {
+    fn has_fractions(
+        &self,
+        metric: MetricId,
+        kind: MetricKind,
+        value_type: ValueType,
+    ) -> Result<bool> {
         if !matches!(self.operation, Operation::Mean) || !value_type.is_integer() {
             return Ok(false);
         }

@@ -1,8 +1,8 @@
 //! The one pass over the rows, which leaves what each region costs each process.
 
 use cuber::{
-    CnodeId, Definitions, Flavour, GroupKind, MetricId, MetricKind, RegionId, Report, Result, Value, ValueType,
-    ValuesRef,
+    CnodeId, Definitions, Flavour, GroupKind, MetricId, MetricKind, RegionId, Report, Result,
+    Value, ValueType, ValuesRef,
 };
 use hashbrown::HashMap;
 

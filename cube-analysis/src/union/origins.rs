@@ -27,9 +27,13 @@ pub(crate) struct Mapping<I> {
 
 impl<I: Id> Mapping<I> {
     /// `targets` has the union's id for each of the report's, unless that is left out.
-    pub(super) fn new(targets: impl ExactSizeIterator<Item = Option<I>>, united_len: usize) -> Self {
+    pub(super) fn new(
+        targets: impl ExactSizeIterator<Item = Option<I>>,
+        united_len: usize,
+    ) -> Self {
         let is_sparse = targets.len() * SPARSE_SHARE < united_len;
-        let pairs = targets.enumerate().filter_map(|(own, united)| Some((united?, I::from_index(own))));
+        let pairs =
+            targets.enumerate().filter_map(|(own, united)| Some((united?, I::from_index(own))));
         if is_sparse {
             let mut list: Vec<_> = pairs.collect();
             list.sort_unstable();

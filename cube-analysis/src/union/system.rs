@@ -1,6 +1,9 @@
 //! The union of system trees and of the topologies on them.
 
-use cuber::{Definitions, Dimension, GroupId, GroupKind, LocationId, Node, NodeId, Resource, Topology, TopologyId};
+use cuber::{
+    Definitions, Dimension, GroupId, GroupKind, LocationId, Node, NodeId, Resource, Topology,
+    TopologyId,
+};
 use hashbrown::{HashMap, HashSet};
 
 use super::Matcher;
@@ -63,7 +66,8 @@ pub(super) fn unite(
         united.add_node(Node::new("Virtual node", "node"), Some(machine))
     });
     let (nodes, groups) = (Matcher::with_capacity(0), HashMap::new());
-    let mut uniter = Uniter { united, plan, nodes, groups, virtual_node, topologies: HashMap::new() };
+    let mut uniter =
+        Uniter { united, plan, nodes, groups, virtual_node, topologies: HashMap::new() };
     inputs.iter().enumerate().map(|(place, input)| uniter.add(place, input)).collect()
 }
 
@@ -187,7 +191,8 @@ impl<'a> Uniter<'a, '_> {
         let key = (name, topology.dimensions().to_vec());
         // Equal topologies of the first report stay apart.
         let known = self.topologies.get(&key).filter(|_| place > 0).map(|known| known.id);
-        let id = known.unwrap_or_else(|| self.united.add_topology(Topology::new(&key.0, key.1.clone())));
+        let id =
+            known.unwrap_or_else(|| self.united.add_topology(Topology::new(&key.0, key.1.clone())));
         let united = self.united.topology_mut(id);
         let new = || Occupied { id, occupants: HashSet::new(), placements_seen: 0 };
         let occupied = self.topologies.entry(key).or_insert_with(new);

@@ -9,12 +9,12 @@ use cuber::{Clusters, OpenOptions, Report};
 
 use crate::error::warn;
 use crate::output::{Progress, spare_reports};
-use crate::writing::Destination;
+use crate::writing::{self, Destination};
 use crate::{Output, Result, input};
 
 const EXAMPLES: &str = "\
 An output name that ends in .cube or .cube.gz gives CUBE3. Any other gives a .cubex with correct
-sizes and checksums, which is uncompressed unless you ask.
+sizes and checksums. Unless you ask, only large metrics that are nearly empty are compressed.
 
 Examples:
   cube convert profile.cubex --compress -o profile.cubex   Compress in place
@@ -31,9 +31,15 @@ pub(super) struct Arguments {
     input: PathBuf,
     #[command(flatten)]
     destination: Destination,
+    /// Compress nothing, not even a large metric that is nearly empty
+    #[arg(long, conflicts_with = "compress")]
+    plain: bool,
 }
 
-pub(super) fn run(Arguments { input, destination }: Arguments, _: &mut Output) -> Result<()> {
+pub(super) fn run(
+    Arguments { input, destination, plain }: Arguments,
+    _: &mut Output,
+) -> Result<()> {
     let cube3 = destination.output.as_deref().filter(|path| is_cube3_name(path));
     // CUBE3 readers know no clusters.
     let clusters = if cube3.is_some() { Clusters::default() } else { Clusters::Stored };
@@ -47,7 +53,11 @@ pub(super) fn run(Arguments { input, destination }: Arguments, _: &mut Output) -
             save_as_cube3(report, &path.with_added_extension("gz"))
         }
         Some(path) => save_as_cube3(report, path),
-        None => destination.save(&report, "convert"),
+        None => {
+            let name = destination.output.as_deref().unwrap_or(Path::new("convert"));
+            let options = cubew::Options::new().compress(destination.compress).plain(plain);
+            writing::save_with(&report, name, options)
+        }
     }
 }
 

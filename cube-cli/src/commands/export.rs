@@ -95,7 +95,9 @@ impl Arguments {
             (Some(Format::Parquet), None) => Err(Error::usage("Parquet needs a file; add -o")),
             (Some(format), _) => Ok(format),
             (None, None) => Ok(Format::Csv),
-            (None, Some(path)) if path.extension().is_none() && cubew::is_stream(path) => Ok(Format::Csv),
+            (None, Some(path)) if path.extension().is_none() && cubew::is_stream(path) => {
+                Ok(Format::Csv)
+            }
             (None, Some(path)) => {
                 let suffix = path.extension().unwrap_or_default().to_string_lossy();
                 Format::from_str(&suffix, true).map_err(|_| {

@@ -101,7 +101,11 @@ fn check(arguments: &Arguments, out: &mut Output) -> Result<()> {
     let mut results = results.map_err(|error| error.with_status(UNREADABLE))?;
     // The checks that CubeLib lacks get a line only when there is something to say.
     results.retain(|check| {
-        check.has_failed() || !matches!(check.rule, Rule::Counters | Rule::Finite | Rule::Readable | Rule::Complete)
+        check.has_failed()
+            || !matches!(
+                check.rule,
+                Rule::Counters | Rule::Finite | Rule::Readable | Rule::Complete
+            )
     });
 
     let Some(file) = arguments.path('o') else { return print(&results, level, None, out) };

@@ -46,7 +46,11 @@ See also: cube help convert",
 };
 
 fn numbered(output: &Path, number: usize) -> PathBuf {
-    if number == 0 || cubew::is_stream(output) { output.to_owned() } else { output.with_added_extension(number.to_string()) }
+    if number == 0 || cubew::is_stream(output) {
+        output.to_owned()
+    } else {
+        output.with_added_extension(number.to_string())
+    }
 }
 
 fn from_cube3(arguments: &Arguments, _: &mut Output) -> Result<()> {

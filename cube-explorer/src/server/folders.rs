@@ -4,9 +4,11 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
+use cuber::files::{self, is_hidden};
 use cuber::{Error, ErrorKind, OpenOptions, Report, Result};
+use hashbrown::HashMap;
 
-use super::traces;
+use super::{memory, traces};
 use crate::store::{stem, text_of};
 use crate::{Entry, Store};
 
@@ -15,6 +17,8 @@ use crate::{Entry, Store};
 pub struct Folders {
     /// The page's name for each, and its real path. A sole folder has the empty name.
     pub(super) roots: Vec<(String, PathBuf)>,
+    /// The place among the roots of each name.
+    places: HashMap<String, usize>,
     pub(super) trace_options: cube_trace::OpenOptions,
     sources: Vec<PathBuf>,
     /// The address and the file of each.
@@ -39,6 +43,15 @@ pub(super) fn within(limit: &Path, path: &Path) -> Option<PathBuf> {
     (real.starts_with(limit) && (real.is_file() || real.is_dir())).then_some(real)
 }
 
+/// Like [`within`], but for no dotfile: those hold keys and passwords, and a report can name any file.
+fn visibly_within(limit: &Path, path: &Path) -> Option<PathBuf> {
+    within(limit, path).filter(|real| real.strip_prefix(limit).is_ok_and(only_descends_visibly))
+}
+
+fn only_descends_visibly(path: &Path) -> bool {
+    path.components().all(|word| matches!(word, Component::Normal(name) if !is_hidden(name)))
+}
+
 fn read_text(file: Option<PathBuf>) -> Result<Option<String>> {
     let Some(file) = file.filter(|file| file.is_file()) else { return Ok(None) };
     let text = text_of(File::open(&file).map_err(blame(&file))?);
@@ -50,23 +63,28 @@ impl Folders {
     pub fn new(paths: &[PathBuf]) -> Result<Self> {
         let paths = &traces::with_companions(paths);
         let mut roots: Vec<(String, PathBuf)> = Vec::new();
+        let mut places = HashMap::new();
+        let mut namesakes = HashMap::<_, usize>::new();
+        paths.iter().for_each(|path| *namesakes.entry(path.file_name()).or_default() += 1);
         for path in paths {
             let real = path.canonicalize().map_err(blame(path))?;
             let words = path.components().filter(|word| matches!(word, Component::Normal(_)));
             let words: Vec<_> = words.map(|word| word.as_os_str().to_string_lossy()).collect();
             // Score-P calls every report profile.cubex, so its folder tells them apart.
-            let has_namesake =
-                paths.iter().filter(|other| other.file_name() == path.file_name()).count() > 1;
+            let has_namesake = namesakes[&path.file_name()] > 1;
             let mut name =
                 words[words.len().saturating_sub(1 + usize::from(has_namesake))..].join(" ▸ ");
-            while paths.len() > 1 && (name.is_empty() || roots.iter().any(|root| root.0 == name)) {
+            while paths.len() > 1 && (name.is_empty() || places.contains_key(&name)) {
                 name.insert(0, '_');
             }
-            roots
-                .push((if paths.len() == 1 && real.is_dir() { String::new() } else { name }, real));
+            if paths.len() == 1 && real.is_dir() {
+                name.clear();
+            }
+            places.insert(name.clone(), roots.len());
+            roots.push((name, real));
         }
         let trace_options = cube_trace::OpenOptions::new();
-        Ok(Self { roots, trace_options, sources: Vec::new(), plugins: Vec::new() })
+        Ok(Self { roots, places, trace_options, sources: Vec::new(), plugins: Vec::new() })
     }
 
     /// Lets the source view read below one more folder.
@@ -82,15 +100,22 @@ impl Folders {
         Ok(())
     }
 
+    /// The place among the roots of the one that a path of the page lies in, and the path below it.
+    pub(super) fn split<'a>(&self, path: &'a str) -> Option<(usize, &'a str)> {
+        if let Some(&sole) = self.places.get("") {
+            return Some((sole, path));
+        }
+        let (first, rest) = path.split_once('/').unwrap_or((path, ""));
+        Some((*self.places.get(first)?, rest))
+    }
+
     /// The root that a path of the page lies in, and its real path.
     pub(super) fn resolve(&self, path: &str) -> Result<(&Path, PathBuf)> {
-        let (first, rest) = path.split_once('/').unwrap_or((path, ""));
-        let real = self.roots.iter().find_map(|(name, root)| {
-            let rest =
-                Path::new(if name.is_empty() { path } else { (name == first).then_some(rest)? });
-            let only_descends = rest.components().all(|word| matches!(word, Component::Normal(_)));
+        let real = self.split(path).and_then(|(place, rest)| {
+            let (root, rest) = (self.roots[place].1.as_path(), Path::new(rest));
             let whole: PathBuf = root.components().chain(rest.components()).collect();
-            Some((root.as_path(), within(root, &whole).filter(|_| only_descends)?))
+            // A link may lead into a hidden folder, as those of git-annex do.
+            Some((root, within(root, &whole).filter(|_| only_descends_visibly(rest))?))
         });
         real.ok_or_else(|| invalid(path, "there is no such file among those that are served"))
     }
@@ -105,11 +130,13 @@ impl Folders {
             .into_iter()
             .filter(|entry| !entry.is_folder && !entry.is_trace)
             .collect();
-        let chosen =
-            reports.iter().find(|entry| entry.name == "profile.cubex" || reports.len() == 1);
-        chosen
-            .map(|entry| entry.path.clone())
-            .ok_or_else(|| invalid(path, "it holds no report, or several"))
+        let chosen = match &reports[..] {
+            // This may be a zip file, too.
+            [only] => Ok(PathBuf::from(&only.path)),
+            _ => files::choose(reports.into_iter().map(|entry| entry.path.into()).collect()),
+        };
+        let chosen = chosen.map_err(|_| invalid(path, "it holds no report, or several"))?;
+        Ok(chosen.to_string_lossy().into_owned())
     }
 
     /// The folder that a report's companions must stay in, and the place of one of them.
@@ -151,7 +178,7 @@ impl Store for Folders {
     }
 
     fn open(&self, path: &str, options: OpenOptions) -> Result<Report> {
-        options.open(self.resolve(&self.report_at(path)?)?.1)
+        memory::open_report(&self.resolve(&self.report_at(path)?)?.1, options)
     }
 
     fn first(&self) -> Option<String> {
@@ -180,7 +207,7 @@ impl Store for Folders {
 
     fn read_beside(&self, path: &str, name: &str) -> Result<Option<String>> {
         let (limit, place) = self.beside(path, name)?;
-        read_text(within(&limit, &place))
+        read_text(if place.is_symlink() { visibly_within(&limit, &place) } else { Some(place) })
     }
 
     /// Sources have often moved since the build, so ever shorter ends of the path are tried.
@@ -192,9 +219,9 @@ impl Store for Folders {
         let mut ends = (words.len().saturating_sub(MAX_WORDS)..words.len())
             .map(|at| PathBuf::from_iter(&words[at..]));
         read_text(ends.find_map(|end| {
-            folders
-                .iter()
-                .find_map(|folder| within(folder, &folder.join(&end)).filter(|it| it.is_file()))
+            folders.iter().find_map(|folder| {
+                visibly_within(folder, &folder.join(&end)).filter(|it| it.is_file())
+            })
         }))
     }
 
@@ -208,11 +235,15 @@ impl Store for Folders {
 
     fn write_beside(&self, path: &str, name: &str, text: &str) -> Result<()> {
         let (limit, place) = self.beside(path, name)?;
-        // The rename replaces a symbolic link, where writing would follow it.
+        // A folder from elsewhere may hold a link of this name to any file, which must stay as it is.
+        let is_like =
+            |real: PathBuf| real.to_string_lossy().ends_with(name.trim_start_matches('*'));
         let write = || {
-            let mut file = tempfile::NamedTempFile::new_in(place.parent().unwrap_or(&limit))?;
-            file.write_all(text.as_bytes())?;
-            Ok(file.persist(&place).map(drop)?)
+            let is_usable = visibly_within(&limit, &place).is_some_and(is_like);
+            if place.symlink_metadata().is_ok_and(|found| !found.is_file()) && !is_usable {
+                fs::remove_file(&place)?;
+            }
+            cubew::write_whole(&place, |file| file.write_all(text.as_bytes()))
         };
         write().map_err(blame(&place))
     }

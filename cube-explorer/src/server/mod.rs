@@ -1,32 +1,33 @@
 //! Serves the page and answers its questions, on loopback and under a secret path.
 
 mod channels;
+mod connections;
 mod export;
 mod folders;
 mod http;
 mod invitation;
 mod manuals;
+mod memory;
 mod page;
 mod traces;
 
 use std::io::{self, BufReader, Read};
-use std::net::{Ipv4Addr, Shutdown, TcpListener, TcpStream};
+use std::net::{Ipv4Addr, Shutdown, TcpListener};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 use std::{fs, thread};
 
 use crate::Explorer;
 use channels::Channels;
+use connections::{Connection, Connections};
 pub use folders::Folders;
 use http::{Head, Response};
 use invitation::Invitation;
 pub use page::{whole_page, widget_module};
 
-const MAX_CONNECTIONS: usize = 256;
 /// How long a connection may stay silent.
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 /// How much of a refused request is read and dropped, so that its sender sees the refusal.
 const DRAINED_BYTES: u64 = 256 << 20;
 
@@ -112,7 +113,7 @@ impl Server {
 
     /// Serves until the process ends.
     pub fn run(&self) {
-        let open = &AtomicUsize::new(0);
+        let connections = Connections::default();
         thread::scope(|scope| {
             for stream in self.listener.incoming() {
                 let Ok(stream) = stream else {
@@ -120,23 +121,17 @@ impl Server {
                     thread::sleep(Duration::from_millis(50));
                     continue;
                 };
-                let serve = move || {
-                    // A connection that breaks concerns nobody else.
-                    let _ = self.converse(&stream);
-                    open.fetch_sub(1, Ordering::Relaxed);
-                };
-                if open.fetch_add(1, Ordering::Relaxed) >= MAX_CONNECTIONS
-                    || thread::Builder::new().spawn_scoped(scope, serve).is_err()
-                {
-                    open.fetch_sub(1, Ordering::Relaxed);
-                }
+                let connection = connections.accept(stream);
+                // A connection that breaks, or that no thread can be had for, concerns nobody else.
+                let _ = thread::Builder::new().spawn_scoped(scope, || self.converse(connection));
             }
         });
     }
 
-    fn converse(&self, stream: &TcpStream) -> io::Result<()> {
-        stream.set_read_timeout(Some(PATIENCE))?;
-        stream.set_write_timeout(Some(PATIENCE))?;
+    fn converse(&self, mut connection: Connection<'_>) -> io::Result<()> {
+        let stream = &*connection.stream.clone();
+        stream.set_read_timeout(Some(TIMEOUT))?;
+        stream.set_write_timeout(Some(TIMEOUT))?;
         stream.set_nodelay(true)?;
         let mut input = BufReader::new(stream);
         while let Some(head) = http::read_head(&mut input) {
@@ -146,6 +141,12 @@ impl Server {
                     return Err(Response::redirect(format!("/{}/", self.token)));
                 }
                 let route = self.route(&head)?;
+                if !connection.authenticate() {
+                    return Err(Response::refusal(
+                        "503 Service Unavailable",
+                        "Too many connections are open.",
+                    ));
+                }
                 let body = head.read_body(&mut input, stream)?;
                 Ok((self.respond(&head, route, &body), head.is_last))
             });

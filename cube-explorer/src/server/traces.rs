@@ -3,11 +3,14 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use cube_trace::{Files, Trace};
 use cuber::{Error, ErrorKind, Result};
+use hashbrown::HashSet;
 
 use super::folders::{Folders, within};
+use super::memory::{Budget, Budgeted};
 use crate::Store;
 use crate::store::stem;
 
@@ -39,10 +42,12 @@ pub(super) fn is_trace(file: &Path) -> bool {
 pub(super) fn with_companions(paths: &[PathBuf]) -> Vec<PathBuf> {
     let names_trace = paths.iter().any(|path| is_trace(path) || path.join(ANCHOR).is_file());
     let mut all: Vec<PathBuf> = Vec::new();
+    let mut anchors = HashSet::new();
     for path in paths {
         let anchor = path.with_file_name(ANCHOR);
         let is_plain_file = anchor.symlink_metadata().is_ok_and(|it| it.is_file());
-        let is_wanted = !names_trace && path.is_file() && is_plain_file && !all.contains(&anchor);
+        let is_wanted =
+            !names_trace && path.is_file() && is_plain_file && anchors.insert(anchor.clone());
         all.push(path.clone());
         all.extend(is_wanted.then_some(anchor));
     }
@@ -50,13 +55,13 @@ pub(super) fn with_companions(paths: &[PathBuf]) -> Vec<PathBuf> {
 }
 
 /// The files of a trace name each other, and none may lead out of this folder.
-struct Confined<'a>(&'a Path);
+struct Confined<'a>(&'a Path, Arc<Budget>);
 
 impl Files for Confined<'_> {
     fn open(&self, path: &Path) -> Result<Box<dyn Read + '_>> {
         let cause = "there is no such file among those that are served";
         let real = within(self.0, path).ok_or_else(|| Error::new(ErrorKind::Invalid, cause))?;
-        Ok(Box::new(File::open(real)?))
+        Ok(Box::new(Budgeted { input: File::open(real)?, budget: self.1.clone() }))
     }
 }
 
@@ -72,7 +77,8 @@ impl Folders {
             return Err(Error::new(ErrorKind::Invalid, "it is no Pajé or OTF2 trace").in_file(path));
         }
         let limit = if root == file { root.parent().unwrap_or(root) } else { root };
-        self.trace_options.open_in(&Confined(limit), &file)
+        let budget = Arc::<Budget>::default();
+        budget.end(&file, self.trace_options.open_in(&Confined(limit, budget.clone()), &file))
     }
 
     /// The path itself if it is a trace, or the only trace of a folder that has no report.
@@ -87,16 +93,16 @@ impl Folders {
     /// The trace that is named after a report, or else the one in its folder.
     pub(super) fn trace_beside(&self, path: &str) -> Option<String> {
         let report = self.report_at(path).ok()?;
-        let (root, file) = self.resolve(&report).ok()?;
+        let (_, file) = self.resolve(&report).ok()?;
         if is_trace(&file) {
             return Some(report);
         }
-        let own = self.roots.iter().position(|(_, real)| real == root)?;
+        let (own, _) = self.split(&report)?;
         let partner = if self.roots.len() == 2 { 1 - own } else { own + 1 };
-        let is_named = self.report_at(&self.roots[own].0).is_ok_and(|named| named == report);
-        let named = self.roots.get(partner).filter(|_| is_named);
-        named.and_then(|(name, _)| self.trace_at(name)).or_else(|| {
-            let anchor = file.with_file_name(ANCHOR);
+        let is_named = || self.report_at(&self.roots[own].0).is_ok_and(|named| named == report);
+        let named = self.roots.get(partner).and_then(|(name, _)| self.trace_at(name));
+        named.filter(|_| is_named()).or_else(|| {
+            let anchor = Some(file.with_file_name(ANCHOR)).filter(|anchor| anchor.is_file())?;
             let served = self.roots.iter().find(|(_, real)| *real == anchor);
             let sibling = || Path::new(&report).with_file_name(ANCHOR).display().to_string();
             let sibling = served.map_or_else(sibling, |(name, _)| name.clone());

@@ -34,7 +34,10 @@ pub struct FileBytes {
 enum Handle {
     /// This one can still be read after the file is replaced or removed.
     Kept(File),
-    Reopened { path: PathBuf, latest: Mutex<Weak<File>> },
+    Reopened {
+        path: PathBuf,
+        latest: Mutex<Weak<File>>,
+    },
 }
 
 /// Tells a file from its successors under the same name.

@@ -96,7 +96,8 @@ pub fn file_of(path: &Path) -> Result<(PathBuf, PathBuf)> {
 
 #[test]
 fn suffixes_count_in_any_letter_case() {
-    for (name, stem) in [("a.b.CUBEX", "a.b"), ("é.cube.gz", "é"), ("a.gz", "a.gz"), ("ééé", "ééé")] {
+    for (name, stem) in [("a.b.CUBEX", "a.b"), ("é.cube.gz", "é"), ("a.gz", "a.gz"), ("ééé", "ééé")]
+    {
         assert_eq!(without_suffix(Path::new(name)), Path::new(stem));
     }
     let names = ["a.cube", "a.CUBE.gz", "a.cubex", "a.cubex.gz"];

@@ -35,10 +35,7 @@ impl Candidate {
 /// The file itself, or all files at or below a folder. Of an experiment, only its profile counts.
 ///
 /// `skipped` is told what is left out, and why.
-pub fn candidates(
-    given: &Path,
-    skipped: &mut impl FnMut(&Path, &str),
-) -> Result<Vec<Candidate>> {
+pub fn candidates(given: &Path, skipped: &mut impl FnMut(&Path, &str)) -> Result<Vec<Candidate>> {
     let (mut found, mut seen) = (Vec::new(), HashSet::new());
     if !given.is_dir() {
         let (path, short) = (given.to_owned(), last_part(given));

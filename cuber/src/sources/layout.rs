@@ -31,7 +31,11 @@ pub(super) fn read_index(
 }
 
 /// False only for an index that is sound and lists nothing.
-pub(super) fn lists_rows(bytes: &dyn ByteSource, index: &Member, definitions: &Definitions) -> bool {
+pub(super) fn lists_rows(
+    bytes: &dyn ByteSource,
+    index: &Member,
+    definitions: &Definitions,
+) -> bool {
     !read_index(bytes, index, definitions.cnodes().len()).is_ok_and(|(_, rows)| rows.is_empty())
 }
 
@@ -40,7 +44,8 @@ pub(super) fn has_values(bytes: &dyn ByteSource, member: &Member) -> bool {
     let mut head = [0; data::COMPRESSED_MARKER.len()];
     let is_compressed =
         bytes.read_at(member.range.start, &mut head).is_ok() && head == data::COMPRESSED_MARKER;
-    let header_bytes = if is_compressed { data::TABLE_START } else { data::PLAIN_MARKER.len() as u64 };
+    let header_bytes =
+        if is_compressed { data::TABLE_START } else { data::PLAIN_MARKER.len() as u64 };
     member.size() > header_bytes
 }
 

@@ -10,7 +10,9 @@ use cube_format::data::{self, RowInflater};
 use cube_format::index::RowOrder;
 
 use super::layout::{Layout, has_values, lists_rows, read_index};
-use crate::{ByteSource, CnodeId, Error, MetricId, Piece, Result, RowSource, ValueType, Values, damaged};
+use crate::{
+    ByteSource, CnodeId, Error, MetricId, Piece, Result, RowSource, ValueType, Values, damaged,
+};
 
 /// One read is small enough to stay in the processor's cache.
 const READ_BYTES: u64 = 256 << 10;
@@ -72,10 +74,13 @@ impl StoredRows {
                 }
                 (None, None) => None,
                 (Some(data_member), None) if !has_values(&*bytes, data_member) => None,
-                (None, Some(index_member)) if !lists_rows(&*bytes, index_member, definitions) => None,
+                (None, Some(index_member)) if !lists_rows(&*bytes, index_member, definitions) => {
+                    None
+                }
                 (data_member, _) => {
                     let missing = if data_member.is_some() { index } else { data };
-                    let cause = format!("metric '{}' is damaged: {missing} is missing", metric.name);
+                    let cause =
+                        format!("metric '{}' is damaged: {missing} is missing", metric.name);
                     metrics.push(Err(damaged(&cause)));
                     anchor.warnings.push(cause);
                     continue;

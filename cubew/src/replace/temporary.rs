@@ -115,6 +115,11 @@ impl TemporaryFile {
         allocate(&self.file, range)
     }
 
+    pub(crate) fn truncate(&mut self, size: u64) -> io::Result<()> {
+        self.name.check_process()?;
+        self.file.set_len(size)
+    }
+
     pub(crate) fn write_at(&mut self, offset: u64, bytes: &[u8]) -> io::Result<()> {
         self.check_size(offset + bytes.len() as u64)?;
         self.seek(offset, bytes.len())?;

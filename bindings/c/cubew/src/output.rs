@@ -40,23 +40,27 @@ impl Output {
     }
 
     pub(crate) fn create_file(&mut self) {
-        self.compresses = self.wants_compression();
-        match Options::new().compress(self.compresses).create(&self.path, Definitions::new()) {
+        let wish = self.wants_compression();
+        self.compresses = wish == Some(true);
+        let options = Options::new().compress(self.compresses).plain(wish == Some(false));
+        match options.create(&self.path, Definitions::new()) {
             Ok(writer) => self.writer = Some(writer),
             Err(error) => self.fail(error),
         }
     }
 
-    fn wants_compression(&mut self) -> bool {
+    /// `None` leaves it to the writer.
+    fn wants_compression(&mut self) -> Option<bool> {
         let switch = std::env::var_os(COMPRESSION).unwrap_or_default();
         match switch.to_string_lossy().trim().to_lowercase().as_str() {
-            "true" | "yes" | "on" | "1" => true,
-            "false" | "no" | "off" | "0" | "" => false,
+            "true" | "yes" | "on" | "1" => Some(true),
+            "false" | "no" | "off" | "0" => Some(false),
+            "" => None,
             _ => {
                 self.warn(invalid(format!(
                     "{COMPRESSION}={switch:?} is neither true nor false; nothing is compressed"
                 )));
-                false
+                Some(false)
             }
         }
     }
