@@ -88,6 +88,7 @@ impl<'a> Request<'a> {
         let (store, scene) = (&*self.explorer.store, |view| Scene::new(self, view));
         match &question {
             Question::Files { folder } => side::files(store, folder.as_deref().unwrap_or("")),
+            Question::Runs { paths } => Ok(side::runs(store, paths)),
             Question::Summary { report } => Ok(side::summary(&self.reader(report)?, report)),
             Question::Rows { view, tree, first, count, columns } => {
                 scene(view)?.panel(*tree)?.rows(*first, *count, columns.as_deref().unwrap_or(&[]))

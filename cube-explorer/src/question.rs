@@ -16,6 +16,7 @@ use crate::view::{Column, Handle, MetricDefinition, PopModel, Step, Tree, View};
 #[rustfmt::skip]
 pub(crate) enum Question {
     Files { folder: Option<String> },
+    Runs { paths: Vec<String> },
     Summary { report: Handle },
     Rows { view: View, tree: Tree, first: usize, count: usize, columns: Option<Vec<Column>> },
     Act { view: View, tree: Tree, action: Action },

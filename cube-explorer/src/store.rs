@@ -55,6 +55,11 @@ pub trait Store: Send + Sync {
     /// Opens a report.
     fn open(&self, path: &str, options: OpenOptions) -> Result<Report>;
 
+    /// The path of the report that a file or a folder stands for, if any.
+    fn report_in(&self, path: &str) -> Option<String> {
+        Some(path.to_owned())
+    }
+
     /// The report to show first.
     fn first(&self) -> Option<String> {
         None

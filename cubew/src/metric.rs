@@ -273,9 +273,19 @@ impl OpenMetric {
         if is_direct && row.iter().all(|&byte| byte == 0) {
             return Ok(());
         }
+        let mut first: Option<usize> = None;
         for slot in 0..self.written.len() {
-            if !self.written[slot] {
-                self.store(slot, row, workspace, archive)?;
+            match (&mut self.placement, first) {
+                _ if self.written[slot] => {}
+                // The same row need not be compressed again.
+                (Placement::Spooled(ranges), Some(first)) => {
+                    ranges[slot] = ranges[first].clone();
+                    self.written[slot] = true;
+                }
+                _ => {
+                    self.store(slot, row, workspace, archive)?;
+                    first = Some(slot);
+                }
             }
         }
         Ok(())

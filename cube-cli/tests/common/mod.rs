@@ -118,6 +118,16 @@ impl Folder {
         command
     }
 
+    /// A shell line, in which `$CUBE` is our program.
+    pub(crate) fn shell(&self, line: &str) -> Command {
+        let mut command = Command::new("sh");
+        command
+            .args(["-ec", line])
+            .env("CUBE", env!("CARGO_BIN_EXE_cube"))
+            .current_dir(self.path());
+        command
+    }
+
     /// Runs a line such as `cube_dump -m time sample.cubex`. Single quotes keep words together.
     pub(crate) fn run(&self, line: &str) -> Run {
         Run::of(&mut self.command(line))

@@ -181,6 +181,10 @@ impl Store for Folders {
         memory::open_report(&self.resolve(&self.report_at(path)?)?.1, options)
     }
 
+    fn report_in(&self, path: &str) -> Option<String> {
+        self.report_at(path).ok()
+    }
+
     fn first(&self) -> Option<String> {
         let (name, _) = self.roots.iter().find(|(name, _)| self.trace_at(name).is_none())?;
         self.report_at(name).ok()

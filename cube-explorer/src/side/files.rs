@@ -37,6 +37,11 @@ pub(crate) fn files(store: &dyn Store, folder: &str) -> Result<Value> {
     }))
 }
 
+pub(crate) fn runs(store: &dyn Store, paths: &[String]) -> Value {
+    let reports: Vec<_> = paths.iter().filter_map(|path| store.report_in(path)).collect();
+    json!({"reports": reports})
+}
+
 pub(crate) fn source(scene: &Scene<'_>, relocated: Option<&str>) -> Result<Value> {
     let (model, tree) = (scene.model(), scene.tree(Pane::Call));
     let region = model.definitions().region(model.callee(tree, scene.panel(tree)?.latest()?));

@@ -9,7 +9,7 @@ mod selection;
 mod summary;
 
 pub(crate) use advice::{advisor, filter_patterns, score};
-pub(crate) use files::{configuration, files, load_state, save_state, source};
+pub(crate) use files::{configuration, files, load_state, runs, save_state, source};
 pub(crate) use info::info;
 pub(crate) use metric_text::parse_metric;
 pub(crate) use patterns::patterns;

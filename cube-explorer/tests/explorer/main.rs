@@ -8,6 +8,7 @@ mod modes;
 mod page;
 mod plots;
 mod protocol;
+mod safety;
 mod side;
 mod steps;
 mod values;

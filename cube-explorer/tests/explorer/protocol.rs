@@ -56,6 +56,7 @@ fn questions() -> Vec<Value> {
             .collect();
     let mut questions = vec![
         json!({"ask": "files", "folder": ""}),
+        json!({"ask": "runs", "paths": ["loop.cubex"]}),
         json!({"ask": "summary", "report": report}),
         json!({"ask": "info", "view": view, "tree": "call", "row": 1}),
         json!({"ask": "selection", "view": view}),

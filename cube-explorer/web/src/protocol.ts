@@ -115,6 +115,8 @@ export interface Protocol extends TraceProtocol {
       canWrite: boolean;
     };
   };
+  /** The report that each file or folder stands for. A folder without a profile.cubex or a sole report is left out. */
+  runs: { question: { paths: string[] }; answer: { reports: string[] } };
   summary: { question: { report: ReportHandle }; answer: Summary };
   /** At most 2,000 visible rows from position `first`. */
   rows: {

@@ -5,6 +5,7 @@ mod clusters;
 mod damage;
 mod opening;
 mod scale;
+mod sparse;
 
 use cuber::{Calls, Places, Report};
 

@@ -93,6 +93,13 @@ fn a_path_may_lead_into_a_zip_file() {
             .to_string()
             .ends_with("runs.zip: it holds no 'c'")
     );
+
+    let mut bytes = fs::read(&path).unwrap();
+    let first_value = bytes.windows(10).position(|window| window == b"CUBEX.DATA").unwrap() + 10;
+    bytes[first_value + 6] ^= 1;
+    fs::write(&path, bytes).unwrap();
+    let error = Report::open(path.join("a")).unwrap_err().to_string();
+    assert!(error.contains("runs.zip/a/profile.cubex: ") && error.contains("checksum"), "{error}");
 }
 
 struct Watched(Vec<u8>, Arc<Mutex<Vec<(u64, usize)>>>);

@@ -78,8 +78,10 @@ fn sums_have_the_same_bits_whatever_the_threads_and_the_encoding() {
 fn a_member_may_pass_8_gib_and_2_to_the_32_values() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let (cnodes, threads) = (66_000, 65_536);
-    let mut writer =
-        Options::new().create(file.path(), chain(ValueType::UInt16, cnodes, threads)).unwrap();
+    let mut writer = Options::new()
+        .plain(true)
+        .create(file.path(), chain(ValueType::UInt16, cnodes, threads))
+        .unwrap();
     let last = CnodeId::new(cnodes as u32 - 1);
     let row: Vec<u64> = (0..threads as u64).collect();
     writer.metric(METRIC, Rows::All).unwrap().write(last, &row).unwrap();

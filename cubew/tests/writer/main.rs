@@ -2,6 +2,8 @@
 
 mod failures;
 mod layout;
+#[cfg(unix)]
+mod replacing;
 
 use std::path::Path;
 

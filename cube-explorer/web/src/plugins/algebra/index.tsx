@@ -23,15 +23,8 @@ const operations: { value: Operation; label: string; help: string }[] = [
 const operation = signal<Operation>("diff");
 const operands = signal<string[]>([]);
 
-/** A folder is a run if it holds a profile.cubex, or just one report. */
-async function runAt({ isFolder, path }: FileEntry): Promise<string | undefined> {
-  if (!isFolder) return path;
-  const reports = (await ask("files", { folder: path })).entries.filter((entry) => !entry.isFolder);
-  return reports.find(({ name }) => name === "profile.cubex" || reports.length === 1)?.path;
-}
-
 async function addAll(entries: FileEntry[]): Promise<void> {
-  const runs = (await Promise.all(entries.map(runAt))).filter((path) => path !== undefined);
+  const runs = (await ask("runs", { paths: entries.map(({ path }) => path) })).reports;
   if (runs.length === 0) throw new Error("This folder holds no runs.");
   operands.value = [...new Set([...operands.value, ...runs])];
   if (operation.value === "diff" && operands.value.length > 2) operation.value = "scaling";
