@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import places
+import shapes
 from compare import print_row
 from measure import Command, best_of_alternating, run
 from places import CLIENT, CUBE, WORK, original
@@ -77,6 +78,26 @@ def growth(picks: list[str]) -> Iterator[bool]:
             path.unlink()
 
 
+def growth_of_shapes(picks: list[str]) -> Iterator[bool]:
+    print_row("Job", "Ten times the input", "Time", "Memory", "Growth")
+    print_row(*["---"] * 5)
+    for job in shapes.picked(picks):
+        commands = [job.command(size) for size in (job.size, 10 * job.size)]
+        os.sync()
+        small, large = best_of_alternating(commands, rounds=5, patience=10)
+        factor = large.seconds / small.seconds
+        is_linear = factor <= (job.most_growth or MOST_GROWTH)
+        fits = job.most_mebibytes is None or large.mebibytes <= job.most_mebibytes
+        print_row(
+            job.name,
+            f"{10 * job.size:,}",
+            f"{large.seconds:.2f} s",
+            f"{large.mebibytes:.0f} MiB" + " (too much)" * (not fits),
+            f"{factor:.1f}×" + " (too much)" * (not is_linear),
+        )
+        yield is_linear and fits
+
+
 def verdict(claim: str, holds: bool) -> bool:
     print(f"{claim}: {'ok' if holds else 'FAILED'}", flush=True)
     return holds
@@ -117,6 +138,17 @@ def beyond_memory(picks: list[str]) -> Iterator[bool]:
     OUTPUT.unlink(missing_ok=True)
 
 
+def diagonal() -> Iterator[bool]:
+    locations, report = 10_000, WORK / "diagonal.cubex"
+    run(Command([CLIENT, "diagonal", report, locations]))
+    size = report.stat().st_size
+    # The sum of the exclusive values ends the line of the last metric.
+    total = float(run(Command([CLIENT, "totals", report])).stdout.split()[-1])
+    claim = f"a call path for each of {locations:,} locations takes {size / 1e6:.1f} MB"
+    yield verdict(claim, size < 16e6 and total == locations)
+    report.unlink()
+
+
 def huge_member() -> Iterator[bool]:
     cnodes, locations, huge = 16_500, 65_536, WORK / "huge.cubex"
     run(generate(huge.name, (1, cnodes, locations // 64, 64)))
@@ -137,9 +169,12 @@ def huge_member() -> Iterator[bool]:
 def main(picks: list[str]) -> int:
     results = list(growth(picks))
     print()
+    results += growth_of_shapes(picks)
+    print()
     results += [
         *same_on_any_threads(picks),
         *beyond_memory(picks),
+        *(() if picks else diagonal()),
         *(() if picks else huge_member()),
     ]
     return 0 if all(results) else 1

@@ -11,7 +11,7 @@ const PROCESSES_PER_NODE: u32 = 16;
 /// The numbers of metrics, call paths, processes, threads of each, and callees of each call path.
 pub(crate) type Sizes = [u32; 5];
 
-fn definitions([metrics, cnodes, processes, threads, children]: Sizes) -> Definitions {
+pub(crate) fn definitions([metrics, cnodes, processes, threads, children]: Sizes) -> Definitions {
     let mut definitions = Definitions::new();
     for id in 0..metrics {
         let metric = match id {

@@ -2,17 +2,24 @@
 
 mod generate;
 mod paje;
+mod shapes;
 mod timers;
 
 use std::process::ExitCode;
 
 use cuber::{Places, Report, Result};
+use shapes::Difference;
 
 const USAGE: &str = "\
 usage: cube-bench open REPORT
        cube-bench totals REPORT
        cube-bench paje TRACE EVENTS
        cube-bench timers
+       cube-bench ended-threads COUNT
+       cube-bench ranks|runs FOLDER COUNT
+       cube-bench sparse REPORT CALLPATHS PROCESSES
+       cube-bench diagonal REPORT LOCATIONS
+       cube-bench clusters REPORT ITERATIONS PROCESSES
        cube-bench generate REPORT METRICS CALLPATHS PROCESSES THREADS [CALLEES]";
 
 fn main() -> ExitCode {
@@ -29,6 +36,19 @@ fn main() -> ExitCode {
             Some(path),
             &[metrics, cnodes, processes, threads, children @ 1..=u32::MAX],
         ) => generate::write(path, [metrics, cnodes, processes, threads, children]),
+        (Some("ranks"), Some(folder), &[count]) => shapes::runs(folder, count, Difference::Rank),
+        (Some("runs"), Some(folder), &[count]) => shapes::runs(folder, count, Difference::CallPath),
+        (Some("sparse"), Some(path), &[cnodes, processes]) => {
+            shapes::sparse(path, cnodes, processes)
+        }
+        (Some("diagonal"), Some(path), &[locations]) => shapes::diagonal(path, locations),
+        (Some("clusters"), Some(path), &[iterations, processes]) => {
+            shapes::clusters(path, iterations as usize, processes as usize)
+        }
+        (Some("ended-threads"), Some(count), []) if let Ok(count) = count.parse() => {
+            timers::read_after_each_thread(count);
+            Ok(())
+        }
         (Some("paje"), Some(path), &[events]) => paje::write(path, events.into())
             .map(|written| println!("{written}"))
             .map_err(|error| cuber::Error::from(error).in_file(path)),
