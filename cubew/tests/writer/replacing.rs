@@ -51,6 +51,31 @@ fn the_result_keeps_the_group() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn the_result_keeps_the_access_list() {
+    use std::os::fd::AsRawFd;
+    let name = c"system.posix_acl_access".as_ptr();
+    // The version, and entries of a tag, rights and an id: the owner, user 4321, group, mask, others.
+    let entries = [(1, 6, !0), (2, 4, 4321), (4, 0, !0), (16, 4, !0), (32, 0, !0)];
+    let mut list = 2_u32.to_le_bytes().to_vec();
+    for (tag, rights, id) in entries {
+        list.extend([tag, 0, rights, 0].into_iter().chain(u32::to_le_bytes(id)));
+    }
+    let earlier = tempfile::NamedTempFile::new().unwrap();
+    // SAFETY: the name ends in a zero, the length is the list's, and the descriptor is open.
+    if unsafe { libc::fsetxattr(earlier.as_raw_fd(), name, list.as_ptr().cast(), list.len(), 0) }
+        != 0
+    {
+        return cube_testkit::say_skipped("the temporary folder has no access lists");
+    }
+    start(earlier.path()).finish().unwrap();
+    let (later, mut kept) = (fs::File::open(earlier.path()).unwrap(), vec![0_u8; list.len()]);
+    // SAFETY: as above.
+    unsafe { libc::fgetxattr(later.as_raw_fd(), name, kept.as_mut_ptr().cast(), kept.len()) };
+    assert_eq!(kept, list);
+}
+
+#[test]
 fn a_dangling_link_is_written_through() {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("store")).unwrap();
