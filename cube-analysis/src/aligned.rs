@@ -104,7 +104,10 @@ impl Aligned {
 
     /// A metric that is switched off counts as missing.
     fn own_metric(&self, metric: MetricId) -> Option<MetricId> {
-        self.metrics.get(metric).filter(|&own| !self.report.definitions().is_void(own))
+        let counts = |&own: &MetricId| {
+            !self.report.definitions().is_void(own) && self.report.has_values(own)
+        };
+        self.metrics.get(metric).filter(counts)
     }
 
     /// The metrics of the union that the report has.

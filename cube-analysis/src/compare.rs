@@ -3,14 +3,14 @@
 use std::fmt;
 use std::sync::Arc;
 
+use cuber::names::brief_path;
 use cuber::{
     CnodeId, Definitions, LocationId, MetricId, MetricKind, Report, Result, Value, ValuesRef,
 };
 
 use crate::aligned::Aligned;
-use crate::rows::block_len;
 use crate::value_types::common_type;
-use crate::{SystemShape, Union, path_name};
+use crate::{SystemShape, Union};
 
 /// How many differences a [`Comparison`] spells out.
 const LISTED: usize = 20;
@@ -118,7 +118,7 @@ pub fn compare(first: &Arc<Report>, second: &Arc<Report>, tolerance: f64) -> Res
     for id in united.cnodes() {
         let found = [0, 1].map(|side| union.cnode_in(side, id));
         cnodes.extend(
-            outcome.pair(found, || format!("call path {}", path_name(united, id))).map(|_| id),
+            outcome.pair(found, || format!("call path {}", brief_path(united, id))).map(|_| id),
         );
     }
     let mut locations = Vec::new();
@@ -175,7 +175,7 @@ impl Cells<'_> {
         outcome: &mut Comparison,
     ) -> Result<()> {
         let (united, width) = (self.united, self.united.locations().len());
-        for cnodes in self.cnodes.chunks(block_len(width)) {
+        for cnodes in self.cnodes.chunks(cuber::RowBlock::capacity(width)) {
             let a = self.sides[0].rows(metric, storage, cnodes)?;
             let b = self.sides[1].rows(metric, storage, cnodes)?;
             for (at, &cnode) in cnodes.iter().enumerate() {
@@ -187,7 +187,7 @@ impl Cells<'_> {
                         outcome.note(|| Difference::Value {
                             cell: format!(
                                 "{name} of {} on {}",
-                                path_name(united, cnode),
+                                brief_path(united, cnode),
                                 location_name(united, location)
                             ),
                             values: cell.map(|value| value.get(0).to_f64()),

@@ -6,7 +6,7 @@ use cuber::{Definitions, Metric, MetricId, MetricKind};
 pub(crate) fn freeze_prederived(definitions: &mut Definitions) {
     for id in definitions.metrics() {
         let metric = definitions.metric(id);
-        if metric.convertible && !has_own_operators(metric) {
+        if metric.convertible && !metric.formulas.has_operators() {
             match metric.kind {
                 MetricKind::PrederivedExclusive => {
                     make_stored(definitions, id, MetricKind::Exclusive)
@@ -18,12 +18,6 @@ pub(crate) fn freeze_prederived(definitions: &mut Definitions) {
             }
         }
     }
-}
-
-/// Whether a metric aggregates by expressions, which data cannot.
-pub(crate) fn has_own_operators(metric: &Metric) -> bool {
-    let operators = [&metric.formulas.plus, &metric.formulas.minus, &metric.formulas.aggregate];
-    operators.iter().any(|text| !text.trim().is_empty())
 }
 
 /// Gives a metric a stored kind. Its init expression moves to a ghost, since the metrics that stay

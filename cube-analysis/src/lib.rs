@@ -54,7 +54,10 @@ pub use derive::operands;
 pub use derive::{derive, derive_data};
 pub use regression::{Change, Growth, growth};
 pub use remap::{Remap, Spec, remap};
-pub use reshape::{Canonical, Cut, OtherRanks, canonize, common_call_trees, cut, part, store_as};
+pub use reshape::{
+    Canonical, Cut, NewTree, OtherRanks, PathCut, canonize, common_call_trees, cut, cut_paths,
+    fold_all_iterations, fold_iterations, loops, part, store_as,
+};
 #[doc(hidden)]
 pub use reshape::{add_filled_topology, edit, find_topology, locations_by_rank};
 pub use save::{save, save_with_progress};
@@ -62,27 +65,10 @@ pub use union::SystemShape;
 #[doc(hidden)]
 pub use union::Union;
 
-use cuber::{CnodeId, Definitions, Error, ErrorKind};
+use cuber::{Error, ErrorKind};
 
 /// The attribute by which Score-P names the process that an accelerator belongs to.
 const CREATING_GROUP: &str = "Creating location group";
-
-/// A call path as the names of its regions from the root down, joined by `/`.
-///
-/// Of a very deep path, only the root and the last few names are given.
-#[doc(hidden)]
-pub fn path_name(definitions: &Definitions, cnode: CnodeId) -> String {
-    const LAST_NAMES: usize = 16;
-    let mut path = std::iter::once(cnode).chain(definitions.call_tree().ancestors(cnode));
-    let mut names: Vec<_> =
-        path.by_ref().take(LAST_NAMES).map(|id| definitions.cnode_name(id)).collect();
-    match (path.next(), path.last()) {
-        (Some(_), Some(root)) => names.extend(["…", definitions.cnode_name(root)]),
-        (root, _) => names.extend(root.map(|root| definitions.cnode_name(root))),
-    }
-    names.reverse();
-    names.join("/")
-}
 
 fn invalid(message: impl Into<String>) -> Error {
     Error::new(ErrorKind::Invalid, message)

@@ -1,9 +1,10 @@
 //! How much a metric grew from one run to another, and where.
 
+use cuber::names::brief_path;
 use cuber::{Calls, CnodeId, Flavour, Places, Report, Result};
 
 use crate::value_types::{common_type, unlike_types};
-use crate::{SystemShape, Union, invalid, path_name};
+use crate::{SystemShape, Union, invalid};
 
 /// Equal values that are added in another order can give totals this far apart.
 const ROUNDING_PERCENT: f64 = 1e-10;
@@ -57,6 +58,7 @@ pub fn growth(
     causes: usize,
 ) -> Result<Growth> {
     for report in [run, baseline] {
+        report.check_single_run("a growth is that of one")?;
         if let Some(reason) = report.definitions().partial_reason() {
             let cause = format!("the report is partial, so it cannot be judged: {reason}");
             return Err(invalid(cause).in_file(report.path()));
@@ -71,12 +73,19 @@ pub fn growth(
     let union = Union::new(&[baseline.definitions(), run.definitions()], SystemShape::Keep);
     let united = union.definitions();
     let tree = united.call_tree();
+    let regions = |report: &Report| region.map(|name| report.find_called_regions(name)).transpose();
+    let named = [(baseline, regions(baseline)?), (run, regions(run)?)];
+    let is_chosen = |cnode| {
+        named.iter().enumerate().any(|(side, (report, found))| {
+            let callee =
+                union.cnode_in(side, cnode).map(|own| report.definitions().cnode(own).callee);
+            found.as_ref().is_none_or(|found| callee.is_some_and(|it| found.regions.contains(&it)))
+        })
+    };
     let (mut counts, mut tops) = (vec![false; united.cnodes().len()], Vec::new());
     for cnode in tree.preorder() {
         let is_below = tree.parent(cnode).is_some_and(|parent| counts[parent.index()]);
-        let callee = united.region(united.cnode(cnode).callee);
-        let is_top = !is_below
-            && region.is_none_or(|name| name == callee.name || name == callee.mangled_name);
+        let is_top = !is_below && is_chosen(cnode);
         counts[cnode.index()] = is_below || is_top;
         tops.extend(is_top.then_some(cnode));
     }
@@ -84,9 +93,6 @@ pub fn growth(
         let id = report.find_metric(metric)?;
         let own_tops = tops.iter().filter_map(|&top| union.cnode_in(side, top));
         let terms: Vec<_> = own_tops.map(|top| (top, Flavour::Inclusive)).collect();
-        if let Some(name) = region.filter(|_| terms.is_empty()) {
-            return Err(invalid(format!("no region '{name}' is called")).in_file(report.path()));
-        }
         let total = report.value(id, Calls::Paths(&terms), Places::All)?.to_f64();
         let own = report.call_tree_values(id, Places::All)?.exclusive.to_f64();
         let value = |cnode| union.cnode_in(side, cnode).map_or(0.0, |id| own[id.index()]);
@@ -98,7 +104,7 @@ pub fn growth(
         united.cnodes().filter(|id| counts[id.index()] && increase(id) > 0.0).collect();
     grown.sort_by(|a, b| increase(b).total_cmp(&increase(a)));
     let change = |&cnode: &CnodeId| Change {
-        path: path_name(united, cnode),
+        path: brief_path(united, cnode),
         before: earlier[cnode.index()],
         after: later[cnode.index()],
     };

@@ -10,7 +10,7 @@ use cuber::{
     CnodeId, Flavour, Metric, MetricId, MetricKind, Piece, Report, Result, RowSource, ValueType,
 };
 
-use crate::rows::{report_with_members, stored_flavour, visit_blocks};
+use crate::rows::{report_with_members, stored_flavour};
 
 pub(crate) fn needs_sign(metric: &Metric) -> bool {
     metric.kind == MetricKind::Inclusive
@@ -71,7 +71,7 @@ impl RowSource for Signed {
         _: Range<usize>,
         sink: &mut dyn FnMut(Piece<'_>),
     ) -> Result<()> {
-        visit_blocks(cnodes, self.0.definitions().locations().len(), sink, |cnodes| {
+        cuber::visit_blocks(cnodes, self.0.definitions().locations().len(), sink, |cnodes| {
             let flavour = stored_flavour(self.0.definitions().metric(metric).kind);
             self.0.rows(metric, cnodes, flavour)?.into_type(self.1[metric.index()])
         })

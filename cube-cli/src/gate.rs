@@ -8,7 +8,7 @@ use cuber::Report;
 use crate::output::number::Style;
 use crate::output::{Cell, Format, FormatOption, Table, printable};
 use crate::words::percent;
-use crate::{Output, Result, error, input, lookup};
+use crate::{Output, Result, error, lookup};
 
 const CAUSES: usize = 10;
 
@@ -39,9 +39,8 @@ impl Gate {
         }
         for report in [run, baseline] {
             lookup::find_metric(report, &self.metric)?;
-            match &self.region {
-                Some(name) => _ = lookup::find_regions(report, name)?,
-                None => input::warn_of_timers(report),
+            if let Some(name) = &self.region {
+                lookup::find_regions(report, name)?;
             }
         }
         Ok(Some(cube_analysis::growth(

@@ -25,12 +25,14 @@ pub(crate) fn open_shared(path: &Path) -> Result<Arc<Report>> {
 
 /// Opens reports that a tool will read from, on all cores.
 pub(crate) fn open_all(paths: &[impl AsRef<Path> + Sync]) -> Result<Vec<Arc<Report>>> {
-    Ok(OpenOptions::new()
-        .on_warning(show_warning)
-        .open_all(paths)?
-        .into_iter()
-        .map(Arc::new)
-        .collect())
+    open_all_with(paths, OpenOptions::new())
+}
+
+pub(crate) fn open_all_with(
+    paths: &[impl AsRef<Path> + Sync],
+    options: OpenOptions,
+) -> Result<Vec<Arc<Report>>> {
+    Ok(options.on_warning(show_warning).open_all(paths)?.into_iter().map(Arc::new).collect())
 }
 
 /// Prints a warning once, though the reports that are made from its report repeat it.
@@ -50,28 +52,7 @@ pub(crate) fn show_warnings(report: &Report) {
         .for_each(|warning| show_warning(report.path(), warning));
 }
 
-/// For a command whose numbers cover the whole system.
-pub(crate) fn warn_of_series(report: &Report) {
-    if let runs @ 2.. = cube_analysis::inspect::run_count(report.definitions()) {
-        warn(report.path(), format_args!("it is a series; these numbers pool its {runs} runs"));
-    }
-}
-
 fn shown() -> MutexGuard<'static, BTreeSet<(String, PathBuf)>> {
     static SHOWN: Mutex<BTreeSet<(String, PathBuf)>> = Mutex::new(BTreeSet::new());
     SHOWN.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Says so if the whole program's total counts some time twice, as free-standing timers make it.
-pub(crate) fn warn_of_timers(report: &Report) {
-    let (definitions, tree) = (report.definitions(), report.definitions().call_tree());
-    let tops = tree.roots().flat_map(|root| tree.children(root));
-    let callees: Vec<_> = tops.map(|id| definitions.region(definitions.cnode(id).callee)).collect();
-    if callees.len() > 1 && callees.iter().any(|it| (it.name, it.role) == ("TIMERS", "artificial"))
-    {
-        warn(
-            report.path(),
-            "its timers overlap its regions, so the total is too high; name a region with -r",
-        );
-    }
 }

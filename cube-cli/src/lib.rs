@@ -13,6 +13,7 @@ mod lookup;
 mod manual;
 mod output;
 mod stat;
+mod view;
 mod words;
 mod writing;
 

@@ -1,13 +1,10 @@
 //! Finds in a report what the user has named.
 
-use cube_analysis::inspect::calls_of;
+use cuber::names::{FoundRegions, did_you_mean};
 use cuber::{Definitions, MetricId, RegionId, Report};
 
 use crate::words::split_metrics;
 use crate::{Error, Result};
-
-const SUGGESTIONS: usize = 3;
-const LEAST_SIMILARITY: f64 = 0.8;
 
 /// The metric with this unique name, or an error that suggests similar ones.
 pub(crate) fn find_metric(report: &Report, name: &str) -> Result<MetricId> {
@@ -24,41 +21,39 @@ pub(crate) fn find_metric(report: &Report, name: &str) -> Result<MetricId> {
     })
 }
 
-/// Every region with this name or mangled name, or an error that suggests similar ones.
+/// The regions that a name stands for. Says which, unless it is exactly theirs.
 pub(crate) fn find_regions(report: &Report, name: &str) -> Result<Vec<RegionId>> {
-    let definitions = report.definitions();
-    let is_named = |&id: &RegionId| {
-        let region = definitions.region(id);
-        region.name == name || region.mangled_name == name
-    };
-    let found: Vec<_> = definitions.regions().filter(is_named).collect();
-    if found.is_empty() {
-        let hint = did_you_mean(name, definitions.regions().map(|id| definitions.region(id).name));
-        let cause = format_args!("there is no region '{name}'{hint}");
-        return Err(Error::in_file(report.path(), cause));
-    }
-    Ok(found)
+    Ok(announced(report, report.find_regions(name)?))
 }
 
-/// `; did you mean 'a' or 'b'?`, or nothing if no name is close.
-fn did_you_mean<'a>(wrong: &str, names: impl Iterator<Item = &'a str>) -> String {
-    let wrong = wrong.to_lowercase();
-    let similarity = |name: &str| {
-        let name = name.to_lowercase();
-        // C++ names carry a return type and arguments that nobody types.
-        let floor = if wrong.len() > 2 && name.contains(&wrong) { LEAST_SIMILARITY } else { 0.0 };
-        strsim::jaro(&wrong, &name).max(floor)
-    };
-    let mut close: Vec<_> = names.map(|name| (similarity(name), name)).collect();
-    close.retain(|&(similarity, _)| similarity >= LEAST_SIMILARITY);
-    close.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));
-    close.dedup();
-    let close: Vec<_> = close.iter().take(SUGGESTIONS).map(|&(_, name)| name).collect();
-    if close.is_empty() {
-        String::new()
-    } else {
-        format!("; did you mean '{}'?", close.join("' or '"))
+/// The same, and some of them must be called.
+pub(crate) fn find_called_regions(report: &Report, name: &str) -> Result<Vec<RegionId>> {
+    Ok(announced(report, report.find_called_regions(name)?))
+}
+
+/// The regions that any of the names stands for.
+pub(crate) fn find_all_called(report: &Report, names: &[String]) -> Result<Vec<RegionId>> {
+    let lists = names.iter().map(|name| find_called_regions(report, name));
+    Ok(lists.collect::<Result<Vec<_>>>()?.concat())
+}
+
+/// For the old tools, whose scripts list names that many programs lack.
+pub(crate) fn find_exactly(report: &Report, name: &str) -> Result<Vec<RegionId>> {
+    let found = report.find_called_regions(name)?;
+    match found.note {
+        None => Ok(found.regions),
+        Some(note) => Err(Error::in_file(
+            report.path(),
+            format_args!("there is no region '{name}'; for `cube`, {note}"),
+        )),
     }
+}
+
+fn announced(report: &Report, found: FoundRegions) -> Vec<RegionId> {
+    if let Some(note) = found.note {
+        crate::error::note(format_args!("{}: {note}", report.path().display()));
+    }
+    found.regions
 }
 
 /// The metrics that some comma-separated lists name.
@@ -74,27 +69,16 @@ pub(crate) fn default_metric(report: &Report) -> Result<MetricId> {
     metric.ok_or_else(|| Error::in_file(report.path(), "it has no metrics"))
 }
 
+/// The metric of this name, or else the [default](default_metric).
+pub(crate) fn metric_or_time(report: &Report, name: Option<&str>) -> Result<MetricId> {
+    name.map_or_else(|| default_metric(report), |name| find_metric(report, name))
+}
+
 /// Like [`find_metrics`], but the [default](default_metric) if there is no list.
 pub(crate) fn metrics_or_time(report: &Report, lists: &[String]) -> Result<Vec<MetricId>> {
     if lists.is_empty() { Ok(vec![default_metric(report)?]) } else { find_metrics(report, lists) }
 }
 
-/// For each region, by id, whether a call path ends in it.
-pub(crate) fn called_regions(definitions: &Definitions) -> Vec<bool> {
-    let mut is_called = vec![false; definitions.regions().len()];
-    definitions.cnodes().for_each(|id| is_called[definitions.cnode(id).callee.index()] = true);
-    is_called
-}
-
 pub(crate) fn visible_metrics(definitions: &Definitions) -> impl Iterator<Item = MetricId> {
     definitions.metric_tree().preorder().filter(|&id| !definitions.metric(id).ghost)
-}
-
-/// The regions of this name, of which some must be called.
-pub(crate) fn find_called_regions(report: &Report, name: &str) -> Result<Vec<RegionId>> {
-    let regions = find_regions(report, name)?;
-    if calls_of(report.definitions(), &regions).is_empty() {
-        return Err(Error::in_file(report.path(), format_args!("region '{name}' is never called")));
-    }
-    Ok(regions)
 }

@@ -1,9 +1,8 @@
 //! What `cube stat` and `cube_stat` share.
 
-use cube_analysis::inspect::calls_of;
 use cuber::{CnodeId, Definitions, Flavour, MetricId, Report};
 
-use crate::{Error, Result, lookup};
+use crate::{Result, lookup};
 
 /// A call path with and without its callees, and then each callee with all below it.
 pub(crate) fn breakdown(
@@ -12,17 +11,6 @@ pub(crate) fn breakdown(
 ) -> impl Iterator<Item = (CnodeId, Flavour)> {
     let callees = definitions.call_tree().children(cnode).map(|child| (child, Flavour::Inclusive));
     [(cnode, Flavour::Inclusive), (cnode, Flavour::Exclusive)].into_iter().chain(callees)
-}
-
-/// The call paths that end in a region of this name, of which there must be some.
-pub(crate) fn calls_named(report: &Report, name: &str) -> Result<Vec<CnodeId>> {
-    let calls = calls_of(report.definitions(), &lookup::find_regions(report, name)?);
-    match calls.is_empty() {
-        true => {
-            Err(Error::in_file(report.path(), format_args!("the region '{name}' is never called")))
-        }
-        false => Ok(calls),
-    }
 }
 
 /// `time` or `visits`, which converted profiles call `…Time` and `…Visits`.

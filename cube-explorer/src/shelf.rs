@@ -86,7 +86,7 @@ impl Store for Shelf {
         let item = lock(&self.0).get(path).cloned();
         match item {
             Some(Item::File(bytes)) => options.open_bytes(path, bytes),
-            Some(Item::Report(report)) => Ok(options.reopen(&report)),
+            Some(Item::Report(report)) => Ok(report.view(options)),
             None => {
                 Err(Error::new(ErrorKind::Invalid, "it is not here; add it again").in_file(path))
             }

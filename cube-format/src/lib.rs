@@ -46,7 +46,8 @@ pub mod model {
     pub use crate::definitions::{
         Cnode, CnodeId, Definitions, Dimension, Entity, Formulas, Group, GroupId, GroupKind, Id,
         Ids, Location, LocationId, LocationKind, Metric, MetricId, MetricKind, Node, NodeId,
-        Parameter, Region, RegionId, Resource, Step, Titles, Topology, TopologyId, Tree,
+        Paradigm, Parameter, Region, RegionId, Resource, Role, Step, Titles, Topology, TopologyId,
+        Tree,
     };
     pub use crate::values::{
         Histogram, Measurement, ScaleFunction, Statistics, Term, Value, ValueType, Values,

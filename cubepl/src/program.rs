@@ -135,3 +135,49 @@ impl Program {
         Some(Reference { metric: self.metric(metric)?, target })
     }
 }
+
+/// How a value on the stack depends on the metrics.
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    Zero,
+    Constant,
+    Linear,
+}
+
+impl Program {
+    /// Whether the expression is a sum of other metrics, each times a constant.
+    ///
+    /// Then it does not matter whether it is evaluated before its operands are added up, or after.
+    pub fn is_linear(&self) -> bool {
+        use Form::{Constant, Linear, Zero};
+        let mut stack = Vec::new();
+        for &op in &self.ops {
+            let form = match op {
+                Op::Push(cell) if cell == Cell::number(0.0) => Zero,
+                Op::Push(_) => Constant,
+                Op::Reference(index) => match self.references[index as usize].1 {
+                    Target::Here(None, None) => Linear,
+                    _ => return false,
+                },
+                Op::SkipIfZero(..) => continue,
+                Op::Binary(operator) => {
+                    let (Some(right), Some(left)) = (stack.pop(), stack.pop()) else {
+                        return false;
+                    };
+                    match (operator, left, right) {
+                        (Binary::Add | Binary::Subtract, Zero, other)
+                        | (Binary::Add | Binary::Subtract, other, Zero) => other,
+                        (Binary::Add | Binary::Subtract, Linear, Linear)
+                        | (Binary::Multiply, Constant, Linear)
+                        | (Binary::Multiply | Binary::Divide, Linear, Constant) => Linear,
+                        (_, Constant, Constant) => Constant,
+                        _ => return false,
+                    }
+                }
+                _ => return false,
+            };
+            stack.push(form);
+        }
+        matches!(stack[..], [Linear | Zero])
+    }
+}

@@ -35,7 +35,10 @@ impl Session {
             let path = path.display();
             return Err(Failure::not_found(format!("{path}: it is a folder; name a report in it")));
         }
-        let report = Report::open(path).and_then(|report| report.check_layout().map(|()| report));
+        let report = cuber::OpenOptions::new()
+            .as_stored()
+            .open(path)
+            .and_then(|report| report.check_layout().map(|()| report));
         report.map(Self::register).map_err(|error| Failure::opening(path, error))
     }
 

@@ -26,15 +26,20 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Opening reads the definitions and no rows. A [`Report`] can be shared between threads, and its
+//! A report is *interpreted*: each second and each visit counts once, names are demangled, and
+//! what was not measured has no value. [`OpenOptions::as_stored`] gives CubeLib's view instead.
+//!
+//! Opening reads the definitions and next to no rows. A [`Report`] can be shared between threads, and its
 //! results do not depend on how many it uses itself.
 
 #![forbid(unsafe_code)]
 
+mod block;
 mod derived;
 mod engine;
 #[doc(hidden)]
 pub mod files;
+mod meaning;
 mod members;
 mod open;
 #[doc(hidden)]
@@ -45,10 +50,18 @@ mod sources;
 mod stream;
 mod warnings;
 
+pub use block::RowBlock;
+#[doc(hidden)]
+pub use block::{visit_blocks, visit_blocks_of};
 pub use cube_format::model::*;
 pub use cube_format::{ByteSource, Error, ErrorKind, Result};
 pub use engine::{CallTreeValues, FlatProfile, SystemTreeValues};
-pub use open::{Clusters, OpenOptions, Tasks};
+pub use meaning::{
+    Activity, Clusters, Derivation, Family, RegionKind, RunScope, Tasks, names, runs,
+};
+#[doc(hidden)]
+pub use meaning::{RUN_CLASS, mark_computed};
+pub use open::OpenOptions;
 pub use query::{Calls, Flavour, MetricChoice, Places};
 pub use report::Report;
 #[doc(hidden)]

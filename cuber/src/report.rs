@@ -3,9 +3,11 @@
 use std::fmt;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::derived::Derived;
 use crate::engine::CallIndex;
+use crate::meaning::View;
 use crate::members::Members;
 use crate::warnings::{LateWarnings, partial_warning};
 use crate::{
@@ -22,7 +24,8 @@ pub struct Report {
     pub(crate) definitions: Definitions,
     pub(crate) warnings: Vec<String>,
     pub(crate) members: Members,
-    pub(crate) source: Box<dyn RowSource>,
+    pub(crate) source: Arc<dyn RowSource>,
+    pub(crate) view: View,
     pub(crate) listener: Option<fn(&Path, &str)>,
     pub(crate) threads: NonZeroUsize,
     pub(crate) call_index: CallIndex,
@@ -61,13 +64,22 @@ impl Report {
         definitions: Definitions,
         source: impl RowSource + 'static,
     ) -> Self {
+        Self::on_shared_rows(name, definitions, Arc::new(source))
+    }
+
+    pub(crate) fn on_shared_rows(
+        name: impl AsRef<Path>,
+        definitions: Definitions,
+        source: Arc<dyn RowSource>,
+    ) -> Self {
         Self {
             path: name.as_ref().to_owned(),
             version: String::new(),
             definitions,
             warnings: Vec::new(),
             members: Members::new(),
-            source: Box::new(source),
+            source,
+            view: View::default(),
             listener: None,
             threads: parallel::default_threads(),
             call_index: CallIndex::default(),
@@ -88,7 +100,7 @@ impl Report {
 
     /// The metrics, call paths and locations.
     pub fn definitions(&self) -> &Definitions {
-        &self.definitions
+        self.view.shown.as_deref().unwrap_or(&self.definitions)
     }
 
     /// What was odd about the file but could be read. Show these to the user.
@@ -110,7 +122,7 @@ impl Report {
 
     /// Checks each metric's index and the size of its data now, and not at its first use.
     pub fn check_layout(&self) -> Result<()> {
-        let Some(cnode) = self.definitions.cnodes().next() else { return Ok(()) };
+        let Some(cnode) = self.definitions.call_tree().roots().next() else { return Ok(()) };
         self.definitions.metrics().try_for_each(|metric| self.has_row(metric, cnode).map(drop))
     }
 

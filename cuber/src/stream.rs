@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use cube_format::index::RowOrder;
 
-use crate::{CnodeId, MetricId, Report, Result, Values, ValuesRef, parallel};
+use crate::{CnodeId, MetricId, Report, Result, RowBlock, Values, ValuesRef, parallel};
 
 /// A source that needs large blocks gets fewer threads, so that memory does not follow the cores.
 const READ_AHEAD_VALUES: usize = 1 << 23;
@@ -14,9 +14,12 @@ impl Report {
     pub fn stored_cnodes(&self, metric: MetricId) -> Result<Vec<CnodeId>> {
         self.stored_rows(metric, &[])?;
         let order = RowOrder::of(self.definitions.metric(metric).kind);
+        let has_values = self.has_values(metric);
         let mut stored = Vec::new();
         for cnode in order.cnodes(self.definitions.call_tree()) {
-            if self.source.has_row(metric, cnode).map_err(|error| self.blame(error))? {
+            if has_values
+                && self.source.has_row(metric, cnode).map_err(|error| self.blame(error))?
+            {
                 stored.push(cnode);
             }
         }
@@ -42,18 +45,20 @@ impl Report {
         self.stored_rows(metric, &[])?;
         let mut emit =
             |cnode, row: ValuesRef<'_>| if row.is_neutral() { Ok(()) } else { emit(cnode, row) };
+        if !self.has_values(metric) {
+            return Ok(());
+        }
         if let Some(streamed) = self.source.stream(metric, &mut emit) {
             return streamed;
         }
-        let width = self.width();
         let cnodes = self.stored_cnodes(metric)?;
         let blocks: Vec<_> = cnodes.chunks(self.block_len(metric)).collect();
         let read = |cnodes: &&[CnodeId]| self.stored_rows(metric, cnodes);
         let affordable = READ_AHEAD_VALUES / self.source.least_block_values().max(1);
         let threads = self.threads.min(NonZeroUsize::new(affordable).unwrap_or(NonZeroUsize::MIN));
         parallel::pipeline(threads, &blocks, read, |cnodes, rows: Values| {
-            let row = |at: usize| rows.slice(at * width..(at + 1) * width);
-            cnodes.iter().enumerate().try_for_each(|(at, &cnode)| emit(cnode, row(at)))
+            let block = RowBlock::new(rows, self.width());
+            cnodes.iter().zip(block.rows()).try_for_each(|(&cnode, row)| emit(cnode, row))
         })
     }
 }

@@ -49,9 +49,11 @@ impl Writer {
 
     pub(crate) fn with_options(
         path: &Path,
-        definitions: Definitions,
+        mut definitions: Definitions,
         options: Options,
     ) -> Result<Self> {
+        // The ids in an anchor have no gaps. A reader hides these call paths again.
+        definitions.unhide_cnodes();
         let cannot_create = |error: Error| error.context("cannot create the report").in_file(path);
         let mut workspace = Workspace::default();
         workspace.compressor = options.compress.then(RowCompressor::default);

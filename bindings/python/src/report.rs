@@ -30,7 +30,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 pub(crate) fn open_options(expand_clusters: bool, detach_tasks: bool) -> OpenOptions {
     OpenOptions::new()
         .clusters(if expand_clusters { Clusters::Expanded } else { Clusters::Stored })
-        .tasks(if detach_tasks { Tasks::Detached } else { Tasks::Stored })
+        .tasks(if detach_tasks { Tasks::Detached } else { Tasks::Placed })
 }
 
 impl Report {

@@ -76,7 +76,10 @@ impl Table {
         let mut shape = Shape::default();
         (shape.inclusive, shape.per_location, shape.flat) = (inclusive, per_location, flat);
         (shape.paths, shape.without_child_metrics) = (paths, !child_metrics);
-        let table = report.get().compute(py, |report| export::Table::new(report.clone(), shape))?;
+        let table = report.get().compute(py, |report| {
+            report.check_single_run("export it for a table of each")?;
+            Ok(export::Table::of_each_run(report.clone(), shape)?.remove(0).1)
+        })?;
         Ok(Self { report, shape, table })
     }
 

@@ -1,6 +1,5 @@
 //! The elements of the three trees, one at a time, as the fields of the classes in `_trees.py`.
 
-use cube_analysis::export::adds_up;
 use cuber::{CnodeId, Definitions, Id, Ids, MetricId, Parameter, RegionId, Resource, Tree};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyIndexError;
@@ -82,7 +81,7 @@ fn metrics<'py>(py: Python<'py>, report: &Report) -> PyResult<Vec<Bound<'py, PyD
             kind: metric.kind.name().to_lowercase(),
             expression: &metric.formulas.expression,
             _is_ghost: metric.ghost,
-            _adds_up: adds_up(metric),
+            _adds_up: report.adds_up(id),
             _parent: tree.parent(id).map(MetricId::get),
             _children: tree.children(id).map(MetricId::get).collect::<Vec<_>>(),
         )

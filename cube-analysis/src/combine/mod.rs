@@ -1,6 +1,7 @@
 //! Reports made from several: match the definitions, then combine rows cell by cell.
 
 mod cells;
+mod marks;
 mod mean;
 mod operation;
 mod source;

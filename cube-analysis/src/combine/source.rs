@@ -8,10 +8,10 @@ use cuber::{
     CnodeId, Definitions, MetricId, MetricKind, Piece, Report, Result, RowSource, ValueType,
 };
 
+use super::marks::mark_result;
 use super::operation::{Inputs, Operation};
 use crate::aligned::{Aligned, Block};
 use crate::freeze::make_stored;
-use crate::rows::{block_len, visit_blocks_of};
 use crate::union::SystemPlan;
 use crate::value_types::{common_type, unlike_types};
 use crate::{Union, invalid};
@@ -39,6 +39,7 @@ pub(super) fn combine(
     let all_definitions: Vec<_> = reports.iter().map(|report| report.definitions()).collect();
     let Union { mut definitions, origins } = Union::planned(&all_definitions, plan);
     definitions.check_limits()?;
+    mark_result(&mut definitions, reports, &operation);
     let inputs =
         reports.iter().zip(origins).map(|(report, origins)| Aligned::new(report.clone(), origins));
     let mut combined = Combined {
@@ -165,7 +166,7 @@ impl Combined {
 
     fn block_len(&self, value_type: ValueType) -> usize {
         let row_values = (self.inputs.width() * value_type.fields()).max(1);
-        block_len(row_values).max(self.least_block_values() / row_values)
+        cuber::RowBlock::capacity(row_values).max(self.least_block_values() / row_values)
     }
 }
 
@@ -197,8 +198,14 @@ impl RowSource for Combined {
         sink: &mut dyn FnMut(Piece<'_>),
     ) -> Result<()> {
         let (kind, value_type) = self.storage[metric.index()];
-        visit_blocks_of(self.block_len(value_type), cnodes, self.inputs.width(), sink, |cnodes| {
-            self.operation.apply(&self.inputs, &Block::new(metric, (kind, value_type), cnodes))
-        })
+        cuber::visit_blocks_of(
+            self.block_len(value_type),
+            cnodes,
+            self.inputs.width(),
+            sink,
+            |cnodes| {
+                self.operation.apply(&self.inputs, &Block::new(metric, (kind, value_type), cnodes))
+            },
+        )
     }
 }

@@ -6,8 +6,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use cuber::{
-    Definitions, Entity, Error, Flavour, Metric, MetricKind, Parameter, Report, Result, Step,
-    Value, ValueType, ValuesRef,
+    Definitions, Entity, Error, Flavour, Metric, MetricId, MetricKind, Parameter, Report, Result,
+    Step, Value, ValueType, ValuesRef,
 };
 use flate2::Compression;
 use flate2::write::GzEncoder;
@@ -40,27 +40,38 @@ pub(super) fn write_fields(out: &mut dyn Write, fields: &[(&str, &str)]) -> io::
     fields.iter().try_for_each(|(tag, text)| writeln!(out, "<{tag}>{}</{tag}>", Xml(text)))
 }
 
+/// A reader of CUBE3 would add up the values of a ratio, and take missing values for 0.
+fn is_kept(report: &Report, id: MetricId) -> bool {
+    let holds_sums = matches!(
+        report.definitions().metric(id).kind,
+        MetricKind::Exclusive | MetricKind::Inclusive
+    );
+    report.has_values(id) && (holds_sums || report.adds_up(id))
+}
+
+fn kept_metrics(report: &Report) -> impl Iterator<Item = MetricId> {
+    report.definitions().metric_tree().preorder().filter(|&id| is_kept(report, id))
+}
+
 /// What [`save_as_cube3`] cannot keep of a report's values and members. Show these to the user.
 pub fn cube3_losses(report: &Report) -> Vec<String> {
     let definitions = report.definitions();
-    let named = |is_affected: fn(&Metric) -> bool| {
-        let metrics = definitions.metrics().map(|id| definitions.metric(id));
+    let named = |is_affected: &dyn Fn(&Metric) -> bool| {
+        let metrics = kept_metrics(report).map(|id| definitions.metric(id));
         metrics.filter(|metric| is_affected(metric)).map(|metric| metric.name.as_str()).collect()
     };
-    let adds_otherwise = |metric: &Metric| {
-        matches!(metric.kind, MetricKind::Simple | MetricKind::Postderived)
-            || !(metric.formulas.plus.is_empty() && metric.formulas.aggregate.is_empty())
-    };
+    let left_out = definitions.metrics().filter(|&id| !is_kept(report, id));
+    let left_out = left_out.map(|id| definitions.metric(id).name.as_str()).collect();
     let is_other_composite = |metric: &Metric| {
         !metric.value_type.is_scalar() && metric.value_type != ValueType::TauAtomic
     };
     let losses: [(_, Vec<&str>); 4] = [
         (
             "holds only the sums of the statistics in",
-            named(|it| it.value_type == ValueType::TauAtomic),
+            named(&|it| it.value_type == ValueType::TauAtomic),
         ),
-        ("holds only one number for each value of", named(is_other_composite)),
-        ("will add up the values, even ratios, of", named(adds_otherwise)),
+        ("holds only one number for each value of", named(&is_other_composite)),
+        ("can only add up, so it leaves out", left_out),
         ("has no place for", report.extra_members().collect()),
     ];
     let real = losses.into_iter().filter(|(_, names)| !names.is_empty());
@@ -69,7 +80,7 @@ pub fn cube3_losses(report: &Report) -> Vec<String> {
 
 /// Writes a report as CUBE3, with all digits. `path` may be a file that the report reads from.
 ///
-/// Derived metrics become data. Of the system tree, only the roots and the nodes that hold
+/// Derived metrics become data, or are left out if they do not add up. Of the system tree, only the roots and the nodes that hold
 /// processes stay. `progress` is told now and then what fraction is done.
 pub fn save_as_cube3(
     report: &Arc<Report>,
@@ -79,7 +90,7 @@ pub fn save_as_cube3(
 ) -> Result<()> {
     let mut write = |out: &mut dyn Write| -> Result<()> {
         let mut out = BufWriter::with_capacity(1 << 18, out);
-        write_definitions(report.definitions(), &mut out)?;
+        write_definitions(report, &mut out)?;
         write_values(report, &mut out, &mut progress)?;
         Ok(out.flush()?)
     };
@@ -94,7 +105,8 @@ pub fn save_as_cube3(
     written.map_err(|error| error.in_file(path))
 }
 
-fn write_definitions(definitions: &Definitions, out: &mut dyn Write) -> Result<()> {
+fn write_definitions(report: &Report, out: &mut dyn Write) -> Result<()> {
+    let definitions = report.definitions();
     writeln!(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\n<cube version=\"3.0\">")?;
     for (key, value) in definitions.attributes(Entity::Report) {
         if !ANCHOR_ATTRIBUTES.contains(&key) {
@@ -104,7 +116,12 @@ fn write_definitions(definitions: &Definitions, out: &mut dyn Write) -> Result<(
     writeln!(out, "<doc>\n<mirrors>")?;
     definitions.mirrors().iter().try_for_each(|url| write_fields(out, &[("murl", url)]))?;
     writeln!(out, "</mirrors>\n</doc>\n<metrics>")?;
-    for step in definitions.metric_tree().walk() {
+    let is_written = |step: &Step<MetricId>| {
+        let (Step::Enter(id) | Step::Leave(id)) = *step;
+        is_kept(report, id)
+    };
+    let mut numbers = 0..;
+    for step in definitions.metric_tree().walk().filter(is_written) {
         let Step::Enter(id) = step else {
             writeln!(out, "</metric>")?;
             continue;
@@ -115,7 +132,7 @@ fn write_definitions(definitions: &Definitions, out: &mut dyn Write) -> Result<(
             true => metric.type_name(),
             false => "FLOAT".into(),
         };
-        writeln!(out, "<metric id=\"{}\">", id.get())?;
+        writeln!(out, "<metric id=\"{}\">", numbers.next().unwrap_or(0))?;
         write_fields(out, &[("disp_name", &metric.display_name), ("uniq_name", &metric.name)])?;
         write_fields(out, &[("dtype", &type_name), ("uom", &metric.unit)])?;
         if !metric.val.is_empty() {
@@ -124,7 +141,14 @@ fn write_definitions(definitions: &Definitions, out: &mut dyn Write) -> Result<(
         write_fields(out, &[("url", &metric.url), ("descr", &metric.description)])?;
     }
     writeln!(out, "</metrics>")?;
-    write_program(definitions, out)?;
+    if definitions.call_tree().hidden().is_empty() {
+        write_program(definitions, out)?;
+    } else {
+        // The ids in the file have no gaps.
+        let mut whole = definitions.clone();
+        whole.unhide_cnodes();
+        write_program(&whole, out)?;
+    }
     write_system(definitions, out)
 }
 
@@ -178,12 +202,12 @@ fn write_values(
     out: &mut impl Write,
     progress: &mut impl FnMut(f64),
 ) -> Result<()> {
-    let metrics = report.definitions().metrics();
+    let metrics: Vec<_> = kept_metrics(report).collect();
     let (count, signed) = (metrics.len() as f64, with_signs(report));
     writeln!(out, "<severity>")?;
-    for metric in metrics {
-        progress(metric.index() as f64 / count);
-        writeln!(out, "<matrix metricId=\"{}\">", metric.get())?;
+    for (number, metric) in metrics.into_iter().enumerate() {
+        progress(number as f64 / count);
+        writeln!(out, "<matrix metricId=\"{number}\">")?;
         let signed = signed.as_ref().filter(|_| needs_sign(report.definitions().metric(metric)));
         signed.unwrap_or(report).for_each_row::<Error>(
             metric,

@@ -1,6 +1,6 @@
 //! A metric as a column of plain numbers.
 
-use cuber::{Metric, MetricKind, Report, Result, Value, ValueType, Values};
+use cuber::{Metric, Report, Result, Value, ValueType, Values};
 
 use crate::invalid;
 use crate::value_types::is_plain;
@@ -60,16 +60,6 @@ pub fn plain_numbers(values: Values) -> Values {
     if is_plain(values.value_type()) {
         return values;
     }
-    let number = |value: Value| match value {
-        Value::Min(f64::MAX) | Value::Max(f64::MIN) => f64::NAN,
-        _ => value.to_f64(),
-    };
+    let number = |value: Value| if value.is_absent() { f64::NAN } else { value.to_f64() };
     values.view().iter().map(number).collect::<Vec<_>>().into()
-}
-
-/// Whether the sum of a metric's exclusive numbers is its inclusive one, unlike a ratio's.
-pub fn adds_up(metric: &Metric) -> bool {
-    is_plain(metric.value_type)
-        && !matches!(metric.kind, MetricKind::Postderived | MetricKind::Simple)
-        && [&metric.formulas.plus, &metric.formulas.aggregate].iter().all(|text| text.is_empty())
 }

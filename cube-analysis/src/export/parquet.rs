@@ -15,7 +15,7 @@ use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
 use parquet::schema::types::Type;
 
-use super::{Column, Labels, Runs, Shape, Table};
+use super::{Column, Labels, Runs, Shape};
 
 type RowGroup<'a, 'f> = SerializedRowGroupWriter<'a, &'f mut File>;
 
@@ -32,15 +32,15 @@ pub fn save_as_parquet(
     let written: Result<()> = cubew::write_whole(path.as_ref(), |file| {
         let schema = schema(columns, shape).map_err(failure)?;
         let mut writer = SerializedFileWriter::new(file, schema, properties()).map_err(failure)?;
-        for (run, name) in runs.names().iter().enumerate() {
-            let table = Table::new(runs.open(run)?, shape)?;
+        for table in runs.tables(shape) {
+            let (run, name, table) = table?;
             let (item_labels, place_labels) = (table.item_labels(), table.place_labels());
             for items in table.blocks() {
                 let done = run as f64 + items.start as f64 / table.item_count() as f64;
                 progress(done / runs.names().len() as f64);
                 let mut group = writer.next_row_group().map_err(failure)?;
                 let (places, rows) = (table.place_count(), items.len() * table.place_count());
-                write_labels(&mut group, &Labels::Texts(vec![name]), 0..1, rows, 1)?;
+                write_labels(&mut group, &Labels::Texts(vec![&name]), 0..1, rows, 1)?;
                 for labels in &item_labels {
                     write_labels(&mut group, labels, items.clone(), places, 1)?;
                 }

@@ -22,6 +22,22 @@ pub struct Runs {
 }
 
 impl Runs {
+    /// Each run's table, with the place of its report and its name. A series gives several.
+    pub fn tables(
+        &self,
+        shape: Shape,
+    ) -> impl Iterator<Item = Result<(usize, String, super::Table)>> {
+        self.names().iter().enumerate().flat_map(move |(place, name)| {
+            let named = |(run, table): (Option<String>, _)| {
+                Ok((place, run.map_or(name.clone(), |run| format!("{name}/{run}")), table))
+            };
+            match self.open(place).and_then(|report| super::Table::of_each_run(report, shape)) {
+                Ok(tables) => tables.into_iter().map(named).collect(),
+                Err(error) => vec![Err(error)],
+            }
+        })
+    }
+
     /// Takes reports, and all reports at or below folders. `profile.cubex` stands for its folder.
     ///
     /// `skipped` is told each file in a folder that is left out, and why. A damaged report is an

@@ -3,16 +3,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use cube_format::limits;
-use cuber::{Calls, CnodeId, Definitions, Flavour, MetricChoice, MetricId, Places, RegionId};
-use cuber::{Report, Result, Values};
+use cuber::{Calls, CnodeId, Flavour, LocationId, MetricChoice, MetricId, Places, RegionId};
+use cuber::{Report, Result, Values, names};
 
 use super::Column;
 
 /// The rows that are fetched at once, unless one item has more.
 const BLOCK_ROWS: usize = 1 << 18;
-/// The paths of a tree grow with the square of its depth.
-const PATH_BYTES: u64 = 1 << 30;
 
 /// What the rows of a table stand for. By default: call paths, exclusive, on the whole system.
 #[derive(Clone, Copy, Debug, Default)]
@@ -24,10 +21,12 @@ pub struct Shape {
     pub inclusive: bool,
     /// Each item has a row for each location.
     pub per_location: bool,
-    /// A call path is also labelled with the names of all its regions, joined by `/`.
+    /// A call path is also labelled with its [path](names::path).
     pub paths: bool,
     /// A metric's value leaves out what its child metrics hold.
     pub without_child_metrics: bool,
+    /// The iterations of each loop are [folded](crate::fold_iterations) into one.
+    pub folds_iterations: bool,
 }
 
 impl Shape {
@@ -55,7 +54,7 @@ pub enum Labels<'a> {
     Texts(Vec<&'a str>),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 enum Items {
     Paths(Vec<CnodeId>),
     Regions(Vec<RegionId>),
@@ -65,10 +64,14 @@ enum Items {
 ///
 /// The items are call paths in pre-order, or regions. The places are the locations, or the whole
 /// system as one.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Table {
     report: Arc<Report>,
     shape: Shape,
+    /// The system, or one run of a series.
+    places: Places<'static>,
+    /// Those that have rows of their own.
+    locations: Vec<LocationId>,
     items: Items,
     /// By id; empty unless the shape has them.
     paths: Vec<String>,
@@ -83,23 +86,42 @@ fn numbers<I>(of: impl Iterator<Item = I>, number: impl Fn(I) -> i64) -> Labels<
 }
 
 impl Table {
+    /// The table of a report or, of a series, one for each run with that run's name.
+    ///
     /// Fails if the shape has paths, and they would take more than 1 GiB.
-    pub fn new(report: Arc<Report>, shape: Shape) -> Result<Self> {
-        let definitions = report.definitions();
-        let (items, paths) = if shape.flat {
-            let mut is_called = vec![false; definitions.regions().len()];
-            for id in definitions.cnodes() {
-                is_called[definitions.cnode(id).callee.index()] = true;
-            }
-            let called = definitions.regions().filter(|id| is_called[id.index()]);
-            (Items::Regions(called.collect()), Vec::new())
-        } else {
-            let cnodes: Vec<_> = definitions.call_tree().preorder().collect();
-            let paths = shape.paths.then(|| paths(definitions, &cnodes)).transpose();
-            let paths = paths.map_err(|error| error.in_file(report.path()))?;
-            (Items::Paths(cnodes), paths.unwrap_or_default())
+    pub fn of_each_run(report: Arc<Report>, shape: Shape) -> Result<Vec<(Option<String>, Self)>> {
+        let whole = Self::new(report, shape)?;
+        let runs = whole.report.run_scopes();
+        if runs.len() == 1 {
+            return Ok(vec![(None, whole)]);
+        }
+        let of_run = |run: &cuber::RunScope<'_>| {
+            let locations = whole.report.locations_in(run.places)?;
+            let table = Self { places: run.places, locations, ..whole.clone() };
+            Ok((run.name.map(str::to_owned), table))
         };
-        Ok(Self { report, shape, items, paths })
+        runs.iter().map(of_run).collect()
+    }
+
+    fn new(mut report: Arc<Report>, shape: Shape) -> Result<Self> {
+        if shape.folds_iterations {
+            report = Arc::new(crate::fold_all_iterations(&report));
+        }
+        if let Some(placed) =
+            report.with_tasks_placed().filter(|_| shape.flat && !report.options().is_as_stored())
+        {
+            report = Arc::new(placed);
+        }
+        let definitions = report.definitions();
+        let items = if shape.flat {
+            Items::Regions(definitions.called_regions())
+        } else {
+            Items::Paths(definitions.call_tree().preorder().collect())
+        };
+        let paths = (shape.paths && !shape.flat).then(|| names::paths(definitions)).transpose();
+        let paths = paths.map_err(|error| error.in_file(report.path()))?.unwrap_or_default();
+        let locations = definitions.locations().filter(|_| shape.per_location).collect();
+        Ok(Self { report, shape, places: Places::All, locations, items, paths })
     }
 
     /// The number of call paths or regions.
@@ -112,7 +134,7 @@ impl Table {
 
     /// The number of rows that each item has.
     pub fn place_count(&self) -> usize {
-        if self.shape.per_location { self.report.definitions().locations().len() } else { 1 }
+        if self.shape.per_location { self.locations.len() } else { 1 }
     }
 
     /// The ids and names of all items.
@@ -144,9 +166,9 @@ impl Table {
             return Vec::new();
         }
         vec![
-            numbers(all.locations(), |id| id.get().into()),
-            numbers(all.locations(), |id| all.group(all.group_of(id)).rank),
-            numbers(all.locations(), |id| all.location(id).rank),
+            numbers(self.locations.iter(), |&id| id.get().into()),
+            numbers(self.locations.iter(), |&id| all.group(all.group_of(id)).rank),
+            numbers(self.locations.iter(), |&id| all.location(id).rank),
         ]
     }
 
@@ -171,21 +193,36 @@ impl Table {
         let (report, calls) = (&self.report, flavour(self.shape.inclusive));
         let metric = MetricChoice(id, flavour(!self.shape.without_child_metrics));
         let mut values = Values::neutral(report.definitions().metric(id).value_type, 0);
+        let mut add_row = |row: cuber::ValuesRef<'_>| {
+            if row.len() == self.locations.len() {
+                return values.extend(row);
+            }
+            self.locations
+                .iter()
+                .for_each(|id| values.extend(row.slice(id.index()..id.index() + 1)));
+        };
         match (&self.items, self.shape.per_location) {
-            (Items::Paths(cnodes), true) => return report.rows(metric, &cnodes[items], calls),
+            (Items::Paths(cnodes), true) if self.places == Places::All => {
+                return report.rows(metric, &cnodes[items], calls);
+            }
+            (Items::Paths(cnodes), true) => {
+                for cnodes in cnodes[items].chunks(report.block_len(id)) {
+                    report.row_block(metric, cnodes, calls)?.rows().for_each(&mut add_row);
+                }
+            }
             (Items::Regions(regions), true) => {
                 for &region in &regions[items] {
-                    values.extend(report.row(metric, Calls::Region(region, calls))?.view());
+                    add_row(report.row(metric, Calls::Region(region, calls))?.view());
                 }
             }
             (Items::Paths(cnodes), false) => {
-                let all = report.call_tree_values(metric, Places::All)?;
+                let all = report.call_tree_values(metric, self.places)?;
                 for at in cnodes[items].iter().map(|id| id.index()) {
                     values.extend(all.of(calls).slice(at..at + 1));
                 }
             }
             (Items::Regions(regions), false) => {
-                let flat = report.flat_profile(metric, Places::All)?;
+                let flat = report.flat_profile(metric, self.places)?;
                 let all = if self.shape.inclusive { flat.inclusive } else { flat.exclusive };
                 for at in regions[items].iter().map(|id| id.index()) {
                     values.extend(all.slice(at..at + 1));
@@ -194,21 +231,4 @@ impl Table {
         }
         Ok(values)
     }
-}
-
-fn paths(definitions: &Definitions, preorder: &[CnodeId]) -> Result<Vec<String>> {
-    let parent = |id| definitions.call_tree().parent(id).map(CnodeId::index);
-    let (mut lengths, mut total) = (vec![0; preorder.len()], 0);
-    for &id in preorder {
-        let above = parent(id).map_or(0, |parent| lengths[parent] + 1);
-        lengths[id.index()] = above + definitions.cnode_name(id).len() as u64;
-        total += lengths[id.index()];
-        limits::check(total, PATH_BYTES, "bytes in all paths together")?;
-    }
-    let mut paths = vec![String::new(); preorder.len()];
-    for &id in preorder {
-        let name = definitions.cnode_name(id);
-        paths[id.index()] = parent(id).map_or(name.into(), |at| [&paths[at], "/", name].concat());
-    }
-    Ok(paths)
 }

@@ -3,18 +3,11 @@
 use std::collections::BTreeMap;
 
 use cuber::{
-    Calls, CnodeId, Definitions, Flavour, Id, MetricId, Places, RegionId, Report, Result, Value,
+    Calls, Definitions, Flavour, Id, MetricId, Places, RegionId, RegionKind, Report, Result, Value,
     Values,
 };
-use hashbrown::HashSet;
 
 use crate::score::RegionType;
-
-/// The call paths that end in one of the regions, by id.
-pub fn calls_of(definitions: &Definitions, regions: &[RegionId]) -> Vec<CnodeId> {
-    let regions: HashSet<_> = regions.iter().collect();
-    definitions.cnodes().filter(|&id| regions.contains(&definitions.cnode(id).callee)).collect()
-}
 
 /// The ids of the values, largest first. Ties keep the order of their ids, and NaN comes last.
 pub fn by_falling_value<I: Id>(values: &Values) -> Vec<I> {
@@ -35,10 +28,8 @@ pub fn by_falling_magnitude<I: Id>(values: &Values) -> Vec<I> {
 pub fn region_types(definitions: &Definitions) -> Vec<RegionType> {
     let scored = crate::score::kind::region_types(definitions);
     let with_name = |(id, kind)| {
-        let region = definitions.region(id);
-        let is_unstated = region.paradigm == "unknown" && region.description != "compiler";
-        let named = RegionType::by_name(region.name);
-        if is_unstated && named != RegionType::User { named } else { kind }
+        let classified = RegionType::of_paradigm(RegionKind::of(&definitions.region(id)).paradigm);
+        if classified == RegionType::User { kind } else { classified }
     };
     definitions.regions().zip(scored).map(with_name).collect()
 }
@@ -47,18 +38,20 @@ pub fn region_types(definitions: &Definitions) -> Vec<RegionType> {
 pub fn by_type<K: Ord>(
     report: &Report,
     metric: MetricId,
+    places: Places<'_>,
     type_of: impl Fn(RegionId) -> K,
 ) -> Result<BTreeMap<K, Value>> {
+    let placed = report.with_tasks_placed();
+    let report = placed.as_ref().unwrap_or(report);
     let definitions = report.definitions();
     let mut groups = BTreeMap::<K, Vec<_>>::new();
-    for id in definitions.cnodes() {
+    for id in definitions.call_tree().preorder() {
         groups
             .entry(type_of(definitions.cnode(id).callee))
             .or_default()
             .push((id, Flavour::Exclusive));
     }
-    let total = |(key, paths): (K, Vec<_>)| {
-        Ok((key, report.value(metric, Calls::Paths(&paths), Places::All)?))
-    };
+    let total =
+        |(key, paths): (K, Vec<_>)| Ok((key, report.value(metric, Calls::Paths(&paths), places)?));
     groups.into_iter().map(total).collect()
 }

@@ -217,7 +217,8 @@ fn tracing(definitions: &Definitions) -> Check {
         let caller =
             definitions.call_tree().parent(id).map(|parent| definitions.cnode_name(parent));
         if !matches!(caller, Some("MPI_Init" | "MPI_Init_thread" | "MPI_Finalize")) {
-            check.fail(|| format!("call path {id} ({})", crate::path_name(definitions, id)));
+            check
+                .fail(|| format!("call path {id} ({})", cuber::names::brief_path(definitions, id)));
         }
     }
     check

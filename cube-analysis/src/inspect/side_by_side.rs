@@ -74,6 +74,7 @@ pub struct Column {
     input: usize,
     /// Inclusive, then exclusive.
     values: [Values; 2],
+    whole: Value,
 }
 
 /// Which call paths are too small to show. What lies below such a one is hidden with it.
@@ -112,20 +113,36 @@ impl<'a> SideBySide<'a> {
         self.union.as_ref().map_or_else(|| self.reports[0].definitions(), Union::definitions)
     }
 
-    /// A metric of the report at place `input`.
-    pub fn column(&self, input: usize, metric: MetricId, place: Where) -> Result<Column> {
+    /// A metric of the report at place `input`, in `run`: its system, or one run of a series.
+    pub fn column(
+        &self,
+        (input, run): (usize, Places<'_>),
+        metric: MetricId,
+        place: Where,
+    ) -> Result<Column> {
         let report = &self.reports[input];
         let resources = place.in_report(report)?;
-        let locations: Vec<_> =
+        let mut locations: Vec<_> =
             resources.iter().flat_map(|&it| report.definitions().locations_in(it)).collect();
+        if run != Places::All && !resources.is_empty() {
+            let in_run = report.locations_in(run)?;
+            locations.retain(|id| in_run.binary_search(id).is_ok());
+        }
         let places = match resources[..] {
-            [] => Places::All,
-            [only] => Places::resource(only, Flavour::Inclusive),
+            [] => run,
+            [only] if run == Places::All => Places::resource(only, Flavour::Inclusive),
             _ => Places::Locations(&locations),
         };
         let CallTreeValues { inclusive, exclusive, .. } =
             report.call_tree_values(metric, places)?;
-        Ok(Column { input, values: [inclusive, exclusive] })
+        let roots = report.definitions().call_tree().roots();
+        let whole = if report.options().detaches_tasks() && report.has_tasks() {
+            report.value(metric, cuber::Calls::All, places)?
+        } else {
+            let of_roots = roots.map(|root| inclusive.get(root.index()));
+            Values::collect(inclusive.value_type(), of_roots)?.view().total()
+        };
+        Ok(Column { input, values: [inclusive, exclusive], whole })
     }
 
     /// On how many locations of the report at place `input` a metric is above zero.
@@ -136,7 +153,8 @@ impl<'a> SideBySide<'a> {
             counts[cnode.index()] = row.iter().filter(|value| value.to_f64() > 0.0).count() as u64;
             Ok(())
         })?;
-        Ok(Column { input, values: [counts.clone().into(), counts.into()] })
+        let whole = Value::UInt(report.definitions().locations().len() as u64);
+        Ok(Column { input, values: [counts.clone().into(), counts.into()], whole })
     }
 
     /// A call path's value, unless the column's report lacks that call path.
@@ -144,6 +162,11 @@ impl<'a> SideBySide<'a> {
         let cnode =
             self.union.as_ref().map_or(Some(cnode), |union| union.cnode_in(column.input, cnode))?;
         Some(column.values[usize::from(flavour == Flavour::Exclusive)].get(cnode.index()))
+    }
+
+    /// A column's value for the whole program. That of a ratio means nothing.
+    pub fn whole(&self, column: &Column) -> Value {
+        column.whole.clone()
     }
 
     /// The aggregate of the call paths' inclusive values. That of a ratio means nothing.
@@ -163,8 +186,7 @@ impl<'a> SideBySide<'a> {
         let tree = self.definitions().call_tree();
         let number = |column, id| self.value(column, id, flavour).map(|value| value.to_f64());
         let numbers = |id| columns.iter().filter_map(move |column| number(column, id));
-        let total = |column| Ok(self.total(column, tree.roots())?.to_f64());
-        let totals = columns.iter().map(total).collect::<Result<Vec<_>>>()?;
+        let totals: Vec<_> = columns.iter().map(|column| column.whole.to_f64()).collect();
         for root in tree.roots() {
             let mean = numbers(root).sum::<f64>() / numbers(root).count() as f64;
             for id in tree.subtree(root) {

@@ -2,9 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use cuber::{CnodeId, Flavour, Id, LocationId, MetricId, Report, Result, Value, Values, ValuesRef};
-
-use crate::rows::block_len;
+use cuber::{
+    CnodeId, Flavour, Id, LocationId, MetricId, Report, Result, RowBlock, Value, Values, ValuesRef,
+};
 
 /// One value and its place.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,13 +29,10 @@ pub(super) fn scan<T>(
 ) -> Result<Option<T>> {
     let definitions = report.definitions();
     let (cnodes, width) = (Vec::from_iter(definitions.cnodes()), definitions.locations().len());
-    let row_len = width * definitions.metric(metric).value_type.fields();
-    for cnodes in cnodes.chunks(block_len(row_len)) {
-        let rows = fetch(cnodes)?;
-        for (at, &cnode) in cnodes.iter().enumerate() {
-            if let ControlFlow::Break(found) =
-                visit(cnode, rows.slice(at * width..(at + 1) * width))
-            {
+    for cnodes in cnodes.chunks(report.block_len(metric)) {
+        let block = RowBlock::new(fetch(cnodes)?, width);
+        for (&cnode, row) in cnodes.iter().zip(block.rows()) {
+            if let ControlFlow::Break(found) = visit(cnode, row) {
                 return Ok(Some(found));
             }
         }
@@ -49,7 +46,7 @@ pub fn first_value(report: &Report) -> Result<Option<Finding>> {
     let counts =
         |value: &Value| value.to_f64().is_nan() || value.to_f64().abs() >= f64::MIN_POSITIVE;
     for metric in definitions.metric_tree().preorder() {
-        if definitions.metric(metric).kind.is_derived() {
+        if definitions.metric(metric).kind.is_derived() || !report.has_values(metric) {
             continue;
         }
         let fetch = |cnodes: &[CnodeId]| report.rows(metric, cnodes, Flavour::Exclusive);

@@ -12,16 +12,30 @@ pub enum Need {
     Counter(&'static str),
     /// Time spent computing in the selected call paths.
     Computation,
+    /// Calls of MPI or SHMEM. Without them, nothing tells a process's work from its waiting.
+    Mpi,
+    /// Regions of OpenMP or POSIX threads. Without them, the same holds for a thread.
+    Threads,
+    /// Regions of OpenMP.
+    OpenMp,
+    /// Calls of a device's API.
+    Offload,
+    /// Calls of a wrapped library.
+    Library,
 }
 
 impl fmt::Display for Need {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("needs ")?;
-        f.write_str(match self {
-            Self::TraceAnalysis => "trace analysis",
-            Self::Counter(name) => name,
-            Self::Computation => "computation time",
-        })
+        match self {
+            Self::TraceAnalysis => f.write_str("needs trace analysis"),
+            Self::Counter(name) => write!(f, "needs {name}"),
+            Self::Computation => f.write_str("needs computation time"),
+            Self::Mpi => f.write_str("no MPI measured"),
+            Self::Threads => f.write_str("no threading measured"),
+            Self::OpenMp => f.write_str("no OpenMP measured"),
+            Self::Offload => f.write_str("no offloading measured"),
+            Self::Library => f.write_str("no library wrapped"),
+        }
     }
 }
 
@@ -42,12 +56,19 @@ pub struct Figure {
 }
 
 impl Figure {
-    /// For an efficiency, a word from `very poor` to `excellent`, in steps of 0.2.
+    /// For an efficiency, a word. It is `good` from 0.8, below which POP sees a need to act.
     pub fn rating(&self) -> Option<&'static str> {
-        const WORDS: [&str; 6] = ["very poor", "poor", "fair", "good", "very good", "excellent"];
+        const WORDS: [(f64, &str); 5] =
+            [(0.95, "excellent"), (0.9, "very good"), (0.8, "good"), (0.7, "fair"), (0.5, "poor")];
         let value = self.value.ok().filter(|_| self.is_efficiency)?;
         // Rounding error must not cost a step.
-        Some(WORDS[((5.0 * value + 1e-9) as usize).min(5)])
+        let step = WORDS.iter().find(|&&(least, _)| value + 1e-9 >= least);
+        Some(step.map_or("very poor", |&(_, word)| word))
+    }
+
+    /// Whether the figure is a factor that most runs lack, as this one does, and so needs no line.
+    pub fn is_absent_factor(&self) -> bool {
+        matches!(self.value, Err(Need::Offload | Need::Library))
     }
 }
 

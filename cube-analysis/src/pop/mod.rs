@@ -20,9 +20,10 @@ mod models;
 mod paths;
 mod times;
 
-use cuber::{CnodeId, GroupKind, LocationKind, Report, Result};
+use cuber::{CnodeId, GroupKind, LocationKind, Places, Report, Result};
 use figure::{Amount, efficiency, quantity, ratio};
 pub use figure::{Figure, Need};
+use paths::Paradigms;
 use times::{COUNTERS, Times};
 
 use crate::invalid;
@@ -45,6 +46,14 @@ pub enum Model {
     Bsc,
 }
 
+impl Model {
+    /// The model that suits some runs: multiplicative if one has threads, and else MPI's.
+    pub fn for_runs<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Self {
+        let has_threads = runs.into_iter().any(|run| run.thread_count() > run.process_count());
+        if has_threads { Self::Multiplicative } else { Self::Mpi }
+    }
+}
+
 /// How the problem grows from one run to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scaling {
@@ -58,6 +67,9 @@ pub enum Scaling {
 #[derive(Clone, Debug)]
 pub struct Run {
     processes: Vec<Vec<Times>>,
+    paradigms: Paradigms,
+    /// Whether Score-P has named the processes as MPI's ranks.
+    is_part_of_mpi_run: bool,
     has_waits: bool,
     has_counters: [bool; 3],
 }
@@ -68,30 +80,50 @@ impl Run {
     /// Fails if the report has no threads, or no `time` for each of them, and if it is a
     /// [series](crate::series) of runs or has the negative times of a [difference](crate::diff).
     pub fn new(report: &Report, tops: &[CnodeId]) -> Result<Self> {
+        report.check_single_run("efficiencies are of one")?;
+        Self::within(report, tops, Places::All)
+    }
+
+    /// The same for a part of the system, such as one run of a series.
+    pub fn within(report: &Report, tops: &[CnodeId], places: Places<'_>) -> Result<Self> {
+        let placed = report.with_tasks_placed();
+        let report = placed.as_ref().unwrap_or(report);
         let definitions = report.definitions();
-        let runs = crate::inspect::run_count(definitions);
-        if runs > 1 {
-            let cause = format!(
-                "it is a series of {runs} runs, and efficiencies are of one; use the runs' own reports"
-            );
-            return Err(invalid(cause).in_file(report.path()));
-        }
         let measured = times::measure(report, tops)?;
-        let threads_of = |group| {
-            let locations =
-                definitions.locations_of(group).filter(|&id| !definitions.is_void_location(id));
-            let threads =
-                locations.filter(|&id| definitions.location(id).kind == LocationKind::Thread);
-            threads.map(|id| measured.by_location[id.index()]).collect::<Vec<_>>()
-        };
-        let groups =
-            definitions.groups().filter(|&id| definitions.group(id).kind == GroupKind::Process);
-        let processes: Vec<_> =
-            groups.map(threads_of).filter(|threads| !threads.is_empty()).collect();
-        if processes.is_empty() {
+        let mut threads = report.locations_in(places)?;
+        threads.retain(|&id| {
+            definitions.location(id).kind == LocationKind::Thread
+                && definitions.group(definitions.group_of(id)).kind == GroupKind::Process
+                && !definitions.is_void_location(id)
+        });
+        threads.sort_by_key(|&id| definitions.group_of(id));
+        let Some(&first) = threads.first() else {
             return Err(invalid("there is no process with a thread").in_file(report.path()));
-        }
-        Ok(Self { processes, has_waits: measured.has_waits, has_counters: measured.has_counters })
+        };
+        let by_process =
+            threads.chunk_by(|&a, &b| definitions.group_of(a) == definitions.group_of(b));
+        let times = |id: &cuber::LocationId| measured.by_location[id.index()];
+        let processes: Vec<_> =
+            by_process.map(|threads| threads.iter().map(times).collect()).collect();
+        let is_named_rank =
+            definitions.group(definitions.group_of(first)).name.starts_with("MPI Rank");
+        Ok(Self {
+            is_part_of_mpi_run: is_named_rank && processes.len() > 1,
+            processes,
+            paradigms: measured.paradigms,
+            has_waits: measured.has_waits,
+            has_counters: measured.has_counters,
+        })
+    }
+
+    /// The wall-clock seconds of the slowest process, without [start-up](Self::startup).
+    pub fn runtime(&self) -> f64 {
+        self.max(|times| times.execution)
+    }
+
+    /// The longest time that a process spends in `MPI_Init`, `MPI_Init_thread` and `MPI_Finalize`.
+    pub fn startup(&self) -> f64 {
+        self.max(|times| times.startup)
     }
 
     /// The number of processes.
@@ -107,11 +139,13 @@ impl Run {
     /// The size of the run, its times, and what the hardware counters say about its computation.
     pub fn quantities(&self) -> Vec<Figure> {
         let stalls = ratio(self.count(STALLS), self.count(CYCLES));
+        let startup = if self.paradigms.mpi { Ok(self.startup()) } else { Err(Need::Mpi) };
         vec![
             quantity("processes", "Processes", Ok(self.process_count() as f64)),
             quantity("threads", "Threads", Ok(self.thread_count() as f64)),
-            quantity("runtime", "Runtime [s]", Ok(self.max(|times| times.execution))),
-            quantity("computation", "Total computation [s]", Ok(self.sum(Times::computation))),
+            quantity("runtime", "Runtime [s]", Ok(self.runtime())),
+            quantity("startup", "Start-up [s]", startup),
+            quantity("computation", "Total computation [s]", self.computation()),
             quantity("instructions", "Instructions", self.count(INSTRUCTIONS)),
             quantity("ipc", "Instructions per cycle", self.ipc()),
             quantity("stalls", "Share of stalled cycles", stalls),
@@ -125,7 +159,7 @@ impl Run {
             Scaling::Strong => 1.0,
             Scaling::Weak => self.thread_count() as f64 / reference.thread_count() as f64,
         };
-        let seconds = |run: &Self| Ok(run.sum(Times::computation));
+        let seconds = Self::computation;
         let saving = |of: &dyn Fn(&Self) -> Amount| {
             let expected = of(reference).and_then(|amount| match amount > 0.0 {
                 true => Ok(amount * growth),
@@ -155,6 +189,10 @@ impl Run {
             ),
         ]);
         figures
+    }
+
+    fn computation(&self) -> Amount {
+        self.of_whole(Ok(self.sum(Times::computation)), false)
     }
 
     fn threads(&self) -> impl Iterator<Item = &Times> {

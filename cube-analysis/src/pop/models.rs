@@ -42,56 +42,131 @@ impl Run {
         if self.has_waits { Ok(seconds) } else { Err(Need::TraceAnalysis) }
     }
 
+    /// A figure of processes, which needs their calls of MPI.
+    fn of_mpi(&self, value: Amount) -> Amount {
+        if self.paradigms.mpi { value } else { Err(Need::Mpi) }
+    }
+
+    /// Like [`of_mpi`](Self::of_mpi), but a part of an MPI program need not call MPI.
+    fn of_processes(&self, value: Amount) -> Amount {
+        if self.paradigms.mpi || self.is_part_of_mpi_run { value } else { Err(Need::Mpi) }
+    }
+
+    fn of_threads(&self, value: Amount) -> Amount {
+        if self.paradigms.threads { value } else { Err(Need::Threads) }
+    }
+
+    fn of_openmp(&self, value: Amount) -> Amount {
+        if self.paradigms.openmp { value } else { Err(Need::OpenMp) }
+    }
+
+    /// A figure of the whole run, which has no value if waiting may hide in the computation.
+    pub(super) fn of_whole(&self, value: Amount, counts_threads: bool) -> Amount {
+        let value = if self.process_count() > 1 { self.of_processes(value) } else { value };
+        let has_workers = counts_threads && self.thread_count() > self.process_count();
+        if has_workers { self.of_threads(value) } else { value }
+    }
+
+    /// The factors between work and computation. `step` compares a shorter time with a longer one.
+    fn work_factors(&self, step: impl Fn(Amount, Amount) -> Amount) -> [Figure; 2] {
+        let work = Ok(self.mean(Times::work));
+        let on_host = Ok(self.mean(|times| times.work() - times.offload));
+        let computation = Ok(self.mean(Times::computation));
+        let offload = if self.paradigms.offload { step(on_host, work) } else { Err(Need::Offload) };
+        let library =
+            if self.paradigms.libraries { step(computation, on_host) } else { Err(Need::Library) };
+        [
+            efficiency(1, "offload", "Offloading", offload),
+            efficiency(1, "library", "Wrapped libraries", library),
+        ]
+    }
+
     fn mpi_only(&self) -> Vec<Figure> {
         let max = |quantity: fn(&Times) -> f64| {
             largest(self.processes.iter().map(|threads| threads.iter().map(quantity).sum()))
         };
-        let mean = self.sum(Times::computation) / self.processes.len() as f64;
-        let (computation, runtime) = (max(Times::computation), max(|times| times.execution));
-        let ideal = self.traced(max(Times::ideal));
-        vec![
-            efficiency(0, "parallel", "Parallel efficiency", of(mean, runtime)),
-            efficiency(1, "load_balance", "Load balance", of(mean, computation)),
-            efficiency(1, "communication", "Communication", of(computation, runtime)),
-            efficiency(2, "serialisation", "Serialisation", ratio(Ok(computation), ideal)),
+        let mean = |quantity: fn(&Times) -> f64| self.sum(quantity) / self.processes.len() as f64;
+        let (work, runtime) = (max(Times::work), max(|times| times.execution));
+        let ideal = self.of_mpi(self.traced(max(Times::ideal)));
+        let parallel = self.of_whole(of(mean(Times::computation), runtime), false);
+        let mut figures = vec![
+            efficiency(0, "parallel", "Parallel efficiency", parallel),
+            efficiency(
+                1,
+                "load_balance",
+                "Load balance",
+                self.of_processes(of(mean(Times::work), work)),
+            ),
+            efficiency(1, "communication", "Communication", self.of_mpi(of(work, runtime))),
+            efficiency(2, "serialisation", "Serialisation", ratio(Ok(work), ideal)),
             efficiency(2, "transfer", "Transfer", ratio(ideal, Ok(runtime))),
-        ]
+        ];
+        figures.extend(self.work_factors(ratio));
+        figures
     }
 
     /// Each figure is the step from a longer time to a shorter one, so the factors telescope.
     fn hybrid(&self, is_additive: bool) -> Vec<Figure> {
-        let runtime = self.max(|times| times.execution);
-        let ideal = self.traced(self.max(Times::ideal));
+        let runtime = Ok(self.max(|times| times.execution));
+        let ideal = self.of_mpi(self.traced(self.max(Times::ideal)));
         // One thread gives both terms: a worker may leave a parallel region after its master has.
-        let useful = |times: &Times| times.serial_computation + times.parallel_execution;
+        let useful = |times: &Times| times.serial_work + times.parallel_execution;
         let (slowest, process) = (Ok(self.max(useful)), Ok(self.mean_of_processes(useful)));
-        let serial = self.mean_of_processes(|times| times.serial_computation);
+        let serial = self.mean_of_processes(|times| times.serial_work);
+        let threaded = Ok(serial + self.mean(|times| times.parallel_work));
+        let (work, computation) = (Ok(self.mean(Times::work)), Ok(self.mean(Times::computation)));
 
-        let threaded = Ok(serial + self.mean(|times| times.parallel_computation));
-        let (computation, runtime) = (Ok(self.mean(Times::computation)), Ok(runtime));
-        let step = |depth, key, name, shorter: Amount, longer: Amount| {
-            let loss = longer.and_then(|longer| ratio(Ok(longer - shorter?), runtime));
-            let value =
-                if is_additive { loss.map(|loss| 1.0 - loss) } else { ratio(shorter, longer) };
-            efficiency(depth, key, name, value)
+        let step = |shorter: Amount, longer: Amount| {
+            if is_additive {
+                Ok(1.0 - ratio(Ok(longer? - shorter?), runtime)?)
+            } else {
+                ratio(shorter, longer)
+            }
         };
-        vec![
-            step(0, "parallel", "Parallel efficiency", computation, runtime),
-            step(1, "process", "Process efficiency", process, runtime),
-            step(2, "load_balance", "Computation load balance", process, slowest),
-            step(2, "communication", "MPI communication", slowest, runtime),
-            step(3, "serialisation", "Serialisation", slowest, ideal),
-            step(3, "transfer", "Transfer", ideal, runtime),
-            step(1, "thread", "Thread efficiency", computation, process),
-            step(2, "amdahl", "Amdahl", computation, threaded),
-            step(2, "openmp_region", "OpenMP region", threaded, process),
-        ]
+        let mut figures = vec![
+            efficiency(
+                0,
+                "parallel",
+                "Parallel efficiency",
+                self.of_whole(step(computation, runtime), true),
+            ),
+            efficiency(
+                1,
+                "process",
+                "Process efficiency",
+                self.of_processes(step(process, runtime)),
+            ),
+            efficiency(
+                2,
+                "load_balance",
+                "Computation load balance",
+                self.of_processes(step(process, slowest)),
+            ),
+            efficiency(
+                2,
+                "communication",
+                "MPI communication",
+                self.of_mpi(step(slowest, runtime)),
+            ),
+            efficiency(3, "serialisation", "Serialisation", step(slowest, ideal)),
+            efficiency(3, "transfer", "Transfer", step(ideal, runtime)),
+            efficiency(1, "thread", "Thread efficiency", self.of_threads(step(work, process))),
+            efficiency(2, "amdahl", "Amdahl", self.of_openmp(step(work, threaded))),
+            efficiency(
+                2,
+                "openmp_region",
+                "OpenMP region",
+                self.of_openmp(step(threaded, process)),
+            ),
+        ];
+        figures.extend(self.work_factors(step));
+        figures
     }
 
     fn bsc(&self) -> Vec<Figure> {
         let runtime = self.max(|times| times.execution);
         let factors = |mean, max| [of(mean, runtime), of(mean, max), of(max, runtime)];
-        let hybrid = factors(self.mean(Times::computation), self.max(Times::computation));
+        let hybrid = factors(self.mean(Times::work), self.max(Times::work));
         // A thread that idles while its process computes is OpenMP's loss, not MPI's.
         let outside_mpi = |threads: &Vec<Times>| {
             let master = threads.iter().max_by(|a, b| a.execution.total_cmp(&b.execution));
@@ -101,14 +176,24 @@ impl Run {
             self.processes.iter().map(|threads| threads.len() as f64 * outside_mpi(threads));
         let mean = weighted.sum::<f64>() / self.thread_count() as f64;
         let mpi = factors(mean, largest(self.processes.iter().map(outside_mpi)));
-        let openmp = [0, 1, 2].map(|at| ratio(hybrid[at], mpi[at]));
+        let openmp = [0, 1, 2].map(|at| self.of_openmp(ratio(hybrid[at], mpi[at])));
+        let whole = |value| self.of_whole(value, true);
+        let parallel = of(self.mean(Times::computation), runtime);
+        let [offload, library] = self.work_factors(ratio);
         vec![
-            efficiency(0, "parallel", "Parallel efficiency", hybrid[0]),
-            efficiency(1, "load_balance", "Load balance", hybrid[1]),
-            efficiency(1, "communication", "Communication", hybrid[2]),
-            efficiency(0, "mpi_parallel", "MPI parallel efficiency", mpi[0]),
-            efficiency(1, "mpi_load_balance", "MPI load balance", mpi[1]),
-            efficiency(1, "mpi_communication", "MPI communication", mpi[2]),
+            efficiency(0, "parallel", "Parallel efficiency", whole(parallel)),
+            efficiency(1, "load_balance", "Load balance", whole(hybrid[1])),
+            efficiency(
+                1,
+                "communication",
+                "Communication",
+                self.of_mpi(hybrid[2]).or(self.of_threads(whole(hybrid[2]))),
+            ),
+            offload,
+            library,
+            efficiency(0, "mpi_parallel", "MPI parallel efficiency", self.of_processes(mpi[0])),
+            efficiency(1, "mpi_load_balance", "MPI load balance", self.of_processes(mpi[1])),
+            efficiency(1, "mpi_communication", "MPI communication", self.of_mpi(mpi[2])),
             efficiency(0, "openmp_parallel", "OpenMP parallel efficiency", openmp[0]),
             efficiency(1, "openmp_load_balance", "OpenMP load balance", openmp[1]),
             efficiency(1, "openmp_communication", "OpenMP communication", openmp[2]),

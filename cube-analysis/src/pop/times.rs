@@ -1,8 +1,8 @@
 //! Adds up, for each location, the times and counts from which all efficiencies follow.
 
-use cuber::{CnodeId, Error, Flavour, MetricId, Report, Result};
+use cuber::{Activity, CnodeId, Derivation, Error, Flavour, MetricId, Report, Result};
 
-use super::paths::{Activity, Path, is_tasks, select};
+use super::paths::{Paradigms, Path, select};
 use crate::invalid;
 
 /// The waiting that Scalasca's trace analysis finds.
@@ -23,13 +23,18 @@ const NEGATIVE_SHARE: f64 = 1e-3;
 /// Instructions, cycles and stalled cycles.
 pub(super) const COUNTERS: [&str; 3] = ["PAPI_TOT_INS", "PAPI_TOT_CYC", "PAPI_RES_STL"];
 
-/// Of one location, over the selected call paths.
+/// Of one location, over the selected call paths. Only `startup` includes start-up.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Times {
+    pub(super) startup: f64,
     pub(super) execution: f64,
+    /// In parallel regions, or synchronising threads outside them.
     pub(super) parallel_execution: f64,
-    pub(super) serial_computation: f64,
-    pub(super) parallel_computation: f64,
+    /// Work is computation, and the time in a device's API or in a wrapped library.
+    pub(super) serial_work: f64,
+    pub(super) parallel_work: f64,
+    pub(super) offload: f64,
+    pub(super) library: f64,
     pub(super) mpi: f64,
     /// The part of `mpi` that no network could save: waiting and file access.
     unavoidable: f64,
@@ -37,8 +42,12 @@ pub(super) struct Times {
 }
 
 impl Times {
+    pub(super) fn work(&self) -> f64 {
+        self.serial_work + self.parallel_work
+    }
+
     pub(super) fn computation(&self) -> f64 {
-        self.serial_computation + self.parallel_computation
+        self.work() - self.offload - self.library
     }
 
     /// The execution time on a network that transfers in no time.
@@ -47,30 +56,42 @@ impl Times {
     }
 
     fn add_execution(&mut self, path: Path, seconds: f64) {
-        if path.is_owed {
-            self.execution += seconds;
-            self.serial_computation += seconds;
+        match path.activity {
+            Activity::Overhead => return,
+            Activity::Startup => return self.startup += seconds,
+            Activity::MpiFileAccess => self.unavoidable += seconds,
+            Activity::Offload => self.offload += seconds,
+            Activity::Library => self.library += seconds,
+            _ => {}
         }
-        if path.is_repeat {
-            self.parallel_computation -= seconds;
+        if matches!(path.activity, Activity::Offload | Activity::Library) {
+            self.add_work(path, seconds);
+        }
+        self.execution += seconds;
+        if path.is_parallel || path.activity == Activity::Synchronisation {
+            self.parallel_execution += seconds;
+        }
+    }
+
+    fn add_work(&mut self, path: Path, seconds: f64) {
+        if path.is_parallel {
+            self.parallel_work += seconds;
         } else {
-            self.execution += seconds;
-            self.parallel_execution += if path.is_parallel { seconds } else { 0.0 };
+            self.serial_work += seconds;
         }
     }
 
     /// Score-P's `comp` takes in task creation and wrapped libraries, which are left out here.
     fn add_computation(&mut self, path: Path, seconds: f64) {
-        match (path.activity, path.is_parallel) {
-            (Activity::Computation, true) => self.parallel_computation += seconds,
-            (Activity::Computation, false) => self.serial_computation += seconds,
-            _ => {}
+        if path.activity == Activity::Computation {
+            self.add_work(path, seconds);
         }
     }
 }
 
 pub(super) struct Measured {
     pub(super) by_location: Vec<Times>,
+    pub(super) paradigms: Paradigms,
     pub(super) has_waits: bool,
     pub(super) has_counters: [bool; 3],
 }
@@ -102,12 +123,8 @@ impl Collector<'_> {
         self.report.for_each_row::<Error>(metric, Flavour::Exclusive, |cnode, row| {
             has_values = true;
             row.write_f64(&mut numbers);
-            // The parent of `TASKS` is negative in a measurement too.
-            let definitions = self.report.definitions();
-            if !definitions.call_tree().children(cnode).any(|id| is_tasks(definitions, id)) {
-                self.signed_sums[0] += numbers.iter().map(|number| number.min(0.0)).sum::<f64>();
-                self.signed_sums[1] += numbers.iter().map(|number| number.max(0.0)).sum::<f64>();
-            }
+            self.signed_sums[0] += numbers.iter().map(|number| number.min(0.0)).sum::<f64>();
+            self.signed_sums[1] += numbers.iter().map(|number| number.max(0.0)).sum::<f64>();
             if let Some(path) = self.paths[cnode.index()] {
                 let pairs = self.by_location.iter_mut().zip(&numbers);
                 pairs.for_each(|(times, &number)| book(times, path, number));
@@ -123,10 +140,10 @@ pub(super) fn measure(report: &Report, tops: &[CnodeId]) -> Result<Measured> {
     if let Some(top) = tops.iter().find(|top| top.index() >= definitions.cnodes().len()) {
         return Err(invalid(format!("there is no call path {top}")).in_file(report.path()));
     }
-    let find = |name| definitions.find_metric(name);
+    let find = |name| definitions.find_metric(name).filter(|&id| report.has_values(id));
     let by_location = vec![Times::default(); definitions.locations().len()];
-    let mut collector =
-        Collector { report, paths: select(definitions, tops), by_location, signed_sums: [0.0; 2] };
+    let (paths, mut paradigms) = select(definitions, tops);
+    let mut collector = Collector { report, paths, by_location, signed_sums: [0.0; 2] };
 
     // What a remapped report has worked out already is not derived again from the regions.
     let (mpi, computation) = (find("mpi"), find("comp"));
@@ -138,24 +155,29 @@ pub(super) fn measure(report: &Report, tops: &[CnodeId]) -> Result<Measured> {
         collector.add(metric, |times, path, seconds| {
             let seconds = sign * seconds;
             match path.activity {
-                Activity::Overhead => return,
                 Activity::Computation if computation.is_none() => {
                     times.add_computation(path, seconds)
                 }
-                Activity::Mpi | Activity::MpiFileAccess if mpi.is_none() => times.mpi += seconds,
+                Activity::Communication | Activity::MpiFileAccess if mpi.is_none() => {
+                    times.mpi += seconds
+                }
                 _ => {}
             }
-            times.unavoidable +=
-                if path.activity == Activity::MpiFileAccess { seconds } else { 0.0 };
             times.add_execution(path, seconds);
         })?;
     }
     let [negative, positive] = collector.signed_sums;
-    if -negative > NEGATIVE_SHARE * positive {
+    let is_difference = Derivation::of(definitions) == Some(Derivation::Difference);
+    if is_difference || -negative > NEGATIVE_SHARE * positive {
         let cause = "it has negative times, as a difference does; use the runs' own reports";
         return Err(invalid(cause).in_file(report.path()));
     }
-    collector.add(mpi, |times, _, seconds| times.mpi += seconds)?;
+    let after_startup = |path: Path, seconds| match path.activity {
+        Activity::Startup => 0.0,
+        _ => seconds,
+    };
+    paradigms.mpi |=
+        collector.add(mpi, |times, path, seconds| times.mpi += after_startup(path, seconds))?;
     collector.add(computation, Times::add_computation)?;
     let management = find("omp_management").filter(|_| computation.is_none());
     collector.add(management, |times, path, seconds| times.add_computation(path, -seconds))?;
@@ -163,15 +185,17 @@ pub(super) fn measure(report: &Report, tops: &[CnodeId]) -> Result<Measured> {
     // Metrics that are merely defined, as after remapping a profile, are no trace analysis.
     let mut has_waits = false;
     for name in WAITS {
-        has_waits |= collector.add(find(name), |times, _, seconds| times.unavoidable += seconds)?;
+        has_waits |= collector.add(find(name), |times, path, seconds| {
+            times.unavoidable += after_startup(path, seconds)
+        })?;
     }
     let mut has_counters = [false; 3];
     for (at, name) in COUNTERS.into_iter().enumerate() {
         has_counters[at] = collector.add(find(name), |times, path, count| {
-            let is_useful = matches!(path.activity, Activity::Computation | Activity::Library);
-            let weight = f64::from(is_useful) + f64::from(path.is_owed) - f64::from(path.is_repeat);
-            times.counters[at] += weight * count;
+            if matches!(path.activity, Activity::Computation | Activity::Library) {
+                times.counters[at] += count;
+            }
         })?;
     }
-    Ok(Measured { by_location: collector.by_location, has_waits, has_counters })
+    Ok(Measured { by_location: collector.by_location, paradigms, has_waits, has_counters })
 }

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use cuber::{CnodeId, Flavour, GroupKind, LocationKind, MetricId, Report, Result};
+use cuber::{CnodeId, Derivation, Flavour, GroupKind, LocationKind, MetricId, Report, Result};
 
+use super::plan::Rule;
 use super::{Plan, active, is_parallel_region, nesting};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -39,12 +40,25 @@ struct Imbalance {
     columns: Vec<(usize, bool)>,
 }
 
+fn computation(report: &Report) -> Option<MetricId> {
+    let definitions = report.definitions();
+    definitions.find_metric("comp").or(definitions.find_metric("execution"))
+}
+
+/// Whether the spec has the imbalance, the input lacks it, and the report is one run's.
+pub(super) fn is_due(plan: &Plan, report: &Report) -> bool {
+    let definitions = report.definitions();
+    let is_empty = |id| matches!(plan.rule(id), Rule::Empty);
+    plan.definitions.find_metric("imbalance").is_some_and(is_empty)
+        && computation(report).is_some()
+        && cuber::runs(definitions).len() < 2
+        && Derivation::of(definitions) != Some(Derivation::Difference)
+}
+
 /// Returns whether the plan has changed.
 pub(super) fn fill(plan: &mut Plan, report: &Arc<Report>) -> Result<bool> {
     let definitions = report.definitions();
-    let Some(computation) =
-        definitions.find_metric("comp").or(definitions.find_metric("execution"))
-    else {
+    let Some(computation) = computation(report) else {
         let cause = "load imbalance needs a metric 'comp' or 'execution', and there is neither";
         return Err(crate::invalid(cause).in_file(report.path()));
     };

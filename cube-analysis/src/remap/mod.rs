@@ -15,7 +15,7 @@ pub(crate) use plan::Plan;
 use plan::Rule;
 pub use spec::Spec;
 
-use crate::freeze::{has_own_operators, init_holder};
+use crate::freeze::init_holder;
 
 /// What [`remap`] does besides applying the spec.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,10 +23,10 @@ use crate::freeze::{has_own_operators, init_holder};
 pub struct Remap {
     /// Computes derived metrics and stores all metrics as inclusive data, as `cube_remap2 -d` does.
     ///
-    /// Those marked `convertible="false"`, or that have operators of their own, stay derived.
-    /// So do the postderived metrics that the input has and the spec does not name.
+    /// Those marked `convertible="false"` stay derived, and so do all that do not add up: ratios,
+    /// and metrics with operators of their own.
     pub store: bool,
-    /// Fills in idle threads and load imbalance, as `cube_remap2 -s` does.
+    /// Adds the time of idle threads, as `cube_remap2 -s` does. That changes `time`.
     pub scalasca_metrics: bool,
 }
 
@@ -34,7 +34,8 @@ pub struct Remap {
 ///
 /// Metrics that are switched off and regions that nothing calls are left out. Call paths and
 /// locations keep their ids. An integer type of the spec widens where the input would lose
-/// fractions or signs in it. Fails if an expression is faulty.
+/// fractions or signs in it. The load imbalance is computed if the spec has it, and a metric for
+/// which the input has no data is marked as not computed. Fails if an expression is faulty.
 pub fn remap(input: &Arc<Report>, spec: &Spec, options: Remap) -> Result<Report> {
     let (mut plan, kinds) = apply_spec(input, spec);
     let mut report = Arc::new(plan.clone().into_report(spec.name(), input));
@@ -45,14 +46,19 @@ pub fn remap(input: &Arc<Report>, spec: &Spec, options: Remap) -> Result<Report>
     if types::widen(&mut plan, &report, spec.definitions())? {
         report = Arc::new(plan.clone().into_report(spec.name(), input));
     }
-    if options.scalasca_metrics {
-        for fill in [idle::fill, imbalance::fill] {
-            if fill(&mut plan, &report)? {
-                report = Arc::new(plan.clone().into_report(spec.name(), input));
-            }
-        }
+    if options.scalasca_metrics && idle::fill(&mut plan, &report)? {
+        report = Arc::new(plan.clone().into_report(spec.name(), input));
     }
-    Ok(finish(&report, spec, &kinds, options.store).into_report(input.path(), input))
+    // CubeLib computes the imbalance only on request, and leaves zeros where it computes nothing.
+    let is_as_stored = input.options().is_as_stored();
+    let wants_imbalance =
+        options.scalasca_metrics || !is_as_stored && imbalance::is_due(&plan, &report);
+    let mut has_changed = wants_imbalance && imbalance::fill(&mut plan, &report)?;
+    has_changed |= !is_as_stored && plan.mark_empty_metrics();
+    if has_changed {
+        report = Arc::new(plan.into_report(spec.name(), input));
+    }
+    Ok(finish(&report, &kinds, options.store).into_report(input.path(), input))
 }
 
 /// Also returns the kind that each metric should have. Until the end, data stays as it is stored.
@@ -91,21 +97,18 @@ fn apply_spec(input: &Arc<Report>, spec: &Spec) -> (Plan, Vec<MetricKind>) {
         if !kind.is_derived() {
             let is_inclusive = metric.kind == MetricKind::Inclusive && value_type.is_additive();
             *kind = if is_inclusive { MetricKind::Inclusive } else { MetricKind::Exclusive };
-            plan.set_rule(target, rule);
+            if input.has_values(id) {
+                plan.set_rule(target, rule);
+            }
         }
     }
     (plan, kinds)
 }
 
 /// Leaves out what is switched off, and settles how the rest is stored.
-fn finish(report: &Arc<Report>, spec: &Spec, kinds: &[MetricKind], store: bool) -> Plan {
+fn finish(report: &Arc<Report>, kinds: &[MetricKind], store: bool) -> Plan {
     let all = report.definitions();
-    // Only a spec's author can vouch that a postderived metric adds up over locations.
-    let from_input = spec.definitions().metrics().len()..kinds.len();
-    let may_be_ratio = |id: MetricId| {
-        from_input.contains(&id.index()) && all.metric(id).kind == MetricKind::Postderived
-    };
-    let becomes_data = |id| store && can_be_data(all.metric(id)) && !may_be_ratio(id);
+    let becomes_data = |id| store && can_be_data(report, id);
     let (mut plan, origins) = Plan::copy_some(report, |id| !all.is_void(id));
     for (id, origin) in plan.definitions.metrics().zip(origins) {
         let metric = plan.definitions.metric_mut(id);
@@ -127,12 +130,11 @@ fn finish(report: &Arc<Report>, spec: &Spec, kinds: &[MetricKind], store: bool) 
     plan
 }
 
-fn can_be_data(metric: &Metric) -> bool {
+fn can_be_data(report: &Report, id: MetricId) -> bool {
+    let metric = report.definitions().metric(id);
     match metric.kind {
         MetricKind::Exclusive | MetricKind::Inclusive => metric.value_type.is_additive(),
-        MetricKind::Postderived => metric.convertible,
-        MetricKind::Simple => false,
-        _ => metric.convertible && !has_own_operators(metric),
+        _ => metric.convertible && report.adds_up(id),
     }
 }
 
@@ -162,5 +164,5 @@ fn nesting(definitions: &Definitions, test: impl Fn(cuber::Region<'_>) -> bool) 
 }
 
 fn is_parallel_region(region: cuber::Region<'_>) -> bool {
-    region.name.starts_with("!$omp parallel @")
+    cuber::RegionKind::of(&region).role == cuber::Role::Parallel
 }

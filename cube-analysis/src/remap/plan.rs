@@ -5,11 +5,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use cuber::{
-    CnodeId, Definitions, MetricId, MetricKind, Piece, Report, Result, RowSink, RowSource, Value,
-    ValueType, Values,
+    CnodeId, Definitions, MetricId, MetricKind, Piece, Report, Result, RowSink, RowSource,
+    ValueType, Values, visit_blocks,
 };
 
-use crate::rows::{report_with_members, stored_flavour, visit_blocks};
+use crate::rows::{report_with_members, stored_flavour};
 
 /// Gives the exclusive rows of some call paths, one after the other.
 type Compute = dyn Fn(&[CnodeId]) -> Result<Vec<f64>> + Send + Sync;
@@ -95,7 +95,20 @@ impl Plan {
         if let Some(id) = self.definitions.find_metric(name).filter(stored) {
             self.definitions.metric_mut(id).kind = MetricKind::Exclusive;
             self.set_rule(id, Rule::Computed(Arc::new(rows)));
+            cuber::mark_computed(&mut self.definitions, id, true);
         }
+    }
+
+    /// Marks the metrics that should hold data, but get none. Returns whether there are any.
+    pub(super) fn mark_empty_metrics(&mut self) -> bool {
+        let is_empty = |&id: &MetricId| {
+            matches!(self.rule(id), Rule::Empty)
+                && !self.definitions.metric(id).kind.is_derived()
+                && !self.definitions.is_void(id)
+        };
+        let empty: Vec<_> = self.definitions.metrics().filter(is_empty).collect();
+        empty.iter().for_each(|&id| cuber::mark_computed(&mut self.definitions, id, false));
+        !empty.is_empty()
     }
 
     /// The report, with the extra members of `input`.
@@ -149,8 +162,8 @@ fn convert(rows: Values, value_type: ValueType) -> Result<Values> {
     if rows.value_type() != ValueType::TauAtomic || value_type == ValueType::TauAtomic {
         return rows.into_type(value_type);
     }
-    let sum = |value| if let Value::TauAtomic(statistics) = value { statistics.sum } else { 0.0 };
-    Values::from(rows.view().iter().map(sum).collect::<Vec<_>>()).into_type(value_type)
+    let sums: Vec<_> = rows.view().iter().map(|value| value.amount()).collect();
+    Values::from(sums).into_type(value_type)
 }
 
 impl RowSource for Planned {

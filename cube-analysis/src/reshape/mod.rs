@@ -2,6 +2,7 @@
 
 mod canonize;
 mod cut;
+mod fold;
 mod part;
 mod source;
 mod topology;
@@ -11,7 +12,8 @@ use std::sync::Arc;
 use cuber::{Definitions, Flavour, MetricKind, Report, Result};
 
 pub use canonize::{Canonical, canonize};
-pub use cut::{Cut, common_call_trees, cut};
+pub use cut::{Cut, NewTree, PathCut, common_call_trees, cut, cut_paths};
+pub use fold::{fold_all_iterations, fold_iterations, loops};
 pub use part::{OtherRanks, part};
 use source::Reshaped;
 pub use topology::{add_filled_topology, find_topology, locations_by_rank};

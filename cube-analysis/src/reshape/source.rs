@@ -4,11 +4,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use cuber::{
-    CnodeId, Definitions, Flavour, MetricId, MetricKind, Piece, Report, Result, RowSink, RowSource,
-    Values,
+    CnodeId, Definitions, Flavour, MetricId, MetricKind, Piece, Report, Result, RowBlock, RowSink,
+    RowSource, Values, visit_blocks,
 };
 
-use crate::rows::{block_len, report_with_members, stored_flavour, visit_blocks};
+use crate::rows::{report_with_members, stored_flavour};
 
 pub(super) struct Reshaped {
     input: Arc<Report>,
@@ -21,8 +21,16 @@ pub(super) struct Reshaped {
 
 pub(super) struct Origin {
     pub(super) cnode: CnodeId,
-    /// Its children that are gone, whose inclusive values are now its own.
-    pub(super) pruned: Vec<CnodeId>,
+    /// Other call paths that have become one with it.
+    pub(super) merged: Vec<CnodeId>,
+    /// Values of callees that are gone, which are now part of its exclusive value.
+    pub(super) absorbed: Vec<(CnodeId, Flavour)>,
+}
+
+impl Origin {
+    pub(super) fn new(cnode: CnodeId) -> Self {
+        Self { cnode, merged: Vec::new(), absorbed: Vec::new() }
+    }
 }
 
 impl Reshaped {
@@ -36,10 +44,14 @@ impl Reshaped {
         report_with_members(input.path(), definitions, Self { kinds, ..self }, &input)
     }
 
-    fn origin(&self, metric: MetricId, cnode: CnodeId) -> (CnodeId, &[CnodeId]) {
-        let Some(origins) = &self.origins else { return (cnode, &[]) };
-        let Origin { cnode, pruned } = &origins[cnode.index()];
-        (*cnode, if self.kinds[metric.index()] == MetricKind::Exclusive { pruned } else { &[] })
+    /// The old call path of a new one, and what is added to its row.
+    fn origin(&self, metric: MetricId, cnode: CnodeId) -> (CnodeId, Vec<(CnodeId, Flavour)>) {
+        let Some(origins) = &self.origins else { return (cnode, Vec::new()) };
+        let Origin { cnode, merged, absorbed } = &origins[cnode.index()];
+        let kind = self.kinds[metric.index()];
+        let merged = merged.iter().map(|&other| (other, stored_flavour(kind)));
+        let absorbed = absorbed.iter().copied().filter(|_| kind == MetricKind::Exclusive);
+        (*cnode, merged.chain(absorbed).collect())
     }
 
     fn is_converted(&self, metric: MetricId) -> bool {
@@ -49,26 +61,29 @@ impl Reshaped {
     fn rows(&self, metric: MetricId, cnodes: &[CnodeId]) -> Result<Values> {
         let definitions = self.input.definitions();
         let width = definitions.locations().len();
-        let origins = || cnodes.iter().map(|&cnode| self.origin(metric, cnode));
-        let own: Vec<CnodeId> = origins().map(|(cnode, _)| cnode).collect();
-        let mut rows = self.input.rows(metric, &own, stored_flavour(self.kinds[metric.index()]))?;
+        let (own, additions): (Vec<_>, Vec<_>) =
+            cnodes.iter().map(|&cnode| self.origin(metric, cnode)).unzip();
+        let mut rows =
+            self.input.row_block(metric, &own, stored_flavour(self.kinds[metric.index()]))?;
 
-        let pruned = origins()
-            .enumerate()
-            .flat_map(|(at, (_, pruned))| pruned.iter().map(move |&id| (at, id)));
-        for pruned in pruned.collect::<Vec<_>>().chunks(block_len(width)) {
-            let tops: Vec<CnodeId> = pruned.iter().map(|&(_, top)| top).collect();
-            let sums = self.input.rows(metric, &tops, Flavour::Inclusive)?;
-            for (index, &(at, _)) in pruned.iter().enumerate() {
-                rows.add_at(at * width, sums.slice(index * width..(index + 1) * width));
+        for flavour in [Flavour::Inclusive, Flavour::Exclusive] {
+            let terms = additions.iter().enumerate().flat_map(|(at, terms)| {
+                terms.iter().filter(move |term| term.1 == flavour).map(move |term| (at, term.0))
+            });
+            for terms in terms.collect::<Vec<_>>().chunks(RowBlock::capacity(width)) {
+                let others: Vec<CnodeId> = terms.iter().map(|&(_, other)| other).collect();
+                let added = self.input.row_block(metric, &others, flavour)?;
+                terms
+                    .iter()
+                    .zip(added.rows())
+                    .for_each(|(&(at, _), row)| rows.add_into(at, 0, row));
             }
         }
         for columns in self.voided.iter().filter(|_| definitions.metric(metric).name != "visits") {
-            let neutral = Values::neutral(rows.value_type(), columns.len());
-            (0..cnodes.len())
-                .for_each(|at| rows.copy_at(at * width + columns.start, neutral.view()));
+            let neutral = Values::neutral(definitions.metric(metric).value_type, columns.len());
+            (0..cnodes.len()).for_each(|at| rows.copy_into(at, columns.start, neutral.view()));
         }
-        Ok(rows)
+        Ok(rows.into_values())
     }
 }
 
@@ -78,8 +93,8 @@ impl RowSource for Reshaped {
     }
 
     fn has_row(&self, metric: MetricId, cnode: CnodeId) -> Result<bool> {
-        let (cnode, pruned) = self.origin(metric, cnode);
-        let is_computed = self.is_converted(metric) || !pruned.is_empty();
+        let (cnode, additions) = self.origin(metric, cnode);
+        let is_computed = self.is_converted(metric) || !additions.is_empty();
         Ok(!self.input.definitions().is_void(metric)
             && (is_computed || self.input.has_row(metric, cnode)?))
     }

@@ -1,6 +1,6 @@
 //! How many bytes of OTF2 events scorep-score expects of one visit, timestamps included.
 
-use cuber::{CnodeId, Definitions, Entity, Parameter, RegionId};
+use cuber::{CnodeId, Definitions, Entity, Paradigm, Parameter, RegionId};
 use hashbrown::HashMap;
 
 use super::kind::{is_instance, paradigm};
@@ -68,13 +68,14 @@ impl<'a> EventSizes<'a> {
             let region = definitions.region(id);
             let (name, paradigm) = (region.name, paradigm(&region));
             let own = match (paradigm, name) {
-                ("sampling", _) => return 0,
+                (Paradigm::Sampling, _) => return 0,
                 _ if is_instance(&region) => 0,
                 _ if is_sampled => counter_records + 27 + 2 * context,
-                ("measurement", _) | ("user", "MEASUREMENT OFF") => counter_records,
+                (Paradigm::Measurement, _) | (Paradigm::User, "MEASUREMENT OFF") => counter_records,
                 _ => counter_records + enter_and_leave,
             };
-            let is_program = is_root[id.index()] && !matches!(paradigm, "cuda" | "opencl");
+            let is_program =
+                is_root[id.index()] && !matches!(paradigm, Paradigm::Cuda | Paradigm::OpenCl);
             let prefixed = by_prefix.iter().filter(|(prefix, _)| name.starts_with(prefix));
             own + if is_program { begin_and_end } else { 0 }
                 + by_name.get(name).unwrap_or(&0)

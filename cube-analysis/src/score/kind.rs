@@ -1,6 +1,6 @@
 //! The types into which scorep-score sorts regions.
 
-use cuber::{Definitions, Region, Step};
+use cuber::{Definitions, Paradigm, Region, RegionKind, Step};
 
 /// A type of region, or one of the two sums that share a table with the types.
 ///
@@ -76,53 +76,42 @@ impl RegionType {
 
     /// The type by the region alone, which is never `Communicating`.
     pub(crate) fn of(region: &Region<'_>) -> Self {
-        match paradigm(region) {
-            "mpi" => Self::Mpi,
-            "openmp" => Self::OpenMp,
-            "measurement" => Self::ScoreP,
-            "shmem" => Self::Shmem,
-            "pthread" => Self::Pthread,
-            "cuda" => Self::Cuda,
-            "opencl" => Self::OpenCl,
-            "openacc" => Self::OpenAcc,
-            "memory" => Self::Memory,
-            "io" => Self::Io,
-            "hip" => Self::Hip,
-            "unknown" => Self::by_name(region.name),
-            other => match other.split_once(':') {
-                Some(("hip", _)) => Self::Hip,
-                Some(("kokkos", _)) => Self::Kokkos,
-                Some(("libwrap", _)) => Self::Library,
-                _ => Self::User,
-            },
-        }
+        Self::of_paradigm(paradigm(region))
     }
 
-    pub(crate) fn by_name(name: &str) -> Self {
-        let is_camel_case = |prefix| {
-            name.strip_prefix(prefix).is_some_and(|rest: &str| rest.starts_with(char::is_uppercase))
-        };
-        match name {
-            _ if name.starts_with("MPI_") => Self::Mpi,
-            _ if name.starts_with("shmem_") => Self::Shmem,
-            _ if name.starts_with("omp_") || name.starts_with("!$omp ") => Self::OpenMp,
-            _ if name.starts_with("pthread_") => Self::Pthread,
-            _ if is_camel_case("cu") || is_camel_case("cuda") => Self::Cuda,
-            _ if is_camel_case("cl") => Self::OpenCl,
+    pub(crate) fn of_paradigm(paradigm: Paradigm) -> Self {
+        match paradigm {
+            Paradigm::Mpi => Self::Mpi,
+            Paradigm::OpenMp => Self::OpenMp,
+            Paradigm::Measurement => Self::ScoreP,
+            Paradigm::Shmem => Self::Shmem,
+            Paradigm::Pthread => Self::Pthread,
+            Paradigm::Cuda => Self::Cuda,
+            Paradigm::OpenCl => Self::OpenCl,
+            Paradigm::OpenAcc => Self::OpenAcc,
+            Paradigm::Memory => Self::Memory,
+            Paradigm::Io => Self::Io,
+            Paradigm::Hip => Self::Hip,
+            Paradigm::Kokkos => Self::Kokkos,
+            Paradigm::Library => Self::Library,
             _ => Self::User,
         }
     }
 }
 
-/// Score-P 1.2 and 1.3 kept the paradigm in the description.
-pub(super) fn paradigm<'a>(region: &Region<'a>) -> &'a str {
-    if region.paradigm == "unknown" { region.description } else { region.paradigm }
+/// The paradigm as scorep-score sees it, which knows no spelling but today's.
+pub(super) fn paradigm(region: &Region<'_>) -> Paradigm {
+    let word = if region.paradigm == "unknown" { region.description } else { region.paradigm };
+    match RegionKind::stated_paradigm(region) {
+        _ if word == "unknown" => RegionKind::paradigm_by_name(region.name),
+        stated if word.split(':').next() == Some(stated.name()) => stated,
+        _ => Paradigm::Unknown,
+    }
 }
 
 /// Whether the region stands for one visit of its caller, which is all that a trace records.
 pub(super) fn is_instance(region: &Region<'_>) -> bool {
-    paradigm(region) == "user"
-        && (region.name.starts_with("instance=") || region.name.starts_with("iteration="))
+    paradigm(region) == Paradigm::User && RegionKind::is_iteration(region)
 }
 
 /// The type of every region, by id.

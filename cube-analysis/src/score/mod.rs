@@ -28,7 +28,7 @@ mod tally;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use cuber::{RegionId, Report, Result};
+use cuber::{Definitions, Paradigm, RegionId, Report, Result};
 pub use estimate::{Cost, Criteria, Estimate, Line, Order};
 use events::EventSizes;
 pub use filter::Filter;
@@ -49,8 +49,13 @@ pub struct Score {
 impl Score {
     /// Scores a profile, for a trace that records `counters` hardware counters.
     ///
-    /// Fails if the report does not count visits.
-    pub fn new(report: Arc<Report>, counters: u8) -> Result<Self> {
+    /// Visits and bytes are counted as Score-P does, in the view as stored. Times are those of the
+    /// report's own view, in which a task's count once. Fails if the report does not count visits.
+    pub fn new(viewed: Arc<Report>, counters: u8) -> Result<Self> {
+        viewed.check_single_run("a score is of one")?;
+        let options = viewed.options().without_listener();
+        let stored = viewed.is_rearranged().then(|| Arc::new(viewed.view(options.as_stored())));
+        let report = stored.unwrap_or_else(|| viewed.clone());
         let (definitions, inputs) = (report.definitions(), Inputs::of(&report)?);
         let mut warnings = Vec::new();
         if inputs.time.is_none() {
@@ -59,8 +64,22 @@ impl Score {
         let processes = Processes::of(definitions, &mut warnings);
         let sizes = EventSizes::new(definitions, counters, inputs.hits.is_some());
         let types = kind::region_types(definitions);
-        let tallies = tally::tally(&report, inputs, &types, &sizes, &processes)?;
+        let mut tallies = tally::tally(&report, inputs, &types, &sizes, &processes)?;
+        if !options.is_as_stored() && viewed.has_tasks() {
+            let placed = viewed.view(options.in_cubelib_layout().tasks(cuber::Tasks::Placed));
+            let sizes = EventSizes::new(placed.definitions(), counters, inputs.hits.is_some());
+            let timed = tally::tally(&placed, inputs, &types, &sizes, &processes)?;
+            for tally in &mut tallies {
+                let found = timed.binary_search_by_key(&tally.account, |other| other.account);
+                tally.time = found.map_or(0.0, |at| timed[at].time);
+            }
+        }
         Ok(Self { report, inputs, processes: processes.count, types, tallies, warnings })
+    }
+
+    /// The definitions as stored, whose names are those that a filter must match.
+    pub fn definitions(&self) -> &Definitions {
+        self.report.definitions()
     }
 
     /// Whether the profile has the metric `time`. If not, every [`Cost::time`] is 0.
@@ -86,7 +105,7 @@ impl Score {
     /// Whether Score-P lets a filter remove this region.
     pub fn is_filterable(&self, region: RegionId) -> bool {
         self.region_type(region).is_filterable()
-            && kind::paradigm(&self.report.definitions().region(region)) != "sampling"
+            && kind::paradigm(&self.report.definitions().region(region)) != Paradigm::Sampling
     }
 
     /// The tables, with the effect of a filter if one is given, in the default [`Order`].

@@ -9,7 +9,6 @@ use hashbrown::HashMap;
 use super::events::EventSizes;
 use super::kind::{RegionType, is_instance};
 use crate::CREATING_GROUP;
-use crate::rows::block_len;
 
 /// The metrics that a score is made from.
 #[derive(Clone, Copy, Debug)]
@@ -135,7 +134,7 @@ pub(super) fn tally(
     let [mut visits, mut hits, mut time] = [(); 3].map(|()| vec![0.0; processes.count]);
     let (mut visit_sum, mut hit_sum, mut time_sum) = (0_u64, 0_u64, 0.0);
     let mut following = paths.iter().skip(1).map(|path| path.0);
-    for block in paths.chunks(block_len(width)) {
+    for block in paths.chunks(cuber::RowBlock::capacity(width)) {
         let cnodes: Vec<_> = block.iter().map(|path| path.1).collect();
         let read = |metric: Option<MetricId>, along_metrics| {
             let rows = |id| report.rows((id, along_metrics), &cnodes, Flavour::Exclusive);

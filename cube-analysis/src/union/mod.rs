@@ -11,8 +11,8 @@ use cuber::{CnodeId, Definitions, Entity, Id, LocationId, MetricId};
 use hashbrown::HashMap;
 
 pub(crate) use origins::{Mapping, Origins};
+pub(crate) use system::SystemPlan;
 pub use system::SystemShape;
-pub(crate) use system::{RUN_CLASS, SystemPlan};
 
 /// The union of several reports' definitions, and where each report's entities lie in it.
 ///

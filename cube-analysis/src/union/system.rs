@@ -9,7 +9,6 @@ use hashbrown::{HashMap, HashSet};
 use super::Matcher;
 
 /// The class of the roots in the system tree of a series.
-pub(crate) const RUN_CLASS: &str = "run";
 
 /// What the levels above the processes look like in a result. Values do not depend on it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -126,7 +125,7 @@ impl<'a> Uniter<'a, '_> {
         }
         let top = match self.plan {
             SystemPlan::SideBySide(names) => {
-                Some(self.united.add_node(Node::new(&names[place], RUN_CLASS), None))
+                Some(self.united.add_node(Node::new(&names[place], cuber::RUN_CLASS), None))
             }
             _ => None,
         };

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use cube_analysis::inspect::{Abridgement, SideBySide, Where};
-use cube_analysis::path_name;
-use cuber::{CnodeId, Flavour};
+use cuber::{CnodeId, Flavour, Places, Report, names};
 
-use crate::output::{Cell, Format, FormatOption, Table, indented};
-use crate::{Output, Result, input, lookup, words};
+use crate::output::labels::CallLabels;
+use crate::output::{Cell, Format, FormatOption, Heading, Table};
+use crate::view::ViewOptions;
+use crate::{Output, Result, lookup, words};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -17,8 +18,8 @@ Examples:
 
 /// Print the call tree with inclusive values, of one report or of several side by side
 ///
-/// The percentage is the first column's share of the whole run. With several reports, a column
-/// is named after its metric and the report's place, such as time@2.
+/// The percentage is the first column's share of the whole run. Each run of a series has columns
+/// of its own. In CSV and JSON a column is named after its run's place, such as time@2.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
@@ -37,38 +38,55 @@ pub(super) struct Arguments {
     /// Hide call paths more than N calls below a root
     #[arg(short, long, value_name = "N")]
     depth: Option<u32>,
-    /// Only this process, or this thread of it; in a series, that of every run
+    /// Only this process, or this thread of it; in a series, that of each run
     #[arg(long, value_name = "RANK[.THREAD]")]
     rank: Option<Where>,
     /// Name each call path from its root down
     #[arg(short, long)]
     paths: bool,
     #[command(flatten)]
+    view: ViewOptions,
+    #[command(flatten)]
     output: FormatOption,
 }
 
+/// A report, or one run of a series.
+struct Run {
+    input: usize,
+    places: Places<'static>,
+    name: String,
+}
+
+fn runs(reports: &[Report], paths: &[PathBuf]) -> Vec<Run> {
+    let mut runs = Vec::new();
+    for (input, (report, path)) in reports.iter().zip(paths).enumerate() {
+        for run in report.run_scopes() {
+            let name = run.name.map_or_else(|| path.display().to_string(), str::to_owned);
+            let name =
+                name.trim_end_matches("/profile.cubex").trim_end_matches(".cubex").to_owned();
+            runs.push(Run { input, places: run.places, name });
+        }
+    }
+    runs
+}
+
 pub(super) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
-    let reports =
-        arguments.reports.iter().map(|path| input::open(path)).collect::<Result<Vec<_>>>()?;
-    reports.iter().for_each(input::warn_of_series);
+    let reports = arguments.reports.iter().map(|path| arguments.view.open(path));
+    let reports = reports.collect::<Result<Vec<_>>>()?;
+    let runs = runs(&reports, &arguments.reports);
     let trees = SideBySide::new(&reports);
     let (definitions, format) = (trees.definitions(), arguments.output.format);
     let tree = definitions.call_tree();
 
     let metrics = lookup::metrics_or_time(&reports[0], &arguments.metrics)?;
     let (mut headings, mut columns) = (Vec::new(), Vec::new());
-    for name in metrics.iter().map(|&id| &reports[0].definitions().metric(id).name) {
-        for (at, report) in reports.iter().enumerate() {
-            columns.push(trees.column(
-                at,
-                lookup::find_metric(report, name)?,
-                arguments.rank.unwrap_or_default(),
-            )?);
-            headings.push(if reports.len() == 1 {
-                name.clone()
-            } else {
-                format!("{name}@{}", at + 1)
-            });
+    for metric in metrics.iter().map(|&id| reports[0].definitions().metric(id)) {
+        for (place, run) in runs.iter().enumerate() {
+            let id = lookup::find_metric(&reports[run.input], &metric.name)?;
+            let rank = arguments.rank.unwrap_or_default();
+            columns.push(trees.column((run.input, run.places), id, rank)?);
+            let heading = Heading::of_metric(metric);
+            headings.push(if runs.len() == 1 { heading } else { heading.of_run(place, &run.name) });
         }
     }
     let depths = tree.depths();
@@ -76,29 +94,35 @@ pub(super) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
         depths.iter().map(|&depth| depth <= arguments.depth.unwrap_or(u32::MAX)).collect();
     if let Some(percent) = arguments.threshold {
         let rule = Abridgement::BelowShareOfRun(percent / 100.0);
-        trees.abridge(&mut shown, &columns[..reports.len()], Flavour::Inclusive, rule)?;
+        trees.abridge(&mut shown, &columns[..runs.len()], Flavour::Inclusive, rule)?;
     }
+    let shown = || tree.preorder().filter(|id| shown[id.index()]);
+    let paths = arguments.paths.then(|| names::paths(definitions)).transpose();
+    let paths = paths.map_err(|error| error.in_file(reports[0].path()))?;
 
+    let labels = CallLabels::new(definitions, format);
     let has_ids = format != Format::Text;
-    headings.insert(1, "percent".to_owned());
-    headings.splice(..0, ["callpath", "parent"].into_iter().filter(|_| has_ids).map(String::from));
-    headings.push(if arguments.paths { "path" } else { "region" }.to_owned());
+    headings.insert(1, "percent".into());
+    headings.splice(..0, ["callpath", "parent"].into_iter().filter(|_| has_ids).map(Heading::from));
+    headings.extend(labels.headings(if arguments.paths { "path" } else { "region" }));
     let flavour = if arguments.exclusive { Flavour::Exclusive } else { Flavour::Inclusive };
-    let (first, whole) =
-        (reports[0].definitions().metric(metrics[0]), trees.total(&columns[0], tree.roots())?);
-    let rows = tree.preorder().filter(|id| shown[id.index()]).map(|id| {
+    let whole = trees.whole(&columns[0]);
+    let rows = shown().map(|id| {
         let values = columns.iter().map(|column| trees.value(column, id, flavour));
         let mut cells: Vec<Cell<'_>> = values.map(Cell::from).collect();
         let own = trees.value(&columns[0], id, flavour);
-        cells.insert(1, own.map(|own| Cell::percent(first, &own, &whole)).into());
+        cells.insert(1, own.map(|own| Cell::percent(&reports[0], metrics[0], &own, &whole)).into());
         if has_ids {
             cells.splice(..0, [id.index().into(), tree.parent(id).map(CnodeId::index).into()]);
         }
-        cells.push(match arguments.paths {
-            true => path_name(definitions, id).into(),
-            false => indented(format, depths[id.index()], definitions.cnode_name(id)),
-        });
+        match &paths {
+            Some(paths) => {
+                cells.extend(labels.cells_named(id, 0, paths[id.index()].as_str().into()))
+            }
+            None => cells.extend(labels.cells(id, depths[id.index()])),
+        }
         cells
     });
-    Table::print(out, format, headings, rows)
+    Table::print(out, format, headings, rows)?;
+    labels.explain(shown(), out)
 }

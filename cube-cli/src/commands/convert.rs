@@ -45,7 +45,7 @@ pub(super) fn run(
     let clusters = if cube3.is_some() { Clusters::default() } else { Clusters::Stored };
     let report = match convert::is_tau_folder(&input) {
         true => read_tau(&input)?,
-        false => input::open_with(&input, OpenOptions::new().clusters(clusters))?,
+        false => input::open_with(&input, OpenOptions::new().as_stored().clusters(clusters))?,
     };
     match cube3 {
         // CubeLib goes by the name, so only a .gz is compressed.

@@ -1,7 +1,6 @@
 use std::path::PathBuf;
 
 use cube_analysis::Cut;
-use cuber::RegionId;
 
 use crate::writing::{Destination, SystemOption};
 use crate::{Output, Result, input, lookup};
@@ -11,7 +10,7 @@ Examples:
   cube cut profile.cubex --root solve -o solver      Only the solver and what it calls
   cube cut profile.cubex --prune MPI_Init -o short   Count MPI_Init as part of its caller";
 
-/// Re-root or prune the call tree
+/// Re-root or prune the call tree, or fold its iterations
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, group(clap::ArgGroup::new("cuts").required(true).multiple(true)))]
 pub(super) struct Arguments {
@@ -26,6 +25,9 @@ pub(super) struct Arguments {
     /// Remove all that this region calls, keeping its inclusive values; repeatable
     #[arg(long, value_name = "REGION", group = "cuts")]
     leaf: Vec<String>,
+    /// Add up the iterations of each dynamic region
+    #[arg(long, group = "cuts")]
+    fold_iterations: bool,
     #[command(flatten)]
     destination: Destination,
     #[command(flatten)]
@@ -33,11 +35,11 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: Arguments, _: &mut Output) -> Result<()> {
-    let report = input::open_shared(&arguments.report)?;
-    let regions = |names: &[String]| -> Result<Vec<RegionId>> {
-        let lists = names.iter().map(|name| lookup::find_called_regions(&report, name));
-        Ok(lists.collect::<Result<Vec<_>>>()?.concat())
-    };
+    let mut report = input::open_shared(&arguments.report)?;
+    if arguments.fold_iterations {
+        report = cube_analysis::fold_all_iterations(&report).into();
+    }
+    let regions = |names: &[String]| lookup::find_all_called(&report, names);
     let mut cut = Cut::default();
     (cut.roots, cut.prune) = (regions(&arguments.root)?, regions(&arguments.prune)?);
     (cut.leaves, cut.shape) = (regions(&arguments.leaf)?, arguments.system.shape());

@@ -3,12 +3,15 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use cuber::{Clusters, Flavour, LocationId, MetricChoice, MetricId, RegionId, Report};
+use cuber::{
+    Clusters, Flavour, LocationId, MetricChoice, MetricId, OpenOptions, Places, RegionId, Report,
+};
 
-use crate::dump::select::{self, CallPaths, TasksOption};
+use crate::dump::select::{self, CallPaths};
 use crate::dump::{Dump, Items, Quantity, Series};
-use crate::output::number::Style;
-use crate::output::{Cell, Format, FormatOption, Table, indented};
+use crate::output::labels::{CallLabels, run_cell, run_heading};
+use crate::output::{Cell, Format, FormatOption, Heading, Table};
+use crate::view::ViewOptions;
 use crate::words::{IdList, split_metrics};
 use crate::{Error, Output, Result, input, lookup};
 
@@ -52,10 +55,10 @@ pub(super) struct Arguments {
     #[arg(long)]
     without_child_metrics: bool,
     /// The values in the file, with clusters as they are stored
-    #[arg(long, requires = "locations", conflicts_with_all = ["inclusive", "without_child_metrics", "detach_tasks"])]
+    #[arg(long, requires = "locations", conflicts_with_all = ["inclusive", "without_child_metrics", "detach_tasks", "fold_iterations"])]
     stored: bool,
     #[command(flatten)]
-    tasks: TasksOption,
+    view: ViewOptions,
     #[command(flatten)]
     output: FormatOption,
 }
@@ -71,23 +74,26 @@ fn parse_locations(text: &str) -> Result<Locations, String> {
 }
 
 pub(super) fn run(mut arguments: Arguments, out: &mut Output) -> Result<()> {
-    let clusters = if arguments.stored { Clusters::Stored } else { Clusters::Expanded };
-    let options = arguments.tasks.open_options().clusters(clusters);
-    let mut report = input::open_with(&arguments.report, options)?;
-    if arguments.locations.is_none() {
-        input::warn_of_series(&report);
-    }
+    let mut report = if arguments.stored {
+        input::open_with(
+            &arguments.report,
+            OpenOptions::new().as_stored().clusters(Clusters::Stored),
+        )?
+    } else {
+        arguments.view.open(&arguments.report)?
+    };
     let metrics = arguments.metrics(&mut report)?;
     arguments.callpaths = arguments.callpaths.evaluated(&mut report)?;
     let dump = Dump {
         report: &report,
         items: arguments.items(&report)?,
         locations: arguments.locations(&report)?,
+        system: Places::All,
         shows_progress: !out.is_terminal(),
     };
     let series: Vec<_> = metrics.into_iter().map(|metric| arguments.series(metric)).collect();
     let is_tree = matches!(arguments.callpaths, CallPaths::All | CallPaths::Level(..));
-    print(&dump, &series, arguments.output.format, is_tree && arguments.regions.is_empty(), out)?;
+    print(dump, &series, arguments.output.format, is_tree && arguments.regions.is_empty(), out)?;
     Ok(())
 }
 
@@ -126,16 +132,18 @@ impl Arguments {
         }
         let is_wanted = |region: &RegionId| named.is_empty() || named.contains(region);
         if self.flat {
-            let is_called = lookup::called_regions(definitions);
-            let regions =
-                definitions.regions().filter(|id| is_called[id.index()] || named.contains(id));
+            let called = definitions.called_regions();
+            let is_listed = |id: &RegionId| called.binary_search(id).is_ok() || named.contains(id);
+            let regions = definitions.regions().filter(is_listed);
             return Ok(Items::Regions(regions.filter(is_wanted).collect()));
         }
         if let CallPaths::Ids(list) = &self.callpaths {
             check_ids(report, list, definitions.cnodes().len(), "call path")?;
+            check_not_moved(report, list)?;
         }
         let mut cnodes = self.callpaths.among(report, definitions.call_tree().preorder())?;
-        cnodes.retain(|&id| is_wanted(&definitions.cnode(id).callee));
+        let moved = moved_cnodes(report);
+        cnodes.retain(|&id| !moved.contains(&id) && is_wanted(&definitions.cnode(id).callee));
         Ok(Items::Paths(cnodes))
     }
 
@@ -152,6 +160,26 @@ impl Arguments {
     }
 }
 
+/// The ids of `TASKS` and all below it hold nothing once the tasks are at their places.
+fn moved_cnodes(report: &Report) -> HashSet<cuber::CnodeId> {
+    let tree = report.definitions().call_tree();
+    tree.hidden().iter().flat_map(|&top| tree.subtree(top)).collect()
+}
+
+/// A range may pass over such ids, but a list of nothing else is a mistake.
+fn check_not_moved(report: &Report, list: &IdList) -> Result<()> {
+    let moved = moved_cnodes(report);
+    let wanted = list.below::<cuber::CnodeId>(report.definitions().cnodes().len());
+    match wanted.first().filter(|_| wanted.iter().all(|id| moved.contains(id))) {
+        None => Ok(()),
+        Some(id) => {
+            let cause =
+                format_args!("call path {id} lies in TASKS; add --detach-tasks to see that");
+            Err(Error::in_file(report.path(), cause))
+        }
+    }
+}
+
 fn check_ids(report: &Report, list: &IdList, count: usize, what: &str) -> Result<()> {
     list.first_beyond(count).map_or(Ok(()), |id| {
         let cause = format_args!("there is no {what} {id}; it has {count}, counted from 0");
@@ -160,7 +188,7 @@ fn check_ids(report: &Report, list: &IdList, count: usize, what: &str) -> Result
 }
 
 fn print(
-    dump: &Dump<'_>,
+    mut dump: Dump<'_>,
     series: &[Series],
     format: Format,
     is_tree: bool,
@@ -169,38 +197,63 @@ fn print(
     let definitions = dump.report.definitions();
     let tree = definitions.call_tree();
     let depths = tree.depths();
-    let has_parents = format != Format::Text && matches!(dump.items, Items::Paths(_));
+    let labels = CallLabels::new(definitions, format);
+    let has_paths = matches!(dump.items, Items::Paths(_));
+    let has_parents = format != Format::Text && has_paths;
+    let mut runs = dump.report.run_scopes();
+    // Single locations need no adding up, and come in the order that was asked for.
+    let is_by_run = dump.locations.is_none();
+    runs.truncate(if is_by_run { runs.len() } else { 1 });
 
-    let mut headings =
-        vec![if let Items::Paths(_) = dump.items { "callpath" } else { "region_id" }];
-    headings.extend(has_parents.then_some("parent"));
-    headings.extend(dump.locations.iter().flat_map(|_| ["location", "rank", "thread"]));
-    headings.extend(series.iter().map(|series| definitions.metric(series.metric.0).name.as_str()));
-    headings.push("region");
-    let mut table = Table::new(out, format, headings).with_style(Style::Exact);
+    let mut headings = Vec::from_iter(run_heading(&runs));
+    headings.push(if has_paths { "callpath" } else { "region_id" }.into());
+    headings.extend(has_parents.then(|| "parent".into()));
+    headings.extend(
+        dump.locations.iter().flat_map(|_| ["location", "rank", "thread"].map(Heading::from)),
+    );
+    headings.extend(series.iter().map(|it| Heading::of_metric(definitions.metric(it.metric.0))));
+    if has_paths {
+        headings.extend(labels.headings("region"));
+    } else {
+        headings.push("region".into());
+    }
+    let mut table = Table::new(out, format, headings).with_all_digits();
 
-    let mut cells: Vec<Cell<'_>> = Vec::new();
-    dump.stream(series, |at, rows| {
-        let (parent, depth) = match &dump.items {
-            Items::Paths(cnodes) => (tree.parent(cnodes[at]), depths[cnodes[at].index()]),
-            Items::Regions(_) => (None, 0),
-        };
-        let name =
-            indented(format, if is_tree { depth } else { 0 }, dump.items.name(dump.report, at));
-        dump.places().try_for_each(|(location, column)| {
-            cells.push(dump.items.number(at).into());
-            cells.extend(has_parents.then(|| parent.map(|id| id.index()).into()));
-            if let Some(id) = location {
-                let rank = definitions.group(definitions.group_of(id)).rank;
-                cells.extend([
-                    id.index().into(),
-                    rank.into(),
-                    definitions.location(id).rank.into(),
-                ]);
+    let (mut cells, mut names): (Vec<Cell<'_>>, Vec<Cell<'_>>) = Default::default();
+    for run in &runs {
+        dump.system = run.places;
+        let run_name = run_cell(run).filter(|_| is_by_run);
+        dump.stream(series, |at, rows| {
+            let mut parent = None;
+            names.clear();
+            match &dump.items {
+                Items::Regions(regions) => names.push(definitions.region_name(regions[at]).into()),
+                Items::Paths(cnodes) => {
+                    let depth = if is_tree { depths[cnodes[at].index()] } else { 0 };
+                    names.extend(labels.cells(cnodes[at], depth));
+                    parent = tree.parent(cnodes[at]);
+                }
             }
-            cells.extend(rows.iter().map(|row| row.get(column).into()));
-            table.row(cells.drain(..).chain([name.clone()]))
-        })
-    })?;
-    table.finish()
+            dump.places().try_for_each(|(location, column)| {
+                cells.extend(run_name.clone());
+                cells.push(dump.items.number(at).into());
+                cells.extend(has_parents.then(|| parent.map(|id| id.index()).into()));
+                if let Some(id) = location {
+                    let rank = definitions.group(definitions.group_of(id)).rank;
+                    cells.extend([
+                        id.index().into(),
+                        rank.into(),
+                        definitions.location(id).rank.into(),
+                    ]);
+                }
+                cells.extend(rows.iter().map(|row| row.get(column).into()));
+                table.row(cells.drain(..).chain(names.iter().cloned()))
+            })
+        })?;
+    }
+    table.finish()?;
+    match &dump.items {
+        Items::Paths(cnodes) => labels.explain(cnodes.iter().copied(), out),
+        Items::Regions(_) => Ok(()),
+    }
 }

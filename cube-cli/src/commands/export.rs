@@ -6,9 +6,9 @@ use clap::ValueEnum;
 use cube_analysis::export::{self, Column, Labels, Runs, Shape};
 use cuber::{Flavour, MetricChoice, Value};
 
-use crate::dump::select::TasksOption;
 use crate::error::warn;
 use crate::output::{self, Cell, Progress, Table};
+use crate::view::ViewOptions;
 use crate::words::split_metrics;
 use crate::{Error, Output, Result, input, lookup};
 
@@ -53,7 +53,7 @@ pub(super) struct Arguments {
     #[arg(long)]
     without_child_metrics: bool,
     #[command(flatten)]
-    tasks: TasksOption,
+    view: ViewOptions,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -71,7 +71,7 @@ pub(super) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
         let cause = "folded stacks take none of --flat, --inclusive, --per-location and --paths";
         return Err(Error::usage(cause));
     }
-    let options = arguments.tasks.open_options().on_warning(input::show_warning);
+    let options = arguments.view.open_options().on_warning(input::show_warning);
     let skipped = |file: &Path, cause: &str| warn(file, format_args!("skipped; {cause}"));
     let runs = Runs::find(&arguments.runs, options, skipped)?;
     let columns = arguments.columns(&runs, format)?;
@@ -114,6 +114,7 @@ impl Arguments {
         let mut shape = Shape::default();
         (shape.flat, shape.inclusive, shape.paths) = (self.flat, self.inclusive, self.paths);
         shape.per_location = self.per_location;
+        shape.folds_iterations = self.view.fold_iterations;
         shape.without_child_metrics = self.without_child_metrics;
         shape
     }
@@ -139,7 +140,10 @@ impl Arguments {
 fn print_folded(runs: &Runs, column: &Column, shape: Shape, out: &mut Output) -> Result<()> {
     let flavour = if shape.without_child_metrics { Flavour::Exclusive } else { Flavour::Inclusive };
     for (run, name) in runs.names().iter().enumerate() {
-        let report = runs.open(run)?;
+        let mut report = runs.open(run)?;
+        if shape.folds_iterations {
+            report = cube_analysis::fold_all_iterations(&report).into();
+        }
         let metric = MetricChoice(lookup::find_metric(&report, &column.name)?, flavour);
         let root = (runs.names().len() > 1).then_some(name.as_str());
         let count = export::write_folded::<Error>(&report, metric, root, out)?;
@@ -154,8 +158,8 @@ fn print_folded(runs: &Runs, column: &Column, shape: Shape, out: &mut Output) ->
 fn print_csv(runs: &Runs, columns: &[Column], shape: Shape, out: &mut Output) -> Result<()> {
     let progress = Progress::when(!out.is_terminal(), "Writing values");
     let mut csv = Table::new(out, output::Format::Csv, Runs::headings(shape, columns));
-    for (run, name) in runs.names().iter().enumerate() {
-        let table = export::Table::new(runs.open(run)?, shape)?;
+    for table in runs.tables(shape) {
+        let (run, name, table) = table?;
         let (item_labels, place_labels) = (table.item_labels(), table.place_labels());
         let places = table.place_count();
         for items in table.blocks() {

@@ -4,12 +4,12 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use cube_analysis::inspect::hosts;
-use cuber::{Calls, CnodeId, Definitions, Entity, Parameter, Places, Report};
+use cuber::{Calls, CnodeId, Definitions, Entity, Places, Report, names};
 
-use crate::dump::select::TasksOption;
 use crate::output::number::Style;
-use crate::output::{Cell, Format, FormatOption, Table, indented};
-use crate::{Output, Result, input};
+use crate::output::{Cell, Format, FormatOption, Heading, Table, indented};
+use crate::view::ViewOptions;
+use crate::{Output, Result};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -30,7 +30,7 @@ pub(super) struct Arguments {
     #[arg(short, long)]
     totals: bool,
     #[command(flatten)]
-    tasks: TasksOption,
+    view: ViewOptions,
     #[command(flatten)]
     output: FormatOption,
 }
@@ -47,11 +47,8 @@ enum List {
 }
 
 pub(super) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
-    let report = input::open_with(&arguments.report, arguments.tasks.open_options())?;
+    let report = arguments.view.open(&arguments.report)?;
     report.check_layout()?;
-    if arguments.totals {
-        input::warn_of_series(&report);
-    }
     let (definitions, format) = (report.definitions(), arguments.output.format);
     match arguments.list {
         None => overview(&report, &arguments, out),
@@ -77,13 +74,13 @@ pub(super) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
 
 fn facts(report: &Report) -> Vec<(&'static str, Cell<'_>)> {
     let definitions = report.definitions();
-    let hosts = hosts(definitions);
+    let hosts = hosts(definitions, Places::All);
     vec![
         ("file", report.path().display().to_string().into()),
         ("version", report.version().into()),
         ("creator", definitions.attribute(Entity::Report, "Creator").into()),
         ("regions", definitions.regions().len().into()),
-        ("callpaths", definitions.cnodes().len().into()),
+        ("callpaths", definitions.call_tree().preorder().count().into()),
         ("nodes", hosts.len().into()),
         ("processes", hosts.iter().map(|host| host.processes).sum::<usize>().into()),
         ("locations", definitions.locations().len().into()),
@@ -126,21 +123,26 @@ fn metrics(report: &Report, arguments: &Arguments, out: &mut Output) -> Result<(
     let tree = definitions.metric_tree();
     let depths = tree.depths();
     let is_full = format != Format::Text;
-    let mut headings = vec!["metric"];
-    headings.extend(arguments.totals.then_some("total"));
-    headings.extend(["unit", "type", "kind", "display_name"]);
-    headings.extend(
-        is_full.then_some(["parent", "ghost", "description", "expression"]).into_iter().flatten(),
-    );
+    let runs = if arguments.totals { report.run_scopes() } else { Vec::new() };
+    let mut headings = vec![Heading::from("metric")];
+    for (place, run) in runs.iter().enumerate() {
+        let total = Heading::from("total");
+        headings.push(run.name.map_or(total.clone(), |name| total.of_run(place, name)));
+    }
+    headings.extend(["unit", "type", "kind", "display_name"].map(Heading::from));
+    if is_full {
+        headings.extend(["parent", "ghost", "description", "expression"].map(Heading::from));
+    }
     let mut table = Table::new(out, format, headings);
     for id in tree.preorder() {
         let metric = definitions.metric(id);
-        let mut cells = vec![indented(format, depths[id.index()], &metric.name)];
-        if arguments.totals {
-            cells.push(report.value(id, Calls::All, Places::All)?.into());
+        let mut cells = vec![indented(format, depths[id.index()], metric.name.as_str())];
+        for run in &runs {
+            cells.push(report.value(id, Calls::All, run.places)?.into());
         }
         let mark = if metric.ghost && !is_full { ", ghost" } else { "" };
-        let kind = metric.kind.name().to_lowercase() + mark;
+        let state = if report.has_values(id) || is_full { "" } else { ", not computed" };
+        let kind = metric.kind.name().to_lowercase() + mark + state;
         let value_type = metric.value_type.to_string().to_lowercase();
         cells.extend([metric.unit.as_str().into(), value_type.into(), kind.into()]);
         cells.push(metric.display_name.as_str().into());
@@ -173,14 +175,6 @@ fn regions(definitions: &Definitions, format: Format, out: &mut Output) -> Resul
     Table::print(out, format, headings, rows)
 }
 
-fn parameters(definitions: &Definitions, id: CnodeId) -> String {
-    let pairs = definitions.parameters(id).map(|(key, value)| match value {
-        Parameter::Number(number) => format!("{key}={}", Style::Exact.show(number)),
-        Parameter::Text(text) => format!("{key}={text}"),
-    });
-    pairs.collect::<Vec<_>>().join(", ")
-}
-
 fn callpaths(definitions: &Definitions, format: Format, out: &mut Output) -> Result<()> {
     let tree = definitions.call_tree();
     let depths = tree.depths();
@@ -190,7 +184,7 @@ fn callpaths(definitions: &Definitions, format: Format, out: &mut Output) -> Res
             tree.parent(id).map(CnodeId::index).into(),
             definitions.cnode(id).callee.index().into(),
             indented(format, depths[id.index()], definitions.cnode_name(id)),
-            parameters(definitions, id).into(),
+            names::parameters(definitions, id).into(),
         ]
     });
     Table::print(out, format, ["callpath", "parent", "region_id", "region", "parameters"], rows)

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use cube_analysis::inspect::first_value;
-use cube_analysis::path_name;
+use cuber::names::brief_path;
 
 use crate::output::{Format, FormatOption, Table};
 use crate::{Output, Result, input};
@@ -32,7 +32,7 @@ pub(super) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
     }
     let row = found.map(|found| {
         let (metric, path) =
-            (definitions.metric(found.metric).name.as_str(), path_name(definitions, found.cnode));
+            (definitions.metric(found.metric).name.as_str(), brief_path(definitions, found.cnode));
         [
             metric.into(),
             found.cnode.index().into(),

@@ -3,6 +3,7 @@
 //! A command is a `clap::Args` struct named `Arguments`, whose doc comment is its help and whose
 //! `after_help` has examples, and a function `run(Arguments, &mut Output) -> Result<()>`.
 
+mod callers;
 mod calltree;
 mod canonize;
 mod clean;
@@ -16,6 +17,7 @@ mod diff;
 mod dump;
 mod exclusify;
 mod export;
+mod imbalance;
 mod inclusify;
 mod info;
 mod is_empty;
@@ -68,6 +70,8 @@ commands! {
     Dump => dump,
     Stat => stat,
     Calltree => calltree,
+    Callers => callers,
+    Imbalance => imbalance,
     Regioninfo => regioninfo,
     Nodeview => nodeview,
     IsEmpty => is_empty,

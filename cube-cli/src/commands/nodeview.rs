@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use cube_analysis::inspect::{Spread, hosts};
+use cube_analysis::inspect::{Spread, Statistics, hosts};
 use cuber::Calls;
 
-use crate::output::{Cell, FormatOption, Table};
+use crate::output::{Cell, FormatOption, Heading, Table};
 use crate::{Output, Result, input, lookup};
 
 const EXAMPLES: &str = "\
@@ -35,32 +35,31 @@ pub(super) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
     for path in &arguments.reports {
         let report = input::open(path)?;
         let definitions = report.definitions();
-        let metric = match &arguments.metric {
-            Some(name) => lookup::find_metric(&report, name)?,
-            None => lookup::default_metric(&report)?,
-        };
-        let hosts = hosts(definitions);
-        let last =
-            [definitions.metric(metric).name.clone(), path.display().to_string()].map(Cell::from);
-        if arguments.summary {
-            input::warn_of_series(&report);
-            let spread = Spread::over_hosts(&report, metric)?;
-            let counts = [
-                hosts.len(),
-                hosts.iter().map(|host| host.processes).sum(),
-                definitions.locations().len(),
-            ];
-            let numbers = [spread.minimum, spread.mean, spread.maximum, spread.variance.sqrt()];
-            let numbers = numbers.map(|number| (!number.is_nan()).then_some(number).into());
-            rows.push([&counts.map(Cell::from)[..], &numbers, &last].concat());
-            continue;
-        }
+        let metric = lookup::metric_or_time(&report, arguments.metric.as_deref())?;
         let values = report.system_tree_values(metric, Calls::All)?.nodes;
-        for host in hosts {
-            let (name, value) =
-                (definitions.node(host.node).name.to_owned(), values.get(host.node.index()));
-            let cells = [name.into(), host.processes.into(), host.locations.into(), value.into()];
-            rows.push([&cells[..], &last].concat());
+        for run in report.run_scopes() {
+            let hosts = hosts(definitions, run.places);
+            let name = run.name.map_or_else(|| path.display().to_string(), str::to_owned);
+            let metric_name =
+                Heading::of_metric(definitions.metric(metric)).into_name(arguments.output.format);
+            let last = [metric_name, name].map(Cell::from);
+            if arguments.summary {
+                let Statistics { minimum, mean, maximum, variance, .. } =
+                    Spread::over_hosts(&report, metric, run.places)?.statistics;
+                let processes = hosts.iter().map(|host| host.processes).sum();
+                let counts =
+                    [hosts.len(), processes, hosts.iter().map(|host| host.locations).sum()];
+                let numbers = [minimum, mean, maximum, variance.sqrt()].map(Cell::from);
+                rows.push([&counts.map(Cell::from)[..], &numbers, &last].concat());
+                continue;
+            }
+            for host in hosts {
+                let name = definitions.node(host.node).name.to_owned();
+                let value = values.get(host.node.index());
+                let cells =
+                    [name.into(), host.processes.into(), host.locations.into(), value.into()];
+                rows.push([&cells[..], &last].concat());
+            }
         }
     }
     let headings = match arguments.summary {

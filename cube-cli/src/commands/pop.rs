@@ -3,20 +3,19 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use cube_analysis::inspect::calls_of;
 use cube_analysis::pop::{Figure, Model, Run, Scaling};
 
 use crate::output::number::Style;
 use crate::output::{Cell, Format, FormatOption, Progress, Table};
-use crate::{Error, Output, Result, input, lookup};
+use crate::{Output, Result, input, lookup};
 
 const EXAMPLES: &str = "\
-An efficiency of 1 is ideal, and one below 0.8 deserves attention. The ratings go in steps of 0.2,
-and \"very good\" starts at 0.8, so even \"good\" is worth a look.
+An efficiency of 1 is ideal, and one below 0.8 deserves attention. MPI_Init and MPI_Finalize are
+start-up, and no part of the runtime or of an efficiency.
 
 Examples:
   cube pop profile.cubex                      Where does this run lose time?
-  cube pop profile.cubex --region timestep    The same without start-up and output
+  cube pop profile.cubex --region timestep    The same for the main loop alone
   cube pop trace.cubex --model additive       With Scalasca's waiting times
   cube pop run-2 run-4 run-8                  Strong scaling against the first run";
 
@@ -24,7 +23,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
-    /// Raw or remapped reports. The first is the reference for the others
+    /// Raw or remapped reports, or a series. The first run is the reference for the others
     #[arg(required = true, value_name = "REPORT")]
     reports: Vec<PathBuf>,
     /// Count only the calls of this region, with all below them. Repeatable
@@ -53,19 +52,20 @@ enum ModelName {
 }
 
 pub(super) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
-    let (progress, mut runs) = (Progress::new("Reading"), Vec::new());
-    for path in &arguments.reports {
-        progress.set(runs.len() as f64 / arguments.reports.len() as f64);
-        runs.push(read(path, &arguments.region)?);
+    let progress = Progress::new("Reading");
+    let mut named_runs = Vec::new();
+    for (done, path) in arguments.reports.iter().enumerate() {
+        progress.set(done as f64 / arguments.reports.len() as f64);
+        named_runs.extend(read(path, &arguments.region)?);
     }
     drop(progress);
-    let has_threads = runs.iter().any(|run| run.thread_count() > run.process_count());
+    let (names, runs): (Vec<_>, Vec<_>) = named_runs.into_iter().unzip();
     let model = match arguments.model {
         Some(ModelName::Additive) => Model::Additive,
         Some(ModelName::Bsc) => Model::Bsc,
         Some(ModelName::Multiplicative) => Model::Multiplicative,
-        None if has_threads => Model::Multiplicative,
-        Some(ModelName::Mpi) | None => Model::Mpi,
+        Some(ModelName::Mpi) => Model::Mpi,
+        None => Model::for_runs(&runs),
     };
     let scaling = if arguments.weak { Scaling::Weak } else { Scaling::Strong };
     let figures = |run: &Run| match &runs[..] {
@@ -74,30 +74,26 @@ pub(super) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
         }
         _ => [run.efficiencies(model), run.quantities()].concat(),
     };
-    let names = arguments.reports.iter().map(|path| path.display().to_string());
-    let columns: Vec<_> = names.zip(runs.iter().map(figures)).collect();
+    let columns: Vec<_> = names.into_iter().zip(runs.iter().map(figures)).collect();
     match arguments.format.format {
         Format::Text => print_text(&columns, model, out),
         format => print_records(&columns, format, out),
     }
 }
 
-fn read(path: &Path, regions: &[String]) -> Result<Run> {
+/// The run of a report, or each of a series, with its name.
+fn read(path: &Path, regions: &[String]) -> Result<Vec<(String, Run)>> {
     let report = input::open(path)?;
     let definitions = report.definitions();
-    let mut tops = Vec::new();
-    for name in regions {
-        let calls = calls_of(definitions, &lookup::find_regions(&report, name)?);
-        if calls.is_empty() {
-            return Err(Error::in_file(report.path(), format_args!("'{name}' is never called")));
-        }
-        tops.extend(calls);
-    }
-    if regions.is_empty() {
-        input::warn_of_timers(&report);
-        tops.extend(definitions.call_tree().roots());
-    }
-    Ok(Run::new(&report, &tops)?)
+    let tops = match regions {
+        [] => definitions.call_tree().roots().collect(),
+        names => definitions.calls_of(&lookup::find_all_called(&report, names)?),
+    };
+    let measure = |run: cuber::RunScope<'_>| {
+        let name = run.name.map_or_else(|| path.display().to_string(), str::to_owned);
+        Ok((name, Run::within(&report, &tops, run.places)?))
+    };
+    report.run_scopes().into_iter().map(measure).collect()
 }
 
 type Column = (String, Vec<Figure>);
@@ -108,6 +104,9 @@ fn print_text(columns: &[Column], model: Model, out: &mut Output) -> Result<()> 
     let headings = ["metric"].into_iter().chain(headings).chain(is_single.then_some("rating"));
     let mut table = Table::new(out, Format::Text, headings);
     for (at, row) in rows.iter().enumerate() {
+        if columns.iter().all(|(_, figures)| figures[at].is_absent_factor()) {
+            continue;
+        }
         let cell = |(_, figures): &Column| match figures[at].value {
             Ok(count) if !row.is_efficiency && count.fract() == 0.0 => {
                 Cell::Styled(count, Style::F(0))

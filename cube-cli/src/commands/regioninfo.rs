@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use cube_analysis::inspect::{by_falling_magnitude, by_type, region_types};
-use cuber::{Calls, Places, RegionId, Value};
+use cuber::{Calls, RegionId, Value};
 
-use crate::output::{Cell, FormatOption, Table};
+use crate::output::labels::{run_cell, run_heading};
+use crate::output::{Cell, FormatOption, Heading, Table};
 use crate::{Output, Result, input, lookup};
 
 const EXAMPLES: &str = "\
@@ -33,43 +34,47 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
     let report = input::open(&arguments.report)?;
-    input::warn_of_series(&report);
     let (definitions, format) = (report.definitions(), arguments.output.format);
     let metrics = lookup::metrics_or_time(&report, &arguments.metrics)?;
-    let types = region_types(definitions);
-    let (mut headings, mut wholes) = (vec!["type".to_owned()], Vec::new());
-    for &id in &metrics {
-        let metric = definitions.metric(id);
-        headings.extend([metric.name.clone(), format!("{}_percent", metric.name)]);
-        wholes.push((metric, report.value(id, Calls::All, Places::All)?));
+    let (types, runs) = (region_types(definitions), report.run_scopes());
+    let mut headings = Vec::from_iter(run_heading(&runs));
+    headings.push("type".into());
+    for metric in metrics.iter().map(|&id| definitions.metric(id)) {
+        headings.extend([Heading::of_metric(metric), format!("{}_percent", metric.name).into()]);
     }
-    let row = |kind: &'static str, values: Vec<Value>| {
-        let pairs = values.into_iter().zip(&wholes);
-        let cells = pairs.flat_map(|(own, (metric, whole))| {
-            [own.clone().into(), Cell::percent(metric, &own, whole)]
-        });
-        [Cell::from(kind)].into_iter().chain(cells).collect::<Vec<_>>()
-    };
-    if arguments.regions {
-        let profiles =
-            metrics.iter().map(|&id| Ok(report.flat_profile(id, Places::All)?.exclusive));
-        let (profiles, is_called) =
-            (profiles.collect::<Result<Vec<_>>>()?, lookup::called_regions(definitions));
-        let ranked = by_falling_magnitude::<RegionId>(&profiles[0]).into_iter();
-        let rows = ranked.filter(|id| is_called[id.index()]).map(|id| {
-            let values = profiles.iter().map(|values| values.get(id.index())).collect();
-            row(types[id.index()].name(), values)
-                .into_iter()
-                .chain([definitions.region(id).name.into()])
-        });
-        headings.push("region".to_owned());
-        return Table::print(out, format, headings, rows);
+    headings.extend(arguments.regions.then(|| "region".into()));
+    let mut table = Table::new(out, format, headings);
+    for run in &runs {
+        let wholes = metrics.iter().map(|&id| report.value(id, Calls::All, run.places));
+        let wholes = wholes.collect::<cuber::Result<Vec<_>>>()?;
+        let mut row = |kind: &'static str, values: Vec<Value>, region: Option<&str>| {
+            let mut cells = Vec::from_iter(run_cell(run));
+            cells.push(kind.into());
+            for ((own, whole), &metric) in values.into_iter().zip(&wholes).zip(&metrics) {
+                let percent = Cell::percent(&report, metric, &own, whole);
+                cells.extend([own.into(), percent]);
+            }
+            table.row(cells.into_iter().chain(region.map(Cell::from)))
+        };
+        if arguments.regions {
+            let profiles =
+                metrics.iter().map(|&id| Ok(report.flat_profile(id, run.places)?.exclusive));
+            let profiles = profiles.collect::<Result<Vec<_>>>()?;
+            let called = definitions.called_regions();
+            let ranked = by_falling_magnitude::<RegionId>(&profiles[0]).into_iter();
+            for id in ranked.filter(|id| called.binary_search(id).is_ok()) {
+                let values = profiles.iter().map(|values| values.get(id.index())).collect();
+                row(types[id.index()].name(), values, Some(definitions.region_name(id)))?;
+            }
+        } else {
+            let type_of = |region: RegionId| types[region.index()];
+            let sums = metrics.iter().map(|&id| by_type(&report, id, run.places, type_of));
+            let sums = sums.collect::<cuber::Result<Vec<_>>>()?;
+            row("ALL", wholes.clone(), None)?;
+            for kind in sums[0].keys() {
+                row(kind.name(), sums.iter().map(|sums| sums[kind].clone()).collect(), None)?;
+            }
+        }
     }
-    let sums = metrics.iter().map(|&id| by_type(&report, id, |region| types[region.index()]));
-    let sums = sums.collect::<cuber::Result<Vec<_>>>()?;
-    let all = row("ALL", wholes.iter().map(|whole| whole.1.clone()).collect());
-    let rows = sums[0]
-        .keys()
-        .map(|kind| row(kind.name(), sums.iter().map(|sums| sums[kind].clone()).collect()));
-    Table::print(out, format, headings, [all].into_iter().chain(rows))
+    table.finish()
 }

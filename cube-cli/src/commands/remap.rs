@@ -24,7 +24,7 @@ pub(super) struct Arguments {
     /// Compute the derived metrics now and store their values
     #[arg(long)]
     store: bool,
-    /// Add Scalasca's metrics: idle threads and load imbalance
+    /// Add the time of idle threads to `time`, as Scalasca does
     #[arg(long)]
     scalasca: bool,
     #[command(flatten)]

@@ -5,14 +5,12 @@ pub(crate) mod select;
 
 use cuber::{
     Calls, CnodeId, Flavour, LocationId, MetricChoice, MetricKind, Places, RegionId, Report,
-    Values, ValuesRef,
+    RowBlock, Values, ValuesRef,
 };
 
 use crate::Result;
 use crate::output::Progress;
 
-/// The values that are fetched at once.
-const BLOCK_VALUES: usize = 1 << 16;
 /// Every block reads the subtrees of its call paths anew, so those blocks should be few.
 const SUBTREE_BLOCK_VALUES: usize = 1 << 23;
 /// Up to this many totals cost less one by one than in a pass over the whole tree.
@@ -84,6 +82,8 @@ pub(crate) struct Dump<'a> {
     pub(crate) items: Items,
     /// `None` stands for the whole system as one.
     pub(crate) locations: Option<Vec<LocationId>>,
+    /// What is added up without locations: all of it, or one run of a series.
+    pub(crate) system: Places<'static>,
     pub(crate) shows_progress: bool,
 }
 
@@ -112,11 +112,14 @@ impl Dump<'_> {
                 None => self.totals(series),
                 Some(_) => self.rows(series, start, len),
             };
-            let blocks = series.iter().map(fetch).collect::<Result<Vec<_>>>()?;
+            let blocks = series
+                .iter()
+                .map(|series| Ok(RowBlock::new(fetch(series)?, width)))
+                .collect::<Result<Vec<_>>>()?;
             let mut rows = Vec::new();
             for at in 0..len {
                 rows.clear();
-                rows.extend(blocks.iter().map(|block| block.slice(at * width..(at + 1) * width)));
+                rows.extend(blocks.iter().map(|block| block.row(at)));
                 emit(start + at, &rows)?;
             }
             progress.set((start + len) as f64 / count as f64);
@@ -131,12 +134,14 @@ impl Dump<'_> {
             series.quantity == Quantity::Inclusive && metric(series).kind != MetricKind::Inclusive
         };
         let fields: usize = series.iter().map(|series| metric(series).value_type.fields()).sum();
-        let budget = match self.items {
-            Items::Regions(_) => 0,
-            Items::Paths(_) if series.iter().any(adds_subtrees) => SUBTREE_BLOCK_VALUES,
-            Items::Paths(_) => BLOCK_VALUES,
-        };
-        (budget / (fields * definitions.locations().len()).max(1)).max(1)
+        let width = fields * definitions.locations().len();
+        match self.items {
+            Items::Regions(_) => 1,
+            Items::Paths(_) if series.iter().any(adds_subtrees) => {
+                (SUBTREE_BLOCK_VALUES / width.max(1)).max(1)
+            }
+            Items::Paths(_) => RowBlock::capacity(width),
+        }
     }
 
     fn rows(&self, series: Series, start: usize, len: usize) -> Result<Values> {
@@ -158,16 +163,16 @@ impl Dump<'_> {
         let value_type = report.definitions().metric(series.metric.0).value_type;
         if positions.len() <= FEW_TOTALS {
             let total =
-                |at| report.value(series.metric, series.calls(&self.items, at), Places::All);
+                |at| report.value(series.metric, series.calls(&self.items, at), self.system);
             let totals = positions.map(total).collect::<cuber::Result<Vec<_>>>()?;
             return Ok(Values::collect(value_type, totals)?);
         }
         let all = match self.items {
             Items::Paths(_) => {
-                report.call_tree_values(series.metric, Places::All)?.of(series.flavour()).clone()
+                report.call_tree_values(series.metric, self.system)?.of(series.flavour()).clone()
             }
             Items::Regions(_) => {
-                let profile = report.flat_profile(series.metric, Places::All)?;
+                let profile = report.flat_profile(series.metric, self.system)?;
                 match series.quantity {
                     Quantity::Inclusive => profile.inclusive,
                     Quantity::Subroutines => profile.subroutines,

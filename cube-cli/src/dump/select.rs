@@ -4,26 +4,13 @@ use std::ops::Range;
 use std::path::Path;
 use std::str::FromStr;
 
-use cuber::{CnodeId, MetricId, OpenOptions, Report, Tasks};
+use cuber::{CnodeId, MetricId, Report};
 use regex::Regex;
 
 use super::expressions::{self, metric};
 use crate::Result;
 use crate::lookup::visible_metrics;
 use crate::words::IdList;
-
-#[derive(clap::Args)]
-pub(crate) struct TasksOption {
-    /// Make Score-P's TASKS subtree a root of its own, as cube_dump and the explorer do
-    #[arg(long)]
-    detach_tasks: bool,
-}
-
-impl TasksOption {
-    pub(crate) fn open_options(&self) -> OpenOptions {
-        OpenOptions::new().tasks(if self.detach_tasks { Tasks::Detached } else { Tasks::Stored })
-    }
-}
 
 /// The metrics that the items of a list name, in order. With `all`, every visible one.
 pub(crate) fn metrics(report: &mut Report, items: &[&str]) -> Result<Vec<MetricId>> {

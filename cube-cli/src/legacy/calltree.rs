@@ -56,7 +56,7 @@ fn print(
     let mut shown = vec![true; definitions.cnodes().len()];
     if let Some(name) = arguments.value('m') {
         let metric = lookup::find_metric(report, name)?;
-        let column = trees.column(0, metric, Where::Everywhere)?;
+        let column = trees.column((0, Places::All), metric, Where::Everywhere)?;
         if let Some(percent) = threshold {
             let rule = Abridgement::BelowShareOfRun(percent / 100.0);
             trees.abridge(&mut shown, std::slice::from_ref(&column), Flavour::Inclusive, rule)?;

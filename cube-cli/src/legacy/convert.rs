@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::reports::{open_report, with_suffix};
+use super::reports::{open_as_stored, with_suffix};
 use super::{Arguments, Tool};
 use crate::commands::convert::{read_tau, save_as_cube3};
 use crate::output::spare_reports;
 use crate::writing::{self, Destination};
-use crate::{Output, Result, input};
+use crate::{Output, Result};
 
 pub(super) const FROM_CUBE3: Tool = Tool {
     options: "o:",
@@ -64,7 +64,7 @@ fn from_cube3(arguments: &Arguments, _: &mut Output) -> Result<()> {
         let output = output.unwrap_or_else(|| writing::stem(&path));
         // Given a .cubex, this would replace it with one whose clusters are expanded.
         spare_reports(&writing::with_ending(&output, ""), std::slice::from_ref(&path))?;
-        writing::save(&input::open(&path)?, &output, false)?;
+        writing::save(&open_as_stored(&path)?, &output, false)?;
     }
     Ok(())
 }
@@ -78,7 +78,7 @@ fn to_cube3(arguments: &Arguments, _: &mut Output) -> Result<()> {
             None => writing::stem(name).with_added_extension("cube"),
         };
         spare_reports(&output, &inputs)?;
-        save_as_cube3(open_report(name)?, &output)?;
+        save_as_cube3(open_as_stored(name)?, &output)?;
     }
     Ok(())
 }

@@ -3,7 +3,7 @@
 use cube_analysis::{Remap, Spec};
 use cuber::{Metric, MetricId, MetricKind, Report};
 
-use super::reports::{open_all, open_only, save};
+use super::reports::{open_all, open_as_stored, save};
 use super::{Arguments, Tool};
 use crate::commands::remap::find_spec;
 use crate::{Error, Output, Result, error};
@@ -18,7 +18,8 @@ Usage: cube_remap2 [-r SPEC] [-o NAME] [-d] [-s] [-c] REPORT
   -s       add Scalasca's metrics: idle threads and load imbalance
   -c       keep the report's own metric tree, whatever -r says",
     run: |arguments, _| {
-        let report = &open_only(arguments)?;
+        let [name] = arguments.exactly()?;
+        let report = &std::sync::Arc::new(open_as_stored(name)?);
         let spec = match arguments.has('c') {
             true => Spec::default(),
             false => find_spec(report, arguments.path('r'), "-r")?,

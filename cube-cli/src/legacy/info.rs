@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use cube_analysis::inspect::{Abridgement, Column, SideBySide, Where, hosts, wall_clock};
-use cuber::{CnodeId, Flavour, MetricKind, Report, Value};
+use cuber::{CnodeId, Flavour, MetricKind, Places, Report, Value};
 
 use super::reports::open_report;
 use super::{Arguments, Tool};
@@ -78,7 +78,7 @@ impl Group {
                 .definitions()
                 .find_metric(&metric.name)
                 .filter(|_| place.in_report(report).is_ok());
-            id.map(|id| trees.column(at, id, place)).transpose()
+            id.map(|id| trees.column((at, Places::All), id, place)).transpose()
         });
         Ok(Self {
             title: format!("{}{marks}", &metric.display_name[..room]),
@@ -155,7 +155,7 @@ fn run(arguments: &Arguments, out: &mut Output) -> Result<()> {
 }
 
 fn basics(report: &Report, out: &mut Output) -> Result<()> {
-    let (definitions, hosts) = (report.definitions(), hosts(report.definitions()));
+    let (definitions, hosts) = (report.definitions(), hosts(report.definitions(), Places::All));
     let time = definitions.find_metric("time").map(|time| wall_clock(report, time)).transpose()?;
     writeln!(out, "Number of nodes    : {}", hosts.len())?;
     writeln!(

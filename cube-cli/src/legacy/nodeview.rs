@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use cube_analysis::inspect::{Spread, hosts};
+use cuber::Places;
 
 use super::reports::open_report;
 use super::{Arguments, Tool};
@@ -28,8 +29,9 @@ fn run(arguments: &Arguments, out: &mut Output) -> Result<()> {
     };
     for (at, path) in arguments.at_least(1)?.iter().enumerate() {
         let report = open_report(path)?;
-        let (definitions, hosts) = (report.definitions(), hosts(report.definitions()));
-        let spread = Spread::over_hosts(&report, lookup::find_metric(&report, name)?)?;
+        let (definitions, hosts) = (report.definitions(), hosts(report.definitions(), Places::All));
+        let spread = Spread::over_hosts(&report, lookup::find_metric(&report, name)?, Places::All)?
+            .statistics;
         if at == 0 {
             let titles = [
                 "Nodes", "Total", "Per node", "Regions", "Cnodes", "Metric", "Max", "Min", "Avg",

@@ -76,7 +76,9 @@ impl Printer<'_> {
         let mut values = Vec::new();
         for &(id, _) in &self.metrics {
             let nothing = cuber::Values::neutral(definitions.metric(id).value_type, 1).get(0);
-            values.push(by_type(self.report, id, &holds)?.remove(&true).unwrap_or(nothing));
+            values.push(
+                by_type(self.report, id, Places::All, &holds)?.remove(&true).unwrap_or(nothing),
+            );
         }
         let regions = definitions.regions().filter(|&id| holds(id));
         self.line(["", class, &format!("(summary) {name}")], regions, values.into_iter(), out)

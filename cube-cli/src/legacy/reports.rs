@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cube_analysis::SystemShape;
-use cuber::Report;
 pub(super) use cuber::files::with_suffix;
+use cuber::{OpenOptions, Report, Tasks};
 
 use super::Arguments;
 use crate::writing::Destination;
@@ -20,19 +20,29 @@ macro_rules! with_shared_options {
 }
 pub(super) use with_shared_options;
 
-/// Like [`input::open`], but the name may leave out the suffix.
+/// For a tool that prints: CubeLib's tree, with sums that count nothing twice.
+///
+/// As for all old tools, the name may leave out the suffix.
 pub(super) fn open_report(name: &Path) -> Result<Report> {
-    input::open(&with_suffix(name))
+    input::open_with(
+        &with_suffix(name),
+        OpenOptions::new().in_cubelib_layout().tasks(Tasks::Beside),
+    )
 }
 
-/// The report of a tool that takes exactly one.
+/// For a tool that copies or dumps: CubeLib's tree and cells.
+pub(super) fn open_as_stored(name: &Path) -> Result<Report> {
+    input::open_with(&with_suffix(name), OpenOptions::new().as_stored())
+}
+
+/// The report of a tool that takes exactly one, and writes CubeLib's tree.
 pub(super) fn open_only(arguments: &Arguments) -> Result<Arc<Report>> {
-    let [name] = arguments.exactly()?;
-    open_report(name).map(Arc::new)
+    Ok(open_all(arguments.exactly::<1>()?)?.remove(0))
 }
 
 pub(super) fn open_all(names: &[PathBuf]) -> Result<Vec<Arc<Report>>> {
-    input::open_all(&names.iter().map(|name| with_suffix(name)).collect::<Vec<_>>())
+    let paths: Vec<_> = names.iter().map(|name| with_suffix(name)).collect();
+    input::open_all_with(&paths, OpenOptions::new().in_cubelib_layout())
 }
 
 pub(super) fn save(arguments: &Arguments, report: &Report, default_name: &str) -> Result<()> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use cube_analysis::{Canonical, Cut, OtherRanks};
 use cuber::{Flavour, RegionId, Report};
 
-use super::reports::{open_all, open_only, open_report, save, shape, with_shared_options};
+use super::reports::{open_all, open_only, save, shape, with_shared_options};
 use super::{Arguments, Tool};
 use crate::words::Ranks;
 use crate::{Error, Output, Result, error, lookup, writing};
@@ -53,7 +53,7 @@ Usage: cube_canonize [-p] [-m N] [-c] [-f] [-l] REPORT OUTPUT
         [rules.bare_name, rules.lowercase, rules.drop_files, rules.drop_lines] =
             ['p', 'c', 'f', 'l'].map(|letter| arguments.has(letter));
         rules.max_length = arguments.number('m')?.filter(|&length| length > 0);
-        let report = Arc::new(open_report(report)?);
+        let report = open_all(std::slice::from_ref(report))?.remove(0);
         writing::save(&cube_analysis::canonize(&report, &rules), output, false)
     },
 };
@@ -110,7 +110,7 @@ fn some_regions<'a>(
 ) -> Result<Vec<RegionId>> {
     let (mut regions, mut misses) = (Vec::new(), Vec::new());
     for name in names {
-        match lookup::find_called_regions(report, name) {
+        match lookup::find_exactly(report, name) {
             Ok(found) => regions.extend(found),
             Err(error) => misses.push((name, error)),
         }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::io::Write;
 
-use cube_analysis::inspect::{Spread, by_falling_value};
+use cube_analysis::inspect::{Spread, Statistics, by_falling_value};
 use cuber::{Calls, CnodeId, Definitions, Flavour, MetricId, Places, RegionId, Report, Value};
 
 use super::reports::open_report;
@@ -11,7 +11,7 @@ use super::{Arguments, Tool};
 use crate::error::note;
 use crate::output::number::Style;
 use crate::output::{value, without_formula};
-use crate::stat::{basic_metric, breakdown, calls_named};
+use crate::stat::{basic_metric, breakdown};
 use crate::words::{split_list, split_metrics};
 use crate::{Error, Output, Result, lookup};
 
@@ -127,6 +127,13 @@ fn run(arguments: &Arguments, out: &mut Output) -> Result<()> {
     }
 }
 
+/// The call paths that end in a region of this name, by id.
+fn calls_named(report: &Report, name: &str) -> Result<Vec<CnodeId>> {
+    let mut calls = report.definitions().calls_of(&lookup::find_exactly(report, name)?);
+    calls.sort_unstable();
+    Ok(calls)
+}
+
 /// For each root, every call path of its name.
 fn named_like_roots(definitions: &Definitions) -> Vec<CnodeId> {
     let name = |id| definitions.region(definitions.cnode(id).callee).mangled_name;
@@ -190,7 +197,6 @@ fn statistics(
     printer: &mut Printer<'_>,
 ) -> Result<()> {
     let definitions = report.definitions();
-    let locations: Vec<_> = definitions.locations().collect();
     let is_leaf = |id| definitions.call_tree().children(id).len() == 0;
     let margin =
         metrics.iter().map(|&id| definitions.metric(id).name.len()).fold(14, usize::max) + 1;
@@ -212,7 +218,7 @@ fn statistics(
         for (at, (id, flavour)) in
             breakdown(definitions, top).take(if is_leaf(top) { 1 } else { usize::MAX }).enumerate()
         {
-            let spread = Spread::over(report, metric, Calls::Path(id, flavour), &locations)?;
+            let spread = Spread::over_locations(report, metric, Calls::Path(id, flavour))?;
             let indent = if printer.is_pretty && at > 0 { "  " } else { "" };
             let kind = match flavour {
                 _ if is_leaf(id) => "LEAF",
@@ -220,7 +226,12 @@ fn statistics(
                 Flavour::Exclusive => "EXCL",
             };
             let routine = format!("{indent}{kind}({})", definitions.cnode_name(id));
-            start(printer, &definitions.metric(metric).name, &routine, &spread.count.to_string())?;
+            start(
+                printer,
+                &definitions.metric(metric).name,
+                &routine,
+                &spread.statistics.count.to_string(),
+            )?;
             for (number, (_, width)) in statistics_of(spread).into_iter().zip(STATISTICS) {
                 match number {
                     Some(number) => printer.number(&number, width)?,
@@ -237,16 +248,9 @@ fn statistics(
 }
 
 fn statistics_of(spread: Spread) -> [Option<Value>; 8] {
-    let Spread {
-        count,
-        total,
-        mean,
-        variance,
-        minimum,
-        quartiles: [lower, median, upper],
-        maximum,
-        ..
-    } = spread;
+    let total = spread.total;
+    let Statistics { count, mean, variance, minimum, quartiles, maximum, .. } = spread.statistics;
+    let [lower, median, upper] = quartiles;
     let from = |least, number| (count >= least).then_some(Value::Double(number));
     let extreme = |number| match total {
         Value::Int(_) => Some(Value::Int(number as i64)),

@@ -1,6 +1,8 @@
 //! All that the program prints: where it goes, and how numbers, values and tables look.
 
+mod column;
 mod escape;
+pub(crate) mod labels;
 pub(crate) mod number;
 mod progress;
 mod table;
@@ -13,7 +15,7 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use escape::{printable, without_formula};
 pub(crate) use progress::Progress;
-pub(crate) use table::{Cell, Format, FormatOption, Table, indented};
+pub(crate) use table::{Cell, Format, FormatOption, Heading, Table, indented};
 
 use crate::{Error, Result};
 

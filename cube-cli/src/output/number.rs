@@ -22,8 +22,12 @@ pub(crate) enum Style {
     AlternateG(usize),
     /// `%.Nf`
     F(usize),
+    /// `%.Ne`
+    E(usize),
     /// The fewest digits that read back as the same double.
     Exact,
+    /// The same digits without an exponent, unless the number is absurdly large or small.
+    Positional,
     /// Six digits for a reader, but no exponent for a large count.
     Brief,
 }
@@ -52,7 +56,16 @@ impl Style {
             Self::F(decimals) => push_fixed(out, size, decimals),
             Self::Brief if (1e5..1e15).contains(&size) => push_fixed(out, size, 0),
             Self::Brief => push_general(out, size, 6, false),
-            Self::Exact => {
+            Self::E(decimals) => {
+                let text = format!("{size:.decimals$e}");
+                let (digits, exponent) = text.split_once('e').expect("the format has an exponent");
+                let exponent: i32 = exponent.parse().expect("it is a number");
+                out.extend(format!("{digits}e{exponent:+03}").bytes());
+            }
+            Self::Positional if (1e-30..1e-5).contains(&size) || (1e16..1e30).contains(&size) => {
+                out.extend(size.to_string().bytes());
+            }
+            Self::Exact | Self::Positional => {
                 let mut buffer = ryu::Buffer::new();
                 let text = buffer.format_finite(size);
                 out.extend_from_slice(text.strip_suffix(".0").unwrap_or(text).as_bytes());

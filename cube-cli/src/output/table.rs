@@ -2,20 +2,21 @@
 
 use std::borrow::Cow;
 use std::collections::HashSet;
-use std::iter::repeat_n;
 
-use cube_analysis::export::adds_up;
-use cuber::{Metric, Value};
+use cuber::{Metric, MetricId, Report, Value};
 
+use super::column::TextColumn;
 use super::number::Style;
 use super::{Output, escape, printable, value};
 use crate::Result;
 
 /// How much text is held back to find the widths of the columns.
 const HELD_BYTES: usize = 1 << 22;
-/// A longer cell, such as a C++ template's name, sticks out and does not widen its column.
-const WIDEST_COLUMN: usize = 72;
 const DEEPEST_INDENT: u32 = 40;
+/// These start a held cell that is a number: one as text, or one that waits for its notation.
+/// Control characters in text are escaped, so no other cell starts so.
+const NUMBER: u8 = 1;
+const PENDING: u8 = 2;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -74,11 +75,25 @@ impl<'a, T: Into<Cell<'a>>> From<Option<T>> for Cell<'a> {
 
 impl Cell<'_> {
     /// A share of the whole run. A ratio, a minimum and their like have none.
-    pub(crate) fn percent(metric: &Metric, part: &Value, whole: &Value) -> Self {
-        match adds_up(metric) && whole.to_f64() != 0.0 {
-            true => Self::Styled(100.0 * part.to_f64() / whole.to_f64(), Style::F(1)),
-            false => Self::Empty,
+    pub(crate) fn percent(report: &Report, metric: MetricId, part: &Value, whole: &Value) -> Self {
+        let percent = 100.0 * part.to_f64() / whole.to_f64();
+        let is_share = report.adds_up(metric) && percent.is_finite();
+        if is_share { Self::Styled(percent, Style::F(1)) } else { Self::Empty }
+    }
+
+    /// The number of a cell that holds one, apart from integers and composite values.
+    fn double(&self) -> Option<f64> {
+        match *self {
+            Self::Value(Value::Double(number) | Value::Min(number) | Value::Max(number)) => {
+                Some(number)
+            }
+            _ => None,
         }
+    }
+
+    fn has_no_value(&self) -> bool {
+        matches!(self, Self::Value(content) if content.is_absent())
+            || self.double().is_some_and(f64::is_nan)
     }
 
     pub(crate) fn push_text(&self, out: &mut Vec<u8>, style: Style) {
@@ -104,7 +119,7 @@ impl Cell<'_> {
     fn push_csv(&self, out: &mut Vec<u8>) {
         match self {
             Self::Text(text) => escape::push_csv(out, text),
-            Self::Value(content) if value::is_absent(content) => {}
+            _ if self.has_no_value() => {}
             Self::Value(
                 content @ (Value::Double(_)
                 | Value::Min(_)
@@ -123,31 +138,77 @@ impl Cell<'_> {
 }
 
 /// A name in a tree. Only text shows the depth, and as a number once that would fill the line.
-pub(crate) fn indented(format: Format, depth: u32, name: &str) -> Cell<'_> {
+pub(crate) fn indented<'a>(format: Format, depth: u32, name: impl Into<Cow<'a, str>>) -> Cell<'a> {
+    let name = name.into();
     let indent = 2 * depth.min(DEEPEST_INDENT) as usize;
     match format {
         Format::Text if depth > DEEPEST_INDENT => format!("{:indent$}[{depth}] {name}", "").into(),
         Format::Text => format!("{:indent$}{name}", "").into(),
-        _ => name.into(),
+        _ => Cell::Text(name),
+    }
+}
+
+/// What a column is called: by programs, and in text for people.
+#[derive(Clone, Debug)]
+pub(crate) struct Heading {
+    key: String,
+    text: String,
+}
+
+impl From<String> for Heading {
+    fn from(key: String) -> Self {
+        Self { text: key.clone(), key }
+    }
+}
+
+impl From<&str> for Heading {
+    fn from(key: &str) -> Self {
+        key.to_owned().into()
+    }
+}
+
+impl Heading {
+    pub(crate) fn of_metric(metric: &Metric) -> Self {
+        Self::from(metric.name.as_str()).with_unit(&metric.unit)
+    }
+
+    /// Counts need no unit.
+    pub(crate) fn with_unit(self, unit: &str) -> Self {
+        match unit {
+            "" | "occ" | "#" => self,
+            "sec" => self.with_unit("s"),
+            _ => Self { text: format!("{} [{unit}]", self.text), ..self },
+        }
+    }
+
+    /// Programs get the run's place, counted from 1, and people its name.
+    pub(crate) fn of_run(self, place: usize, name: &str) -> Self {
+        Self { key: format!("{}@{}", self.key, place + 1), text: format!("{name}: {}", self.text) }
+    }
+
+    /// What stands in a table of this format.
+    pub(crate) fn into_name(self, format: Format) -> String {
+        if format == Format::Text { self.text } else { self.key }
     }
 }
 
 #[derive(Default)]
 struct Column {
     json_key: Vec<u8>,
-    width: usize,
-    has_numbers: bool,
+    text: TextColumn,
 }
 
-/// JSON is an array with one object for each row. In text, numbers align to the right.
+/// JSON is an array with one object for each row.
 pub(crate) struct Table<'a> {
     out: &'a mut Output,
     format: Format,
-    style: Style,
+    has_all_digits: bool,
     columns: Vec<Column>,
     has_rows: bool,
     /// Cells of text that wait for their widths, each ended by a newline.
     held: Vec<u8>,
+    /// The numbers of the held cells that are `PENDING`.
+    pending: Vec<f64>,
 }
 
 impl<'a> Table<'a> {
@@ -155,16 +216,24 @@ impl<'a> Table<'a> {
     pub(crate) fn new(
         out: &'a mut Output,
         format: Format,
-        headings: impl IntoIterator<Item = impl Into<String>>,
+        headings: impl IntoIterator<Item = impl Into<Heading>>,
     ) -> Self {
-        let (columns, held) = (Vec::new(), Vec::new());
-        let mut table = Self { out, format, style: Style::Brief, columns, has_rows: false, held };
+        let mut table = Self {
+            out,
+            format,
+            has_all_digits: false,
+            columns: Vec::new(),
+            has_rows: false,
+            held: Vec::new(),
+            pending: Vec::new(),
+        };
         let (mut names, mut taken) = (Vec::new(), HashSet::new());
         for heading in headings {
-            let (mut name, mut column) = (heading.into(), Column::default());
+            let mut name = heading.into().into_name(format);
             while !taken.insert(name.clone()) {
                 name.push('_');
             }
+            let mut column = Column::default();
             escape::push_json(&mut column.json_key, &name);
             column.json_key.push(b':');
             table.columns.push(column);
@@ -181,7 +250,7 @@ impl<'a> Table<'a> {
     pub(crate) fn print<'c>(
         out: &'a mut Output,
         format: Format,
-        headings: impl IntoIterator<Item = impl Into<String>>,
+        headings: impl IntoIterator<Item = impl Into<Heading>>,
         rows: impl IntoIterator<Item = impl IntoIterator<Item = Cell<'c>>>,
     ) -> Result<()> {
         let mut table = Self::new(out, format, headings);
@@ -189,16 +258,16 @@ impl<'a> Table<'a> {
         table.finish()
     }
 
-    /// Sets the style of numbers in text, which is otherwise [`Style::Brief`].
-    pub(crate) fn with_style(self, style: Style) -> Self {
-        Self { style, ..self }
+    /// Gives the numbers in text all their digits, as they have in the other formats.
+    pub(crate) fn with_all_digits(self) -> Self {
+        Self { has_all_digits: true, ..self }
     }
 
     /// Adds a row, which has one cell for each heading.
     pub(crate) fn row<'c>(&mut self, cells: impl IntoIterator<Item = Cell<'c>>) -> Result<()> {
         self.push_row(cells);
         self.has_rows = true;
-        if self.held.len() > HELD_BYTES {
+        if self.held.len() + size_of_val(&self.pending[..]) > HELD_BYTES {
             self.release_text()?;
         }
         Ok(self.out.spill()?)
@@ -229,10 +298,27 @@ impl<'a> Table<'a> {
                 }
                 Format::Text => {
                     let start = self.held.len();
-                    cell.push_text(&mut self.held, self.style);
-                    column.width =
-                        width_of(&self.held[start..]).min(WIDEST_COLUMN).max(column.width);
-                    column.has_numbers |= matches!(cell, Cell::Value(_) | Cell::Styled(..));
+                    let is_number = cell.double().is_some()
+                        || matches!(
+                            cell,
+                            Cell::Value(Value::Int(_) | Value::UInt(_)) | Cell::Styled(..)
+                        );
+                    if cell.has_no_value() {
+                        self.held.extend([NUMBER, b'-']);
+                        column.text.fit_number(b"-");
+                    } else if let Some(number) = cell.double().filter(|_| !self.has_all_digits) {
+                        self.held.push(PENDING);
+                        self.pending.push(number);
+                        column.text.expect(number);
+                    } else if is_number {
+                        self.held.push(NUMBER);
+                        cell.push_text(&mut self.held, Style::Positional);
+                        column.text.fit_number(&self.held[start + 1..]);
+                    } else {
+                        let style = if self.has_all_digits { Style::Exact } else { Style::Brief };
+                        cell.push_text(&mut self.held, style);
+                        column.text.fit_text(&self.held[start..]);
+                    }
                     self.held.push(b'\n');
                 }
             }
@@ -244,19 +330,40 @@ impl<'a> Table<'a> {
         }
     }
 
+    /// Writes out each held number in its column's notation.
+    fn settle_numbers(&mut self) {
+        let notations: Vec<_> = self.columns.iter_mut().map(|it| it.text.notation()).collect();
+        let mut numbers = self.pending.drain(..);
+        let mut settled = Vec::with_capacity(2 * self.held.len());
+        let cells = self.held.split_inclusive(|&byte| byte == b'\n');
+        for (cell, at) in cells.zip((0..notations.len()).cycle()) {
+            if cell[0] == PENDING {
+                settled.push(NUMBER);
+                let start = settled.len();
+                match numbers.next().expect("each pending cell has its number") {
+                    // So that nothing looks like a number that is too small for the column.
+                    0.0 => settled.push(b'0'),
+                    number => notations[at].push(&mut settled, number),
+                }
+                self.columns[at].text.fit_number(&settled[start..]);
+                settled.push(b'\n');
+            } else {
+                settled.extend_from_slice(cell);
+            }
+        }
+        self.held = settled;
+    }
+
     fn release_text(&mut self) -> Result<()> {
+        if !self.pending.is_empty() {
+            self.settle_numbers();
+        }
         let cells = self.held.split_inclusive(|&byte| byte == b'\n');
         let mut owed_spaces = 0;
         for (cell, (at, column)) in cells.zip(self.columns.iter().enumerate().cycle()) {
-            let text = &cell[..cell.len() - 1];
-            let padding = column.width.saturating_sub(width_of(text));
-            let before = if column.has_numbers { padding } else { 0 };
-            owed_spaces += before;
-            if !text.is_empty() {
-                self.out.buffer.extend(repeat_n(b' ', std::mem::take(&mut owed_spaces)));
-                self.out.buffer.extend_from_slice(text);
-            }
-            owed_spaces += padding - before + 2;
+            let is_number = cell[0] == NUMBER;
+            let text = &cell[usize::from(is_number)..cell.len() - 1];
+            column.text.push(&mut self.out.buffer, &mut owed_spaces, text, is_number);
             if at + 1 == self.columns.len() {
                 owed_spaces = 0;
                 self.out.buffer.push(b'\n');
@@ -266,9 +373,4 @@ impl<'a> Table<'a> {
         self.held.clear();
         Ok(())
     }
-}
-
-/// The characters of UTF-8 text.
-fn width_of(text: &[u8]) -> usize {
-    text.iter().filter(|&&byte| byte & 0xC0 != 0x80).count()
 }

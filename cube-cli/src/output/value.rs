@@ -10,11 +10,6 @@ use super::number::{Style, push_integer};
 const LONG: Style = Style::G(12);
 const SHORT: Style = Style::G(6);
 
-/// Whether the value is the minimum or maximum of nothing.
-pub(crate) fn is_absent(value: &Value) -> bool {
-    matches!(value, Value::Min(f64::MAX) | Value::Max(f64::MIN))
-}
-
 /// An integer as it is, and any other value as one double.
 pub(crate) fn scalar(value: &Value) -> Value {
     match value {
@@ -47,7 +42,7 @@ pub(crate) fn show(value: &Value, style: Style) -> impl Display {
 #[inline]
 pub(crate) fn push(out: &mut Vec<u8>, value: &Value, style: Style) {
     match *value {
-        _ if is_absent(value) => out.push(b'-'),
+        _ if value.is_absent() => out.push(b'-'),
         Value::Double(number) | Value::Min(number) | Value::Max(number) => style.push(out, number),
         Value::Int(number) => push_integer(out, number),
         Value::UInt(number) => push_integer(out, number),
@@ -114,7 +109,7 @@ fn legacy_function(function: &ScaleFunction) -> String {
 pub(super) fn push_json(out: &mut Vec<u8>, value: &Value) {
     match *value {
         Value::Double(number) | Value::Min(number) | Value::Max(number)
-            if is_absent(value) || !number.is_finite() =>
+            if value.is_absent() || !number.is_finite() =>
         {
             out.extend_from_slice(b"null");
         }

@@ -15,6 +15,7 @@ mod dump;
 mod export;
 mod info;
 mod many;
+mod meaning;
 mod missing;
 mod partial;
 mod pop;

@@ -24,7 +24,7 @@ fn rows(folder: &Folder, file: &str, metric: &str) -> Vec<String> {
     let (definitions, metric) = (report.definitions(), report.find_metric(metric).unwrap());
     let line = |id| {
         let row = report.row(metric, Calls::Path(id, Flavour::Exclusive)).unwrap();
-        format!("{} {:?}", cube_analysis::path_name(definitions, id), row.to_f64())
+        format!("{} {:?}", cuber::names::path(definitions, id), row.to_f64())
     };
     let mut lines: Vec<_> = definitions.cnodes().map(line).collect();
     lines.sort();

@@ -78,7 +78,7 @@ fn call<'a>(model: &'a Model, tree: Tree, row: Row, fields: &mut Fields) -> &'a 
     if tree != Tree::Flat {
         let id = model.outline(tree).cnode(row);
         (fields
-            .add("Call path", cube_analysis::path_name(definitions, id))
+            .add("Call path", cuber::names::brief_path(definitions, id))
             .add("Call path id", id))
         .add("Call site", definitions.cnode(id).module)
         .line("Call site line", definitions.cnode(id).line)

@@ -205,6 +205,7 @@ impl<'a> Parser<'a> {
             locations: self.locations.gapless_ranks()?,
         };
         self.anchor.definitions.renumber(&new_ids, std::mem::take(&mut self.metric_numbers));
+        self.anchor.definitions.read_estimates_attribute();
         Ok(new_ids)
     }
 }

@@ -58,6 +58,9 @@ impl<'a> AnchorWriter<'a> {
         {
             self.attribute(key, value).drain()?;
         }
+        if let Some((key, value)) = definitions.estimates_attribute() {
+            self.attribute(key, &value).drain()?;
+        }
         self.out.raw("<doc>\n<mirrors>\n");
         for mirror in definitions.mirrors() {
             self.out.element("murl", mirror);

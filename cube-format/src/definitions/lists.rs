@@ -86,6 +86,20 @@ impl Lists {
         }
     }
 
+    /// Takes an item out of its owner's list. It still knows its owner.
+    pub(super) fn unlink(&mut self, item: usize) {
+        let owner = self.owner(item);
+        let others: Vec<usize> = self.members(owner).filter(|&member| member != item).collect();
+        *(if owner == NONE { &mut self.roots } else { &mut self.owners[owner as usize] }) = EMPTY;
+        others.into_iter().for_each(|member| self.append(owner, member as u32));
+        self.items[item].next = NONE;
+    }
+
+    /// Appends an unlinked item to its owner's list.
+    pub(super) fn relink(&mut self, item: usize) {
+        self.append(self.owner(item), item as u32);
+    }
+
     pub(super) fn renumber_items(&mut self, new_ids: &[u32]) {
         for list in self.owners.iter_mut().chain([&mut self.roots]) {
             list.first = renumbered(list.first, new_ids);

@@ -71,6 +71,13 @@ pub struct Formulas {
     pub aggregate: String,
 }
 
+impl Formulas {
+    /// Whether the metric aggregates by expressions of its own, which data cannot do.
+    pub fn has_operators(&self) -> bool {
+        [&self.plus, &self.minus, &self.aggregate].iter().any(|text| !text.trim().is_empty())
+    }
+}
+
 /// A measured or derived quantity. Its value includes those of its child metrics.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]

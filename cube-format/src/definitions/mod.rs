@@ -1,12 +1,14 @@
 //! The one model of a report's three axes, shared by writer, reader and tools.
 
 mod attributes;
+mod estimates;
 mod ids;
 mod lists;
 mod metric;
 mod partial;
 mod program;
 mod prune;
+mod region_words;
 mod renumber;
 mod strings;
 mod system;
@@ -17,6 +19,7 @@ pub use attributes::Entity;
 pub use ids::{CnodeId, GroupId, Id, Ids, LocationId, MetricId, NodeId, RegionId, TopologyId};
 pub use metric::{Formulas, Metric, MetricKind};
 pub use program::{Cnode, Parameter, Region};
+pub use region_words::{Paradigm, Role};
 pub(crate) use renumber::{NewIds, new_id};
 pub use system::{Group, GroupKind, Location, LocationKind, Node, Resource};
 pub use topology::{Dimension, Topology};

@@ -1,6 +1,6 @@
 //! The call-path axis: regions and the call tree.
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 use super::strings::Symbol;
 use super::{CnodeId, Definitions, Entity, Id, Ids, RegionId, Tree};
@@ -68,12 +68,14 @@ pub struct Cnode<'a> {
     pub module: &'a str,
     /// The line of the call site, or -1.
     pub line: i32,
+    /// Whether the values are shares or means of measured ones, as those of clustered iterations.
+    pub is_estimate: bool,
 }
 
 impl<'a> Cnode<'a> {
     /// A call from an unknown site.
     pub fn new(callee: RegionId) -> Self {
-        Self { callee, module: "", line: -1 }
+        Self { callee, module: "", line: -1, is_estimate: false }
     }
 
     /// Sets the call site.
@@ -104,6 +106,7 @@ pub(super) struct CnodeRecord {
     pub(super) callee: RegionId,
     module: Symbol,
     line: i32,
+    pub(super) is_estimate: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -163,6 +166,18 @@ impl Definitions {
         }
     }
 
+    /// The name of a region.
+    #[inline]
+    pub fn region_name(&self, id: RegionId) -> &str {
+        self.strings.get(self.regions[id.index()].texts[0])
+    }
+
+    /// Replaces the name and the mangled name of a region.
+    pub fn rename_region(&mut self, id: RegionId, name: &str, mangled_name: &str) {
+        let names = [name, mangled_name].map(|text| self.strings.intern(text));
+        self.regions[id.index()].texts[..2].copy_from_slice(&names);
+    }
+
     /// The first region with this name.
     pub fn find_region(&self, name: &str) -> Option<RegionId> {
         let name = self.strings.find(name)?;
@@ -171,14 +186,18 @@ impl Definitions {
 
     /// Adds a call path as the last child of `parent`, or as the last root.
     pub fn add_cnode(&mut self, cnode: Cnode<'_>, parent: Option<CnodeId>) -> CnodeId {
-        let Cnode { callee, module, line } = cnode;
+        let Cnode { callee, module, line, is_estimate } = cnode;
         assert!(callee.index() < self.regions.len(), "undefined region {callee}");
         let id = self.calls.tree.add(parent);
-        self.calls.cnodes.push(CnodeRecord { callee, module: self.strings.intern(module), line });
+        let module = self.strings.intern(module);
+        self.calls.cnodes.push(CnodeRecord { callee, module, line, is_estimate });
         id
     }
 
-    /// All call paths.
+    /// The ids of all call paths.
+    ///
+    /// In a report with OpenMP tasks a few of them hold nothing, and no walk of the
+    /// [call tree](Self::call_tree) meets them. They are there so that all other ids stay.
     pub fn cnodes(&self) -> Ids<CnodeId> {
         Ids::below(self.calls.cnodes.len())
     }
@@ -186,13 +205,13 @@ impl Definitions {
     /// One call path.
     #[inline]
     pub fn cnode(&self, id: CnodeId) -> Cnode<'_> {
-        let CnodeRecord { callee, module, line } = self.calls.cnodes[id.index()];
-        Cnode { callee, module: self.strings.get(module), line }
+        let CnodeRecord { callee, module, line, is_estimate } = self.calls.cnodes[id.index()];
+        Cnode { callee, module: self.strings.get(module), line, is_estimate }
     }
 
     /// The name of the region that a call path ends in.
     pub fn cnode_name(&self, id: CnodeId) -> &str {
-        self.strings.get(self.regions[self.calls.cnodes[id.index()].callee.index()].texts[0])
+        self.region_name(self.calls.cnodes[id.index()].callee)
     }
 
     /// The callers and callees among the call paths.
@@ -242,6 +261,34 @@ impl Definitions {
     #[doc(hidden)]
     pub fn detach_cnodes(&mut self, parent: CnodeId, detach: impl FnMut(CnodeId) -> bool) {
         self.calls.tree.detach_children(parent, detach);
+    }
+
+    /// Takes a subtree out of the call tree. All ids stay, and so do the parents.
+    #[doc(hidden)]
+    pub fn hide_cnodes(&mut self, top: CnodeId) {
+        self.calls.tree.hide(top);
+    }
+
+    /// Puts each hidden subtree back, as the last child of its parent.
+    #[doc(hidden)]
+    pub fn unhide_cnodes(&mut self) {
+        self.calls.tree.unhide_all();
+    }
+
+    /// The call paths that end in one of the regions, in pre-order.
+    pub fn calls_of(&self, regions: &[RegionId]) -> Vec<CnodeId> {
+        let regions: HashSet<_> = regions.iter().collect();
+        let is_call = |id: &CnodeId| regions.contains(&self.calls.cnodes[id.index()].callee);
+        self.calls.tree.preorder().filter(is_call).collect()
+    }
+
+    /// The regions in which a call path ends, in the order of their ids.
+    pub fn called_regions(&self) -> Vec<RegionId> {
+        let mut is_called = vec![false; self.regions.len()];
+        for id in self.calls.tree.preorder() {
+            is_called[self.calls.cnodes[id.index()].callee.index()] = true;
+        }
+        self.regions().filter(|id| is_called[id.index()]).collect()
     }
 
     /// Removes the report's attributes that describe clusters, since they hold call path ids.

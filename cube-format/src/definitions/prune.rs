@@ -22,7 +22,8 @@ impl Definitions {
     #[doc(hidden)]
     pub fn drop_uncalled_regions(&mut self) {
         let (mut called, mut new_ids) = (Vec::new(), vec![None; self.regions.len()]);
-        for id in self.calls.tree.preorder() {
+        let tree = &self.calls.tree;
+        for id in tree.preorder().chain(tree.hidden().iter().flat_map(|&top| tree.subtree(top))) {
             let callee = &mut self.calls.cnodes[id.index()].callee;
             let old = callee.index();
             *callee = *new_ids[old].get_or_insert_with(|| {

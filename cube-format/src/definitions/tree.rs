@@ -1,5 +1,4 @@
 use std::iter::successors;
-use std::marker::PhantomData;
 
 use super::ids::Id;
 use super::lists::{Lists, NONE};
@@ -11,7 +10,8 @@ use super::lists::{Lists, NONE};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tree<I> {
     lists: Lists,
-    kind: PhantomData<I>,
+    /// The tops of subtrees that are no longer among their parents' children.
+    hidden: Vec<I>,
 }
 
 /// One event of a depth-first [`Tree::walk`].
@@ -25,7 +25,7 @@ pub enum Step<I> {
 
 impl<I> Default for Tree<I> {
     fn default() -> Self {
-        Self { lists: Lists::default(), kind: PhantomData }
+        Self { lists: Lists::default(), hidden: Vec::new() }
     }
 }
 
@@ -81,6 +81,12 @@ impl<I: Id> Tree<I> {
         self.walk_from(top).filter_map(entered)
     }
 
+    /// The tops of the subtrees that no [`walk`](Self::walk) meets.
+    #[doc(hidden)]
+    pub fn hidden(&self) -> &[I] {
+        &self.hidden
+    }
+
     /// The depth of every node, by id. Roots have depth 0.
     pub fn depths(&self) -> Vec<u32> {
         let mut depths = vec![0; self.len()];
@@ -111,6 +117,15 @@ impl<I: Id> Tree<I> {
 
     pub(super) fn detach_children(&mut self, parent: I, mut leaves: impl FnMut(I) -> bool) {
         self.lists.release(parent.index() as u32, |child| leaves(I::from_index(child)));
+    }
+
+    pub(super) fn hide(&mut self, top: I) {
+        self.lists.unlink(top.index());
+        self.hidden.push(top);
+    }
+
+    pub(super) fn unhide_all(&mut self) {
+        self.hidden.drain(..).for_each(|top| self.lists.relink(top.index()));
     }
 
     pub(super) fn renumber(&mut self, new_ids: &[u32]) {

@@ -173,16 +173,43 @@ impl Values {
     /// Integers truncate, and minima and maxima stay.
     #[doc(hidden)]
     pub fn divide_at(&mut self, index: usize, count: std::num::NonZeroU32) {
+        let count = count.get();
+        self.reduce_at(
+            index,
+            |number| number / f64::from(count),
+            |whole| whole / i128::from(count),
+        );
+    }
+
+    /// Keeps the part of the value at `index` that lies between two fractions of it.
+    ///
+    /// Counts stay whole, and the parts of adjoining ranges from 0 to 1 add up to the count.
+    /// Minima and maxima stay.
+    #[doc(hidden)]
+    pub fn keep_part_at(&mut self, index: usize, part: std::ops::Range<f64>) {
+        let up_to = |whole: i128, fraction: f64| {
+            if fraction >= 1.0 { whole } else { (whole as f64 * fraction).round() as i128 }
+        };
+        let of_count = |whole| up_to(whole, part.end) - up_to(whole, part.start);
+        self.reduce_at(index, |number| number * (part.end - part.start), of_count);
+    }
+
+    /// Changes those fields of a value that grow with the number of its contributions.
+    #[inline]
+    fn reduce_at(
+        &mut self,
+        index: usize,
+        of_amount: impl Fn(f64) -> f64,
+        of_count: impl Fn(i128) -> i128,
+    ) {
         let fields = self.value_type.fields();
         let words = &mut self.words[index * fields..][..fields];
-        let divided = match (self.value_type, self.value_type.lane()) {
-            (_, Lane::Signed) => {
-                return words[0] = (words[0] as i64 / i64::from(count.get())) as u64;
-            }
-            (_, Lane::Unsigned) => return words[0] /= u64::from(count.get()),
+        let amounts = match (self.value_type, self.value_type.lane()) {
+            (_, Lane::Signed) => return words[0] = of_count((words[0] as i64).into()) as u64,
+            (_, Lane::Unsigned) => return words[0] = of_count(words[0].into()) as u64,
             (ValueType::MinDouble | ValueType::MaxDouble, _) => return,
             (ValueType::TauAtomic, _) => {
-                words[0] = (f64::from_bits(words[0]) / f64::from(count.get())).trunc().to_bits();
+                words[0] = (of_count(f64::from_bits(words[0]) as i128) as f64).to_bits();
                 (3..5).step_by(1)
             }
             (ValueType::Rate, _) => (0..1).step_by(1),
@@ -193,7 +220,7 @@ impl Values {
             _ => (0..fields).step_by(1),
         };
         let numbers: &mut [f64] = cast_slice_mut(words);
-        divided.for_each(|field| numbers[field] /= f64::from(count.get()));
+        amounts.for_each(|field| numbers[field] = of_amount(numbers[field]));
     }
 }
 

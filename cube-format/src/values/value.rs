@@ -42,6 +42,16 @@ pub enum Value {
 }
 
 impl Value {
+    /// Whether this is the minimum or the maximum of nothing.
+    pub fn is_absent(&self) -> bool {
+        matches!(self, Self::Min(f64::MAX) | Self::Max(f64::MIN))
+    }
+
+    /// Like [`to_f64`](Self::to_f64), but of statistics the sum, since their means do not add up.
+    pub fn amount(&self) -> f64 {
+        if let Self::TauAtomic(statistics) = self { statistics.sum } else { self.to_f64() }
+    }
+
     /// The value as one number.
     ///
     /// That is the mean of statistics, the quotient of a rate, the modulus of a complex number,

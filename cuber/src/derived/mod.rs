@@ -44,6 +44,8 @@ struct Compiled {
     formulas: Vec<Option<Arc<Formula>>>,
     /// By metric, why asking for its values is an error.
     failures: hashbrown::HashMap<MetricId, Error>,
+    /// The metrics whose main expression could not be compiled.
+    faulty: hashbrown::HashSet<MetricId>,
     /// All that is wrong with any expression.
     faults: Vec<Error>,
 }
@@ -65,6 +67,23 @@ impl Formula {
 
     fn has_operators(&self) -> bool {
         self.plus.is_some() || self.minus.is_some() || self.aggregate.is_some()
+    }
+}
+
+impl Derived {
+    pub(crate) fn is_faulty(&self, metric: MetricId) -> bool {
+        self.compiled.faulty.contains(&metric)
+    }
+
+    /// The operands of a derived metric, if it is a sum of them, each times a constant.
+    pub(crate) fn summands(&self, metric: MetricId) -> Option<impl Iterator<Item = MetricId>> {
+        let program = &self.compiled.formulas.get(metric.index())?.as_ref()?.main;
+        let operands = program.references().map(|it| crate::Id::from_index(it.metric));
+        program.is_linear().then_some(operands)
+    }
+
+    pub(crate) fn forget_tables(&mut self) {
+        self.tables = Default::default();
     }
 }
 

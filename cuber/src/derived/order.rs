@@ -70,7 +70,8 @@ impl Order {
     /// The order if `cnodes` are all call paths, which takes no sorting.
     fn of_whole_tree(definitions: &Definitions, cnodes: &[CnodeId]) -> Option<Self> {
         let (tree, count) = (definitions.call_tree(), definitions.cnodes().len());
-        let mut asked_at = (cnodes.len() == count).then(|| vec![None; count])?;
+        let mut asked_at =
+            (cnodes.len() == count && tree.hidden().is_empty()).then(|| vec![None; count])?;
         cnodes.iter().zip(0u32..).for_each(|(cnode, at)| asked_at[cnode.index()] = Some(at));
         let visit = |step| match step {
             Step::Enter(_) => None,

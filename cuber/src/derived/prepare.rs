@@ -48,6 +48,7 @@ impl Report {
         for added in self.definitions.metrics().skip(id.index()) {
             self.formula(added)?.programs().for_each(|it| self.warn_of_unknown_names(added, it));
         }
+        self.view.forget_placed();
         Ok(id)
     }
 
@@ -85,6 +86,7 @@ impl Report {
                 self.late_warnings.add(&self.warnings, &fault.to_string());
             }
         }
+        self.prepare_missing();
     }
 
     fn prepare(&mut self, mut ids: Vec<MetricId>, author: Author) {
@@ -184,6 +186,9 @@ impl Report {
         if !matches!(part, Part::Main | Part::Init) {
             self.derived.compiled.failures.insert(id, fault.clone());
         }
+        if matches!(part, Part::Main) {
+            self.derived.compiled.faulty.insert(id);
+        }
         self.derived.compiled.faults.push(fault);
         None
     }
@@ -191,7 +196,7 @@ impl Report {
     fn run_init(&mut self, id: MetricId) {
         let Ok(Formula { init: Some(init), .. }) = self.formula(id) else { return };
         let outcome = self.evaluator(id, init).initialise(&mut Init { report: self, metric: id });
-        self.derived.tables = Default::default();
+        self.derived.forget_tables();
         match outcome {
             Ok(effects) => {
                 let library = self.derived.compiled.library.get_or_insert_default();

@@ -124,7 +124,7 @@ impl<'a> Query<'a> {
 
     fn compute(&mut self, metric: MetricId, view: View) -> Result<Lanes> {
         let report = self.report;
-        if report.definitions.is_void(metric) {
+        if report.counts_as_zero(metric) {
             return Ok(Lanes::ZERO);
         }
         if report.definitions.metric(metric).kind == MetricKind::Postderived {

@@ -117,7 +117,7 @@ impl<'a> Sweep<'a> {
         }
         let (report, kind) = (self.report, self.report.definitions.metric(metric).kind);
         let (rule, reach) = match (own_flavour(kind), flavour) {
-            _ if report.definitions.is_void(metric) => (Rule::Zero, 0),
+            _ if report.counts_as_zero(metric) => (Rule::Zero, 0),
             (_, Flavour::Inclusive) if kind == MetricKind::Exclusive => {
                 (Rule::StoredSubtree(Pending::new()), WHOLE_SUBTREE)
             }

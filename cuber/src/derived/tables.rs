@@ -72,7 +72,7 @@ impl Report {
     }
 
     fn table(&self, metric: MetricId, key: Key) -> Result<Vec<f64>> {
-        Ok(match key {
+        let mut numbers = match key {
             Key::Total => vec![self.value(metric, Calls::All, Places::All)?.to_f64()],
             Key::CallTree => {
                 let values = self.call_tree_values(metric, Places::All)?;
@@ -82,6 +82,10 @@ impl Report {
                 let values = self.system_tree_values(metric, Calls::Path(cnode, flavour))?;
                 [values.nodes.to_f64(), values.groups.to_f64(), values.locations.to_f64()].concat()
             }
-        })
+        };
+        if !self.has_values(metric) {
+            numbers.fill(0.0);
+        }
+        Ok(numbers)
     }
 }

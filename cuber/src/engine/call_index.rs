@@ -25,7 +25,9 @@ impl Report {
         self.call_index.spans.get_or_init(|| {
             let mut spans = vec![0..0; self.definitions.cnodes().len()];
             let mut entered = 0;
-            for step in self.definitions.call_tree().walk() {
+            let tree = self.definitions.call_tree();
+            let hidden = tree.hidden().iter().flat_map(|&top| tree.walk_from(top));
+            for step in tree.walk().chain(hidden) {
                 match step {
                     Step::Enter(cnode) => {
                         spans[cnode.index()].start = entered;
@@ -60,7 +62,7 @@ impl Report {
     }
 
     /// The call paths that add up to a part of the program.
-    pub(crate) fn terms(&self, calls: Calls<'_>) -> Result<Vec<(CnodeId, Flavour)>> {
+    pub fn terms(&self, calls: Calls<'_>) -> Result<Vec<(CnodeId, Flavour)>> {
         let definitions = &self.definitions;
         let tree = definitions.call_tree();
         if let Calls::Region(region, _) | Calls::Subroutines(region) = calls {

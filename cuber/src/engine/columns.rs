@@ -44,6 +44,11 @@ impl Columns {
 }
 
 impl Report {
+    /// The locations in a part of the system, in the order of their ids.
+    pub fn locations_in(&self, places: Places<'_>) -> Result<Vec<LocationId>> {
+        Ok(self.columns(places)?.runs().flatten().map(crate::Id::from_index).collect())
+    }
+
     pub(crate) fn columns(&self, places: Places<'_>) -> Result<Columns> {
         let definitions = &self.definitions;
         let below = |resource, flavour| match flavour {

@@ -2,32 +2,32 @@
 
 use std::ops::Range;
 
-use crate::{CnodeId, Error, ErrorKind, MetricId, Piece, Report, Result, Values};
+use crate::{CnodeId, Error, ErrorKind, MetricId, Piece, Report, Result, RowBlock, Values};
 
-/// The values in a block of rows that is worked on at once.
-const BLOCK_VALUES: usize = 1 << 16;
+type Sink<'a> = dyn FnMut(Piece<'_>) + 'a;
 
 impl Report {
     /// Whether the report stores a row for this metric and call path. An absent one is neutral.
     pub fn has_row(&self, metric: MetricId, cnode: CnodeId) -> Result<bool> {
         self.check_metric(metric)?;
         self.check_cnodes(&[cnode])?;
-        if self.is_derived(metric) {
+        if self.is_derived(metric) || !self.has_values(metric) {
             return Ok(false);
         }
         self.source.has_row(metric, cnode).map_err(|error| self.blame(error))
     }
 
-    /// The rows of `cnodes` exactly as stored, one after the other. An absent row is neutral.
+    /// A metric's own rows of `cnodes`, one after the other. An absent row is neutral. In the view
+    /// [as stored](crate::OpenOptions::as_stored) they are exactly the file's.
     ///
     /// Unlike every other result, this shows counters that ran backwards and the data of a `VOID`
     /// metric. A derived metric stores nothing, so it is an error here.
     pub fn stored_rows(&self, metric: MetricId, cnodes: &[CnodeId]) -> Result<Values> {
         self.check_metric(metric)?;
         self.check_cnodes(cnodes)?;
-        self.gather(metric, cnodes, |sink| {
-            self.visit_stored(metric, cnodes, self.all_columns(), sink)
-        })
+        let visit =
+            |sink: &mut Sink<'_>| self.visit_stored(metric, cnodes, self.all_columns(), sink);
+        self.gather(metric, cnodes, visit).map(RowBlock::into_values)
     }
 
     pub(super) fn check_cnodes(&self, cnodes: &[CnodeId]) -> Result<()> {
@@ -45,13 +45,13 @@ impl Report {
     }
 
     /// How many rows of a metric make a block.
-    pub(crate) fn block_len(&self, metric: MetricId) -> usize {
+    pub fn block_len(&self, metric: MetricId) -> usize {
         let row_values = self.width() * self.value_type(metric).fields();
-        (BLOCK_VALUES.max(self.source.least_block_values()) / row_values.max(1)).max(1)
+        RowBlock::capacity(row_values).max(self.source.least_block_values() / row_values.max(1))
     }
 
     /// The metric's own rows, one after the other.
-    pub(super) fn own_rows(&self, metric: MetricId, cnodes: &[CnodeId]) -> Result<Values> {
+    pub(super) fn own_rows(&self, metric: MetricId, cnodes: &[CnodeId]) -> Result<RowBlock> {
         self.gather(metric, cnodes, |sink| self.visit(metric, cnodes, self.all_columns(), sink))
     }
 
@@ -75,7 +75,7 @@ impl Report {
         })
     }
 
-    fn visit_stored(
+    pub(crate) fn visit_stored(
         &self,
         metric: MetricId,
         cnodes: &[CnodeId],
@@ -86,18 +86,22 @@ impl Report {
             let cause = "it is derived, so it has no stored rows";
             return Err(self.blame_metric(metric, Error::new(ErrorKind::Invalid, cause)));
         }
-        self.source.visit(metric, cnodes, columns, sink).map_err(|error| self.blame(error))
+        let visited = match self.masking_visits(metric)? {
+            _ if !self.has_values(metric) => Ok(()),
+            Some(visits) => self.visit_masked((metric, visits), cnodes, columns, sink),
+            None => self.source.visit(metric, cnodes, columns, sink),
+        };
+        visited.map_err(|error| self.blame(error))
     }
 
     fn gather(
         &self,
         metric: MetricId,
         cnodes: &[CnodeId],
-        visit: impl FnOnce(&mut dyn FnMut(Piece<'_>)) -> Result<()>,
-    ) -> Result<Values> {
-        let width = self.width();
-        let mut rows = Values::neutral(self.value_type(metric), cnodes.len() * width);
-        visit(&mut |piece| rows.copy_at(piece.index * width + piece.first_column, piece.values))?;
+        visit: impl FnOnce(&mut Sink<'_>) -> Result<()>,
+    ) -> Result<RowBlock> {
+        let mut rows = RowBlock::neutral(self.value_type(metric), cnodes.len(), self.width());
+        visit(&mut |piece| rows.copy_into(piece.index, piece.first_column, piece.values))?;
         Ok(rows)
     }
 }

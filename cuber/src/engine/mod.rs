@@ -65,13 +65,16 @@ impl Report {
     ) -> Result<[Values; N]> {
         self.check_metric(metric)?;
         let mut results = query(metric)?;
+        if !self.has_values(metric) {
+            return Ok(results.map(|values| vec![f64::NAN; values.len()].into()));
+        }
         let children = self.definitions.metric_tree().children(metric);
         if flavour == Flavour::Inclusive || children.len() == 0 {
             return Ok(results);
         }
         let value_type = self.value_type(metric);
         let mut sums = results.each_ref().map(|values| Values::neutral(value_type, values.len()));
-        for child in children {
+        for child in children.filter(|&child| self.has_values(child)) {
             for (sum, values) in sums.iter_mut().zip(query(child)?) {
                 let converted = values.view().convert(value_type);
                 sum.add_at(0, converted.map_err(|error| self.blame_metric(child, error))?.view());

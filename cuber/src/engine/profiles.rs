@@ -58,7 +58,12 @@ impl Report {
             true => self.derived_call_tree(metric, places),
             false => self.tree_totals(metric, &columns),
         };
-        let [inclusive, exclusive] = self.along_metric_tree(metric.into(), query)?;
+        let metric = metric.into();
+        let [mut inclusive, exclusive] = self.along_metric_tree(metric, query)?;
+        for root in self.roots_shown_with_tasks() {
+            let total = self.value(metric, Calls::Path(root, Flavour::Inclusive), places)?;
+            inclusive.set(root.index(), &total)?;
+        }
         Ok(CallTreeValues { inclusive, exclusive })
     }
 
@@ -68,6 +73,9 @@ impl Report {
         metric: impl Into<MetricChoice>,
         places: Places<'_>,
     ) -> Result<FlatProfile> {
+        if let Some(view) = self.view_for_sums(Calls::All) {
+            return view.flat_profile(metric.into(), places);
+        }
         let query = |metric| match self.is_derived(metric) {
             true => self.derived_flat_profile(metric, places),
             false => self.flatten(&self.call_tree_values(metric, places)?),
@@ -108,6 +116,9 @@ impl Report {
         metric: impl Into<MetricChoice>,
         calls: Calls<'_>,
     ) -> Result<SystemTreeValues> {
+        if let Some(view) = self.view_for_sums(calls) {
+            return view.system_tree_values(metric.into(), calls);
+        }
         let query = |metric| match self.is_derived(metric) {
             true => self.derived_system_tree(metric, &self.terms(calls)?),
             false => Ok(self.system_totals(self.row(metric, calls)?)),

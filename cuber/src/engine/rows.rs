@@ -2,7 +2,8 @@
 
 use super::Conversion;
 use crate::{
-    Calls, CnodeId, Error, Flavour, MetricChoice, MetricId, Report, Result, Step, Values, ValuesRef,
+    Calls, CnodeId, Error, Flavour, MetricChoice, MetricId, Report, Result, RowBlock, Step, Values,
+    ValuesRef,
 };
 
 type Emit<'a, E> = dyn FnMut(CnodeId, ValuesRef<'_>) -> Result<(), E> + 'a;
@@ -10,6 +11,9 @@ type Emit<'a, E> = dyn FnMut(CnodeId, ValuesRef<'_>) -> Result<(), E> + 'a;
 impl Report {
     /// A metric over a part of the program, for each location.
     pub fn row(&self, metric: impl Into<MetricChoice>, calls: Calls<'_>) -> Result<Values> {
+        if let Some(view) = self.view_for_sums(calls) {
+            return view.row(metric.into(), calls);
+        }
         let terms = self.terms(calls)?;
         let query = |metric| match self.is_derived(metric) {
             true => self.derived_row(metric, &terms),
@@ -29,15 +33,26 @@ impl Report {
         self.check_cnodes(cnodes)?;
         let query = |metric| match self.is_derived(metric) {
             true => Ok([self.derived_rows(metric, cnodes, flavour)?]),
-            false => Ok([self.block(metric, cnodes, flavour)?]),
+            false => Ok([self.block(metric, cnodes, flavour)?.into_values()]),
         };
         let [rows] = self.along_metric_tree(metric.into(), query)?;
         Ok(rows)
     }
 
+    /// Like [`rows`](Self::rows), as a block that gives each row by its place in `cnodes`.
+    pub fn row_block(
+        &self,
+        metric: impl Into<MetricChoice>,
+        cnodes: &[CnodeId],
+        flavour: Flavour,
+    ) -> Result<RowBlock> {
+        Ok(RowBlock::new(self.rows(metric, cnodes, flavour)?, self.width()))
+    }
+
     /// Hands `emit` every row of a metric that is not neutral, in one pass and in bounded memory.
     ///
-    /// The order is fixed for a report and metric, but not promised.
+    /// The order is fixed for a report and metric, but not promised. A metric that
+    /// [has no values](Self::has_values) has no rows.
     pub fn for_each_row<E: From<Error>>(
         &self,
         metric: MetricId,
@@ -54,33 +69,27 @@ impl Report {
         if self.conversion(metric, flavour) == Conversion::AddDescendants {
             return self.add_up_subtrees(metric, &tree.roots().collect::<Vec<_>>(), &mut emit);
         }
-        let width = self.width();
         for cnodes in tree.preorder().collect::<Vec<_>>().chunks(self.block_len(metric)) {
-            let rows = self.block(metric, cnodes, flavour)?;
-            for (at, &cnode) in cnodes.iter().enumerate() {
-                emit(cnode, rows.slice(at * width..(at + 1) * width))?;
-            }
+            let block = self.block(metric, cnodes, flavour)?;
+            cnodes.iter().zip(block.rows()).try_for_each(|(&cnode, row)| emit(cnode, row))?;
         }
         Ok(())
     }
 
     fn sum_of_rows(&self, metric: MetricId, terms: &[(CnodeId, Flavour)]) -> Result<Values> {
         if let [(cnode, flavour)] = *terms {
-            return self.block(metric, &[cnode], flavour);
+            return self.block(metric, &[cnode], flavour).map(RowBlock::into_values);
         }
-        let width = self.width();
-        let mut sum = Values::neutral(self.value_type(metric), width);
+        let mut sum = Values::neutral(self.value_type(metric), self.width());
         let alike = terms.chunk_by(|a, b| a.1 == b.1);
         for terms in alike.flat_map(|terms| terms.chunks(self.block_len(metric))) {
             let cnodes: Vec<CnodeId> = terms.iter().map(|term| term.0).collect();
-            let rows = self.block(metric, &cnodes, terms[0].1)?;
-            (0..cnodes.len())
-                .for_each(|at| sum.add_at(0, rows.slice(at * width..(at + 1) * width)));
+            self.block(metric, &cnodes, terms[0].1)?.rows().for_each(|row| sum.add_at(0, row));
         }
         Ok(sum)
     }
 
-    fn block(&self, metric: MetricId, cnodes: &[CnodeId], flavour: Flavour) -> Result<Values> {
+    fn block(&self, metric: MetricId, cnodes: &[CnodeId], flavour: Flavour) -> Result<RowBlock> {
         match self.conversion(metric, flavour) {
             Conversion::None => self.own_rows(metric, cnodes),
             Conversion::AddDescendants => self.rows_with_descendants(metric, cnodes),
@@ -88,37 +97,37 @@ impl Report {
         }
     }
 
-    fn rows_without_children(&self, metric: MetricId, cnodes: &[CnodeId]) -> Result<Values> {
-        let (tree, width) = (self.definitions.call_tree(), self.width());
+    fn rows_without_children(&self, metric: MetricId, cnodes: &[CnodeId]) -> Result<RowBlock> {
+        let tree = self.definitions.call_tree();
         let mut rows = self.own_rows(metric, cnodes)?;
         let (parents, children): (Vec<usize>, Vec<CnodeId>) = (cnodes.iter().enumerate())
             .flat_map(|(at, &cnode)| tree.children(cnode).map(move |child| (at, child)))
             .unzip();
         if !children.is_empty() {
-            let mut sums = Values::neutral(rows.value_type(), rows.len());
+            let mut sums = RowBlock::neutral(self.value_type(metric), cnodes.len(), self.width());
             self.visit(metric, &children, self.all_columns(), &mut |piece| {
-                sums.add_at(parents[piece.index] * width + piece.first_column, piece.values);
+                sums.add_into(parents[piece.index], piece.first_column, piece.values);
             })?;
-            for at in parents.chunk_by(|a, b| a == b).map(|same| same[0] * width) {
-                rows.subtract_at(at, sums.slice(at..at + width));
+            for parent in parents.chunk_by(|a, b| a == b).map(|same| same[0]) {
+                rows.subtract_from(parent, sums.row(parent));
             }
         }
         Ok(rows)
     }
 
     /// Passes once over each subtree, however many of `cnodes` lie in it.
-    fn rows_with_descendants(&self, metric: MetricId, cnodes: &[CnodeId]) -> Result<Values> {
-        let (spans, width) = (self.spans(), self.width());
+    fn rows_with_descendants(&self, metric: MetricId, cnodes: &[CnodeId]) -> Result<RowBlock> {
+        let spans = self.spans();
         let start = |cnode: CnodeId| spans[cnode.index()].start;
         let mut wanted: Vec<(u32, usize)> = cnodes.iter().map(|&id| start(id)).zip(0..).collect();
         wanted.sort_unstable();
         let mut tops: Vec<CnodeId> = wanted.iter().map(|&(_, at)| cnodes[at]).collect();
         tops.dedup_by(|cnode, top| spans[top.index()].contains(&start(*cnode)));
-        let mut rows = Values::neutral(self.value_type(metric), cnodes.len() * width);
+        let mut rows = RowBlock::neutral(self.value_type(metric), cnodes.len(), self.width());
         self.add_up_subtrees::<Error>(metric, &tops, &mut |cnode, row| {
             let from = &wanted[wanted.partition_point(|&(place, _)| place < start(cnode))..];
-            for (_, at) in from.iter().take_while(|&&(place, _)| place == start(cnode)) {
-                rows.copy_at(at * width, row);
+            for &(_, at) in from.iter().take_while(|&&(place, _)| place == start(cnode)) {
+                rows.copy_into(at, 0, row);
             }
             Ok(())
         })?;
@@ -134,7 +143,7 @@ impl Report {
         tops: &[CnodeId],
         emit: &mut Emit<'_, E>,
     ) -> Result<(), E> {
-        let (tree, width) = (self.definitions.call_tree(), self.width());
+        let tree = self.definitions.call_tree();
         let mut postorder = tops.iter().flat_map(|&top| {
             tree.walk_from(top).filter_map(move |step| match step {
                 Step::Enter(_) => None,
@@ -150,7 +159,7 @@ impl Report {
             }
             let rows = self.own_rows(metric, &cnodes)?;
             for (at, (cnode, parent)) in cnodes.into_iter().zip(parents).enumerate() {
-                let own = rows.slice(at * width..(at + 1) * width);
+                let own = rows.row(at);
                 let mut sum = sums.pop_if(|(owner, _)| *owner == cnode).map(|(_, sum)| sum);
                 sum.iter_mut().for_each(|sum| sum.add_at(0, own));
                 let row = sum.as_ref().map_or(own, Values::view);

@@ -22,6 +22,9 @@ impl Report {
         calls: Calls<'_>,
         places: Places<'_>,
     ) -> Result<Value> {
+        if let Some(view) = self.view_for_sums(calls) {
+            return view.value(metric.into(), calls, places);
+        }
         let (terms, columns) = (self.terms(calls)?, self.columns(places)?);
         let query = |metric| match self.is_derived(metric) {
             true => self.derived_value(metric, &terms, places),
@@ -83,7 +86,7 @@ impl Report {
         let tree = self.definitions.call_tree();
         let cnodes = RowOrder::of(self.definitions.metric(metric).kind).cnodes(tree);
         let totals = self.row_totals(metric, &cnodes, columns)?;
-        let mut own = Values::neutral(totals.value_type(), cnodes.len());
+        let mut own = Values::neutral(totals.value_type(), self.definitions.cnodes().len());
         for (at, cnode) in cnodes.iter().enumerate() {
             own.copy_at(cnode.index(), totals.slice(at..at + 1));
         }
@@ -95,7 +98,7 @@ impl Report {
         if self.conversion(metric, Flavour::Inclusive) == Conversion::AddDescendants {
             edges.for_each(|(parent, child)| inclusive.add_within(parent, child));
         } else if self.conversion(metric, Flavour::Exclusive) == Conversion::SubtractChildren {
-            let mut children = Values::neutral(totals.value_type(), cnodes.len());
+            let mut children = Values::neutral(totals.value_type(), inclusive.len());
             edges.for_each(|(parent, child)| {
                 children.add_at(parent, inclusive.slice(child..child + 1))
             });

@@ -1,54 +1,24 @@
 //! From a path or bytes to a [`Report`]. The content decides the format, never the name.
 
 mod file;
+mod options;
 #[cfg(feature = "zip")]
 mod zip;
 
 use std::io::Read;
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cube_format::container::{self, Archive};
 use cube_format::{Gunzip, RangeReader, anchor, limits};
 
-use crate::sources::{ExpandedClusters, SharedRows, StoredRows, TextRows};
-use crate::{ByteSource, Definitions, Error, ErrorKind, Report, Result, damaged, parallel};
+pub use options::OpenOptions;
+
+use crate::sources::{StoredRows, TextRows};
+use crate::{ByteSource, Error, ErrorKind, Report, Result, damaged, parallel};
 
 /// A gzipped report in a zip file is as deep as wrapping goes.
 const MAX_WRAPPERS: usize = 2;
-
-/// How to show iterations that Score-P has merged into clusters.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Clusters {
-    /// One call path `iteration=N` per iteration, with its share of its cluster's values.
-    #[default]
-    Expanded,
-    /// One call path `instance=N` per cluster, as in the file.
-    Stored,
-}
-
-/// Where to show Score-P's `TASKS` subtree, which repeats the time of all OpenMP tasks.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Tasks {
-    /// Below the program's root, as in the file.
-    #[default]
-    Stored,
-    /// As a tree of its own, as CubeGUI does. All ids stay.
-    Detached,
-}
-
-/// How a report is opened.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct OpenOptions {
-    clusters: Clusters,
-    tasks: Tasks,
-    threads: Option<NonZeroUsize>,
-    environment: bool,
-    listener: Option<fn(&Path, &str)>,
-}
 
 /// Bytes that may hold a report, and what to call them.
 struct Input {
@@ -170,42 +140,6 @@ impl Input {
 }
 
 impl OpenOptions {
-    /// Clusters expanded, tasks where they are stored, all cores.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Sets how clustered iterations are shown.
-    #[must_use]
-    pub fn clusters(self, clusters: Clusters) -> Self {
-        Self { clusters, ..self }
-    }
-
-    /// Sets where OpenMP tasks are shown.
-    #[must_use]
-    pub fn tasks(self, tasks: Tasks) -> Self {
-        Self { tasks, ..self }
-    }
-
-    /// Sets how many threads one query may use, in place of `CUBE_THREADS` or all cores.
-    #[must_use]
-    pub fn threads(self, threads: NonZeroUsize) -> Self {
-        Self { threads: Some(threads), ..self }
-    }
-
-    /// Lets `env()` in CubePL expressions read environment variables. Otherwise it gives `""`.
-    #[must_use]
-    pub fn environment(self, environment: bool) -> Self {
-        Self { environment, ..self }
-    }
-
-    /// Has `listener` called with the file and the text of each [warning](Report::warnings) as it
-    /// arises: on opening, or later in a query.
-    #[must_use]
-    pub fn on_warning(self, listener: fn(&Path, &str)) -> Self {
-        Self { listener: Some(listener), ..self }
-    }
-
     /// Opens a `.cubex` or CUBE3 file, gzipped or not.
     ///
     /// Of a folder or a zip file it opens `profile.cubex`, or else the only report. The path may
@@ -232,53 +166,13 @@ impl OpenOptions {
         self.read(Input { path: name.as_ref().to_owned(), bytes: Arc::new(bytes) }, Path::new(""))
     }
 
-    /// A report that is open already, with the same ids, and its tasks where these options put them.
-    #[doc(hidden)]
-    pub fn reopen(self, report: &Arc<Report>) -> Report {
-        let rows = SharedRows(report.clone());
-        self.clusters(Clusters::Stored).arrange(Report {
-            version: report.version.clone(),
-            members: report.members.clone(),
-            ..Report::unprepared(&report.path, report.definitions.clone(), rows)
-        })
-    }
-
     fn read(self, mut input: Input, inside: &Path) -> Result<Report> {
         let report = input.unwrap(inside).and_then(|format| match format {
             Format::Archive => input.read_archive(),
             _ => input.read_xml(),
         });
-        report.map(|report| self.arrange(report)).map_err(|error| error.in_file(input.path))
-    }
-
-    fn arrange(self, mut report: Report) -> Report {
-        report.threads = self.threads.unwrap_or(report.threads);
-        if self.clusters == Clusters::Expanded {
-            report = ExpandedClusters::expand(report);
-        }
-        if self.tasks == Tasks::Detached {
-            detach_tasks(&mut report.definitions);
-        }
-        report.derived.reads_environment = self.environment;
-        report.prepare_derived();
-        if let Some(listener) = self.listener {
-            report.warnings().iter().for_each(|warning| listener(report.path(), warning));
-        }
-        report.listener = self.listener;
-        report
-    }
-}
-
-fn detach_tasks(definitions: &mut Definitions) {
-    let holds_tasks = |cnode| {
-        let region = definitions.region(definitions.cnode(cnode).callee);
-        region.name == "TASKS" && region.role == "artificial"
-    };
-    let tree = definitions.call_tree();
-    let roots: Vec<_> = tree.roots().collect();
-    let children = roots.iter().flat_map(|&root| tree.children(root));
-    let detached: hashbrown::HashSet<_> = children.filter(|&child| holds_tasks(child)).collect();
-    for root in roots {
-        definitions.detach_cnodes(root, |child| detached.contains(&child));
+        let mut report = report.map_err(|error| error.in_file(input.path))?;
+        report.view.is_file = true;
+        Ok(report.arranged(self))
     }
 }

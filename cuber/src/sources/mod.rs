@@ -1,17 +1,16 @@
 //! Where rows come from. The engine sees every kind of report through [`RowSource`].
 
-mod cluster_mapping;
 mod clusters;
 mod layout;
-mod shared;
 mod stored;
+mod tasks;
 mod text;
 
 use std::ops::Range;
 
-pub(crate) use clusters::ExpandedClusters;
-pub(crate) use shared::SharedRows;
+pub(crate) use clusters::expand_clusters;
 pub(crate) use stored::StoredRows;
+pub(crate) use tasks::{place_tasks, task_roots};
 pub(crate) use text::TextRows;
 
 use crate::{CnodeId, MetricId, Result, ValuesRef};

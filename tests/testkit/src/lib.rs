@@ -1,12 +1,15 @@
 //! What the tests of several crates share: where outside material lies, and sample reports.
 
 mod expected;
+mod measurement;
 pub mod otf2;
 mod places;
+pub mod programs;
 mod random;
 mod sample;
 
 pub use expected::{Expected, expected_values};
+pub use measurement::Measurement;
 pub use places::{
     beside_corpus, case, corpus, corpus_reports, installation, original, repository, say_skipped,
 };

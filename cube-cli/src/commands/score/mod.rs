@@ -56,6 +56,9 @@ pub(super) struct Arguments {
     /// Where to write that filter [default: initial_scorep.filter]
     #[arg(short, long, value_name = "FILE", requires = "generate")]
     output: Option<PathBuf>,
+    /// Give scorep-score's own times, in which OpenMP tasks count twice
+    #[arg(long)]
+    as_stored: bool,
     #[command(flatten)]
     format: FormatOption,
 }
@@ -111,7 +114,10 @@ pub(super) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
         output: arguments.output.as_deref(),
         format: arguments.format.format,
     };
-    request.run(input::open(path)?, out)
+    // A filter must match the names that Score-P has.
+    let options = cuber::OpenOptions::new().in_cubelib_layout();
+    let options = if arguments.as_stored { options.as_stored() } else { options };
+    request.run(input::open_with(path, options)?, out)
 }
 
 impl Request<'_> {
@@ -119,7 +125,6 @@ impl Request<'_> {
         let criteria: Option<Criteria> = self.generate.map(criteria::parse).transpose()?;
         let filter = self.filter.map(read_filter).transpose()?;
         let report = Arc::new(report);
-        input::warn_of_series(&report);
         if criteria.is_some() {
             lookup::find_metric(&report, "time")?;
         }

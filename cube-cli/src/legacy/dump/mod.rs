@@ -125,17 +125,16 @@ fn run(arguments: &Arguments, out: &mut Output) -> Result<()> {
 }
 
 /// The report again, with its `TASKS` below their roots, if it has any.
-fn with_tasks_attached(report: &Report, path: &Path) -> Option<Report> {
+fn with_tasks_attached(report: &Report) -> Option<Report> {
     let definitions = report.definitions();
     definitions.call_tree().roots().find(|&root| definitions.cnode_name(root) == "TASKS")?;
-    // A pipe cannot be read twice. Its tasks then count as roots.
-    Report::open(path).ok()
+    Some(report.view(OpenOptions::new().as_stored()))
 }
 
 fn dump(path: &Path, arguments: &Arguments, choice: &Choice, out: &mut Output) -> Result<()> {
     let options = match arguments.has('y') {
-        true => OpenOptions::new().clusters(Clusters::Stored),
-        false => OpenOptions::new().tasks(Tasks::Detached),
+        true => OpenOptions::new().as_stored().clusters(Clusters::Stored),
+        false => OpenOptions::new().as_stored().tasks(Tasks::Detached),
     };
     let mut report = input::open_with(path, options)?;
     let items = arguments.value('m').map(|list| split_metrics(report.definitions(), list));
@@ -143,7 +142,7 @@ fn dump(path: &Path, arguments: &Arguments, choice: &Choice, out: &mut Output) -
     items.reverse();
     let metrics = select::metrics(&mut report, &items)?;
     let callpaths = choice.callpaths.evaluated(&mut report)?;
-    let attached = if arguments.has('y') { None } else { with_tasks_attached(&report, path) };
+    let attached = if arguments.has('y') { None } else { with_tasks_attached(&report) };
     let attached = attached.as_ref().unwrap_or(&report);
     structure::print(&report, attached.definitions(), arguments, out)?;
     if metrics.is_empty() {
@@ -165,7 +164,13 @@ fn dump(path: &Path, arguments: &Arguments, choice: &Choice, out: &mut Output) -
         Some(list) => Some(list.below(all.len())),
         None => (!choice.is_aggregated).then(|| all.collect()),
     };
-    let dump = Dump { report: &report, items, locations, shows_progress: !out.is_terminal() };
+    let dump = Dump {
+        report: &report,
+        items,
+        locations,
+        system: cuber::Places::All,
+        shows_progress: !out.is_terminal(),
+    };
     let metrics: Vec<_> =
         metrics.iter().map(|&id| MetricChoice(id, choice.metric_flavour)).collect();
     values::print(&dump, &metrics, &quantities, choice.layout, arguments.has('t'), out)?;

@@ -72,8 +72,8 @@ fn banner(title: &str, out: &mut Output) -> Result<()> {
 fn attributes(report: &Report, out: &mut Output) -> Result<()> {
     // Expanding clusters drops the attributes that describe them.
     let has_iterations = report.definitions().find_region("iteration=0").is_some();
-    let reopen = || OpenOptions::new().clusters(Clusters::Stored).open(report.path()).ok();
-    let stored = has_iterations.then(reopen).flatten();
+    let stored = has_iterations
+        .then(|| report.view(OpenOptions::new().as_stored().clusters(Clusters::Stored)));
     let definitions = stored.as_ref().unwrap_or(report).definitions();
     let version = match report.version() {
         "3.0" => ("Cube syntax version", "3"),

@@ -10,8 +10,17 @@ pub(super) struct Mapping {
     /// The call path whose children are the clusters.
     pub(super) root: CnodeId,
     /// By iteration, then by rank. A rank may lack an iteration.
-    pub(super) iterations: Vec<Vec<Option<CnodeId>>>,
-    sizes: HashMap<(usize, CnodeId), u32>,
+    pub(super) iterations: Vec<Vec<Option<Membership>>>,
+}
+
+/// The place of one rank's iteration in a cluster.
+#[derive(Clone, Copy)]
+pub(super) struct Membership {
+    pub(super) cluster: CnodeId,
+    /// How many of the rank's earlier iterations the cluster holds.
+    pub(super) earlier: u32,
+    /// How many of the rank's iterations it holds in all.
+    pub(super) count: NonZeroU32,
 }
 
 impl Mapping {
@@ -26,34 +35,31 @@ impl Mapping {
         };
         let root = numbers("CLUSTER ROOT CNODE ID")?[0] as usize;
         let root = definitions.cnodes().nth(root).ok_or("the clusters' root is not defined")?;
-        let mut mapping = Self { root, iterations: Vec::new(), sizes: HashMap::new() };
+        let mut iterations = Vec::new();
+        let mut sizes = HashMap::<(usize, CnodeId), u32>::new();
         for iteration in 0..numbers("CLUSTER ITERATION COUNT")?[0] {
             let key = format!("CLUSTER MAPPING {iteration}");
-            let mut clusters = Vec::new();
+            let mut ranks = Vec::new();
             for (rank, number) in numbers(&key)?.into_iter().enumerate() {
                 let cluster = definitions.cnodes().nth(number as usize);
                 let cluster =
                     cluster.filter(|&id| definitions.call_tree().parent(id) == Some(root));
-                match cluster {
-                    Some(cluster) => *mapping.sizes.entry((rank, cluster)).or_default() += 1,
-                    None if number == 0 => {}
-                    None => return Err(format!("{key} names {number}, which is no cluster")),
+                if cluster.is_none() && number != 0 {
+                    return Err(format!("{key} names {number}, which is no cluster"));
                 }
-                clusters.push(cluster);
+                ranks.push(cluster.map(|cluster| {
+                    let size = sizes.entry((rank, cluster)).or_default();
+                    *size += 1;
+                    Membership { cluster, earlier: *size - 1, count: NonZeroU32::MIN }
+                }));
             }
-            mapping.iterations.push(clusters);
+            iterations.push(ranks);
         }
-        Ok(mapping)
-    }
-
-    /// If `cluster` holds this iteration of this rank, how many of the rank's iterations it holds.
-    pub(super) fn share(
-        &self,
-        iteration: usize,
-        rank: usize,
-        cluster: CnodeId,
-    ) -> Option<NonZeroU32> {
-        self.iterations[iteration].get(rank)?.filter(|&holder| holder == cluster)?;
-        NonZeroU32::new(self.sizes[&(rank, cluster)])
+        for (rank, member) in iterations.iter_mut().flat_map(|ranks| ranks.iter_mut().enumerate()) {
+            if let Some(member) = member {
+                member.count = member.count.saturating_add(sizes[&(rank, member.cluster)] - 1);
+            }
+        }
+        Ok(Self { root, iterations })
     }
 }
