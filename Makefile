@@ -4,36 +4,74 @@ PREFIX ?= /usr/local
 DESTDIR ?=
 CARGO ?= cargo
 
+# Tests and lints share one build of the whole workspace, in Cargo's profile `test`. All else is
+# a release, of which each part builds only its own crate.
+OTHER_GOALS := $(filter-out test quick check% lint% headers interfaces,$(or $(MAKECMDGOALS),all))
+BUILD_PROFILE ?= $(if $(OTHER_GOALS),release,test)
+
 TARGET := $(abspath $(or $(CARGO_TARGET_DIR),target))
-RELEASE := $(TARGET)/release
+TEST_BUILD := $(TARGET)/debug
 # An installation inside the build folder, which the demo and the tests use as a user would.
 STAGE := $(TARGET)/stage
 
-.PHONY: all build install stage demo test setup lint rust-docs check clean
-.NOTPARALLEL:
+# A rule that needs a crate's files in $(BUILT) has the prerequisite $(SHARED_BUILD), and begins
+# with $(call build_crate,NAME). In each profile only one of the two does anything.
+ifeq ($(BUILD_PROFILE),test)
+BUILT := $(TEST_BUILD)
+SHARED_BUILD := workspace
+build_crate =
+else
+BUILT := $(TARGET)/release
+SHARED_BUILD :=
+build_crate = $(CARGO) build --locked --release -p $(1)
+endif
+
+# Cargo picks features by the packages that it is given, so a `-p` would build many crates anew.
+WORKSPACE := --locked --workspace --profile test
+# Cargo's list of the files that it has built.
+ARTEFACTS := $(TEST_BUILD)/artefacts.json
+# Most steps use one core, or wait for a browser or a download.
+SIDE_BY_SIDE = --jobs=$(shell expr $$(nproc) + 1) --output-sync=target --no-print-directory
+
+.PHONY: all build install stage demo test quick tools setup workspace clean
+.PHONY: lint lint-rust rust-docs check check-rust
 
 all: build
 
-build install demo setup::
+stage: $(SHARED_BUILD)
+	$(MAKE) --assume-old=workspace install BUILD_PROFILE=$(BUILD_PROFILE) PREFIX=$(STAGE) DESTDIR=
 
-stage:
-	$(MAKE) install PREFIX=$(STAGE) DESTDIR=
+# The parts look for their tools when make starts, so it starts again once they are there.
+test: tools
+	CUBE_HAS_TOOLS=1 $(MAKE) $(SIDE_BY_SIDE) BUILD_PROFILE=test check lint
 
-test: setup lint check
+quick: lint-rust
+	$(CARGO) test $(WORKSPACE) --quiet --lib --bins --tests
 
-lint:: rust-docs
+setup: tools
+
+workspace:
+	mkdir -p $(TEST_BUILD)
+	$(CARGO) build $(WORKSPACE) --lib --bins --tests --examples \
+		--message-format json-render-diagnostics >$(ARTEFACTS)
+
+lint: lint-rust rust-docs
+
+lint-rust:
 	$(CARGO) fmt --all --check
-	$(CARGO) clippy --locked --workspace --all-targets -- -D warnings
+	$(CARGO) clippy $(WORKSPACE) --all-targets -- -D warnings
 
 rust-docs:
-	RUSTDOCFLAGS='-D warnings' $(CARGO) doc --locked --workspace --no-deps --lib --exclude cuber-c \
+	RUSTDOCFLAGS='-D warnings' $(CARGO) doc $(WORKSPACE) --no-deps --lib --exclude cuber-c \
 		--exclude cube_timers-c
 
-check:: stage
-	CUBE_PREFIX=$(STAGE) $(CARGO) test --locked --workspace
+check: check-rust
+
+check-rust: stage
+	CUBE_PREFIX=$(STAGE) $(CARGO) test $(WORKSPACE)
 
 clean:
 	$(CARGO) clean
 
-include $(wildcard tests/rules.mk cube-explorer/rules.mk cube-cli/rules.mk cube-trace/rules.mk bindings/*/rules.mk bench/rules.mk packaging/rules.mk \
-	tests/interfaces/rules.mk)
+include tests/rules.mk cube-explorer/rules.mk cube-cli/rules.mk cube-trace/rules.mk \
+	$(wildcard bindings/*/rules.mk) bench/rules.mk packaging/rules.mk tests/interfaces/rules.mk

@@ -1,7 +1,7 @@
 # The benchmarks. JOBS picks some of them by name, as in `make bench JOBS=diff`.
 
 BENCH_DIR ?= $(TARGET)/bench
-BENCH = CUBE_PREFIX=$(STAGE) CUBE_BENCH_DIR=$(BENCH_DIR) CUBE_BENCH_CLIENT=$(RELEASE)/cube-bench \
+BENCH = CUBE_PREFIX=$(STAGE) CUBE_BENCH_DIR=$(BENCH_DIR) CUBE_BENCH_CLIENT=$(BUILT)/cube-bench \
 	$(CUBE_PYTHON) -B
 
 .PHONY: bench bench-growth bench-limits bench-client
@@ -20,7 +20,3 @@ bench-growth: bench-client
 
 bench-limits: bench-client python
 	$(BENCH) bench/limits.py $(JOBS)
-
-lint::
-	clang-format --dry-run -Werror bench/clients/*.cpp
-	$(VENV)/bin/mypy --cache-dir $(TARGET)/mypy bench

@@ -5,7 +5,7 @@ WEB_PACKAGES := $(WEB)/node_modules/.package-lock.json
 WEB_SOURCES := $(shell find $(WEB)/src) $(WEB)/index.html $(wildcard $(WEB)/vite.*.ts)
 
 $(WEB_PACKAGES): $(WEB)/package-lock.json
-	cd $(WEB) && npm ci
+	cd $(WEB) && npm ci --no-audit --no-fund
 
 $(WEB)/dist/index.html: $(WEB_PACKAGES) $(WEB_SOURCES)
 	cd $(WEB) && npm run --silent build
@@ -16,7 +16,7 @@ WASM_CARGO = PATH="$(WASM_TOOLCHAIN)/bin:$$PATH" CARGO_TARGET_DIR='$(TARGET)/was
 WASM_FLAGS := --locked -p cube-wasm --target wasm32-unknown-unknown
 WASM_BUILT := $(TARGET)/wasm/wasm32-unknown-unknown/wasm/cube_wasm.wasm
 
-.PHONY: page engine wasm-toolchain
+.PHONY: page engine wasm-toolchain has-node lint-web lint-wasm check-web
 wasm-toolchain:
 	cube-explorer/wasm/toolchain.sh install '$(WASM_TOOLCHAIN)'
 
@@ -37,16 +37,23 @@ page:
 	@echo 'No Node.js 20.19 or later with npm: building without the page of `cube view`.'
 endif
 
-cube-program: page
+workspace: page
+tools: has-node wasm-toolchain
+lint: lint-web lint-wasm
+check: check-web
 
-setup::
-	@$(WEB)/has-node.sh || { echo 'The tests need Node.js 20.19 or later with npm.'; exit 1; }
-	$(MAKE) wasm-toolchain
+# The page's own rules were chosen before the toolchain was there.
+setup:
 	$(MAKE) page
 
-lint:: $(WEB_PACKAGES)
-	cd $(WEB) && npm run --silent lint
-	$(WASM_CARGO) clippy $(WASM_FLAGS) -- -D warnings
+has-node:
+	@$(WEB)/has-node.sh || { echo 'The tests need Node.js 20.19 or later with npm.'; exit 1; }
 
-check:: stage python
+lint-web: $(WEB_PACKAGES)
+	cd $(WEB) && npm run --silent lint
+
+lint-wasm:
+	$(WASM_CARGO) clippy --profile wasm $(WASM_FLAGS) -- -D warnings
+
+check-web: stage python
 	cd $(WEB) && CUBE_PROGRAM=$(STAGE)/bin/cube npm test --silent

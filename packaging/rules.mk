@@ -4,7 +4,7 @@ export RUSTC_WRAPPER ?= $(CURDIR)/packaging/rustc-wrapper.sh
 
 PUBLIC_CRATES := cube-format cubew cubepl cuber cube-analysis cube-trace cube-timers cube-explorer cube-cli
 
-.PHONY: crates test-install
+.PHONY: crates test-install lint-install
 
 # Git ignores the built page, so to Cargo a package with it is dirty.
 crates: page
@@ -17,5 +17,7 @@ test-install: setup
 	ln -sfn ../wasm-toolchain '$(TARGET)/install-trials/wasm-toolchain'
 	CARGO_TARGET_DIR='$(TARGET)/install-trials' tests/install/run.sh $(ROUTES)
 
-lint::
+lint: lint-install
+
+lint-install:
 	rustfmt --check --edition 2024 tests/install/client.rs

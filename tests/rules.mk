@@ -2,13 +2,26 @@
 VENV := $(TARGET)/venv
 export CUBE_PYTHON := $(VENV)/bin/python
 
-setup::
-	tests/setup.sh $(VENV)
+.PHONY: system-packages venv lint-shell lint-python
 
-lint::
-	shellcheck .ci/run $(shell find . -name '*.sh' -not -path './target/*' -not -path '*/node_modules/*')
+tools: system-packages
+setup check-rust: venv
+lint: lint-shell lint-python
+
+system-packages:
+	tests/setup.sh
+
+venv:
+	tests/venv.sh $(VENV)
+
+lint-shell:
+	shellcheck .ci/run $(shell find . \( -name target -o -name node_modules \) -prune -o -name '*.sh' -print)
+
+lint-python: venv
 	$(VENV)/bin/ruff format --check --quiet .
 	$(VENV)/bin/ruff check --quiet .
+	$(VENV)/bin/mypy --cache-dir $(TARGET)/mypy bench tests/interfaces bindings/python/cube_rs \
+		bindings/python/backend
 
 FUZZ := $(TARGET)/fuzz
 FUZZ_SECONDS ?= 600

@@ -1,7 +1,6 @@
 #!/usr/bin/env bash
 # Installs what the tests need and this machine lacks. System packages need Debian or Ubuntu.
 set -euo pipefail
-venv=$1
 
 # Each line: a command, then the package that brings it.
 needs=(
@@ -40,11 +39,4 @@ fi
 
 if ! cargo clippy --version >/dev/null || ! cargo fmt --version >/dev/null; then
     rustup component add clippy rustfmt
-fi
-
-requirements=$(dirname "$0")/requirements.txt
-if ! cmp -s "$requirements" "$venv/requirements.txt"; then
-    python3 -m venv "$venv"
-    "$venv/bin/pip" install --quiet --requirement "$requirements"
-    cp "$requirements" "$venv/requirements.txt"
 fi

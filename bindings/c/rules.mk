@@ -1,13 +1,13 @@
 # The C libraries, their headers and the demo.
 
-C_BUILD := $(RELEASE)/c
+C_BUILD := $(BUILT)/c
 C_ROOT = $(DESTDIR)$(PREFIX)
 
 # $(call build_c_library,NAME,LIBRARY,ABI) builds the crate NAME-c as libLIBRARY.so.ABI and .a.
 # Two more arguments may give a pattern for the names to export, and flags for the linker.
 define build_c_library
-$(CARGO) build --locked --release -p $(1)-c
-bindings/c/support/link.sh "$(RELEASE)/lib$(2).a" "$(C_BUILD)" lib$(2).so.$(3) '$(4)' $(5)
+$(call build_crate,$(1)-c)
+bindings/c/support/link.sh "$(BUILT)/lib$(2).a" "$(C_BUILD)" lib$(2).so.$(3) '$(4)' $(5)
 endef
 
 # $(call install_c_library,NAME,LIBRARY,ABI) installs those with include/NAME and the packages.
@@ -20,18 +20,19 @@ install -m 644 include/$(1)/*.h "$(C_ROOT)/include/$(1)"
 install -m 644 bindings/c/$(1)/install/*.pc "$(C_ROOT)/lib/pkgconfig"
 install -m 644 bindings/c/$(1)/install/*.cmake "$(C_ROOT)/lib/cmake/$(1)"
 sed "s/@VERSION@/$$(sed -n 's/^Version: //p' bindings/c/$(1)/install/*.pc)/" \
-	bindings/c/support/version.cmake.in >"$(C_BUILD)/version.cmake"
+	bindings/c/support/version.cmake.in >"$(C_BUILD)/$(1)-version.cmake"
 config=$$(basename bindings/c/$(1)/install/*.cmake .cmake); \
-	install -m 644 "$(C_BUILD)/version.cmake" "$(C_ROOT)/lib/cmake/$(1)/$$config-version.cmake"
+	install -m 644 "$(C_BUILD)/$(1)-version.cmake" "$(C_ROOT)/lib/cmake/$(1)/$$config-version.cmake"
 endef
 
-.PHONY: build-c install-c headers lint-c
+.PHONY: build-c install-c headers lint-headers lint-c demo-c
 
-build:: build-c
-install:: install-c
-lint:: lint-c
+build: build-c
+install: install-c
+lint: lint-headers lint-c
+demo: demo-c
 
-build-c:
+build-c: $(SHARED_BUILD)
 	$(call build_c_library,cubew,cube4w,12)
 	$(call build_c_library,cuber,cuber,0)
 
@@ -43,15 +44,17 @@ install-c: build-c
 	bindings/c/cubew/install/man-page.sh >"$(C_BUILD)/cubew-config.1"
 	install -D -m 644 "$(C_BUILD)/cubew-config.1" "$(C_ROOT)/share/man/man1/cubew-config.1"
 
-headers:
-	$(CARGO) run --locked --quiet -p xtask -- headers
+headers: workspace
+	$(TEST_BUILD)/xtask headers
 
 # tests/clients holds programs that were written for the originals, and they stay as they are.
 C_SOURCES = $(shell find bench bindings/c examples -name '*.c' -o -name '*.cpp')
 C_HEADERS = $(shell find bindings/c examples include -name '*.h' | xargs grep -L 'make headers')
 
+lint-headers: workspace
+	$(TEST_BUILD)/xtask check-headers
+
 lint-c:
-	$(CARGO) run --locked --quiet -p xtask -- check-headers
 	clang-format --dry-run -Werror $(C_SOURCES) $(C_HEADERS)
 	cppcheck --quiet --error-exitcode=1 --enable=warning,style,performance,portability \
 		--inline-suppr --library=posix -Iinclude/cubew -Iinclude/cuber -Iinclude/cube_timers \
@@ -60,7 +63,7 @@ lint-c:
 DEMO := $(TARGET)/demo
 DEMO_CONFIG := $(STAGE)/bin/cubew-config
 
-demo:: stage
+demo-c: stage
 	mkdir -p $(DEMO)
 	$(CC) -O2 -Wall -Wextra -pthread $$($(DEMO_CONFIG) --cflags) examples/demo/*.c \
 		$$($(DEMO_CONFIG) --ldflags) $$($(DEMO_CONFIG) --libs) -o $(DEMO)/primes

@@ -16,6 +16,7 @@
     <maven.compiler.release>8</maven.compiler.release>
     <!-- Cargo's build folder, where rules.mk has put the native library and the test reports. -->
     <cargo.target>${project.basedir}/../../target</cargo.target>
+    <cargo.built>${cargo.target}/release</cargo.built>
   </properties>
 
   <dependencies>
@@ -39,7 +40,7 @@
     <finalName>CubeReader</finalName>
     <resources>
       <resource>
-        <directory>${cargo.target}/release</directory>
+        <directory>${cargo.built}</directory>
         <includes><include>libcuber_java.so</include><include>libcuber_java.dylib</include></includes>
         <targetPath>scalasca/cubex/cube/${os.arch}</targetPath>
       </resource>
@@ -48,6 +49,10 @@
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
         <version>3.3.1</version>
+        <configuration>
+          <!-- The library of the other profile may be the newer file. -->
+          <overwrite>true</overwrite>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
@@ -84,6 +89,7 @@
           <systemPropertyVariables>
             <cube.repository>${project.basedir}/../..</cube.repository>
             <cube.build>${project.build.directory}</cube.build>
+            <cube.built>${cargo.built}</cube.built>
           </systemPropertyVariables>
         </configuration>
       </plugin>

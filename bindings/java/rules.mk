@@ -1,26 +1,29 @@
 # CubeReader.jar. Without Maven, everything else is still built and installed.
 
 MVN ?= mvn
-MAVEN = $(MVN) --batch-mode --no-transfer-progress -Dorg.slf4j.simpleLogger.defaultLogLevel=warn \
-	--file bindings/java -Dcargo.target=$(TARGET)
+# Two runs of Maven must not share its build folder and its downloads at once.
+MAVEN = flock bindings/java $(MVN) --batch-mode --no-transfer-progress --file bindings/java \
+	-Dorg.slf4j.simpleLogger.defaultLogLevel=warn -Dcargo.target=$(TARGET) -Dcargo.built=$(BUILT)
 JAVA_BUILD := $(TARGET)/java
 
-.PHONY: build-java install-java install-maven demo-java lint-java check-java
+.PHONY: build-java install-java install-maven say-no-java demo-java lint-java check-java
 
-lint:: lint-java
-check:: check-java
+lint: lint-java
+check: check-java
 
 ifneq ($(shell command -v $(MVN)),)
-build:: build-java
-install:: install-java
-demo:: demo-java
+build: build-java
+install: install-java
+demo: demo-java
 else
-build install demo::
-	@echo "SKIPPED CubeReader.jar: it needs a JDK and Maven"
+build install demo: say-no-java
 endif
 
-build-java:
-	$(CARGO) build --locked --release -p cuber-java
+say-no-java:
+	@echo "SKIPPED CubeReader.jar: it needs a JDK and Maven"
+
+build-java: $(SHARED_BUILD)
+	$(call build_crate,cuber-java)
 	$(MAVEN) package -Dmaven.test.skip
 
 install-java: build-java
@@ -30,16 +33,13 @@ install-java: build-java
 install-maven: build-java
 	$(MAVEN) install -Dmaven.test.skip
 
-# Reads the report of the C demo, whose rules come first.
-demo-java: stage
+demo-java: demo-c
 	javac -cp $(STAGE)/share/java/CubeReader.jar -d $(DEMO) bindings/java/examples/Hotspots.java
 	java -cp $(STAGE)/share/java/CubeReader.jar:$(DEMO) Hotspots $(DEMO)/profile.cubex
 
 lint-java:
 	$(MAVEN) spotless:check test-compile pmd:check javadoc:javadoc
 
-# With --workspace the example is the one that `cargo test` has built already.
-check-java: build-java
-	$(CARGO) build --locked --quiet --profile test --workspace --example test_reports
-	$(TARGET)/debug/examples/test_reports $(JAVA_BUILD)/fixtures
+check-java: stage workspace
+	$(TEST_BUILD)/examples/test_reports $(JAVA_BUILD)/fixtures
 	$(MAVEN) test

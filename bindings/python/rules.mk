@@ -1,29 +1,28 @@
-# The Python package. `make python PYTHON_PROFILE=dev` puts a debug build into the tests' environment.
+# The Python package. `make python` puts it into the tests' environment.
 
 PYTHON_PACKAGE := bindings/python
-PYTHON_PROFILE ?= release
 WHEELS := $(TARGET)/wheels
 EXTRAP := $(TARGET)/extrap
 PIP := $(VENV)/bin/pip --quiet --disable-pip-version-check
 
-.PHONY: python lint-python check-python
+.PHONY: python check-python
 
-lint:: lint-python
-check:: check-python
+check: check-python
 
-# pip builds the wheel as it would for a user, but shares cargo's work with the `cube` program.
-python:
+ifeq ($(BUILD_PROFILE),test)
+MATURIN_CARGO := CARGO=$(CURDIR)/$(PYTHON_PACKAGE)/tests/prebuilt.sh CUBE_ARTEFACTS=$(ARTEFACTS)
+endif
+
+# pip builds the wheel as it would for a user.
+python: venv $(SHARED_BUILD)
 	rm -rf $(WHEELS)
-	PATH="$(VENV)/bin:$$PATH" MATURIN_PEP517_ARGS='--locked --profile $(PYTHON_PROFILE)' \
+	PATH="$(VENV)/bin:$$PATH" MATURIN_PEP517_ARGS=--locked $(MATURIN_CARGO) \
 		$(PIP) wheel --no-deps --no-build-isolation --wheel-dir $(WHEELS) ./$(PYTHON_PACKAGE)
 	$(PIP) install --no-deps --force-reinstall $(WHEELS)/*.whl
 
 # Without its dependencies, which include Qt. Those that it needs here are among the tests' own.
-$(EXTRAP):
-	$(PIP) install --no-deps --target $@ extrap==4.2.5
-
-lint-python:
-	$(VENV)/bin/mypy --cache-dir $(TARGET)/mypy $(PYTHON_PACKAGE)/cube_rs $(PYTHON_PACKAGE)/backend
+$(EXTRAP): | venv
+	$(PIP) install --no-compile --no-deps --target $@ extrap==4.2.5
 
 check-python: python $(EXTRAP)
 	CUBE_WHEELS=$(WHEELS) CUBE_EXTRAP=$(EXTRAP) $(VENV)/bin/pytest --quiet $(PYTHON_PACKAGE)/tests

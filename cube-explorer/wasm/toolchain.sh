@@ -2,6 +2,8 @@
 # Finds or installs a Rust that compiles to WebAssembly. FOLDER may hold a private one.
 # usage: toolchain.sh check FOLDER | install FOLDER
 set -eu
+# rustc would look for the job server of a parallel make, and warn.
+unset MAKEFLAGS MFLAGS
 folder=$2
 triple=wasm32-unknown-unknown
 

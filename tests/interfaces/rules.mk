@@ -2,12 +2,11 @@
 
 INTERFACES = CUBE_PREFIX=$(STAGE) CUBE_RUSTDOC=$(TARGET)/doc $(CUBE_PYTHON) -B tests/interfaces/record.py
 
-.PHONY: interfaces
+.PHONY: interfaces check-interfaces
 interfaces: stage python rust-docs
 	$(INTERFACES) --add
 
-check:: stage python rust-docs
-	$(INTERFACES)
+check: check-interfaces
 
-lint::
-	$(VENV)/bin/mypy --cache-dir $(TARGET)/mypy tests/interfaces
+check-interfaces: stage python rust-docs
+	$(INTERFACES)

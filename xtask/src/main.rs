@@ -36,6 +36,9 @@ const LIBRARIES: &[Library] = &[
     },
 ];
 
+/// The crates that the C libraries name. `make workspace` builds them beside this program.
+const DEPENDENCIES: &[&str] = &["cube_c_support", "cube_format", "cube_timers", "cuber", "cubew"];
+
 fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask lies in the repository")
 }
@@ -44,17 +47,26 @@ impl Library {
     /// The crate's source with its macros expanded, since cbindgen does not look into them.
     fn expanded_source(&self) -> Result<PathBuf> {
         let package = format!("{}-c", self.name);
-        let expansion = Command::new(env!("CARGO"))
-            .args(["rustc", "--quiet", "--locked", "--lib", "--profile=check", "-p", &package])
-            .args(["--", "-Zunpretty=expanded"])
+        let program = std::env::current_exe()?;
+        let built = program.parent().expect("a program lies in a folder");
+        // Through Cargo, the dependencies would be checked once more, with other features.
+        let mut rustc = Command::new(Path::new(env!("CARGO")).with_file_name("rustc"));
+        for library in DEPENDENCIES {
+            let file = built.join(format!("lib{library}.rlib"));
+            rustc.arg(format!("--extern={library}={}", file.display()));
+        }
+        let expansion = rustc
+            .arg(format!("-Ldependency={}", built.join("deps").display()))
+            .args(["--edition=2024", "--crate-type=lib", "-Zunpretty=expanded"])
+            .arg(repository().join("bindings/c").join(self.name).join("src/lib.rs"))
             .env("RUSTC_BOOTSTRAP", "1")
-            .current_dir(repository())
+            .env("CARGO_PKG_VERSION", env!("CARGO_PKG_VERSION"))
             .stderr(Stdio::inherit())
             .output()?;
         if !expansion.status.success() {
             return Err(format!("cannot expand the macros of {package}").into());
         }
-        let path = std::env::current_exe()?.with_file_name(format!("{package}.rs"));
+        let path = built.join(format!("{package}.rs"));
         fs::write(&path, expansion.stdout)?;
         Ok(path)
     }

@@ -2,12 +2,12 @@
 
 .PHONY: build-timers install-timers lint-fortran
 
-build:: build-timers
-install:: install-timers
-lint:: lint-fortran
+build: build-timers
+install: install-timers
+lint: lint-fortran
 
 # The library leaves handlers for forks, exits and ending threads, so it must stay loaded.
-build-timers:
+build-timers: $(SHARED_BUILD)
 	$(call build_c_library,cube_timers,cube_timers,0,^(cube_timers|CCTK|cctk)_,-z nodelete)
 
 install-timers: build-timers
@@ -16,6 +16,6 @@ install-timers: build-timers
 
 FORTRAN_SOURCES = bindings/fortran/cube_timers.f90 $(shell find bindings/c -name '*.f90')
 
-lint-fortran:
+lint-fortran: venv
 	for source in $(FORTRAN_SOURCES); do findent -i4 <$$source | diff -u $$source - || exit; done
 	$(VENV)/bin/fortitude check --quiet $(FORTRAN_SOURCES)

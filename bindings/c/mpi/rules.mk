@@ -8,10 +8,10 @@ MPI_SOURCES := $(wildcard bindings/c/mpi/src/*.c)
 
 # Distributions have an mpicc without MPI's headers, unless their package is installed too.
 ifneq ($(shell $(MPICC) -E -include mpi.h -x c /dev/null >/dev/null 2>&1 && echo found),)
-build:: build-mpi
-install:: install-mpi
+build: build-mpi
+install: install-mpi
 else
-build install:: say-no-mpi
+build install: say-no-mpi
 endif
 
 say-no-mpi:

@@ -125,8 +125,8 @@ class LifetimeTest {
     Path sample = Fixtures.report("sample");
     Error failure = assertThrows(AssertionError.class, () -> program.run(noFolder, sample));
     assertTrue(failure.getMessage().contains("cube.native.library"), failure.getMessage());
-    Path library =
-        Fixtures.JAR.resolveSibling("../release").resolve(System.mapLibraryName("cuber_java"));
+    Path built = Fixtures.REPOSITORY.resolve(System.getProperty("cube.built"));
+    Path library = built.resolve(System.mapLibraryName("cuber_java"));
     assertTrue(
         program.run(noFolder, "-Dcube.native.library=" + library, sample).startsWith("145.0"));
   }
