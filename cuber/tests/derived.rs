@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use cube_testkit::{corpus, sample, sample_definitions, say_skipped};
+use cube_testkit::{beside_corpus, corpus, sample, sample_definitions};
 use cuber::Flavour::{Exclusive, Inclusive};
 use cuber::MetricKind::{Postderived, PrederivedExclusive, PrederivedInclusive};
 use cuber::{
@@ -64,9 +64,7 @@ fn assert_close(actual: f64, expected: f64, what: &str) {
 #[test]
 fn all_cases_give_cubelibs_values() {
     let Some(corpus) = corpus() else { return };
-    let Ok(cases) = std::fs::read_to_string(corpus.join("../spec/cubepl-cases.tsv")) else {
-        return say_skipped("no spec/cubepl-cases.tsv beside the corpus");
-    };
+    let cases = std::fs::read_to_string(beside_corpus("spec/cubepl-cases.tsv").unwrap()).unwrap();
     assert_eq!(cases.lines().skip(1).count(), 89);
     for case in cases.lines().skip(1) {
         let [kind, text, init, _, cnode, flavour, expected] =

@@ -17,10 +17,14 @@ CUBE = Path(sys.executable).with_name("cube")
 
 
 def outside(variable: str, default: Path | None = None) -> Path:
-    path = Path(os.environ[variable]) if variable in os.environ else default
-    if path is None or not path.exists():
-        pytest.skip(f"{variable} points to nothing")
-    return path.resolve()
+    """What a variable names, which must exist, or else the default. With neither, it skips."""
+    if variable in os.environ:
+        return Path(os.environ[variable]).resolve(strict=True)
+    if default is None:
+        assert "CUBE_HAS_TOOLS" not in os.environ, f"`make test` has not set {variable}"
+    if default is None or not default.exists():
+        pytest.skip(f"{variable} is not set")
+    return default.resolve()
 
 
 def cube(*words: object, status: int = 0) -> subprocess.CompletedProcess[str]:

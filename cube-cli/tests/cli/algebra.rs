@@ -42,14 +42,10 @@ fn each_command_writes_the_report_that_it_promises() {
     ] {
         folder.run(line).success();
         assert_eq!(outline(&open(&folder, output)), expected, "{line}");
-        if let Some(original) = folder.run_original(&format!(
-            "cube_dump -m time -c roots -z incl -t aggr -s csv {output}.cubex"
-        )) {
-            let roots = original.success();
-            let values =
-                roots.lines().filter_map(|line| line.split_once(',')?.1.parse::<f64>().ok());
-            assert_eq!(values.sum::<f64>(), expected.0, "CubeLib on {line}");
-        }
+        let dump = format!("cube_dump -m time -c roots -z incl -t aggr -s csv {output}.cubex");
+        let roots = folder.recorded_answer(line, folder.run_original(&dump).map(|it| it.success()));
+        let values = roots.lines().filter_map(|line| line.split_once(',')?.1.parse::<f64>().ok());
+        assert_eq!(values.sum::<f64>(), expected.0, "CubeLib on {line}");
     }
 }
 

@@ -17,6 +17,7 @@ mod info;
 mod many;
 mod meaning;
 mod missing;
+mod originals;
 mod partial;
 mod pop;
 mod profiles;

@@ -5,7 +5,7 @@ use cubew::{
     CnodeId, Entity, Group, GroupKind, Location, LocationKind, NodeId, Parameter, RegionId,
 };
 
-use crate::common::{Folder, Run};
+use crate::common::{Folder, Run, assert_same_text};
 use crate::profiles::{write_edited, write_profile};
 
 const FILTER: &str = "\
@@ -23,13 +23,6 @@ SCOREP_REGION_NAMES_END
 fn original(folder: &Folder, flags: &str) -> Option<String> {
     let mut command = Command::new(cube_testkit::original("scorep/bin/scorep-score")?);
     Some(Run::of(command.args(flags.split_whitespace()).current_dir(folder.path())).success())
-}
-
-#[track_caller]
-fn assert_same_text(ours: &str, theirs: &str, what: &str) {
-    let difference = ours.lines().zip(theirs.lines()).find(|(ours, theirs)| ours != theirs);
-    assert_eq!(difference, None, "{what}");
-    assert_eq!(ours.len(), theirs.len(), "{what}");
 }
 
 /// `main` calls `tiny` 1,000 and 3,000 times, and `solve`, which sends 10 times on each rank.
@@ -53,13 +46,42 @@ fn every_expected_score_matches_to_the_byte() {
     }
 }
 
+const FLAGS: [&str; 4] =
+    ["-r -f f -m -s visits", "-r -c 3 -s name -f f", "-r -s timepervisit", "-c 40 -s totaltime"];
+const GENERATE: &str = "-f f -g type=both,timepervisit=300,bufferpercent=0.1,visits=5 p.cubex";
+
+/// The rules of the filter that was generated last.
+fn rules(folder: &Folder) -> String {
+    let text = fs::read_to_string(folder.join("initial_scorep.filter")).unwrap();
+    let is_rule = |line: &&str| line.contains("MANGLED") || line.starts_with("    # type=");
+    text.lines().filter(is_rule).collect::<Vec<_>>().join("\n")
+}
+
 #[test]
-fn flags_and_generated_filters_are_those_of_the_original() {
-    let rules = |folder: &Folder| {
-        let text = fs::read_to_string(folder.join("initial_scorep.filter")).unwrap();
-        let is_rule = |line: &&str| line.contains("MANGLED") || line.starts_with("    # type=");
-        text.lines().filter(is_rule).collect::<Vec<_>>().join("\n")
-    };
+fn flags_and_generated_filters_are_those_recorded_of_the_original() {
+    let folder = Folder::new();
+    let calls = [
+        (0, "main", &[1.0, 1.0, 1.0, 1.0][..]),
+        (1, "fibonacci", &[700.0, 900.0, 0.25, 0.5]),
+        (1, "tiny", &[1000.0, 3000.0, 0.001, 0.002]),
+        (1, "solve", &[3.0, 4.0, 4.0, 5.0]),
+        (2, "MPI_Send|mpi", &[10.0, 12.0, 2.0, 2.5]),
+    ];
+    write_profile(&folder.join("p.cubex"), &[1, 1], &["visits", "time"], &calls);
+    fs::write(folder.join("f"), FILTER).unwrap();
+    for flags in FLAGS.map(|flags| format!("{flags} p.cubex")) {
+        let theirs = folder.recorded_answer(&flags, original(&folder, &flags));
+        assert_same_text(&folder.run(&format!("scorep-score {flags}")).success(), &theirs, &flags);
+    }
+    let fresh = original(&folder, GENERATE).map(|_| rules(&folder));
+    let theirs = folder.recorded_answer(GENERATE, fresh);
+    folder.run(&format!("scorep-score {GENERATE}")).success();
+    assert!(theirs.contains("tiny"), "{theirs}");
+    assert_same_text(&rules(&folder), &theirs, GENERATE);
+}
+
+#[test]
+fn flags_and_generated_filters_are_those_of_the_original_on_real_reports() {
     for report in [
         "heat-clustered",
         "heat-iterations",
@@ -74,20 +96,14 @@ fn flags_and_generated_filters_are_those_of_the_original() {
         if !folder.link_corpus(&format!("{report}.cubex"), "p.cubex") {
             return;
         }
-        for flags in [
-            "-r -f f -m -s visits",
-            "-r -c 3 -s name -f f",
-            "-r -s timepervisit",
-            "-c 40 -s totaltime",
-        ] {
+        for flags in FLAGS {
             let Some(theirs) = original(&folder, &format!("{flags} p.cubex")) else { return };
             let ours = folder.run(&format!("scorep-score {flags} p.cubex")).success();
             assert_same_text(&ours, &theirs, &format!("{report} {flags}"));
         }
-        let flags = "-f f -g type=both,timepervisit=300,bufferpercent=0.1,visits=5 p.cubex";
-        original(&folder, flags);
+        original(&folder, GENERATE);
         let theirs = rules(&folder);
-        folder.run(&format!("scorep-score {flags}")).success();
+        folder.run(&format!("scorep-score {GENERATE}")).success();
         assert_same_text(&rules(&folder), &theirs, report);
     }
 }
@@ -133,9 +149,8 @@ fn each_kind_of_event_has_its_size() {
         let row = rows.as_array().unwrap().iter().find(|row| row["region"] == name).unwrap();
         assert_eq!(row["max_buffer_bytes"], bytes, "{name}");
     }
-    if let Some(theirs) = original(&folder, "-r p.cubex") {
-        assert_same_text(&folder.run("cube score -r p.cubex").success(), &theirs, "all events");
-    }
+    let theirs = folder.recorded_answer("-r, of all events", original(&folder, "-r p.cubex"));
+    assert_same_text(&folder.run("cube score -r p.cubex").success(), &theirs, "all events");
 }
 
 #[test]

@@ -61,14 +61,7 @@ fn several_metrics_and_threads_keep_their_values() {
     assert_eq!(rows(&folder, "new.cubex", "PAPI_FP_OPS")[1], "main [500000.0, 0.0]");
     folder.run("tau2cube").success();
     folder.run("cube cmp tau_profile.cubex new.cubex").success();
-    if let Some(run) = folder.run_original("cube_dump -m CALLS -t aggr -z incl -c roots new.cubex")
-    {
-        assert!(
-            run.success()
-                .lines()
-                .any(|line| line.starts_with("main") && line.trim_end().ends_with(" 4"))
-        );
-    }
+    folder.assert_like_original("cube_dump -m CALLS -t aggr -z incl -c roots -s csv2 new.cubex");
 }
 
 #[test]

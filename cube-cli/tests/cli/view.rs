@@ -11,7 +11,7 @@ fn a_plain_file_is_served_and_ssh_gets_its_tunnel() {
     let folder = Folder::new();
     if let Some(cause) = cube_explorer::Server::missing_page() {
         folder.run("cube sample.cubex").fails(1, cause);
-        return cube_testkit::say_skipped(cause);
+        return cube_testkit::lacks_tool(cause);
     }
     let mut command = folder.command("cube sample.cubex --no-open");
     command.env("SSH_CONNECTION", "192.0.2.1 50000 192.0.2.2 22").env("USER", "me");
@@ -28,7 +28,7 @@ fn a_plain_file_is_served_and_ssh_gets_its_tunnel() {
 #[test]
 fn the_browser_gets_an_address_without_the_token_that_works_once() {
     if let Some(cause) = cube_explorer::Server::missing_page() {
-        return cube_testkit::say_skipped(cause);
+        return cube_testkit::lacks_tool(cause);
     }
     let folder = Folder::new();
     let (browser, told) = (folder.join("browser"), folder.join("told"));

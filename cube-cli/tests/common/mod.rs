@@ -1,5 +1,6 @@
 //! Runs the program, and the original tools, as a user would.
 
+use std::cell::RefCell;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -49,17 +50,21 @@ impl Run {
 }
 
 /// A temporary working folder that starts with `sample.cubex` of [`cube_testkit::sample`].
-pub(crate) struct Folder(TempDir);
+pub(crate) struct Folder {
+    folder: TempDir,
+    /// What the originals were asked here. The same line may later find other files.
+    questions: RefCell<Vec<String>>,
+}
 
 impl Folder {
     pub(crate) fn new() -> Self {
         let folder = tempfile::tempdir().expect("there is room for temporary files");
         cube_testkit::sample(folder.path());
-        Self(folder)
+        Self { folder, questions: RefCell::default() }
     }
 
     pub(crate) fn path(&self) -> &Path {
-        self.0.path()
+        self.folder.path()
     }
 
     pub(crate) fn join(&self, name: &str) -> PathBuf {
@@ -96,16 +101,16 @@ impl Folder {
     /// Compares a tool with CubeLib's, with each set of options, on the sample and these reports.
     #[track_caller]
     pub(crate) fn assert_like_original_on(corpus: &[&str], tool: &str, options: &[&str]) {
-        if cube_testkit::original(&format!("cubelib/bin/{tool}")).is_none() {
-            return;
-        }
         let folder = Self::new();
+        for options in options {
+            folder.assert_like_original(&format!("{tool} {options} sample.cubex"));
+        }
         let files = corpus.iter().map(|name| format!("{name}.cubex"));
-        for file in
-            files.filter(|file| folder.link_corpus(file, file)).chain(["sample.cubex".into()])
-        {
+        for file in files.filter(|file| folder.link_corpus(file, file)) {
             for options in options {
-                folder.assert_like_original(&format!("{tool} {options} {file}"));
+                let line = format!("{tool} {options} {file}");
+                let Some(original) = folder.run_original(&line) else { return };
+                assert_same_text(&folder.run(&line).success(), &original.stdout, &line);
             }
         }
     }
@@ -140,17 +145,45 @@ impl Folder {
         Some(Run::of(Command::new(tool).args(&words[1..]).current_dir(self.path())))
     }
 
-    /// Asserts that CubeLib's tool, if present, prints the same as ours.
+    /// An original's answer on a fixture of ours, from the record of the calling test's file.
+    #[track_caller]
+    pub(crate) fn recorded_answer(&self, question: &str, fresh: Option<String>) -> String {
+        let file = Path::new(std::panic::Location::caller().file());
+        let topic = format!("cli-{}", file.file_stem().expect("a source file").display());
+        let mut questions = self.questions.borrow_mut();
+        questions.push(question.to_owned());
+        let question = match questions.iter().filter(|asked| *asked == question).count() {
+            1 => question.to_owned(),
+            count => format!("{question} ({count})"),
+        };
+        cube_testkit::recorded_answer(&topic, &question, fresh)
+    }
+
+    /// Asserts that our tool prints the same as CubeLib's. The files must be fixtures of ours.
     #[track_caller]
     pub(crate) fn assert_like_original(&self, line: &str) {
-        let Some(original) = self.run_original(line) else { return };
-        let ours = self.run(line).success();
-        let pairs = ours.split('\n').zip(original.stdout.split('\n'));
-        for (at, (ours, theirs)) in pairs.enumerate() {
-            assert_eq!(ours, theirs, "line {} of `{line}`", at + 1);
-        }
-        assert_eq!(ours.len(), original.stdout.len(), "the length of `{line}`");
+        let theirs = self.recorded_answer(line, self.run_original(line).map(|run| run.stdout));
+        assert_same_text(&self.run(line).success(), &theirs, line);
     }
+
+    /// Asserts that our tool writes what CubeLib's writes, as far as the line `dump` shows it.
+    #[track_caller]
+    pub(crate) fn assert_writes_like_original(&self, line: &str, dump: &str) {
+        self.run(line).success();
+        let ours = self.run(dump).success();
+        let written = self.run_original(line).map(Run::success);
+        let fresh = written.and_then(|_| self.run_original(dump)).map(Run::success);
+        assert_same_text(&ours, &self.recorded_answer(&format!("{line}; {dump}"), fresh), line);
+    }
+}
+
+#[track_caller]
+pub(crate) fn assert_same_text(ours: &str, theirs: &str, what: &str) {
+    let pairs = ours.split('\n').zip(theirs.split('\n'));
+    for (at, (ours, theirs)) in pairs.enumerate() {
+        assert_eq!(ours, theirs, "line {} of `{what}`", at + 1);
+    }
+    assert_eq!(ours.len(), theirs.len(), "the length of `{what}`");
 }
 
 fn split(line: &str) -> Vec<&str> {

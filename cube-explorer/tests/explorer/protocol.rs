@@ -132,7 +132,7 @@ fn questions_and_answers_have_the_documented_types() {
 
     let compiler = web.join("node_modules/.bin/tsc");
     if !compiler.exists() {
-        return cube_testkit::say_skipped("the check against protocol.ts needs `make setup`");
+        return cube_testkit::lacks_tool("the check against protocol.ts needs `make setup`");
     }
     let mut check = Command::new(compiler);
     let output = check

@@ -112,10 +112,8 @@ export function sample(factor = 1): Report {
 }
 
 export const repository = resolve(import.meta.dirname, "../../..");
-const corpusReports = join(
-  process.env.CUBE_CORPUS ?? join(repository, "../shared/corpus"),
-  "reports",
-);
+const beside = join(repository, "../shared/corpus");
+const corpusFolder = process.env.CUBE_CORPUS ?? (existsSync(beside) ? beside : null);
 
-/** The folder of real reports, or null if this machine has none. */
-export const corpus = existsSync(corpusReports) ? corpusReports : null;
+/** The folder of real reports, or null if this machine has no corpus. An incomplete one fails. */
+export const corpus = corpusFolder === null ? null : join(corpusFolder, "reports");

@@ -1,7 +1,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use cube_testkit::say_skipped;
+use cube_testkit::lacks_tool;
 use cube_timers::{Timer, Timers, region};
 
 use crate::{on_thread, pass, spend};
@@ -15,7 +15,7 @@ fn start_trace(timers: &Timers) -> tempfile::TempPath {
 /// The sorted lines of PajeNG's `pj_dump`, if that is installed.
 fn dump(path: &Path) -> Option<Vec<String>> {
     let output = Command::new("pj_dump").args(["-l", "0"]).arg(path).output();
-    let output = output.inspect_err(|_| say_skipped("no pj_dump; install pajeng")).ok()?;
+    let output = output.inspect_err(|_| lacks_tool("no pj_dump; install pajeng")).ok()?;
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let mut lines: Vec<_> =
         String::from_utf8_lossy(&output.stdout).lines().map(String::from).collect();

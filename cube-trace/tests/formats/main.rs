@@ -87,7 +87,7 @@ fn corpus_traces(folder: &str) -> Vec<PathBuf> {
 fn output_of(command: &mut Command) -> Option<String> {
     match command.output() {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
-            cube_testkit::say_skipped(&format!("no {}", command.get_program().display()));
+            cube_testkit::lacks_tool(&format!("no {}", command.get_program().display()));
             None
         }
         output => {

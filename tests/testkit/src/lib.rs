@@ -1,5 +1,6 @@
 //! What the tests of several crates share: where outside material lies, and sample reports.
 
+mod answers;
 mod expected;
 mod measurement;
 pub mod otf2;
@@ -8,10 +9,12 @@ pub mod programs;
 mod random;
 mod sample;
 
+pub use answers::recorded_answer;
 pub use expected::{Expected, expected_values};
 pub use measurement::Measurement;
 pub use places::{
-    beside_corpus, case, corpus, corpus_reports, installation, original, repository, say_skipped,
+    beside_corpus, case, corpus, corpus_reports, installation, lacks_tool, original, repository,
+    say_skipped,
 };
 pub use random::{MODEL_METRICS, Model, models};
 pub use sample::{sample, sample_definitions, sample_with};

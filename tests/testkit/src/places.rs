@@ -16,6 +16,13 @@ pub fn say_skipped(reason: &str) {
     std::io::stderr().write_all(line.as_bytes()).expect("stderr is open");
 }
 
+/// Skips a test that needs what `make test` sets up. Under `make test` it fails the test.
+#[track_caller]
+pub fn lacks_tool(reason: &str) {
+    assert!(var_os("CUBE_HAS_TOOLS").is_none(), "{reason}");
+    say_skipped(reason);
+}
+
 fn present(path: Option<PathBuf>, otherwise: &str) -> Option<PathBuf> {
     let path = path.filter(|path| path.exists());
     if path.is_none() {
@@ -76,5 +83,9 @@ pub fn original(file: &str) -> Option<PathBuf> {
 
 /// The prefix into which `make stage` has installed everything: `CUBE_PREFIX`.
 pub fn installation() -> Option<PathBuf> {
-    present(var_os("CUBE_PREFIX").map(PathBuf::from), "nothing is installed; run `make test`")
+    let prefix = var_os("CUBE_PREFIX").map(|prefix| required(prefix.into()));
+    if prefix.is_none() {
+        lacks_tool("nothing is installed; run `make test`");
+    }
+    prefix
 }

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use cube_testkit::{installation, original, repository, say_skipped};
+use cube_testkit::{installation, lacks_tool, original, repository};
 use cuber::{Calls, Entity, Flavour, Report};
 
 const SHELL: &str = r#"
@@ -170,7 +170,7 @@ fn more_ranks_merge_than_files_may_usually_be_open() {
 fn four_ranks_merge_into_a_report_that_every_reader_opens() {
     let version = Command::new("mpirun").arg("--version").output();
     if !version.is_ok_and(|output| String::from_utf8_lossy(&output.stdout).contains("Open MPI")) {
-        return say_skipped("there is no mpirun of Open MPI");
+        return lacks_tool("there is no mpirun of Open MPI");
     }
     let script = format!(
         r#"CC=mpicc c "$PROGRAMS"/ranks.c
@@ -195,7 +195,7 @@ fn four_ranks_merge_into_a_report_that_every_reader_opens() {
     if std::env::var_os("CUBE_PYTHON").is_some() {
         assert_eq!(run.then(r#""$CUBE_PYTHON" "$PROGRAMS"/rows.py all.cubex"#).unwrap(), times);
     } else {
-        say_skipped("no pycubexr; set CUBE_PYTHON");
+        lacks_tool("no pycubexr; set CUBE_PYTHON");
     }
     if let Some(dump) = original("cubelib/bin/cube_dump") {
         let table = |file| {

@@ -1,6 +1,6 @@
 //! `libcubew_mpi`, with Open MPI on this host.
 
-use cube_testkit::{MPIRUN, original, say_skipped};
+use cube_testkit::{MPIRUN, lacks_tool, original};
 
 use crate::client::{Client, row, text};
 
@@ -9,7 +9,7 @@ fn client_of(source: &str, before: &str) -> Option<Client> {
     let client = Client::new()?;
     let is_open_mpi = text(&client.run("mpirun --version").stdout).contains("Open MPI");
     if !is_open_mpi || !client.prefix.join("lib/libcubew_mpi.so").exists() {
-        say_skipped("libcubew_mpi is not installed, or mpirun is not that of Open MPI");
+        lacks_tool("libcubew_mpi is not installed, or mpirun is not that of Open MPI");
         return None;
     }
     client.succeed(&format!(

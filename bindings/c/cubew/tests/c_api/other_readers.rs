@@ -1,6 +1,6 @@
 //! A client of the original, unchanged, and readers that are not ours.
 
-use cube_testkit::{original, say_skipped};
+use cube_testkit::{lacks_tool, original, recorded_answer};
 use cuber::{Calls, Places};
 
 use crate::client::Client;
@@ -38,7 +38,7 @@ fn every_reader_finds_the_totals_of_write_load() {
                 last_number(read.lines().find(|line| line.starts_with(name)).unwrap())
             });
         } else {
-            say_skipped("no pycubexr; set CUBE_PYTHON");
+            lacks_tool("no pycubexr; set CUBE_PYTHON");
         }
         if let Some(dump) = original("cubelib/bin/cube_dump") {
             // It prints six digits.
@@ -54,19 +54,22 @@ fn every_reader_finds_the_totals_of_write_load() {
 
 #[test]
 fn write_load_gives_the_members_that_cubew_gives() {
-    let (Some(client), Some(config)) = (Client::new(), original("cubew/bin/cubew-config")) else {
-        return;
-    };
+    let Some(client) = Client::new() else { return };
     let source = "\"$REPOSITORY\"/tests/clients/write_load.c";
-    client.build(source);
-    let flags =
-        ["cflags", "ldflags", "libs"].map(|flag| format!("$('{}' --{flag})", config.display()));
-    client.succeed(&format!("cc {source} -o theirs {}", flags.join(" ")));
-    for program in ["client", "theirs"] {
-        let write = format!("env -u LD_LIBRARY_PATH ./{program} report 300 5 3");
+    let checksums = |program: &str| {
         client.succeed(&format!(
-            "{write} && mkdir {program}.d && tar xif report.cubex -C {program}.d"
-        ));
-    }
-    assert_eq!(client.succeed("diff -r -I 'key=\"Cube Version\"' client.d theirs.d"), "");
+            "./{program} report 300 5 3 >/dev/null; mkdir {program}.d; cd {program}.d
+             tar xif ../report.cubex; sed -i '/key=\"Cube Version\"/d' anchor.xml
+             export LC_ALL=C; cksum $(ls)"
+        ))
+    };
+    let fresh = original("cubew/bin/cubew-config").map(|config| {
+        let flags =
+            ["cflags", "ldflags", "libs"].map(|flag| format!("$('{}' --{flag})", config.display()));
+        client.succeed(&format!("cc {source} -o theirs {}", flags.join(" ")));
+        checksums("theirs")
+    });
+    client.build(source);
+    let theirs = recorded_answer("cubew", "the checksums of write_load report 300 5 3", fresh);
+    assert_eq!(checksums("client"), theirs);
 }

@@ -1,6 +1,7 @@
 package scalasca.cubex.cube;
 
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.File;
 import java.io.IOException;
@@ -36,9 +37,13 @@ final class Fixtures {
 
   static Path corpus() {
     String named = System.getenv("CUBE_CORPUS");
-    Path corpus =
-        named == null ? REPOSITORY.resolve("../shared/corpus") : REPOSITORY.resolve(named);
-    return present(corpus, "no corpus of real reports; set CUBE_CORPUS");
+    if (named == null) {
+      return present(
+          REPOSITORY.resolve("../shared/corpus"), "no corpus of real reports; set CUBE_CORPUS");
+    }
+    Path corpus = REPOSITORY.resolve(named);
+    assertTrue(Files.exists(corpus), corpus + " is missing");
+    return corpus;
   }
 
   static Path corpusReport(String name) {
@@ -59,10 +64,15 @@ final class Fixtures {
     return files;
   }
 
-  static Path original(String jar) {
+  /** A jar of the original software, or null if this machine has none. */
+  static Path findOriginal(String jar) {
     String root = System.getenv("CUBE_ORIGINALS");
-    return present(
-        root == null ? null : Paths.get(root, "java", jar), "no " + jar + "; set CUBE_ORIGINALS");
+    Path path = root == null ? null : Paths.get(root, "java", jar);
+    return path != null && Files.exists(path) ? path : null;
+  }
+
+  static Path original(String jar) {
+    return present(findOriginal(jar), "no " + jar + "; set CUBE_ORIGINALS");
   }
 
   static Path present(Path path, String otherwise) {

@@ -7,6 +7,8 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.Arrays;
@@ -98,10 +100,35 @@ class OriginalTest {
     return members;
   }
 
+  /** Against jCubeR where that is present, since users do not compile their programs again. */
+  private Program compile(String source) {
+    Path jCubeR = Fixtures.findOriginal("CubeReader.jar");
+    return new Program(folder, source, jCubeR == null ? Fixtures.JAR : jCubeR);
+  }
+
+  @Test
+  void clientsPrintWhatWasRecordedOnJCubeR() throws Exception {
+    Path sample = Fixtures.report("sample");
+    Path jCubeR = Fixtures.findOriginal("CubeReader.jar");
+    for (String source : Arrays.asList("tests/clients/JavaWalk.java", "Dump.java")) {
+      Program program = compile(source);
+      String name = source.replaceAll(".*/|\\.java", "");
+      Path record = Fixtures.REPOSITORY.resolve("tests/answers/java-" + name + ".txt");
+      if (jCubeR != null) {
+        Path[] theirs = {jCubeR, Fixtures.original("xerces.jar")};
+        String fresh = program.runOn(theirs, sample).replace(sample.toString(), "sample");
+        if (System.getenv("CUBE_RECORD") != null) {
+          Files.write(record, fresh.getBytes(StandardCharsets.UTF_8));
+        }
+        assertEquals(Fixtures.read(record), fresh, "jCubeR has another answer to " + name);
+      }
+      assertEquals(Fixtures.read(record), program.run(sample).replace(sample.toString(), "sample"));
+    }
+  }
+
   @Test
   void javaWalkPrintsWhatItDoesOnJCubeR() throws Exception {
-    Program walk =
-        new Program(folder, "tests/clients/JavaWalk.java", Fixtures.original("CubeReader.jar"));
+    Program walk = compile("tests/clients/JavaWalk.java");
     for (Map.Entry<String, Path> expected : Fixtures.expected(".java.txt").entrySet()) {
       assertEquals(
           Fixtures.read(expected.getValue()),
