@@ -20,6 +20,12 @@ pub(crate) fn expand(path: &Path, rank: u32) -> PathBuf {
     OsString::from_vec(expanded).into()
 }
 
+/// Puts a dot and `infix` before the suffix.
+pub(crate) fn with_infix(path: &Path, infix: &str) -> PathBuf {
+    let suffix = path.extension().unwrap_or_default();
+    path.with_extension("").with_added_extension(infix).with_added_extension(suffix)
+}
+
 /// Fails if a file of this size would raise `SIGXFSZ`, which ends the measured program.
 #[allow(clippy::unnecessary_cast, reason = "`rlim_t` differs between systems")]
 pub(crate) fn check_file_size(size: u64) -> std::io::Result<()> {

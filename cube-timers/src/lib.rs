@@ -21,6 +21,7 @@
 //! path's first visit, measuring it takes no lock and allocates nothing, unless a trace is on.
 
 mod checkpoint;
+mod claims;
 mod clock;
 mod files;
 mod launcher;
@@ -29,6 +30,7 @@ mod layer;
 mod lock;
 mod misuse;
 mod output;
+mod process;
 mod record;
 mod region;
 mod settings;

@@ -8,7 +8,6 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use crate::files::expand;
 use crate::lock::{self, Locked};
 use crate::shared::Shared;
 use crate::snapshot::{self, Format};
@@ -33,19 +32,9 @@ fn outputs(shared: &Shared) -> Locked<'_, Outputs> {
     outputs
 }
 
-/// The path with `%r` in it if there are several ranks, which would overwrite each other's file.
-fn per_rank(path: &Path, rank: Option<u32>) -> PathBuf {
-    if rank.is_none() || expand(path, 0) != expand(path, 1) || Format::is_stream(path) {
-        return path.to_owned();
-    }
-    path.with_extension("")
-        .with_added_extension("%r")
-        .with_added_extension(path.extension().unwrap_or_default())
-}
-
 pub(crate) fn add_report(shared: &Shared, path: &Path) -> Result<()> {
     let mut path = path.to_owned();
-    if !Format::is_stream(&path) {
+    if !Format::is_standard_stream(&path) {
         Format::of(&path)?;
         // The program may change its directory before the report is due.
         if path.is_relative() {
@@ -54,10 +43,12 @@ pub(crate) fn add_report(shared: &Shared, path: &Path) -> Result<()> {
             path = Path::new(&OsString::from_vec(escaped)).join(path);
         }
         // Better now than after a run of days. The folder may yet be made, so the report stays.
-        let file = expand(&path, shared.state().rank.unwrap_or(0));
+        let process = shared.state().process;
+        let file = process.name_for(&path);
         if file.parent().is_some_and(|folder| !folder.is_dir()) {
             warn(&invalid("its folder does not exist yet").in_file(file));
         }
+        process.reserve(&path);
     }
     let mut outputs = outputs(shared);
     if !outputs.reports.contains(&path) {
@@ -71,25 +62,27 @@ pub(crate) fn start_trace(shared: &Shared, path: &Path) -> Result<()> {
     if state.trace.is_some() {
         return Err(invalid("a trace is being recorded already").in_file(path));
     }
-    let rank = state.rank.unwrap_or(0);
-    let path = expand(&per_rank(path, state.rank), rank);
-    state.trace = Some(Arc::new(Trace::create(path, rank, state.origin)?));
+    let process = state.process;
+    process.reserve(path);
+    let trace = Trace::create(process.file_to_write(path), process.rank.unwrap_or(0), state.origin);
+    state.trace = Some(Arc::new(trace?));
     shared.announce(&mut state);
     Ok(())
 }
 
-fn write_reports(shared: &Arc<Shared>, reports: &[PathBuf]) -> Result<()> {
+/// `partial` says why the reports do not cover the whole run, if they do not.
+fn write_reports(shared: &Arc<Shared>, reports: &[PathBuf], partial: Option<&str>) -> Result<()> {
     if reports.is_empty() {
         return Ok(());
     }
-    let (snapshot, rank) = (snapshot::take(shared), shared.state().rank);
-    all_of(reports.iter().map(|path| snapshot.write(per_rank(path, rank))))
+    let snapshot = snapshot::take(shared, partial);
+    all_of(reports.iter().map(|path| snapshot.write(path)))
 }
 
 pub(crate) fn finish(shared: &Arc<Shared>) -> Result<()> {
     let mut outputs = outputs(shared);
     outputs.reporter = None;
-    let written = write_reports(shared, &std::mem::take(&mut outputs.reports));
+    let written = write_reports(shared, &std::mem::take(&mut outputs.reports), None);
     let mut state = shared.state();
     let trace = state.trace.take();
     shared.announce(&mut state);
@@ -114,7 +107,8 @@ fn report_every(period: Duration, shared: &Weak<Shared>, ended: &Receiver<()>) {
     let mut has_failed = false;
     while ended.recv_timeout(period) == Err(RecvTimeoutError::Timeout) {
         let Some(shared) = shared.upgrade() else { return };
-        let written = write_reports(&shared, &outputs(&shared).reports);
+        let partial = Some("the program was still running");
+        let written = write_reports(&shared, &outputs(&shared).reports, partial);
         // A full disk is told once, and not at every try.
         written.as_ref().err().filter(|_| !has_failed).into_iter().for_each(warn);
         has_failed = written.is_err();

@@ -22,7 +22,9 @@ fn apply_one(shared: &Arc<Shared>, key: &str, value: &str) -> Result<()> {
     match key {
         "on" | "off" if value.is_empty() => shared.enabled.store(key == "on", Relaxed),
         "on" | "off" => return Err(malformed("no value")),
-        "rank" => shared.state().rank = Some(value.parse().map_err(|_| malformed("a number"))?),
+        "rank" => {
+            shared.state().process.rank = Some(value.parse().map_err(|_| malformed("a number"))?);
+        }
         "clocks" => all_of(value.split('+').map(|name| add_clock(shared, name.trim())))?,
         "report" | "trace" if value.is_empty() => return Err(malformed("a path")),
         "report" => output::add_report(shared, value.as_ref())?,

@@ -1,16 +1,16 @@
 //! What the threads of one [`Timers`](crate::Timers) have in common.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU64, Ordering::Relaxed};
 
 use crate::clock::monotonic;
-use crate::launcher::launcher_rank;
 use crate::lock::{self, Lock, Locked};
 use crate::misuse::Tally;
 use crate::output::Outputs;
+use crate::process::Process;
 use crate::record::{Registered, Thread};
-use crate::snapshot::{Grid, Restored};
+use crate::snapshot::{Ended, Grid, Restored};
 use crate::trace::Trace;
 use crate::{Clock, Quantity, Result, invalid};
 
@@ -38,10 +38,14 @@ pub(crate) struct State {
     pub(crate) clocks: Vec<Arc<Registered>>,
     /// Wall time, then those of the clocks.
     pub(crate) quantities: Arc<[Quantity]>,
+    /// The names of the counters that only timers have.
+    pub(crate) timers_only: BTreeSet<String>,
+    /// Every thread that has measured, by number. Each is also among the living or the ended.
     pub(crate) threads: Vec<Arc<Thread>>,
+    pub(crate) living: BTreeMap<u32, Arc<Thread>>,
+    pub(crate) ended: Ended,
     pub(crate) trace: Option<Arc<Trace>>,
-    /// Is known only for one process of several.
-    pub(crate) rank: Option<u32>,
+    pub(crate) process: Process,
     pub(crate) attributes: BTreeMap<String, String>,
     pub(crate) grid: Option<Grid>,
     pub(crate) restored: Option<Restored>,
@@ -58,7 +62,6 @@ impl Shared {
             forks: lock::forks(),
             origin: monotonic(),
             quantities: [Quantity::time("time")].into(),
-            rank: launcher_rank(),
             ..State::default()
         };
         Self {
@@ -103,6 +106,7 @@ impl Shared {
             state.origin = if self.is_manual() { self.now() } else { lock::fork_time() };
             // Dropping them would close descriptors whose numbers the child may have reused.
             std::mem::forget((std::mem::take(&mut state.threads), state.trace.take()));
+            std::mem::forget((std::mem::take(&mut state.living), std::mem::take(&mut state.ended)));
             state.restored = None;
             self.misuse.clear();
         }

@@ -12,7 +12,7 @@ use crate::record::{refresh, with_recorder};
 use crate::shared::Shared;
 use crate::snapshot::{self, Grid, Restored};
 use crate::{Clock, Counter, Misuse, Quantity, Reading, Region, Result, Snapshot, Timer};
-use crate::{files, invalid, output, settings, warn};
+use crate::{invalid, output, settings, warn};
 
 const VARIABLE: &str = "CUBE_TIMERS";
 
@@ -95,7 +95,7 @@ impl Timers {
     /// | `rank=N` | Replaces the launcher's rank |
     /// | `off`, `on` | See [`Timers::set_enabled`] |
     ///
-    /// One rank of several adds `.RANK` before the suffix of a path that has no `%r`. A faulty
+    /// Files are named as by [`Snapshot::write`]. Periodic reports are marked as partial. A faulty
     /// setting gives an error, and the others still apply.
     pub fn configure(&self, settings: &str) -> Result<()> {
         let result = settings::apply(&self.0, settings);
@@ -115,6 +115,14 @@ impl Timers {
         Ok(Counter { timers: self.0.serial, clock })
     }
 
+    /// A counter for [`Timers::count_for`] alone, whose metric therefore has no prefix `timer_`.
+    #[doc(hidden)]
+    pub fn timer_counter(&self, name: &str, unit: &str) -> Result<Counter> {
+        let counter = self.counter(name, unit)?;
+        self.0.state().timers_only.insert(name.to_owned());
+        Ok(counter)
+    }
+
     /// While this is off, begins and starts are ignored, and so are their ends and stops.
     pub fn set_enabled(&self, enabled: bool) {
         self.0.enabled.store(enabled, Relaxed);
@@ -132,9 +140,11 @@ impl Timers {
     }
 
     /// Adds the totals in a JSON report to all later readings, as after a restart.
+    ///
+    /// One rank of several takes the file with `.RANK` before the suffix, if there is one.
     pub fn restore(&self, path: impl AsRef<Path>) -> Result<()> {
-        let rank = self.0.state().rank.unwrap_or(0);
-        let earlier = Snapshot::open(files::expand(path.as_ref(), rank))?;
+        let process = self.0.state().process;
+        let earlier = Snapshot::open(process.file_to_restore(path.as_ref()))?;
         let mut state = self.0.state();
         if state.restored.is_some() {
             return Err(invalid("totals have been restored already").in_file(path));
@@ -193,8 +203,9 @@ impl Timers {
         }
         let mut state = self.0.state();
         state.restored.iter_mut().for_each(|restored| restored.forget(timer));
+        state.ended.reset(timer.0);
         let busy =
-            state.threads.iter().filter(|thread| !thread.only(timer.0, true).clear()).count();
+            state.living.values().filter(|thread| !thread.only(timer.0, true).clear()).count();
         drop(state);
         if was_running {
             self.start(timer)?;
@@ -258,7 +269,7 @@ impl Timers {
 
     /// All values of all threads, the ended ones too.
     pub fn snapshot(&self) -> Snapshot {
-        snapshot::take(&self.0)
+        snapshot::take(&self.0, None)
     }
 }
 

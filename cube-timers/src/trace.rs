@@ -70,9 +70,12 @@ fn quoted(name: &str) -> String {
 
 impl Trace {
     pub(crate) fn create(path: PathBuf, rank: u32, origin: i64) -> Result<Self> {
-        let file = File::create(&path).map_err(|error| Error::from(error).in_file(&path))?;
+        // The file takes its place while it is empty, so that a killed program leaves its trace.
+        let mut file = None;
+        cubew::write_whole(&path, |new| new.try_clone().map(|kept| file = Some(kept)))
+            .map_err(|error| Error::from(error).in_file(&path))?;
         let mut sink = Sink {
-            file: Some(file),
+            file,
             failure: None,
             size: 0,
             origin,

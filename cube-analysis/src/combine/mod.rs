@@ -32,9 +32,9 @@ pub fn mean(inputs: &[Arc<Report>], shape: SystemShape) -> Result<Report> {
 }
 
 /// The union of the reports. Each exclusive value comes from the last report that has its metric,
-/// call path and location.
+/// call path and location. Processes that the timers measured stay apart, even with equal ranks.
 pub fn merge(inputs: &[Arc<Report>], shape: SystemShape) -> Result<Report> {
-    combine(inputs, &SystemPlan::Shaped(shape), Operation::Merge)
+    combine(inputs, &SystemPlan::Merged(shape), Operation::Merge)
 }
 
 /// The same values with uncalled regions left out, and the call paths numbered in pre-order.

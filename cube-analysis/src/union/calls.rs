@@ -36,6 +36,15 @@ fn known(line: i32) -> i32 {
     line.max(0)
 }
 
+/// A region without what does not tell it from others.
+fn identity(input: &Definitions, id: RegionId) -> Region<'_> {
+    let region = input.region(id);
+    if !input.is_named_region(id) {
+        return region;
+    }
+    Region::new(region.name).with_role(region.paradigm, region.role)
+}
+
 fn details(input: &Definitions, cnode: CnodeId) -> Vec<Detail<'_>> {
     let parameters = input.parameters(cnode).map(|(key, value)| match value {
         Parameter::Number(number) => Detail::Number(key, number.to_bits()),
@@ -56,7 +65,7 @@ pub(super) fn unite(united: &mut Definitions, inputs: &[&Definitions]) -> Vec<Ve
     let mut all_targets = Vec::new();
     for (place, &input) in inputs.iter().enumerate() {
         let class_of = |id| {
-            let Region { name, module, begin_line, end_line, .. } = input.region(id);
+            let Region { name, module, begin_line, end_line, .. } = identity(input, id);
             number(&mut classes, (name, module, known(begin_line), known(end_line)))
         };
         let class: Vec<u32> = input.regions().map(class_of).collect();
@@ -70,8 +79,8 @@ pub(super) fn unite(united: &mut Definitions, inputs: &[&Definitions]) -> Vec<Ve
             let call = Call { parent, callee: class[cnode.callee.index()], manner };
             targets[id.index()] = matcher.find_or_add(place, call, || {
                 let callee = *callees[cnode.callee.index()].get_or_insert_with(|| {
-                    *regions.entry(input.region(cnode.callee)).or_insert_with_key(|&region| {
-                        let copy = united.add_region(region);
+                    *regions.entry(identity(input, cnode.callee)).or_insert_with(|| {
+                        let copy = united.add_region(input.region(cnode.callee));
                         united.copy_attributes(copy, input, cnode.callee);
                         copy
                     })

@@ -25,11 +25,25 @@ pub enum SystemShape {
 
 pub(crate) enum SystemPlan<'a> {
     Shaped(SystemShape),
+    /// Likewise, but processes that say who they are match only themselves.
+    Merged(SystemShape),
     /// Each report keeps locations of its own, below a root of this name.
     SideBySide(&'a [String]),
     /// Only the groups that are true here stay. There is one report.
     Only(&'a [bool]),
 }
+
+impl SystemPlan<'_> {
+    fn shape(&self) -> SystemShape {
+        match self {
+            Self::Shaped(shape) | Self::Merged(shape) => *shape,
+            Self::SideBySide(_) | Self::Only(_) => SystemShape::Keep,
+        }
+    }
+}
+
+/// The kind, the rank and, in a merge, the identity of a process.
+type GroupKey<'a> = (GroupKind, i64, Option<&'a str>);
 
 /// Where one report's entities lie in the union.
 struct Targets {
@@ -49,7 +63,9 @@ struct Uniter<'a, 'u> {
     united: &'u mut Definitions,
     plan: &'u SystemPlan<'u>,
     nodes: Matcher<(Option<NodeId>, &'a str, &'a str), NodeId>,
-    groups: HashMap<(GroupKind, i64), Vec<GroupId>>,
+    groups: HashMap<GroupKey<'a>, Vec<GroupId>>,
+    /// How many processes with an identity each rank has.
+    namesakes: HashMap<i64, usize>,
     virtual_node: Option<NodeId>,
     topologies: HashMap<(String, Vec<Dimension>), Occupied>,
 }
@@ -60,13 +76,13 @@ pub(super) fn unite(
     inputs: &[&Definitions],
     plan: &SystemPlan<'_>,
 ) -> Vec<Vec<Option<LocationId>>> {
-    let virtual_node = matches!(plan, SystemPlan::Shaped(SystemShape::Collapse)).then(|| {
+    let virtual_node = (plan.shape() == SystemShape::Collapse).then(|| {
         let machine = united.add_node(Node::new("Virtual machine", "machine"), None);
         united.add_node(Node::new("Virtual node", "node"), Some(machine))
     });
     let (nodes, groups) = (Matcher::with_capacity(0), HashMap::new());
     let mut uniter =
-        Uniter { united, plan, nodes, groups, virtual_node, topologies: HashMap::new() };
+        Uniter { united, plan, nodes, groups, namesakes: HashMap::new(), virtual_node, topologies: HashMap::new() };
     inputs.iter().enumerate().map(|(place, input)| uniter.add(place, input)).collect()
 }
 
@@ -79,12 +95,15 @@ impl<'a> Uniter<'a, '_> {
         let new_groups: Vec<_> = new_groups.collect();
         let nodes = self.add_nodes(place, input, &new_groups);
         for id in new_groups {
-            let group = input.group(id);
+            let key = self.group_key(input, id);
+            let numbered = self.numbered_name(input.group(id).name, key);
+            let mut group = input.group(id);
+            group.name = numbered.as_deref().unwrap_or(group.name);
             let node = nodes[input.node_of(id).index()].expect("a new group's node was added");
             let target = self.united.add_group(group, node);
             self.united.copy_attributes(target, input, id);
             if !matches!(self.plan, SystemPlan::SideBySide(_)) {
-                self.groups.entry((group.kind, group.rank)).or_default().push(target);
+                self.groups.entry(key).or_default().push(target);
             }
             groups[id.index()] = Some(target);
         }
@@ -96,10 +115,27 @@ impl<'a> Uniter<'a, '_> {
         targets.locations
     }
 
-    fn match_groups(&self, input: &Definitions) -> Vec<Option<GroupId>> {
+    fn group_key(&self, input: &'a Definitions, id: GroupId) -> GroupKey<'a> {
+        let is_merge = matches!(self.plan, SystemPlan::Merged(_));
+        (
+            input.group(id).kind,
+            input.group(id).rank,
+            input.process_identity(id).filter(|_| is_merge),
+        )
+    }
+
+    /// The second process of a rank becomes `Rank 0 (2)`, unless an earlier merge has numbered it.
+    fn numbered_name(&mut self, name: &str, (_, rank, identity): GroupKey<'_>) -> Option<String> {
+        identity?;
+        let count = self.namesakes.entry(rank).or_default();
+        *count += 1;
+        (*count > 1 && !name.ends_with(')')).then(|| format!("{name} ({count})"))
+    }
+
+    fn match_groups(&self, input: &'a Definitions) -> Vec<Option<GroupId>> {
         let mut candidates = HashMap::new();
         let next_candidate = |id| {
-            let key = (input.group(id).kind, input.group(id).rank);
+            let key = self.group_key(input, id);
             let known = self.groups.get(&key)?;
             candidates.entry(key).or_insert_with(|| known.iter()).next().copied()
         };
@@ -129,7 +165,7 @@ impl<'a> Uniter<'a, '_> {
             }
             _ => None,
         };
-        let reduces = matches!(self.plan, SystemPlan::Shaped(SystemShape::Reduce));
+        let reduces = self.plan.shape() == SystemShape::Reduce;
         for id in tree.preorder().filter(|id| is_needed[id.index()]) {
             let node = input.node(id);
             let parent = tree.parent(id).map_or(top, |parent| targets[parent.index()]);

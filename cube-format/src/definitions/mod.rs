@@ -2,6 +2,7 @@
 
 mod attributes;
 mod estimates;
+mod identity;
 mod ids;
 mod lists;
 mod metric;

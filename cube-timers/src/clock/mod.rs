@@ -4,6 +4,8 @@ mod perf;
 mod quantity;
 mod system;
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::{fmt, io};
 
 pub(crate) use quantity::{Kind, Operation};
@@ -41,6 +43,8 @@ pub struct Clock {
     pub(crate) is_shared: bool,
     /// Whether it is one of ours, so that adding it again is harmless.
     pub(crate) is_built_in: bool,
+    /// The most nanoseconds that any thread has run while the clock stood still.
+    missed: Arc<AtomicU64>,
 }
 
 /// A sum that the program adds to, from [`Timers::counter`](crate::Timers::counter).
@@ -56,7 +60,7 @@ impl Clock {
         quantities: impl Into<Vec<Quantity>>,
         read: impl Fn(&mut [Value]) -> io::Result<()> + Send + Sync + 'static,
     ) -> Self {
-        let read = std::sync::Arc::new(read);
+        let read = Arc::new(read);
         let open = move || {
             let read = read.clone();
             Ok(move |values: &mut [Value]| read(values))
@@ -78,7 +82,22 @@ impl Clock {
     }
 
     pub(crate) fn counter(quantities: impl Into<Vec<Quantity>>) -> Self {
-        Self { quantities: quantities.into(), open: None, is_shared: false, is_built_in: false }
+        Self {
+            quantities: quantities.into(),
+            open: None,
+            is_shared: false,
+            is_built_in: false,
+            missed: Arc::default(),
+        }
+    }
+
+    /// Why the values are too low, if they are.
+    pub(crate) fn gap(&self) -> Option<String> {
+        let missed = self.missed.load(Relaxed);
+        (missed > 0).then(|| {
+            let seconds = missed as f64 / 1e9;
+            format!("a thread ran for {seconds:.6} s on cores that do not count it")
+        })
     }
 
     /// One of the system's clocks: `cycles`, `cpu`, `process_cpu`, `rusage`, or `perf:` and an

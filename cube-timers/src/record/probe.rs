@@ -24,6 +24,11 @@ impl Registered {
         self.clock.quantities.iter().map(|quantity| quantity.kind)
     }
 
+    /// The values of a region in which the clock was never read.
+    pub(crate) fn nothing(&self) -> impl Iterator<Item = Option<Value>> {
+        self.kinds().map(|kind| kind.decode(kind.nothing()).filter(|_| self.denial.is_none()))
+    }
+
     pub(crate) fn is_counter(&self) -> bool {
         self.clock.open.is_none()
     }

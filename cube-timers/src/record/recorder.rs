@@ -10,6 +10,7 @@ use super::probe::Probe;
 use super::thread::Thread;
 use crate::clock::{Kind, Value};
 use crate::shared::Shared;
+use crate::snapshot::end_thread;
 use crate::trace::Lane;
 use crate::{Misuse, Region, lock};
 
@@ -61,6 +62,7 @@ impl Recorder {
         let mut state = shared.state();
         let thread = Arc::new(Thread::new(state.threads.len() as u32));
         state.threads.push(thread.clone());
+        state.living.insert(thread.number, thread.clone());
         Self {
             shared: Arc::downgrade(shared),
             thread,
@@ -360,5 +362,7 @@ impl Recorder {
         let mut tree = self.thread.tree.lock();
         tree.probes = self.probes.iter().map(|probe| Arc::new(probe.closed())).collect();
         tree.owner = None;
+        drop(tree);
+        end_thread(&shared, &self.thread);
     }
 }

@@ -69,6 +69,11 @@ impl Thread {
         self.view(|tree| tree.nodes.iter().map(|node| (node.clone(), false)).collect())
     }
 
+    /// The arguments for which [`Thread::only`] finds something.
+    pub(crate) fn keys(&self) -> Vec<(Region, bool)> {
+        self.tree.lock().index.keys().copied().collect()
+    }
+
     /// The call paths that end in a region, or the node of a timer.
     pub(crate) fn only(&self, region: Region, is_timer: bool) -> View {
         self.view(|tree| {
@@ -86,9 +91,8 @@ impl View {
             let mut sample = node.sample(probes, self.is_own, || shared.now());
             // The thread has not begun or ended anything since these clocks came.
             for clock in &clocks[probes.len()..] {
-                let is_known = clock.denial.is_none() && (!sample.is_running || clock.is_counter());
-                let nothing = clock.kinds().map(|kind| kind.decode(kind.nothing()));
-                sample.values.extend(nothing.map(|value| value.filter(|_| is_known)));
+                let is_known = !sample.is_running || clock.is_counter();
+                sample.values.extend(clock.nothing().map(|value| value.filter(|_| is_known)));
             }
             Seen { region: node.region, place: node.place, is_recursive: *is_recursive, sample }
         };

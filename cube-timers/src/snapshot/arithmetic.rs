@@ -11,7 +11,7 @@ impl Snapshot {
     #[must_use]
     pub fn since(&self, earlier: &Self) -> Self {
         let mut difference = self.clone();
-        difference.0.combine(&earlier.0, Kind::remove, u64::saturating_sub);
+        difference.contents.combine(&earlier.contents, Kind::remove, u64::saturating_sub);
         difference
     }
 }
@@ -19,6 +19,8 @@ impl Snapshot {
 impl Contents {
     /// Matches threads by number, and paths and quantities by name. What one side lacks is nothing.
     pub(super) fn combine(&mut self, other: &Self, values: Operation, counts: fn(u64, u64) -> u64) {
+        self.elapsed = Some(counts(self.run_time(), other.run_time()));
+        self.timers_only.extend(other.timers_only.iter().cloned());
         let (columns, paths) = (self.unite_quantities(other), self.unite_paths(other));
         let nothing = self.nothing().values;
         let entries = self.threads.iter_mut().flat_map(|thread| &mut thread.entries);
@@ -50,6 +52,9 @@ impl Contents {
 
         for (name, cause) in &other.unavailable {
             self.unavailable.entry(name.clone()).or_insert_with(|| cause.clone());
+        }
+        for (name, cause) in &other.incomplete {
+            self.incomplete.entry(name.clone()).or_insert_with(|| cause.clone());
         }
         for incidents in &other.misuse {
             match self.misuse.iter_mut().find(|own| own.kind == incidents.kind) {

@@ -20,7 +20,7 @@ pub(crate) struct Restored {
 }
 
 impl Restored {
-    pub(crate) fn new(Snapshot(mut earlier): Snapshot) -> Self {
+    pub(crate) fn new(Snapshot { contents: mut earlier, .. }: Snapshot) -> Self {
         let entries = earlier.threads.iter_mut().flat_map(|thread| &mut thread.entries);
         entries.for_each(|entry| entry.running = false);
         Self { earlier: Arc::new(earlier), totals: HashMap::new() }
@@ -49,12 +49,19 @@ impl Restored {
     }
 }
 
-/// Each quantity that a clock cannot give, with the cause.
-fn failures(clocks: &[Arc<Registered>], views: &[View]) -> BTreeMap<String, String> {
+/// Each quantity that a clock cannot give, with the cause. `ended` has those of other threads.
+fn failures(
+    clocks: &[Arc<Registered>],
+    views: &[View],
+    ended: &BTreeMap<usize, String>,
+) -> BTreeMap<String, String> {
     let mut failures = BTreeMap::new();
     for (at, clock) in clocks.iter().enumerate() {
-        let cause =
-            clock.denial.as_ref().or_else(|| views.iter().find_map(|view| view.failure(at)));
+        let cause = clock
+            .denial
+            .as_ref()
+            .or(ended.get(&at))
+            .or_else(|| views.iter().find_map(|view| view.failure(at)));
         let quantities = clock.clock.quantities.iter();
         failures.extend(
             quantities.filter_map(|quantity| Some((quantity.name.clone(), cause?.clone()))),
@@ -63,38 +70,57 @@ fn failures(clocks: &[Arc<Registered>], views: &[View]) -> BTreeMap<String, Stri
     failures
 }
 
+/// Each quantity whose clock has missed a part of the run, with the cause.
+fn gaps(clocks: &[Arc<Registered>]) -> BTreeMap<String, String> {
+    let mut gaps = BTreeMap::new();
+    for Registered { clock, .. } in clocks.iter().map(Arc::as_ref) {
+        if let Some(cause) = clock.gap() {
+            gaps.extend(clock.quantities.iter().map(|it| (it.name.clone(), cause.clone())));
+        }
+    }
+    gaps
+}
+
 pub(crate) fn read(shared: &Arc<Shared>, region: Region, is_timer: bool) -> Reading {
     refresh(shared);
     let mut state = shared.state();
     let (clocks, quantities) = (state.clocks.clone(), state.quantities.clone());
-    let views: Vec<_> = state.threads.iter().map(|thread| thread.only(region, is_timer)).collect();
+    let views: Vec<_> = state.living.values().map(|thread| thread.only(region, is_timer)).collect();
+    let ended = state.ended.total((region, is_timer), &clocks, &quantities);
+    let failures = failures(&clocks, &views, state.ended.failures());
     let earlier = state.restored.as_mut().map(|restored| restored.total(region, is_timer).clone());
     drop(state);
 
-    let failures = failures(&clocks, &views);
     let mut reading = Reading::nothing(&quantities, |name| failures.contains_key(name));
-    for seen in views.iter().flat_map(|view| view.read(shared, &clocks)) {
-        let values = (!seen.is_recursive).then_some(&seen.sample.values[..]);
-        reading.add(seen.sample.visits, seen.sample.is_running, values);
+    if let Some(ended) = ended {
+        reading.add(ended.visits(), false, Some(&ended.values));
     }
+    views.iter().for_each(|view| reading.add_view(view, shared, &clocks));
     earlier.inspect(|earlier| reading.add_earlier(earlier));
     reading
 }
 
-pub(crate) fn take(shared: &Arc<Shared>) -> Snapshot {
+/// `partial` says why the snapshot does not cover the whole run, if it does not.
+pub(crate) fn take(shared: &Arc<Shared>, partial: Option<&str>) -> Snapshot {
     refresh(shared);
     let state = shared.state();
     let (clocks, threads) = (state.clocks.clone(), state.threads.clone());
     let earlier = state.restored.as_ref().map(|restored| restored.earlier.clone());
+    let (process, origin, host) = (state.process, state.origin, host());
     let mut contents = Contents {
         format: FORMAT.to_owned(),
         version: VERSION,
-        rank: state.rank.unwrap_or(0),
-        host: host(),
+        rank: process.rank.unwrap_or(0),
+        process: Some(process.identity(&host)),
+        host,
+        elapsed: None,
+        partial: partial.map(str::to_owned),
         attributes: state.attributes.clone(),
         grid: state.grid.clone(),
         quantities: state.quantities.clone(),
+        timers_only: state.timers_only.clone(),
         unavailable: BTreeMap::new(),
+        incomplete: BTreeMap::new(),
         misuse: shared.misuse.incidents(),
         paths: Vec::new(),
         threads: Vec::new(),
@@ -130,9 +156,11 @@ pub(crate) fn take(shared: &Arc<Shared>) -> Snapshot {
             contents.threads.push(ThreadValues { number, name, entries });
         }
     }
-    contents.unavailable = failures(&clocks, &views);
+    contents.elapsed = Some((shared.now() - origin).max(0) as u64);
+    contents.unavailable = failures(&clocks, &views, &BTreeMap::new());
+    contents.incomplete = gaps(&clocks);
     earlier.inspect(|earlier| contents.combine(earlier, Kind::join, u64::saturating_add));
-    Snapshot(contents)
+    Snapshot { contents, process: Some(process) }
 }
 
 fn host() -> String {

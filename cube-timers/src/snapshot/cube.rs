@@ -1,13 +1,17 @@
 //! The Cube report: a location for each thread, and a metric for each quantity.
+//!
+//! Timers overlap the regions and each other, so what adds up has metrics of its own for them.
 
 use std::path::Path;
 
 use cubew::{Cnode, CnodeId, Definitions, Dimension, Entity, Group, Location, Metric};
-use cubew::{MetricId, MetricKind, Node, Region, Rows, Topology, ValueType, Writer};
+use cubew::{
+    MetricId, MetricKind, Node, Options, Region, RegionId, Rows, Topology, ValueType, Writer,
+};
 use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Contents, Entry};
+use super::{CallPath, Contents, Entry};
 use crate::clock::Kind;
 use crate::{Result, Value, invalid};
 
@@ -15,6 +19,9 @@ use crate::{Result, Value, invalid};
 const PROGRAM: &str = "PROGRAM";
 /// The call path above the timers, which are in no call tree.
 const TIMERS: &str = "TIMERS";
+
+/// Rows that are mostly empty are compressed from this number of cells on.
+const MOST_PLAIN_CELLS: usize = 1 << 20;
 
 /// The place of the process in a Cartesian topology.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,35 +43,88 @@ impl Grid {
 /// For each path, the columns of the threads that have visited it, with their cells.
 type Sparse<T> = Vec<Vec<(usize, T)>>;
 
+/// The paths whose values a metric holds.
+#[derive(Clone, Copy, PartialEq)]
+enum Holds {
+    All,
+    Regions,
+    Timers,
+}
+
+impl Holds {
+    fn path(self, path: &CallPath) -> bool {
+        self == Self::All || path.timer == (self == Self::Timers)
+    }
+}
+
 impl Contents {
     pub(super) fn write_cube(&self, path: &Path) -> Result<()> {
         let mut definitions = Definitions::new();
         self.define_system(&mut definitions)?;
         self.define_notes(&mut definitions);
-        let cnodes = self.define_calls(&mut definitions);
-        let mut metrics: Vec<_> = (0..self.quantities.len()).map(|at| self.metric(at)).collect();
+        let (root, cnodes) = self.define_calls(&mut definitions);
         let visits = Metric::new("visits", ValueType::UInt64, MetricKind::Exclusive);
-        metrics.insert(0, Some(visits.with_display_name("Visits").with_unit("occ")));
-        let add = |metric: Option<Metric>| Some(definitions.add_metric(metric?, None));
-        let metrics: Vec<_> = metrics.into_iter().map(add).collect();
+        let visits =
+            definitions.add_metric(visits.with_display_name("Visits").with_unit("occ"), None);
+        let metrics = self.define_quantities(&mut definitions);
 
-        let mut table = Table { writer: Writer::create(path, definitions)?, cnodes };
-        table.write(metrics[0], &self.sparse(|entry| entry.visits), 0, |visits| visits)?;
-        for (at, (quantity, &metric)) in self.quantities.iter().zip(&metrics[1..]).enumerate() {
-            let (kind, cells) = (quantity.kind, self.exclusive(at));
+        let writer = Options::new().compress(self.is_sparse()).create(path, definitions)?;
+        let mut table = Table { writer, paths: &self.paths, root, cnodes };
+        table.write(visits, Holds::All, Some(1), &self.sparse(|entry| entry.visits), 0, |it| it)?;
+        for (metric, at, holds) in metrics {
+            let (kind, cells) = (self.quantities[at].kind, self.exclusive(at));
             let nothing = match kind {
                 Kind::Minimum => f64::MAX,
                 Kind::Maximum => f64::MIN,
                 _ => 0.0,
             };
+            let of_root =
+                (at == 0 && holds == Holds::Regions).then(|| self.seconds_outside_regions());
             let count = |cell: Option<Value>| cell.map_or(0, |value| kind.encode(value) as i64);
             let real = |cell: Option<Value>| cell.map_or(nothing, |value| kind.in_unit(value));
             match kind {
-                Kind::Count => table.write(metric, &cells, 0, count)?,
-                _ => table.write(metric, &cells, nothing, real)?,
+                Kind::Count => table.write(metric, holds, None, &cells, 0, count)?,
+                _ => table.write(metric, holds, of_root, &cells, nothing, real)?,
             }
         }
         table.writer.finish()
+    }
+
+    /// What the first thread's regions leave of the time that the program ran.
+    fn seconds_outside_regions(&self) -> f64 {
+        let in_regions = self.threads.first().map_or(0, |first| self.time_in_regions(first));
+        self.run_time().saturating_sub(in_regions) as f64 / 1e9
+    }
+
+    /// Many threads with call paths of their own would otherwise fill the disk with zeros.
+    fn is_sparse(&self) -> bool {
+        let cells = self.paths.len().saturating_mul(self.threads.len());
+        cells > MOST_PLAIN_CELLS && self.entries().count() < cells / 16
+    }
+
+    /// Each metric with the place of its quantity. Those of the timers come last.
+    fn define_quantities(&self, definitions: &mut Definitions) -> Vec<(MetricId, usize, Holds)> {
+        let has_timers = self.paths.iter().any(|path| path.timer);
+        let (mut defined, mut for_timers) = (Vec::new(), Vec::new());
+        for (at, quantity) in self.quantities.iter().enumerate() {
+            let Some(metric) = self.metric(at) else { continue };
+            let counts_nothing_twice =
+                quantity.kind.is_level() || self.timers_only.contains(&quantity.name);
+            let holds = if counts_nothing_twice { Holds::All } else { Holds::Regions };
+            if holds == Holds::Regions && has_timers {
+                for_timers.push((at, metric.clone()));
+            }
+            defined.push((definitions.add_metric(metric, None), at, holds));
+        }
+        for (at, mut metric) in for_timers {
+            metric.name.insert_str(0, "timer_");
+            while definitions.find_metric(&metric.name).is_some() {
+                metric.name.push('_');
+            }
+            metric.display_name += " of timers";
+            defined.push((definitions.add_metric(metric, None), at, Holds::Timers));
+        }
+        defined
     }
 
     /// A quantity that no thread could measure has no metric, which would show zeros.
@@ -81,7 +141,8 @@ impl Contents {
             Kind::Minimum => ValueType::MinDouble,
             Kind::Maximum => ValueType::MaxDouble,
         };
-        let is_whole = !has_failed && (quantity.kind.is_level() || self.entries().all(has_value));
+        let has_gaps = has_failed || self.incomplete.contains_key(&quantity.name);
+        let is_whole = !has_gaps && (quantity.kind.is_level() || self.entries().all(has_value));
         let name = if at == 0 { "Time" } else { &quantity.name };
         let shown = if is_whole { name.to_owned() } else { format!("{name} (incomplete)") };
         let metric = Metric::new(&quantity.name, value_type, MetricKind::Exclusive);
@@ -93,6 +154,9 @@ impl Contents {
         let host = definitions.add_node(Node::new(&self.host, "node"), Some(machine));
         let name = format!("Rank {}", self.rank);
         let process = definitions.add_group(Group::process(&name, self.rank.into()), host);
+        if let Some(identity) = &self.process {
+            definitions.set_process_identity(process, identity);
+        }
         // Other readers refuse a report with no location.
         let numbers = self.threads.iter().map(|thread| thread.number);
         for number in numbers.chain(self.threads.is_empty().then_some(0)) {
@@ -121,13 +185,19 @@ impl Contents {
         for (name, cause) in &self.unavailable {
             note(&format!("Rank {} unavailable {name}", self.rank), cause);
         }
+        for (name, cause) in &self.incomplete {
+            note(&format!("Rank {} incomplete {name}", self.rank), cause);
+        }
         for incidents in &self.misuse {
             note(&format!("Rank {} misuse {}", self.rank, incidents.kind), &incidents.to_string());
         }
+        if let Some(reason) = &self.partial {
+            definitions.mark_partial(reason);
+        }
     }
 
-    /// The call path of each path.
-    fn define_calls(&self, definitions: &mut Definitions) -> Vec<CnodeId> {
+    /// The root, and the call path of each path.
+    fn define_calls(&self, definitions: &mut Definitions) -> (CnodeId, Vec<CnodeId>) {
         let artificial = |definitions: &mut Definitions, name, parent| {
             let region = definitions.add_region(Region::new(name).with_role("user", "artificial"));
             definitions.add_cnode(Cnode::new(region), parent)
@@ -137,24 +207,20 @@ impl Contents {
         let mut cnodes = vec![CnodeId::new(0); self.paths.len()];
         for (at, _) in self.preorder() {
             let path = &self.paths[at];
-            let parent = match path.timer {
-                true => *timers.get_or_insert_with(|| artificial(definitions, TIMERS, Some(root))),
-                false => path.parent.map_or(root, |parent| cnodes[parent]),
+            let parent = if path.timer {
+                *timers.get_or_insert_with(|| artificial(definitions, TIMERS, Some(root)))
+            } else {
+                path.parent.map_or(root, |parent| cnodes[parent])
             };
-            let region = *regions.entry(&path.label.name).or_insert_with(|| {
-                // As a module and a line, the place of its first use would keep it from matching
-                // the same region of a rank that got there by another way.
-                let place = path.source.as_ref().map(|it| format!("{}:{}", it.file, it.line));
-                let mut region = Region::new(&path.label.name).with_role("user", "function");
-                region.description = place.as_deref().unwrap_or_default();
-                definitions.add_region(region)
-            });
+            let region = *regions
+                .entry((&path.label.name, path.timer))
+                .or_insert_with(|| define_region(definitions, path));
             cnodes[at] = definitions.add_cnode(Cnode::new(region), Some(parent));
             for (key, argument) in &path.label.parameters {
                 definitions.add_parameter(cnodes[at], key, argument.as_parameter());
             }
         }
-        cnodes
+        (root, cnodes)
     }
 
     fn sparse<T: Clone>(&self, cell: impl Fn(&Entry) -> T) -> Sparse<T> {
@@ -183,15 +249,36 @@ impl Contents {
     }
 }
 
-struct Table {
+fn define_region(definitions: &mut Definitions, path: &CallPath) -> RegionId {
+    let suffix = if path.timer { " (timer)" } else { "" };
+    let name = format!("{}{suffix}", path.label.name);
+    let mut region = Region::new(&name).with_role("user", "function");
+    if let Some(source) = &path.source {
+        region.module = &source.file;
+        region.begin_line = source.line.try_into().unwrap_or(i32::MAX);
+    }
+    let region = definitions.add_region(region);
+    if path.source.is_some() {
+        // Another rank may first use the region at another place.
+        definitions.mark_named_region(region);
+    }
+    region
+}
+
+struct Table<'a> {
     writer: Writer,
+    paths: &'a [CallPath],
+    root: CnodeId,
     cnodes: Vec<CnodeId>,
 }
 
-impl Table {
+impl Table<'_> {
+    /// `of_root` goes to the root on the first thread.
     fn write<T: Copy, N: Copy>(
         &mut self,
-        metric: Option<MetricId>,
+        metric: MetricId,
+        holds: Holds,
+        of_root: Option<N>,
         cells: &Sparse<T>,
         nothing: N,
         convert: impl Fn(T) -> N,
@@ -199,13 +286,18 @@ impl Table {
     where
         for<'a> &'a [N]: Into<cubew::ValuesRef<'a>>,
     {
-        let Some(metric) = metric else { return Ok(()) };
         let mut row = vec![nothing; self.writer.definitions().locations().len()];
         let mut rows = self.writer.metric(metric, Rows::All)?;
-        for (&cnode, cells) in self.cnodes.iter().zip(cells) {
-            row.fill(nothing);
-            cells.iter().for_each(|&(column, cell)| row[column] = convert(cell));
-            rows.write(cnode, &row[..])?;
+        if let Some(value) = of_root {
+            row[0] = value;
+            rows.write(self.root, &row[..])?;
+        }
+        for ((&cnode, cells), path) in self.cnodes.iter().zip(cells).zip(self.paths) {
+            if holds.path(path) {
+                row.fill(nothing);
+                cells.iter().for_each(|&(column, cell)| row[column] = convert(cell));
+                rows.write(cnode, &row[..])?;
+            }
         }
         Ok(())
     }

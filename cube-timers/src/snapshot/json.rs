@@ -19,7 +19,7 @@ struct Heading {
 impl Snapshot {
     /// The snapshot as JSON, with nothing lost.
     pub fn to_json(&self) -> String {
-        serde_json::to_string(&self.0).expect("all keys are strings") + "\n"
+        serde_json::to_string(&self.contents).expect("all keys are strings") + "\n"
     }
 
     /// Reads what [`Snapshot::to_json`] of this or an earlier release gave.
@@ -37,7 +37,7 @@ impl Snapshot {
         }
         let contents: Contents = serde_json::from_str(text).map_err(malformed)?;
         contents.check().map_err(|cause| Error::new(ErrorKind::Damaged, cause))?;
-        Ok(Self(contents))
+        Ok(Self { contents, process: None })
     }
 
     /// Reads a JSON report.

@@ -3,27 +3,40 @@
 mod arithmetic;
 mod collect;
 mod cube;
+mod ended;
 mod files;
 mod json;
 mod reading;
 mod text;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::misuse::Incidents;
+use crate::process::Process;
 use crate::region::{Label, Source};
 use crate::{Misuse, Quantity, Value};
 pub(crate) use collect::{Restored, read, take};
 pub(crate) use cube::Grid;
+pub(crate) use ended::{Ended, end_thread};
 pub(crate) use files::Format;
 pub use reading::Reading;
 
 /// The values of all threads of a process at one moment. It prints as a tree.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Snapshot(Contents);
+#[derive(Clone, Debug)]
+pub struct Snapshot {
+    contents: Contents,
+    /// The process that took it, unless it was read from JSON.
+    process: Option<Process>,
+}
+
+impl PartialEq for Snapshot {
+    fn eq(&self, other: &Self) -> bool {
+        self.contents == other.contents
+    }
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Contents {
@@ -31,13 +44,28 @@ struct Contents {
     version: u32,
     rank: u32,
     host: String,
+    /// Tells the process from all others, also from those of the same rank.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    process: Option<String>,
+    /// The nanoseconds since the measurement began.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    elapsed: Option<u64>,
+    /// Why the values cover only a part of the run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    partial: Option<String>,
     attributes: BTreeMap<String, String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     grid: Option<Grid>,
     /// Wall time comes first.
     quantities: Arc<[Quantity]>,
+    /// The names of the quantities that only timers have.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    timers_only: BTreeSet<String>,
     /// Why a quantity is missing, on some threads or on all.
     unavailable: BTreeMap<String, String>,
+    /// Why a quantity's values are too low.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    incomplete: BTreeMap<String, String>,
     misuse: Vec<Incidents>,
     /// Callers come before their callees.
     paths: Vec<CallPath>,
@@ -71,7 +99,31 @@ struct Entry {
     values: Vec<Option<Value>>,
 }
 
+impl Entry {
+    fn nanoseconds(&self) -> u64 {
+        match self.values[0] {
+            Some(Value::Integer(nanoseconds)) => nanoseconds.max(0) as u64,
+            _ => 0,
+        }
+    }
+}
+
 impl Contents {
+    /// The nanoseconds that a thread has spent in regions.
+    fn time_in_regions(&self, thread: &ThreadValues) -> u64 {
+        let is_outermost = |path: &CallPath| path.parent.is_none() && !path.timer;
+        let outermost = thread.entries.iter().filter(|entry| is_outermost(&self.paths[entry.path]));
+        outermost.map(Entry::nanoseconds).fold(0, u64::saturating_add)
+    }
+
+    /// The nanoseconds that the program ran. If the file does not say, the least that is possible.
+    fn run_time(&self) -> u64 {
+        self.elapsed.unwrap_or_else(|| {
+            let regions = self.threads.iter().map(|thread| self.time_in_regions(thread));
+            regions.chain(self.entries().map(Entry::nanoseconds)).max().unwrap_or(0)
+        })
+    }
+
     fn entries(&self) -> impl Iterator<Item = &Entry> {
         self.threads.iter().flat_map(|thread| &thread.entries)
     }
@@ -126,31 +178,40 @@ impl Contents {
 impl Snapshot {
     /// The call path with these names from the root down, summed over threads and variants.
     pub fn path(&self, names: &[&str]) -> Option<Reading> {
-        let paths = &self.0.paths;
+        let paths = &self.contents.paths;
         let is_match = |path: &CallPath| {
             let upwards = std::iter::successors(Some(path), |path| Some(&paths[path.parent?]));
             !path.timer && upwards.map(|path| &*path.label.name).eq(names.iter().rev().copied())
         };
-        paths.iter().any(is_match).then(|| self.0.total(is_match))
+        paths.iter().any(is_match).then(|| self.contents.total(is_match))
     }
 
     /// The region of this name, as [`Timers::read`](crate::Timers::read) gives it.
     pub fn region(&self, name: &str) -> Reading {
-        self.0.total(|path| !path.timer && *path.label.name == *name)
+        self.contents.total(|path| !path.timer && *path.label.name == *name)
     }
 
     /// The timer of this name.
     pub fn timer(&self, name: &str) -> Reading {
-        self.0.total(|path| path.timer && *path.label.name == *name)
+        self.contents.total(|path| path.timer && *path.label.name == *name)
     }
 
     /// Why a quantity could not be measured, on some threads or on all.
     pub fn unavailable(&self, quantity: &str) -> Option<&str> {
-        self.0.unavailable.get(quantity).map(String::as_str)
+        self.contents.unavailable.get(quantity).map(String::as_str)
+    }
+
+    /// Why a quantity's values are too low, as when a counter ran for only a part of the time.
+    pub fn incomplete(&self, quantity: &str) -> Option<&str> {
+        self.contents.incomplete.get(quantity).map(String::as_str)
     }
 
     /// How often the timers were misused in this way.
     pub fn misuse(&self, kind: Misuse) -> u64 {
-        self.0.misuse.iter().find(|known| known.kind == kind.name()).map_or(0, |known| known.count)
+        self.contents
+            .misuse
+            .iter()
+            .find(|known| known.kind == kind.name())
+            .map_or(0, |known| known.count)
     }
 }

@@ -4,6 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::clock::Kind;
+use crate::record::{Registered, View};
+use crate::shared::Shared;
 use crate::{Quantity, Value};
 
 /// The values of a region or a timer, with its open interval.
@@ -38,6 +40,14 @@ impl Reading {
             *sum = if self.is_empty { value } else { quantity.kind.apply(Kind::join, *sum, value) };
         }
         self.is_empty = false;
+    }
+
+    /// Adds the nodes of one thread. Those of recursive calls add only their visits.
+    pub(super) fn add_view(&mut self, view: &View, shared: &Shared, clocks: &[Arc<Registered>]) {
+        for seen in view.read(shared, clocks) {
+            let values = (!seen.is_recursive).then_some(&seen.sample.values[..]);
+            self.add(seen.sample.visits, seen.sample.is_running, values);
+        }
     }
 
     /// Adds a reading of an earlier run, which may have had other clocks.

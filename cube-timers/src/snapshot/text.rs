@@ -64,16 +64,20 @@ impl Contents {
 
 impl fmt::Display for Snapshot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Contents { rank, host, threads, attributes, unavailable, misuse, .. } = &self.0;
+        let Contents { rank, host, threads, attributes, unavailable, incomplete, misuse, .. } =
+            &self.contents;
         let mut line = |text: &str| writeln!(f, "{}", text.replace(char::is_control, " "));
         let plural = if threads.len() == 1 { "" } else { "s" };
         line(&format!(
             "Rank {rank} on {host}, {} thread{plural}, times in seconds",
             threads.len()
         ))?;
+        if let Some(reason) = &self.contents.partial {
+            line(&format!("Partial: {reason}"))?;
+        }
         attributes.iter().try_for_each(|(key, value)| line(&format!("{key}: {value}")))?;
 
-        let table = self.0.table();
+        let table = self.contents.table();
         let width = |column| table.iter().map(|row: &Vec<String>| String::len(&row[column])).max();
         let widths: Vec<_> = (0..table[0].len() - 1).filter_map(width).collect();
         for row in &table {
@@ -83,6 +87,9 @@ impl fmt::Display for Snapshot {
         unavailable
             .iter()
             .try_for_each(|(name, cause)| line(&format!("Unavailable {name}: {cause}")))?;
+        incomplete
+            .iter()
+            .try_for_each(|(name, cause)| line(&format!("Incomplete {name}: {cause}")))?;
         misuse
             .iter()
             .try_for_each(|incidents| line(&format!("Misuse {}: {incidents}", incidents.kind)))

@@ -2,6 +2,7 @@
 
 mod checkpoints;
 mod clocks;
+mod processes;
 mod reports;
 mod threads;
 mod traces;
@@ -10,7 +11,7 @@ mod trees;
 use std::time::Duration;
 
 use cube_timers::{Region, Snapshot, Timers};
-use cuber::Report;
+use cuber::{Calls, Places, Report};
 
 fn seconds(count: u64) -> Duration {
     Duration::from_secs(count)
@@ -50,6 +51,18 @@ fn tree(report: &Report, metric: &str) -> Vec<String> {
     definitions.call_tree().preorder().skip(1).map(line).collect()
 }
 
+/// The regions' lines of `time`, and the timers' of `timer_time`.
 fn times(timers: &Timers) -> Vec<String> {
-    tree(&report(&timers.snapshot()), "time")
+    let report = report(&timers.snapshot());
+    let is_timer = |line: &String| line.starts_with("TIMERS");
+    let mut lines = tree(&report, "time");
+    if lines.iter().any(is_timer) {
+        lines.retain(|line| !is_timer(line));
+        lines.extend(tree(&report, "timer_time").into_iter().filter(is_timer));
+    }
+    lines
+}
+
+fn total(report: &Report, metric: &str) -> f64 {
+    report.value(report.find_metric(metric).unwrap(), Calls::All, Places::All).unwrap().to_f64()
 }

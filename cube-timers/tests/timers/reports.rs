@@ -3,7 +3,7 @@ use std::sync::Arc;
 use cube_analysis::{SystemShape, merge};
 use cube_timers::{Misuse, Snapshot, Timer, Timers, region};
 
-use crate::{on_thread, pass, report, seconds, spend, times, tree};
+use crate::{on_thread, pass, report, seconds, spend, times, total, tree};
 
 /// Every later release must read this.
 const VERSION_1: &str = include_str!("version-1.json");
@@ -51,6 +51,76 @@ fn faulty_json_is_refused_with_the_file_and_the_cause() {
 }
 
 #[test]
+fn the_total_is_the_time_that_the_program_ran_whatever_timers_overlap() {
+    let timers = Timers::manual();
+    let sent = timers.counter("sent", "bytes").unwrap();
+    timers.start(Timer::new("total")).unwrap();
+    pass(&timers, 1);
+    spend(&timers, "solve", 30);
+    timers.start(Timer::new("io")).unwrap();
+    timers.begin(region!("io")).unwrap();
+    timers.count(sent, 8.0).unwrap();
+    pass(&timers, 10);
+    timers.end(region!("io")).unwrap();
+    pass(&timers, 2);
+
+    let report = report(&timers.snapshot());
+    assert_eq!([total(&report, "time"), total(&report, "sent")], [43.0, 8.0]);
+    let lines = |values: [u8; 5]| {
+        let paths = ["solve", "io", "TIMERS", "TIMERS/total (timer)", "TIMERS/io (timer)"];
+        Vec::from_iter(paths.iter().zip(values).map(|(path, value)| format!("{path} [{value}]")))
+    };
+    assert_eq!(tree(&report, "time"), lines([30, 10, 0, 0, 0]));
+    assert_eq!(tree(&report, "timer_time"), lines([0, 0, 0, 43, 12]));
+    assert_eq!(tree(&report, "timer_sent"), lines([0, 0, 0, 8, 8]));
+    assert_eq!(tree(&report, "visits"), lines([1, 1, 0, 1, 1]));
+}
+
+#[test]
+fn the_run_time_goes_through_json_differences_and_restarts() {
+    let (timers, file) = (Timers::manual(), tempfile::NamedTempFile::new().unwrap());
+    let run_time = |snapshot: &Snapshot| total(&report(snapshot), "time");
+    pass(&timers, 5);
+    let earlier = timers.snapshot();
+    pass(&timers, 2);
+    assert_eq!(run_time(&timers.snapshot().since(&earlier)), 2.0);
+    std::fs::write(&file, earlier.to_json()).unwrap();
+    timers.restore(&file).unwrap();
+    assert_eq!(run_time(&timers.snapshot()), 12.0);
+    assert_eq!(run_time(&Snapshot::from_json(VERSION_1).unwrap()), 4.0);
+}
+
+#[test]
+fn a_region_has_its_file_and_line_and_still_goes_by_its_name() {
+    let rank = |(rank, line): (u32, u32)| {
+        let timers = Timers::manual();
+        let _solve = timers.scope(region!("solve"));
+        pass(&timers, 1);
+        let mut json: serde_json::Value =
+            serde_json::from_str(&timers.snapshot().to_json()).unwrap();
+        json["rank"] = rank.into();
+        json["paths"][0]["source"] = serde_json::json!({"file": "solve.c", "line": line});
+        Arc::new(report(&Snapshot::from_json(&json.to_string()).unwrap()))
+    };
+    let merged = merge(&[(0, 12), (1, 34)].map(rank), SystemShape::Keep).unwrap();
+    assert_eq!(tree(&merged, "time"), ["solve [1, 1]"]);
+    let solve = merged.definitions().region(merged.definitions().find_region("solve").unwrap());
+    assert_eq!((solve.module, solve.begin_line), ("solve.c", 12));
+}
+
+#[test]
+fn many_threads_with_a_call_path_each_give_a_small_report() {
+    let (timers, folder) = (Timers::manual(), tempfile::tempdir().unwrap());
+    for thread in 0..1200 {
+        on_thread(|| spend(&timers, &format!("request {thread}"), 1));
+    }
+    let path = folder.path().join("sparse.cubex");
+    timers.snapshot().write(&path).unwrap();
+    assert!(path.metadata().unwrap().len() < 2_000_000, "plain rows would take 23 MB");
+    assert_eq!(total(&cuber::Report::open(&path).unwrap(), "visits"), 1201.0);
+}
+
+#[test]
 fn snapshots_subtract() {
     let timers = Timers::manual();
     let _main = timers.scope(region!("main"));
@@ -76,7 +146,10 @@ fn totals_outlast_a_restart() {
     spend(&timers, "main", 10);
     let main = timers.read(region!("main"));
     assert_eq!((main.time(), main.visits(), main.get("sent")), (seconds(14), 2, Some(1.5)));
-    assert_eq!(times(&timers), ["main [11]", "main/fft [3]", "TIMERS [0]", "TIMERS/io [2]"]);
+    assert_eq!(
+        times(&timers),
+        ["main [11]", "main/fft [3]", "TIMERS [0]", "TIMERS/io (timer) [2]"]
+    );
     assert_eq!(timers.snapshot().misuse(Misuse::NotRunning), 2);
 
     timers.reset(Timer::new("io")).unwrap();
@@ -140,11 +213,20 @@ fn reports_are_written_periodically_and_at_the_end_under_the_ranks_names() {
         saved().is_ok_and(|time| time == seconds(1))
     };
     assert!((0..6000).any(has_come));
+    let partial_reason = || {
+        let report = cuber::Report::open(folder.path().join("a.b.7.CUBEX")).unwrap();
+        report.definitions().partial_reason().map(str::to_owned)
+    };
+    let text = || std::fs::read_to_string(folder.path().join("7%.txt")).unwrap();
+    assert_eq!(partial_reason().unwrap(), "the program was still running");
+    assert!(text().contains("\nPartial: the program was still running\n"));
     pass(&timers, 1);
     timers.finish().unwrap();
     pass(&timers, 1);
     timers.finish().unwrap();
     assert_eq!(saved().unwrap(), seconds(2));
+    assert_eq!(partial_reason(), None);
+    assert!(!text().contains("Partial"));
     let mut files: Vec<_> =
         folder.path().read_dir().unwrap().map(|file| file.unwrap().file_name()).collect();
     files.sort();

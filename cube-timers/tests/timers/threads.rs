@@ -16,10 +16,38 @@ fn an_ended_thread_keeps_its_values_and_stops_what_it_left_running() {
     });
     pass(&timers, 100);
     let expected =
-        ["work [1, 2, 0]", "forgotten [0, 0, 4]", "TIMERS [0, 0, 0]", "TIMERS/t [0, 0, 4]"];
+        ["work [1, 2, 0]", "forgotten [0, 0, 4]", "TIMERS [0, 0, 0]", "TIMERS/t (timer) [0, 0, 4]"];
     assert_eq!(times(&timers), expected);
     assert_eq!(timers.read(region!("work")).time(), seconds(3));
     assert_eq!(timers.snapshot().misuse(Misuse::LeftRunning), 2);
+}
+
+#[test]
+fn the_totals_of_ended_threads_follow_resets_and_later_clocks() {
+    let (timers, timer) = (Timers::manual(), Timer::new("t"));
+    let work = || {
+        timers.start(timer).unwrap();
+        let _outer = timers.scope(region!("work"));
+        spend(&timers, "work", 2);
+        timers.stop(timer).unwrap();
+    };
+    on_thread(work);
+    let sent = timers.counter("sent", "bytes").unwrap();
+    assert_eq!(timers.read(region!("work")).get("sent"), Some(0.0));
+    on_thread(|| {
+        work();
+        timers.count_for(timer, sent, 3.0).unwrap();
+    });
+    work();
+    let snapshot = timers.snapshot();
+    assert_eq!(timers.read(region!("work")), snapshot.region("work"));
+    assert_eq!(timers.read_timer(timer), snapshot.timer("t"));
+    assert_eq!((snapshot.region("work").time(), snapshot.region("work").visits()), (seconds(6), 6));
+
+    timers.reset(timer).unwrap();
+    on_thread(work);
+    let readings = [timers.read_timer(timer), timers.snapshot().timer("t")];
+    assert_eq!(readings.map(|it| (it.time(), it.get("sent"))), [(seconds(2), Some(0.0)); 2]);
 }
 
 #[test]

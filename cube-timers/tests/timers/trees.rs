@@ -56,7 +56,10 @@ fn timers_overlap_and_reset() {
     pass(&timers, 2);
     timers.stop(a).unwrap();
     pass(&timers, 4);
-    assert_eq!(times(&timers), ["a [1]", "TIMERS [0]", "TIMERS/a [3]", "TIMERS/b [6]"]);
+    assert_eq!(
+        times(&timers),
+        ["a [1]", "TIMERS [0]", "TIMERS/a (timer) [3]", "TIMERS/b (timer) [6]"]
+    );
     [a, b].into_iter().for_each(|timer| timers.reset(timer).unwrap());
     pass(&timers, 1);
     let [a, b] = [a, b].map(|timer| timers.read_timer(timer));
@@ -77,7 +80,10 @@ fn misuse_is_counted_and_leaves_the_tree_sound() {
         assert_eq!(timers.end(region!("outer")), Err(Misuse::OutOfOrder));
         assert_eq!(timers.end(region!("inner")), Err(Misuse::NotRunning));
     }
-    assert_eq!(times(&timers), ["outer [0]", "outer/inner [2]", "TIMERS [0]", "TIMERS/t [2]"]);
+    assert_eq!(
+        times(&timers),
+        ["outer [0]", "outer/inner [2]", "TIMERS [0]", "TIMERS/t (timer) [2]"]
+    );
     let kinds = [Misuse::NotRunning, Misuse::AlreadyRunning, Misuse::OutOfOrder, Misuse::Reentered];
     assert_eq!(kinds.map(|kind| timers.snapshot().misuse(kind)), [4, 2, 2, 0]);
     assert!(timers.snapshot().to_string().contains("Misuse not_running: 4, first in 'never'\n"));
@@ -98,7 +104,7 @@ fn switching_at_any_level_keeps_begins_and_ends_paired() {
     timers.configure("off").unwrap();
     drop(main);
     pass(&timers, 4);
-    assert_eq!(times(&timers), ["main [1]", "main/seen [2]", "TIMERS [0]", "TIMERS/t [0]"]);
+    assert_eq!(times(&timers), ["main [1]", "main/seen [2]", "TIMERS [0]", "TIMERS/t (timer) [0]"]);
     assert!(!timers.snapshot().to_string().contains("Misuse"));
 }
 

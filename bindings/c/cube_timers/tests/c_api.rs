@@ -85,7 +85,8 @@ fn every_c_call_answers_and_refuses() {
     assert_eq!(run.output, "1 18 36 54 ");
     let report = run.report("report.cubex");
     let times = "main 4 0\nsolve 3 0\niteration=3 0 0\nsolve 0 0\nstep 60 0\ncheckpoint 8 0\n\
-        worker 0 4\nTIMERS 0 0\nio 1 0\n";
+        worker 0 4\nTIMERS 0 0\nio (timer) 0 0\n";
+    assert!(rows(&report, "timer_time").ends_with("\nio (timer) 1 0\n"));
     assert_eq!(rows(&report, "time"), times);
     assert!(report.find_metric("denied").is_err());
     let note = |key| report.definitions().attribute(Entity::Report, key);
@@ -101,7 +102,8 @@ fn every_fortran_call_answers() {
     let expected = "1 18 36 54 512.0\n120.0 1 it is not running on this thread\n\
         Results from timer \"evolve\":\n\tgettimeofday: 3.000 secs\n";
     assert_eq!(run.output, expected);
-    let times = "step 120\ncheckpoint 16\nTIMERS 0\nall 0\nevolve 3\n";
+    let times = "step 120\ncheckpoint 16\nTIMERS 0\nall (timer) 0\nevolve (timer) 0\n";
+    assert!(rows(&run.report("report.cubex"), "timer_time").ends_with("\nevolve (timer) 3\n"));
     assert_eq!(rows(&run.report("report.cubex"), "time"), times);
 }
 
@@ -113,8 +115,9 @@ fn cactus_calls_work_and_their_clocks_reach_the_report() {
         Results from timer \"UNNAMED TIMER 1\":\n\tmessages sent: 0 occ\n";
     assert_eq!(run.output, expected);
     let report = run.report("report.cubex");
-    assert_eq!(rows(&report, "time"), "TIMERS 0\nevolve 3\nUNNAMED TIMER 1 0\n");
-    assert_eq!(rows(&report, "cctk_messages_sent"), "TIMERS 0\nevolve 7\nUNNAMED TIMER 1 0\n");
+    let timers = |value| format!("TIMERS 0\nevolve (timer) {value}\nUNNAMED TIMER 1 (timer) 0\n");
+    assert_eq!(rows(&report, "timer_time"), timers(3));
+    assert_eq!(rows(&report, "cctk_messages_sent"), timers(7));
 }
 
 #[test]
@@ -138,12 +141,88 @@ fn a_killed_program_leaves_its_last_reports_whole() {
              timeout -s KILL 60 ./client & waiter=$!
              until [ -e last.json ]; do kill -0 $waiter; sleep 0.01; done
              sleep {delay}; kill -KILL -$waiter; wait $waiter || true
-             cube sanity last.cubex"
+             if cube sanity last.cubex >sanity 2>&1; then exit 1; fi; grep -qi partial sanity"
         ));
         let saved = cube_timers::Snapshot::open(run.folder.path().join("last.json")).unwrap();
         assert!(saved.region("main").time() >= saved.region("step").time());
         run.report("last.cubex").check_layout().unwrap();
     }
+}
+
+#[test]
+fn a_killed_run_does_not_pass_for_a_faster_one() {
+    let script = r#"c "$PROGRAMS"/processes.c
+        CUBE_TIMERS=clocks=manual,report=whole.cubex ./client steps 100
+        CUBE_TIMERS=clocks=manual,report=killed.cubex,every=0.01 ./client hang 50 & client=$!
+        until [ -e killed.cubex ]; do kill -0 $client; sleep 0.01; done; kill -KILL $client
+        cube cmp whole.cubex whole.cubex -t 5% >&2
+        cube cmp killed.cubex whole.cubex -t 5% 2>&1 || echo failed"#;
+    let Some(run) = Run::of(script) else { return };
+    assert!(run.output.contains("partial") && run.output.ends_with("failed\n"), "{}", run.output);
+}
+
+#[test]
+fn processes_without_a_launcher_merge_whole() {
+    let script = r#"c "$PROGRAMS"/processes.c
+        for steps in 10 10 10 10; do CUBE_TIMERS=clocks=manual,report=run.%p.cubex ./client steps $steps; done
+        cube merge run.*.cubex -o all; cube merge all.cubex run.*.cubex -o again
+        cube mean run.*.cubex -o mean"#;
+    let Some(run) = Run::of(script) else { return };
+    for merged in ["all.cubex", "again.cubex"].map(|name| run.report(name)) {
+        assert_eq!(rows(&merged, "visits"), "main 1 1 1 1\nstep 10 10 10 10\n");
+        let names = merged.definitions().groups().map(|id| merged.definitions().group(id).name);
+        assert!(names.eq(["Rank 0", "Rank 0 (2)", "Rank 0 (3)", "Rank 0 (4)"]));
+    }
+    assert_eq!(rows(&run.report("mean.cubex"), "visits"), "main 1\nstep 10\n");
+}
+
+#[test]
+fn a_program_that_inherits_the_settings_gets_files_of_its_own() {
+    let script = r#"c "$PROGRAMS"/processes.c; export CUBE_TIMERS=clocks=manual,trace=p.paje,report=p.cubex
+        ./client steps 1; ./client parent 5000 2>said
+        grep -c "it is another process's, so this one writes" said
+        mv p.*.cubex child.cubex; for trace in p.paje p.*.paje; do pj_dump $trace | grep -c step; done"#;
+    let Some(run) = Run::of(script) else { return };
+    assert_eq!(run.output, "2\n10000\n3\n");
+    assert_eq!(rows(&run.report("p.cubex"), "visits"), "main 1\nstep 10000\n");
+    assert_eq!(rows(&run.report("child.cubex"), "visits"), "main 1\nstep 3\n");
+}
+
+#[test]
+fn ranks_and_children_that_write_one_name_all_keep_their_reports() {
+    let script = r#"c "$PROGRAMS"/processes.c
+        export CUBE_TIMERS=clocks=manual
+        for rank in 0 1 2 3; do PMI_RANK=$rank PMI_SIZE=4 ./client write $((rank + 1)); done
+        cube merge w.*.cubex -o ranks; rm w.*
+        ./client fork 2; cube merge w.cubex w.*.cubex -o family"#;
+    let Some(run) = Run::of(script) else { return };
+    assert_eq!(rows(&run.report("ranks.cubex"), "visits"), "main 1 1 1 1\nstep 1 2 3 4\n");
+    assert_eq!(rows(&run.report("family.cubex"), "visits"), "main 1 1 1 1\nstep 2 2 2 2\n");
+}
+
+#[test]
+fn a_trace_to_a_descriptor_leaves_the_jobs_log_whole() {
+    let script = r#"c "$PROGRAMS"/processes.c; export PMI_RANK=1 PMI_SIZE=2
+        { echo before; CUBE_TIMERS=clocks=manual,trace=/dev/stdout ./client steps 1; echo after; } >log
+        sed -n '1,2p;$p' log"#;
+    let Some(run) = Run::of(script) else { return };
+    assert_eq!(run.output, "before\n%EventDef PajeDefineContainerType 0\nafter\n");
+}
+
+#[test]
+fn the_case_of_overlapping_timers_totals_its_run_time() {
+    let Some(source) = cube_testkit::case("timers/overlap.c") else { return };
+    // On the manual clock, each sleep takes exactly as long as it asks for.
+    let script = format!(
+        r#"sed 's|usleep(|cube_timers_advance(1e-6 * |' '{}' >overlap.c; c -w overlap.c
+        CUBE_TIMERS=clocks=manual,report=report.cubex ./client with-timers"#,
+        source.display()
+    );
+    let Some(run) = Run::of(&script) else { return };
+    let report = run.report("report.cubex");
+    let lines = "main 0\nsolve 0.3\nio 0.1\nTIMERS 0\ntotal (timer) 0\nio (timer) 0\n";
+    assert_eq!(rows(&report, "time"), lines);
+    assert!(rows(&report, "timer_time").ends_with("total (timer) 0.4\nio (timer) 0.1\n"));
 }
 
 #[test]
@@ -191,7 +270,7 @@ fn four_ranks_merge_into_a_report_that_every_reader_opens() {
         help 0 0 0 100 0\n";
     assert_eq!(rows(&report, "time"), times);
 
-    let times = format!("PROGRAM 0 0 0 0 0\n{times}");
+    let times = format!("PROGRAM 0 0 100 0 0\n{times}");
     if std::env::var_os("CUBE_PYTHON").is_some() {
         assert_eq!(run.then(r#""$CUBE_PYTHON" "$PROGRAMS"/rows.py all.cubex"#).unwrap(), times);
     } else {

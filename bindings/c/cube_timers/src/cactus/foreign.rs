@@ -50,7 +50,7 @@ impl Instance {
             let shown = timers.read_timer(timer).get(&name);
             if shown != Some(total) {
                 registry().quantities.insert(name.clone());
-                let counter = timers.counter(&name, &text(value.units))?;
+                let counter = timers.timer_counter(&name, &text(value.units))?;
                 timers.count_for(timer, counter, total - shown.unwrap_or(0.0))?;
             }
         }
