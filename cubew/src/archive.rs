@@ -60,6 +60,10 @@ impl Archive {
         Ok((self.window.skip(self.end..self.end + size)?.to_owned(), self.end))
     }
 
+    pub(crate) fn recreate(&mut self, create: impl FnOnce(&Path) -> io::Result<()>) -> Result<()> {
+        Ok(self.window.file().recreate(create)?)
+    }
+
     #[inline]
     pub(crate) fn write_at(&mut self, offset: u64, bytes: &[u8]) -> Result<()> {
         Ok(self.window.write_at(offset, bytes)?)

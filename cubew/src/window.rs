@@ -87,6 +87,10 @@ impl Window {
         Ok(self.file.path())
     }
 
+    pub(crate) fn file(&mut self) -> &mut TemporaryFile {
+        &mut self.file
+    }
+
     pub(crate) fn into_file(mut self) -> io::Result<TemporaryFile> {
         self.flush()?;
         Ok(self.file)

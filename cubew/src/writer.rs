@@ -124,6 +124,18 @@ impl Writer {
         self.end_metric().map(|()| reserved)
     }
 
+    /// Moves the unfinished report into a file that `create` makes under the name that it is given.
+    ///
+    /// A parallel file system takes hints on striping only from the call that creates a file.
+    #[doc(hidden)]
+    pub fn recreate_file(
+        &mut self,
+        create: impl FnOnce(&Path) -> std::io::Result<()>,
+    ) -> Result<()> {
+        let archive = self.archive.as_mut().map_err(|error| error.clone())?;
+        archive.recreate(create).map_err(|error| self.give_up(error))
+    }
+
     /// The length of a metric's rows, if it may begin.
     fn check_next(&self, id: MetricId, rows: Rows<'_>) -> Result<usize> {
         let locations = self.expected_locations.unwrap_or(self.definitions.locations().len());

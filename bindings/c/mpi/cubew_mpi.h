@@ -21,7 +21,7 @@ typedef struct cubew_mpi cubew_mpi;
  *
  * `locations` is the number of this rank's locations, and may be 0. Rank 0 has the locations that
  * were defined first, rank 1 the next, and so on. `hints` goes to MPI_File_open, except for
- * `cb_buffer_size`.
+ * `cb_buffer_size`. The file is created with those of rank 0, so hints on striping take effect.
  *
  * The result is NULL only if MPI is not running, `comm` is no intracommunicator or memory has run
  * out. The report has then failed, and `cube` is still the caller's to free. */

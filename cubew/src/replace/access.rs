@@ -12,6 +12,13 @@ pub(super) fn make_private(options: &mut OpenOptions) {
 #[cfg(not(unix))]
 pub(super) fn make_private(_: &mut OpenOptions) {}
 
+pub(super) fn create_private_folder(path: &Path) -> std::io::Result<()> {
+    let builder = &mut std::fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(builder, 0o700);
+    builder.create(path)
+}
+
 /// Gives `file` the owner, group, access list and mode of `earlier`, as far as this user may.
 ///
 /// Some file systems have none of these, which is no reason to lose a report. So nothing here fails.

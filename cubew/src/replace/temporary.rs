@@ -107,6 +107,30 @@ impl TemporaryFile {
         Ok(())
     }
 
+    /// Moves what is written so far into a file that `create` makes under the name that it is given.
+    pub(crate) fn recreate(
+        &mut self,
+        create: impl FnOnce(&Path) -> io::Result<()>,
+    ) -> io::Result<()> {
+        self.seek(0, 0)?;
+        // Whatever mode `create` chooses, nobody else can open a file in here.
+        let folder = self.name.path.with_extension("d");
+        access::create_private_folder(&folder)?;
+        let path = folder.join("report");
+        let moved = create(&path).and_then(|()| self.move_into(&path));
+        // After a rename the folder is empty, and after a failure its cause matters more.
+        let _ = fs::remove_dir_all(folder);
+        moved
+    }
+
+    fn move_into(&mut self, path: &Path) -> io::Result<()> {
+        let mut file = File::options().read(true).write(true).open(path)?;
+        access::copy(&self.name.path, &file);
+        self.cursor = io::copy(&mut self.file, &mut file)?;
+        self.file = file;
+        fs::rename(path, &self.name.path)
+    }
+
     /// Extends the file by a range of zeros.
     pub(crate) fn reserve(&mut self, range: Range<u64>) -> io::Result<()> {
         self.name.check_process()?;

@@ -1,10 +1,11 @@
-#define _POSIX_C_SOURCE 200809L
+#define _GNU_SOURCE
 #define _FILE_OFFSET_BITS 64
 
 #include "file.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -17,9 +18,12 @@ enum { ROUND_BYTES = 2 << 20, ROUND_PIECES = 8192 };
 enum { ROUND_SPAN = 128 << 20 };
 static const char COLLECTIVE_BUFFER[] = "268435456";
 
+/* OMPIO adds to a name in buffers of 256 bytes, and aborts if they overflow. */
+enum { NAME_BYTES = 200 };
+
 void cubew_file_init(SharedFile *file, Team *team, MPI_Info hints) {
     static const char action[] = "cannot copy the hints";
-    *file = (SharedFile){MPI_FILE_NULL, MPI_INFO_NULL, -1};
+    *file = (SharedFile){MPI_FILE_NULL, MPI_INFO_NULL, -1, -1};
     int code =
         hints == MPI_INFO_NULL ? MPI_Info_create(&file->hints) : MPI_Info_dup(hints, &file->hints);
     if (cubew_team_check(team, code, action))
@@ -27,22 +31,79 @@ void cubew_file_init(SharedFile *file, Team *team, MPI_Info hints) {
                          action);
 }
 
-bool cubew_file_open(SharedFile *file, Team *team, const char *name) {
-    /* This comes first, since MPI_File_open may hang if only some ranks can see the file. */
-    file->descriptor = open(name, O_RDWR | O_CLOEXEC);
-    if (file->descriptor < 0)
-        cubew_team_trouble(team, "cannot open %s: %s", name, strerror(errno));
-    if (!cubew_team_is_well(team))
+/* Gives a name for the absolute `path` that MPI can take, or false with the cause in errno.
+ *
+ * ROMIO takes all before a colon for the type of the file system. Such a name, or a long one, is
+ * replaced by one that leads through `folder`, which must then stay open as long as the file. */
+static bool name_for_mpi(const char *path, char name[NAME_BYTES], int *folder) {
+    if (!strchr(path, ':') && strlen(path) < NAME_BYTES) {
+        strcpy(name, path);
+        return true;
+    }
+    const char *last_slash = strrchr(path, '/');
+    char *folder_name = strndup(path, (size_t)(last_slash - path) + 1);
+    *folder = folder_name ? open(folder_name, O_PATH | O_DIRECTORY | O_CLOEXEC) : -1;
+    free(folder_name);
+    if (*folder < 0)
         return false;
+    snprintf(name, NAME_BYTES, "/proc/self/fd/%d%s", *folder, last_slash);
+    return access("/proc/self/fd", X_OK) == 0;
+}
 
+/* MPI_File_open, with errors that return. */
+static int open_with_mpi(MPI_Comm comm, const char *name, int mode, MPI_Info hints,
+                         MPI_File *handle) {
     /* A new file has the error handler of MPI_FILE_NULL, which also serves the opening. */
     MPI_Errhandler callers;
     MPI_File_get_errhandler(MPI_FILE_NULL, &callers);
     MPI_File_set_errhandler(MPI_FILE_NULL, MPI_ERRORS_RETURN);
-    int code = MPI_File_open(team->comm, name, MPI_MODE_RDWR, file->hints, &file->handle);
+    int code = MPI_File_open(comm, name, mode, hints, handle);
     MPI_File_set_errhandler(MPI_FILE_NULL, callers);
     MPI_Errhandler_free(&callers);
+    return code;
+}
 
+typedef struct {
+    MPI_Info hints;
+    Team *team;
+} Creation;
+
+/* Returns NULL, or why it has failed. */
+static const char *create_with_mpi(const char *path, void *context) {
+    static const char action[] = "cannot create the report";
+    Creation *creation = context;
+    Team *team = creation->team;
+    char name[NAME_BYTES];
+    int folder = -1;
+    if (name_for_mpi(path, name, &folder)) {
+        MPI_File handle;
+        int mode = MPI_MODE_CREATE | MPI_MODE_RDWR;
+        int code = open_with_mpi(MPI_COMM_SELF, name, mode, creation->hints, &handle);
+        if (cubew_team_check(team, code, action))
+            cubew_team_check(team, MPI_File_close(&handle), action);
+    } else {
+        cubew_team_trouble(team, "%s: %s", action, strerror(errno));
+    }
+    if (folder >= 0)
+        close(folder);
+    return team->troubled ? team->message : NULL;
+}
+
+void cubew_file_create(SharedFile *file, Team *team) {
+    if (team->cube && !team->troubled)
+        cubew_recreate_file(team->cube, create_with_mpi, &(Creation){file->hints, team});
+}
+
+bool cubew_file_open(SharedFile *file, Team *team, const char *path) {
+    /* This comes first, since MPI_File_open may hang if only some ranks can see the file. */
+    char name[NAME_BYTES];
+    file->descriptor = open(path, O_RDWR | O_CLOEXEC);
+    if (file->descriptor < 0 || !name_for_mpi(path, name, &file->folder))
+        cubew_team_trouble(team, "cannot open %s: %s", path, strerror(errno));
+    if (!cubew_team_is_well(team))
+        return false;
+
+    int code = open_with_mpi(team->comm, name, MPI_MODE_RDWR, file->hints, &file->handle);
     cubew_team_check(team, code, "cannot open the report");
     if (cubew_team_is_well(team))
         return true;
@@ -56,6 +117,8 @@ void cubew_file_close(SharedFile *file, Team *team) {
         cubew_team_check(team, MPI_File_close(&file->handle), "cannot close the report");
     if (file->descriptor >= 0 && close(file->descriptor) != 0)
         cubew_team_trouble(team, "cannot close the report: %s", strerror(errno));
+    if (file->folder >= 0)
+        close(file->folder);
     if (file->hints != MPI_INFO_NULL)
         MPI_Info_free(&file->hints);
 }

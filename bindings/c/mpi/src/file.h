@@ -17,14 +17,20 @@ typedef struct {
     MPI_Info hints;
     /* The same file, to read it back. Open if it is not negative. */
     int descriptor;
+    /* Its folder, if MPI knows the file by a name that leads through this descriptor. */
+    int folder;
 } SharedFile;
 
 /* Local. Keeps a copy of the caller's hints. */
 void cubew_file_init(SharedFile *file, Team *team, MPI_Info hints);
 
+/* Local. On rank 0, has MPI create the report's file, since only that call takes hints on striping.
+ */
+void cubew_file_create(SharedFile *file, Team *team);
+
 /* These are collective, and those with a result return whether all ranks are well. */
 
-bool cubew_file_open(SharedFile *file, Team *team, const char *name);
+bool cubew_file_open(SharedFile *file, Team *team, const char *path);
 
 /* Writes `count` pieces of `size` bytes, whose offsets ascend. */
 bool cubew_file_write(SharedFile *file, Team *team, const Piece *pieces, size_t count, size_t size);

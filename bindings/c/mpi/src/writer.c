@@ -91,6 +91,7 @@ cubew_mpi *cubew_mpi_open(cube_t *cube, size_t locations, MPI_Comm comm, MPI_Inf
     }
     take_report(team, cube);
     cubew_file_init(&state.file, team, hints);
+    cubew_file_create(&state.file, team);
     count_locations(&state);
     cubew_team_is_well(team);
     *writer = state;

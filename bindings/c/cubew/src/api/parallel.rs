@@ -1,5 +1,7 @@
 //! What `libcubew_mpi` needs to let other processes write rows.
 
+use std::ffi::{CString, c_char, c_void};
+
 use cube_c_support::{Text, set_last_error};
 
 use crate::handles::{CCube, CMetric};
@@ -15,6 +17,29 @@ pub extern "C" fn cubew_set_shared(cube: CCube, shared: bool) {
     if let Some(cube) = cube {
         cube.is_shared.set(shared);
     }
+}
+
+/// Moves the unfinished report into a file that `create` makes under the name that it is given.
+///
+/// `create` returns NULL, or why it has failed, which makes the report fail. It must not call this
+/// library. CubeW lacks this function.
+#[unsafe(no_mangle)]
+pub extern "C" fn cubew_recreate_file(
+    cube: CCube,
+    create: Option<extern "C" fn(name: *const c_char, context: *mut c_void) -> Text>,
+    context: *mut c_void,
+) {
+    with(cube, |report, _| {
+        let create = create.ok_or_else(|| invalid("no function is given to create the file"))?;
+        report.output.write(|writer| {
+            writer.recreate_file(|path| {
+                let name = CString::new(path.as_os_str().as_encoded_bytes())?;
+                let cause = create(name.as_ptr(), context);
+                if cause.is_null() { Ok(()) } else { Err(std::io::Error::other(cause.read())) }
+            })
+        });
+        Ok(())
+    });
 }
 
 /// Makes room for a metric's known rows, which other processes write as values of type `dtype`.

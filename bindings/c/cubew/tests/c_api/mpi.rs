@@ -74,6 +74,44 @@ fn long_calls_are_split_into_rounds_with_either_mpi_io() {
 }
 
 #[test]
+fn either_mpi_io_writes_in_a_folder_with_a_colon_or_a_long_name() {
+    let Some(client) = program("values.c") else { return };
+    client.succeed("SOURCE_DATE_EPOCH=1 ./client serial serial 40 9 4");
+    let long = ["long"; 60].join("/");
+    for io in ["ompio", "^ompio"] {
+        for folder in ["2026-01-01T12:00:00", &long] {
+            let left = client.succeed(&format!(
+                "export SOURCE_DATE_EPOCH=1; top=$PWD; mkdir -p {folder}; cd {folder}
+                 {MPIRUN} --mca io {io} -n 2 $top/client parallel report 40 9 4
+                 cmp $top/serial.cubex report.cubex >&2; rm report.cubex; ls -A"
+            ));
+            assert_eq!(left, "", "{io} in {folder}");
+        }
+    }
+}
+
+#[test]
+fn the_report_is_the_file_that_mpi_has_created_with_the_hints() {
+    let Some(client) = program("striping.c") else { return };
+    for io in ["ompio", "^ompio"] {
+        let said = client.succeed(&format!(
+            "echo earlier >out/report.cubex; chmod 600 out/report.cubex
+             {MPIRUN} --mca io {io} -n 2 ./client; stat -c %a out/report.cubex; ls -A out
+             tar xOf out/report.cubex early | wc -c"
+        ));
+        assert_eq!(said, "striping_factor=8\n600\nreport.cubex\n1000000\n", "{io}");
+    }
+}
+
+#[test]
+fn a_file_that_mpi_cannot_create_fails_all() {
+    let Some(client) = program("striping.c") else { return };
+    let said = client.succeed(&format!("{MPIRUN} -n 2 ./client refuse; ls -A out"));
+    let failures = said.lines().filter(|line| line.contains("cannot create the report"));
+    assert_eq!((failures.count(), said.lines().count()), (2, 2), "{said}");
+}
+
+#[test]
 fn one_call_takes_rows_that_lie_far_apart() {
     let Some(client) = program("far.c") else { return };
     client.succeed(&format!("{MPIRUN} -n 2 ./client 20000"));

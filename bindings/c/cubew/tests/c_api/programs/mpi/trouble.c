@@ -69,10 +69,10 @@ int main(int argc, char **argv) {
         define_metric(cube, "time", "DOUBLE", CUBE_METRIC_EXCLUSIVE);
         define_metric(cube, "wait", "DOUBLE", CUBE_METRIC_EXCLUSIVE);
     }
-    if (has("file-gone"))
-        assert(system("rm out/.cubew-*") == 0);
     MPI_Comm comm = has("no-communicator") ? MPI_COMM_NULL : MPI_COMM_WORLD;
     cubew_mpi *writer = cubew_mpi_open(cube, OWN - has("locations"), comm, MPI_INFO_NULL);
+    if (has("file-gone"))
+        assert(system("rm out/.cubew-*") == 0);
     if (has("free-at-once"))
         cube_free(cube);
     cubew_mpi_write(writer, 0, "DOUBLE", 10, ids, values);
