@@ -1,12 +1,13 @@
-# The record of all that is public.
+# The record of what is promised.
 
 INTERFACES = CUBE_PREFIX=$(STAGE) CUBE_RUSTDOC=$(TARGET)/doc $(CUBE_PYTHON) -B tests/interfaces/record.py
 
 .PHONY: interfaces check-interfaces
 interfaces: stage python rust-docs
-	$(INTERFACES) --add
+	$(INTERFACES) --update
 
 check: check-interfaces
 
 check-interfaces: stage python rust-docs
+	$(CUBE_PYTHON) -B -m pytest --quiet -p no:cacheprovider tests/interfaces
 	$(INTERFACES)

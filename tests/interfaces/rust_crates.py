@@ -1,4 +1,4 @@
-"""What rustdoc shows of the crates that are promised."""
+"""What rustdoc shows of the libraries, without the traits that they implement."""
 
 import html
 import re
@@ -10,8 +10,6 @@ HEADING = re.compile(
     r'<h([34]) class="code-header">(.*?)</h\1>|<span id="structfield\.[^>]*>.*?<code>(.*?)</code>',
     re.DOTALL,
 )
-# The compiler's own, which come and go with its versions.
-UNSTABLE = re.compile(r"\b(Freeze|Unpin|UnsafeUnpin|\w*UnwindSafe|StructuralPartialEq)\b|^impl.* !")
 
 
 def plain(markup: str) -> str:
@@ -22,18 +20,14 @@ def plain(markup: str) -> str:
 def lines_of(page: str) -> Iterator[str]:
     page = re.split(r'<h2 id="(?:blanket-implementations|implementors|deref-methods)', page)[0]
     declaration, *_ = re.findall(r'<pre class="rust item-decl">(.*?)</pre>', page, re.DOTALL)
-    head = plain(declaration)
-    yield head.split(" {")[0]
-    # Users build and match such a type by all its parts, so it cannot gain one.
-    if re.match(r"pub (enum|struct).* \{", head) and "private fields" not in head:
-        yield "parts: " + str(len(re.findall(r'id="(?:variant|structfield)\.\w+"', page)))
+    yield plain(declaration).split(" {")[0]
     in_trait_impl = False
     for level, heading, field in HEADING.findall(page):
         line = plain(heading or field)
+        is_impl = level == "3" and line.startswith("impl")
         if level == "3":
-            in_trait_impl = line.startswith("impl") and " for " in line
-        is_block = level == "3" and line.startswith("impl") and not in_trait_impl
-        if not (level == "4" and in_trait_impl or is_block or UNSTABLE.search(line)):
+            in_trait_impl = is_impl and " for " in line
+        if not is_impl and not (level == "4" and in_trait_impl):
             yield line
 
 
