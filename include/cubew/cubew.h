@@ -379,6 +379,14 @@ int cube_metric_equal(cube_metric* a, cube_metric* b);
 // While they are, a call that would complete the report makes it fail, and frees nothing.
 void cubew_set_shared(cube_t* cube, bool shared);
 
+// Moves the unfinished report into a file that `create` makes under the name that it is given.
+//
+// `create` returns NULL, or why it has failed, which makes the report fail. It must not call this
+// library. CubeW lacks this function.
+void cubew_recreate_file(cube_t* cube,
+                         const char* (*create)(const char *name, void *context),
+                         void *context);
+
 // Makes room for a metric's known rows, which other processes write as values of type `dtype`.
 //
 // The rows are zero bytes until then, and are never compressed. The result lasts until the next
