@@ -69,7 +69,7 @@ fn a_trace_needs_no_more_memory_as_it_grows() {
     let before = HELD.get();
     (0..20_000).for_each(|_| measure(&timers));
     assert_eq!(HELD.get(), before);
-    assert!(file.as_file().metadata().unwrap().len() > 3_000_000);
+    assert!(file.path().metadata().unwrap().len() > 3_000_000);
 }
 
 /// A fork waits for all of the library's locks and holds them, and so does this handler inside it.

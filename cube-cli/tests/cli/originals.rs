@@ -53,7 +53,7 @@ fn the_algebra_writes_what_cubelib_writes() {
 fn remapping_writes_what_cubelib_writes() {
     let folder = two_runs();
     fs::write(folder.join("mpi.spec"), SPEC).unwrap();
-    for flags in ["-d -s", "-s"] {
+    for flags in ["-d", ""] {
         let line = format!("cube_remap2 {flags} -r mpi.spec -o result a.cubex");
         let dump = "cube_dump -m time,mpi,visits -z incl -s csv2 result.cubex";
         folder.assert_writes_like_original(&line, dump);

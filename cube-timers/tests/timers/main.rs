@@ -31,9 +31,9 @@ fn on_thread(work: impl FnOnce() + Send) {
 }
 
 fn report(snapshot: &Snapshot) -> Report {
-    let file = tempfile::Builder::new().suffix(".cubex").tempfile().unwrap();
-    snapshot.write(file.path()).unwrap();
-    Report::open(file.path()).unwrap()
+    let folder = tempfile::tempdir().unwrap();
+    snapshot.write(folder.path().join("report.cubex")).unwrap();
+    Report::open(folder.path().read_dir().unwrap().next().unwrap().unwrap().path()).unwrap()
 }
 
 /// A line for each call path below the root, with its exclusive value on each location.

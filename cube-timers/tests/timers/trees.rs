@@ -124,8 +124,8 @@ fn parameters_and_iterations_split_call_paths() {
     let outer = definitions.call_tree().children(cuber::CnodeId::new(0));
     let roots = outer.flat_map(|id| definitions.parameters(id));
     assert!(roots.eq([8.0, 16.0].map(|size| ("size", Parameter::Number(size)))));
-    let place = definitions.region(definitions.find_region("fft").unwrap()).description;
-    assert_eq!(place.rsplit_once(':').unwrap().0, file!());
+    let place = definitions.region(definitions.find_region("fft").unwrap());
+    assert!(place.module == file!() && place.begin_line > 0);
 
     let timers = Timers::manual();
     (998..1003).for_each(|number| drop(timers.scope(Region::iteration(number))));
