@@ -81,8 +81,15 @@ pub(super) fn unite(
         united.add_node(Node::new("Virtual node", "node"), Some(machine))
     });
     let (nodes, groups) = (Matcher::with_capacity(0), HashMap::new());
-    let mut uniter =
-        Uniter { united, plan, nodes, groups, namesakes: HashMap::new(), virtual_node, topologies: HashMap::new() };
+    let mut uniter = Uniter {
+        united,
+        plan,
+        nodes,
+        groups,
+        namesakes: HashMap::new(),
+        virtual_node,
+        topologies: HashMap::new(),
+    };
     inputs.iter().enumerate().map(|(place, input)| uniter.add(place, input)).collect()
 }
 

@@ -5,9 +5,7 @@
 use std::path::Path;
 
 use cubew::{Cnode, CnodeId, Definitions, Dimension, Entity, Group, Location, Metric};
-use cubew::{
-    MetricId, MetricKind, Node, Options, Region, RegionId, Rows, Topology, ValueType, Writer,
-};
+use cubew::{MetricId, MetricKind, Node, Region, RegionId, Rows, Topology, ValueType, Writer};
 use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 
@@ -19,9 +17,6 @@ use crate::{Result, Value, invalid};
 const PROGRAM: &str = "PROGRAM";
 /// The call path above the timers, which are in no call tree.
 const TIMERS: &str = "TIMERS";
-
-/// Rows that are mostly empty are compressed from this number of cells on.
-const MOST_PLAIN_CELLS: usize = 1 << 20;
 
 /// The place of the process in a Cartesian topology.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -68,7 +63,7 @@ impl Contents {
             definitions.add_metric(visits.with_display_name("Visits").with_unit("occ"), None);
         let metrics = self.define_quantities(&mut definitions);
 
-        let writer = Options::new().compress(self.is_sparse()).create(path, definitions)?;
+        let writer = Writer::create(path, definitions)?;
         let mut table = Table { writer, paths: &self.paths, root, cnodes };
         table.write(visits, Holds::All, Some(1), &self.sparse(|entry| entry.visits), 0, |it| it)?;
         for (metric, at, holds) in metrics {
@@ -94,12 +89,6 @@ impl Contents {
     fn seconds_outside_regions(&self) -> f64 {
         let in_regions = self.threads.first().map_or(0, |first| self.time_in_regions(first));
         self.run_time().saturating_sub(in_regions) as f64 / 1e9
-    }
-
-    /// Many threads with call paths of their own would otherwise fill the disk with zeros.
-    fn is_sparse(&self) -> bool {
-        let cells = self.paths.len().saturating_mul(self.threads.len());
-        cells > MOST_PLAIN_CELLS && self.entries().count() < cells / 16
     }
 
     /// Each metric with the place of its quantity. Those of the timers come last.

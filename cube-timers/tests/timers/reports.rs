@@ -111,13 +111,13 @@ fn a_region_has_its_file_and_line_and_still_goes_by_its_name() {
 #[test]
 fn many_threads_with_a_call_path_each_give_a_small_report() {
     let (timers, folder) = (Timers::manual(), tempfile::tempdir().unwrap());
-    for thread in 0..1200 {
+    for thread in 0..2200 {
         on_thread(|| spend(&timers, &format!("request {thread}"), 1));
     }
     let path = folder.path().join("sparse.cubex");
     timers.snapshot().write(&path).unwrap();
-    assert!(path.metadata().unwrap().len() < 2_000_000, "plain rows would take 23 MB");
-    assert_eq!(total(&cuber::Report::open(&path).unwrap(), "visits"), 1201.0);
+    assert!(path.metadata().unwrap().len() < 4_000_000, "plain rows would take 77 MB");
+    assert_eq!(total(&cuber::Report::open(&path).unwrap(), "visits"), 2201.0);
 }
 
 #[test]
