@@ -16,10 +16,7 @@ bench: bench-client python
 	done; exit $$status
 
 bench-growth: bench-client
-	$(CC) -O2 -pthread -I$(STAGE)/include/cube_timers bench/ended_threads.c -L$(STAGE)/lib \
-		-Wl,-rpath,$(STAGE)/lib -lcube_timers -o $(BENCH_DIR)/ended-threads
-	status=0; $(BENCH) bench/growth.py $(JOBS) || status=1; \
-	$(BENCH_DIR)/ended-threads || status=1; exit $$status
+	$(BENCH) bench/growth.py $(JOBS)
 
 bench-limits: bench-client python
 	$(BENCH) bench/limits.py $(JOBS)

@@ -237,11 +237,11 @@ fn a_file_size_limit_fails_the_outputs_and_not_the_program() {
 
 #[test]
 fn more_ranks_merge_than_files_may_usually_be_open() {
-    let script = r#"c "$CRATE"/examples/solver.c; ulimit -Sn 24
-        for rank in $(seq 0 29); do PMI_RANK=$rank PMI_SIZE=30 ./client; done
+    let script = r#"c "$CRATE"/examples/solver.c; ulimit -n 200
+        for rank in $(seq 0 209); do PMI_RANK=$rank PMI_SIZE=210 ./client; done
         cube merge solver.*.cubex -o all"#;
     let Some(run) = Run::of(script) else { return };
-    let visits = format!("main{}\nsolve{}\n", " 1".repeat(30), " 10".repeat(30));
+    let visits = format!("main{}\nsolve{}\n", " 1".repeat(210), " 10".repeat(210));
     assert_eq!(rows(&run.report("all.cubex"), "visits"), visits);
 }
 

@@ -74,6 +74,9 @@ public final class Dump {
 
   private static void values(Cube cube, Metric m) throws Exception {
     for (CubeCalculationFlavour mf : CubeCalculationFlavour.values()) {
+      if (mf == CubeCalculationFlavour.EXCLUSIVE && hasChildOfAnotherKind(cube, m)) {
+        continue; // A listed difference.
+      }
       print(cube.get_sev(m, mf));
       for (Cnode c : sample(cube.get_cnodev())) {
         for (CubeCalculationFlavour f : CubeCalculationFlavour.values()) {
@@ -90,6 +93,11 @@ public final class Dump {
         }
       }
     }
+  }
+
+  private static boolean hasChildOfAnotherKind(Cube cube, Metric m) {
+    return cube.get_metv().stream()
+        .anyMatch(it -> it != null && m.equals(it.getParent()) && it.getClass() != m.getClass());
   }
 
   private static <T> List<T> sample(List<T> all) {

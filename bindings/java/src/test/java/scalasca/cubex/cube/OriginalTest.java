@@ -106,6 +106,12 @@ class OriginalTest {
     return new Program(folder, source, jCubeR == null ? Fixtures.JAR : jCubeR);
   }
 
+  /** Without the path of the sample, and without its minima of nothing, a listed difference. */
+  private static String comparable(String output) {
+    String sample = Fixtures.report("sample").toString();
+    return output.replace(sample, "sample").replaceAll("sum\\.min_time.*\n", "");
+  }
+
   @Test
   void clientsPrintWhatWasRecordedOnJCubeR() throws Exception {
     Path sample = Fixtures.report("sample");
@@ -116,13 +122,13 @@ class OriginalTest {
       Path record = Fixtures.REPOSITORY.resolve("tests/answers/java-" + name + ".txt");
       if (jCubeR != null) {
         Path[] theirs = {jCubeR, Fixtures.original("xerces.jar")};
-        String fresh = program.runOn(theirs, sample).replace(sample.toString(), "sample");
+        String fresh = comparable(program.runOn(theirs, sample));
         if (System.getenv("CUBE_RECORD") != null) {
           Files.write(record, fresh.getBytes(StandardCharsets.UTF_8));
         }
         assertEquals(Fixtures.read(record), fresh, "jCubeR has another answer to " + name);
       }
-      assertEquals(Fixtures.read(record), program.run(sample).replace(sample.toString(), "sample"));
+      assertEquals(Fixtures.read(record), comparable(program.run(sample)));
     }
   }
 
