@@ -8,8 +8,6 @@ use hashbrown::{HashMap, HashSet};
 
 use super::Matcher;
 
-/// The class of the roots in the system tree of a series.
-
 /// What the levels above the processes look like in a result. Values do not depend on it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
