@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use cuber::names::brief_path;
 use cuber::{
-    CnodeId, Definitions, LocationId, MetricId, MetricKind, Report, Result, Value, ValuesRef,
+    CnodeId, Definitions, LocationId, MetricId, MetricKind, Report, Result, RowBlock, Value,
+    ValuesRef,
 };
 
 use crate::aligned::Aligned;
@@ -175,11 +176,10 @@ impl Cells<'_> {
         outcome: &mut Comparison,
     ) -> Result<()> {
         let (united, width) = (self.united, self.united.locations().len());
-        for cnodes in self.cnodes.chunks(cuber::RowBlock::capacity(width)) {
-            let a = self.sides[0].rows(metric, storage, cnodes)?;
-            let b = self.sides[1].rows(metric, storage, cnodes)?;
-            for (at, &cnode) in cnodes.iter().enumerate() {
-                let [a, b] = [&a, &b].map(|rows| rows.slice(at * width..(at + 1) * width));
+        for cnodes in self.cnodes.chunks(RowBlock::capacity(width)) {
+            let first = RowBlock::new(self.sides[0].rows(metric, storage, cnodes)?, width);
+            let second = RowBlock::new(self.sides[1].rows(metric, storage, cnodes)?, width);
+            for ((&cnode, a), b) in cnodes.iter().zip(first.rows()).zip(second.rows()) {
                 for &location in if a == b { &[][..] } else { &self.locations } {
                     let cell = [a, b].map(|row| row.slice(location.index()..location.index() + 1));
                     if !are_close(cell, self.tolerance, slack) {

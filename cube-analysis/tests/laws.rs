@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use cube_analysis::{Cut, Remap, Spec, cut, fold_all_iterations, remap, save};
+use cube_analysis::{Cut, Remap, Spec, SystemShape, cut, fold_all_iterations, mean, remap, save};
 use cube_testkit::Measurement;
 use cuber::{Calls, Flavour, OpenOptions, Places, Report, Tasks};
 use proptest::prelude::*;
@@ -110,6 +110,7 @@ proptest! {
             remap(&report, &spec, stored).unwrap(),
             cut(&report, &leaves).unwrap(),
             fold_all_iterations(&report),
+            mean(&[report.clone(), report.clone()], SystemShape::Keep).unwrap(),
         ];
         let copy = folder.path().join("copy.cubex");
         for result in results {

@@ -25,7 +25,7 @@ const WALKED_BY_ID: &[&str] = &[
 const REINTERPRETED: &[(&str, &str)] = &[("heat-tuple", "bytes"), ("heat-threadtuple", "")];
 
 fn open(path: impl AsRef<Path>) -> Arc<Report> {
-    Arc::new(Report::open(path).unwrap())
+    Arc::new(cuber::OpenOptions::new().as_stored().open(path).unwrap())
 }
 
 fn options(store: bool, scalasca_metrics: bool) -> Remap {

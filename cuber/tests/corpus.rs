@@ -44,7 +44,7 @@ fn every_value_matches_cubelib() {
     for (name, path, table) in corpus_reports(".values.tsv") {
         let clusters =
             if name.ends_with("-unexpanded") { Clusters::Stored } else { Clusters::Expanded };
-        let report = OpenOptions::new().clusters(clusters).open(path).unwrap();
+        let report = OpenOptions::new().as_stored().clusters(clusters).open(path).unwrap();
         report.check_layout().unwrap();
         assert_eq!(report.warnings(), [""; 0], "{name}");
         let definitions = report.definitions();
@@ -82,15 +82,17 @@ fn root_visits(report: &Report) -> f64 {
 #[test]
 fn wrong_member_sizes_are_mended() {
     let Some(corpus) = corpus() else { return };
-    let report = Report::open(corpus.join("reports/heat-zlib.cubex")).unwrap();
+    let report =
+        OpenOptions::new().as_stored().open(corpus.join("reports/heat-zlib.cubex")).unwrap();
     assert_eq!(root_visits(&report), 300_804.0);
 }
 
 #[test]
-fn detached_tasks_leave_the_root() {
+fn only_the_view_as_stored_counts_the_visits_of_tasks_twice() {
     let Some(corpus) = corpus() else { return };
     let path = corpus.join("reports/heat-traced.cubex");
-    assert_eq!(root_visits(&Report::open(&path).unwrap()), 780.0);
+    assert_eq!(root_visits(&OpenOptions::new().as_stored().open(&path).unwrap()), 780.0);
+    assert_eq!(root_visits(&Report::open(&path).unwrap()), 764.0);
     assert_eq!(root_visits(&OpenOptions::new().tasks(Tasks::Detached).open(&path).unwrap()), 764.0);
 }
 

@@ -227,7 +227,8 @@ fn faults_in_a_report_stay_with_their_metrics() {
     let report = with_metrics(sample_definitions(), metrics);
     assert_eq!(report.warnings().len(), 4, "{:?}", report.warnings());
     assert_eq!(report.check_formulas().unwrap_err().kind(), ErrorKind::Syntax);
-    assert_eq!((total(&report, "typo").unwrap(), total(&report, "sound").unwrap()), (0.0, 30.0));
+    assert!(total(&report, "typo").unwrap().is_nan());
+    assert_eq!(total(&report, "sound").unwrap(), 30.0);
     assert_eq!(total(&report, "a").unwrap_err().kind(), ErrorKind::Invalid);
     assert_eq!(total(&report, "reader").unwrap_err().kind(), ErrorKind::Limit);
 }

@@ -45,7 +45,7 @@ fn write_stacks<E: From<Error> + From<io::Error>>(
 ) -> Result<usize, E> {
     let values = report.call_tree_values(metric, places)?.exclusive;
     let definitions = report.definitions();
-    let is_seconds = report.is_time(metric.0);
+    let is_seconds = report.is_time(metric.0) && !definitions.metric(metric.0).unit.is_empty();
     let (mut starts, mut left_out) = (Vec::new(), 0);
     for step in definitions.call_tree().walk() {
         let Step::Enter(cnode) = step else {

@@ -169,7 +169,7 @@ pub(super) fn measure(report: &Report, tops: &[CnodeId]) -> Result<Measured> {
     let [negative, positive] = collector.signed_sums;
     let is_difference = Derivation::of(definitions) == Some(Derivation::Difference);
     if is_difference || -negative > NEGATIVE_SHARE * positive {
-        let cause = "it has negative times, as a difference does; use the runs' own reports";
+        let cause = "it is a difference, or has negative times; use the runs' own reports";
         return Err(invalid(cause).in_file(report.path()));
     }
     let after_startup = |path: Path, seconds| match path.activity {

@@ -57,7 +57,10 @@ fn details(input: &Definitions, cnode: CnodeId) -> Vec<Detail<'_>> {
 }
 
 /// For each report, the place in the union of each of its call paths.
-pub(super) fn unite(united: &mut Definitions, inputs: &[&Definitions]) -> Vec<Vec<CnodeId>> {
+pub(super) fn unite(
+    united: &mut Definitions,
+    inputs: &[&Definitions],
+) -> Vec<Vec<Option<CnodeId>>> {
     let mut matcher =
         Matcher::with_capacity(inputs.first().map_or(0, |first| first.cnodes().len()));
     let (mut classes, mut manners) = (HashMap::new(), HashMap::new());
@@ -70,14 +73,14 @@ pub(super) fn unite(united: &mut Definitions, inputs: &[&Definitions]) -> Vec<Ve
         };
         let class: Vec<u32> = input.regions().map(class_of).collect();
         let mut callees: Vec<Option<RegionId>> = vec![None; class.len()];
-        let mut targets = vec![CnodeId::new(0); input.cnodes().len()];
+        let mut targets = vec![None; input.cnodes().len()];
         for id in input.call_tree().preorder() {
             let cnode = input.cnode(id);
-            let parent = input.call_tree().parent(id).map(|parent| targets[parent.index()]);
+            let parent = input.call_tree().parent(id).and_then(|parent| targets[parent.index()]);
             let manner =
                 number(&mut manners, (cnode.module, known(cnode.line), details(input, id)));
             let call = Call { parent, callee: class[cnode.callee.index()], manner };
-            targets[id.index()] = matcher.find_or_add(place, call, || {
+            let target = matcher.find_or_add(place, call, || {
                 let callee = *callees[cnode.callee.index()].get_or_insert_with(|| {
                     *regions.entry(identity(input, cnode.callee)).or_insert_with(|| {
                         let copy = united.add_region(input.region(cnode.callee));
@@ -87,6 +90,7 @@ pub(super) fn unite(united: &mut Definitions, inputs: &[&Definitions]) -> Vec<Ve
                 });
                 united.copy_cnode(input, id, callee, parent)
             });
+            targets[id.index()] = Some(target);
         }
         all_targets.push(targets);
     }

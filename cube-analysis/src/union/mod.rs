@@ -46,7 +46,7 @@ impl Union {
         let origins = metrics.into_iter().zip(cnodes).zip(locations);
         let origins = origins.map(|((metrics, cnodes), locations)| Origins {
             metrics: Mapping::new(metrics.into_iter().map(Some), definitions.metrics().len()),
-            cnodes: Mapping::new(cnodes.into_iter().map(Some), definitions.cnodes().len()),
+            cnodes: Mapping::new(cnodes.into_iter(), definitions.cnodes().len()),
             locations: Mapping::new(locations.into_iter(), definitions.locations().len()),
         });
         Self { origins: origins.collect(), definitions }

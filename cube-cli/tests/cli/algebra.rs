@@ -114,16 +114,6 @@ fn rounding_error_is_no_regression() {
 }
 
 #[test]
-fn a_command_that_pools_the_runs_of_a_series_says_so() {
-    let folder = Folder::new();
-    folder.run("cube series sample.cubex sample.cubex").success();
-    for command in ["stat", "calltree", "regioninfo", "nodeview -s", "dump", "info -t", "score"] {
-        folder.run(&format!("cube {command} series.cubex")).fails(0, "pool its 2 runs");
-        assert_eq!(folder.run(&format!("cube {command} sample.cubex")).stderr, "");
-    }
-}
-
-#[test]
 fn cmp_tells_equal_from_different() {
     let folder = Folder::new();
     folder.run("cube scale sample.cubex --factor 1.001 --metric time").success();

@@ -6,10 +6,10 @@ use crate::common::Folder;
 fn small_and_deep_call_paths_can_be_hidden() {
     let folder = Folder::new();
     let expected = "\
-time  percent  visits  region
-1665     48.4      30  main
- 888     25.8      12    send
-1776     51.6      15  idle
+time [s]  percent  visits  region
+    1665     48.4      30  main
+     888     25.8      12    send
+    1776     51.6      15  idle
 ";
     assert_eq!(folder.run("cube calltree sample.cubex -m time,visits -t 20%").success(), expected);
     let rows = folder.run("cube calltree sample.cubex -e -d 1 --rank 0.1 -p --format json").json();
@@ -28,10 +28,10 @@ fn several_reports_stand_side_by_side() {
     folder.write_flat("a.cubex", &[("both", 1.0), ("old", 3.0)]);
     folder.write_flat("b.cubex", &[("new", 0.5), ("both", 20_000.25)]);
     let expected = "\
-time@1  percent   time@2  region
-     1     25.0  20000.2  both
-     3     75.0           old
-                     0.5  new
+a: time  percent   b: time  region
+      1     25.0  20000.25  both
+      3     75.0            old
+                      0.50  new
 ";
     assert_eq!(folder.run("cube calltree a.cubex b.cubex").success(), expected);
     let expected = "\
@@ -97,12 +97,13 @@ fn the_text_is_that_of_the_originals() {
 }
 
 #[test]
-fn a_rank_of_a_series_is_that_of_every_run() {
+fn a_rank_of_a_series_is_that_of_each_run() {
     let folder = Folder::new();
     folder.run("cube scale sample.cubex -f 2 -m time -o slow").success();
     folder.run("cube series sample.cubex slow.cubex").success();
-    for (rank, time) in [("0", 3.0 * 165.0), ("0.1", 3.0 * 150.0)] {
+    for (rank, time) in [("0", 165), ("0.1", 150)] {
         let rows = folder.run(&format!("cube calltree series.cubex --rank {rank} --format json"));
-        assert_eq!(rows.json()[0]["time"].as_f64(), Some(time), "{rank}");
+        let root = &rows.json()[0];
+        assert_eq!([&root["time@1"], &root["time@2"]], [time, 2 * time], "{rank}");
     }
 }

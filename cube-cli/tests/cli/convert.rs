@@ -9,7 +9,7 @@ use proptest::prelude::*;
 use crate::common::Folder;
 
 fn open_stored(path: &Path) -> Report {
-    OpenOptions::new().clusters(Clusters::Stored).open(path).unwrap()
+    OpenOptions::new().as_stored().clusters(Clusters::Stored).open(path).unwrap()
 }
 
 /// Asserts the same stored rows, attributes and extra members.
@@ -81,8 +81,8 @@ fn real_reports_keep_all_and_cubelib_reads_them() {
             (open_stored(&folder.join("in")), open_stored(&folder.join("b.cubex")));
         assert_same_content(&original, &plain);
         assert_eq!(plain.warnings(), [""; 0], "{file}");
-        let [original, cube3] =
-            ["in", "c.cube"].map(|name| Report::open(folder.join(name)).unwrap());
+        let [original, cube3] = ["in", "c.cube"]
+            .map(|name| OpenOptions::new().as_stored().open(folder.join(name)).unwrap());
         assert_same_values(&original, &cube3);
         let Some(metric) = original.definitions().find_metric("visits") else { continue };
         let root = original.definitions().call_tree().roots().next().unwrap();

@@ -8,12 +8,12 @@ use crate::common::Folder;
 #[test]
 fn the_default_is_the_call_tree_with_each_root_metric() {
     let expected = "\
-callpath  time  visits  min_time  region
-       0   111       3         -  main
-       1   222       6         -    solve
-       2   444       9         4      send
-       3   888      12         8    send
-       4  1776      15         -  idle
+callpath  time [s]  visits  min_time [s]  region
+       0       111       3             -  main
+       1       222       6             -    solve
+       2       444       9             4      send
+       3       888      12             8    send
+       4      1776      15             -  idle
 ";
     assert_eq!(Folder::new().run("cube dump sample.cubex").success(), expected);
 }
@@ -82,14 +82,15 @@ fn detached_tasks_leave_the_root_its_own_time() {
     }
     let json = |line: &str| folder.run(&format!("cube {line} heat.cubex --format json")).json();
     let time = |flag| json(&format!("dump -m time -c 0 -l 1 {flag}"))[0]["time"].as_f64().unwrap();
-    assert!(time("") < 0.0);
+    assert!(time("--as-stored") < 0.0);
+    assert_eq!(time(""), 0.0);
     assert_eq!(time("--detach-tasks"), 0.0);
     let parent_of_tasks = |flag| {
         let rows = json(&format!("info --list callpaths {flag}"));
         let tasks = rows.as_array().unwrap().iter().find(|row| row["region"] == "TASKS");
         tasks.unwrap()["parent"].clone()
     };
-    assert_eq!(["", "--detach-tasks"].map(parent_of_tasks), [json!(0), json!(null)]);
+    assert_eq!(["--as-stored", "--detach-tasks"].map(parent_of_tasks), [json!(0), json!(null)]);
 }
 
 #[test]

@@ -14,11 +14,11 @@ processes   2
 locations   3
 topologies  0
 
-metric     total  unit  type       kind       display_name
-time        3441  sec   double     inclusive  time
-  mpi     860.25  sec   double     exclusive  mpi
-visits        45  occ   uint64     exclusive  visits
-min_time       4  sec   mindouble  exclusive  min_time
+metric      total  unit  type       kind       display_name
+time      3441.00  sec   double     inclusive  time
+  mpi      860.25  sec   double     exclusive  mpi
+visits      45     occ   uint64     exclusive  visits
+min_time     4.00  sec   mindouble  exclusive  min_time
 ";
     assert!(text.starts_with("file        sample.cubex\n") && text.ends_with(expected), "{text}");
 }

@@ -81,7 +81,7 @@ fn a_task_counts_once_in_every_table() {
     assert_eq!(folded_seconds(&folder, "hybrid.cubex --detach-tasks"), 56.0);
     assert_eq!(figure(&folder, "hybrid.cubex -r tree", "runtime"), Some(3.0));
     let score = rows(&folder, "cube score hybrid.cubex -r");
-    assert_eq!(find(&score, "region", "ALL")["time"], 56);
+    assert_eq!(find(&score, "type", "ALL")["time"], 56);
 
     let Some(folder) = cases(&["tasks/fib.cubex", "hybrid/solver.cubex"]) else { return };
     let top = rows(&folder, "cube stat fib.cubex --top 99");
@@ -218,6 +218,14 @@ fn what_was_not_computed_has_no_value_and_the_imbalance_is_computed() {
     folder.run("cube_remap2 -o old hybrid.cubex").success();
     assert_eq!(total(&folder, "old.cubex", "imbalance"), None);
     assert_eq!(total(&folder, "old.cubex --as-stored", "imbalance"), Some(0.0));
+    for store in ["", "-d"] {
+        folder.run(&format!("cube_remap2 -s {store} -o old hybrid.cubex")).success();
+        let cells = rows(&folder, "cube dump old.cubex -m time,execution,omp_idle_threads -l all");
+        for (metric, total) in [("time", 76.0), ("execution", 56.0), ("omp_idle_threads", 20.0)] {
+            assert!(column(&cells, metric).iter().all(|&cell| cell >= 0.0), "{metric} {store}");
+            assert_eq!(sum(&cells, metric), total, "{metric} {store}");
+        }
+    }
     let to_cube3 = folder.run("cube convert idle.cubex -o idle.cube");
     assert!(to_cube3.stderr.contains("leaves out mpi_share"), "{to_cube3:?}");
     assert_eq!(total(&folder, "idle.cube", "comp"), Some(44.0));
@@ -253,7 +261,7 @@ fn statistics_run_over_those_who_could_have_been_there() {
     );
     assert_eq!(describe("hybrid.cubex -r '!$omp for*'"), "\"threads\" 4 1 1.5 2 1 0");
     assert_eq!(describe("offload.cubex -r saxpy_kernel"), "\"streams\" 1 8 8 8 0 0");
-    let worst = &rows(&folder, "cube imbalance hybrid.cubex")[1];
+    let worst = &rows(&folder, "cube imbalance hybrid.cubex")[0];
     assert_eq!(
         (&worst["region"], &worst["lost"], &worst["max_rank"]),
         (&"!$omp for @a.c:21".into(), &2.into(), &1.into())
@@ -369,6 +377,11 @@ fn the_runs_of_a_series_are_never_added_up() {
     {
         let totals = column(&rows(&folder, &format!("cube {line}")), key);
         assert_eq!((totals.len(), totals[1] / totals[0]), (2, 2.0), "{line}");
+    }
+    for command in ["stat", "stat -s", "regioninfo", "nodeview -s", "imbalance", "callers -r tree"]
+    {
+        let table = folder.run(&format!("cube {command} series.cubex")).success();
+        assert!(table.contains("hybrid") && table.contains("slow"), "{table}");
     }
     let root = &rows(&folder, "cube calltree series.cubex")[0];
     assert_eq!([&root["time@1"], &root["time@2"]], [56, 112]);

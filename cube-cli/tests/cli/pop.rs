@@ -81,7 +81,11 @@ fn idle_threads_streams_and_flushes_do_not_count() {
 
 #[test]
 fn a_worker_that_outlasts_its_master_leaves_one_process_balanced() {
-    let calls = [(0, "main", &[4.0][..]), (1, "!$omp parallel|openmp|parallel", &[4.0, 5.0])];
+    let calls = [
+        (0, "main", &[4.0][..]),
+        (1, "MPI_Barrier|mpi", &[]),
+        (1, "!$omp parallel|openmp|parallel", &[4.0, 5.0]),
+    ];
     let folder = with_profile(&[2], &["time"], &calls);
     assert_figures(&folder, "p.cubex", &[("load_balance", 1.0), ("communication", 1.0)]);
 }
@@ -140,7 +144,7 @@ fn what_is_missing_is_named_and_has_no_number() {
     let lines: Vec<_> =
         text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
     for line in [
-        "MPI communication 0.800 very good",
+        "MPI communication 0.800 good",
         "Transfer needs trace analysis",
         "Instructions needs PAPI_TOT_INS",
     ] {
@@ -176,17 +180,30 @@ fn a_remapped_report_has_the_efficiencies_of_the_raw_one() {
 
 #[test]
 fn void_ranks_do_not_count() {
-    let folder = with_profile(&[1, 1, 1], &["time"], &[(0, "main", &[8.0, 5.0, 4.0])]);
+    let folder = with_profile(
+        &[1, 1, 1],
+        &["time"],
+        &[(0, "main", &[8.0, 5.0, 4.0]), (1, "MPI_Barrier|mpi", &[])],
+    );
     folder.run("cube part p.cubex --ranks 0,2 --void -o part").success();
     assert_figures(&folder, "part.cubex", &[("load_balance", 0.75), ("processes", 2.0)]);
 }
 
 #[test]
-fn a_difference_and_a_series_are_refused() {
+fn a_difference_is_refused() {
     let folder = with_profile(&[1, 1], &["time"], &[(0, "main", &[8.0, 4.0])]);
-    write_profile(&folder.join("q.cubex"), &[1, 1], &["time"], &[(0, "main", &[2.0, 5.0])]);
+    write_profile(&folder.join("q.cubex"), &[1, 1], &["time"], &[(0, "main", &[2.0, 3.0])]);
     folder.run("cube diff p.cubex q.cubex -o diff").success();
-    folder.run("cube pop diff.cubex").fails(1, "diff.cubex: it has negative times");
-    folder.run("cube series p.cubex q.cubex").success();
-    folder.run("cube pop series.cubex").fails(1, "series.cubex: it is a series of 2 runs");
+    folder.run("cube pop diff.cubex").fails(1, "diff.cubex: it is a difference");
+}
+
+#[test]
+fn processes_whose_waiting_was_not_measured_get_no_efficiency() {
+    let folder = with_profile(&[2, 2], &["time"], &[(0, "main", &[8.0, 4.0, 8.0, 4.0])]);
+    for model in ["mpi", "multiplicative", "additive", "bsc"] {
+        let rows = folder.run(&format!("cube pop p.cubex --model {model} --format json")).json();
+        let with_values = rows.as_array().unwrap().iter().filter(|row| !row["value"].is_null());
+        let keys: Vec<_> = with_values.map(|row| row["metric"].as_str().unwrap()).collect();
+        assert_eq!(keys, ["processes", "threads", "runtime"], "{model}");
+    }
 }

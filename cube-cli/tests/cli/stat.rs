@@ -8,10 +8,10 @@ use crate::common::Folder;
 fn a_routine_is_broken_down() {
     let folder = Folder::new();
     let expected = "\
-callpath  scope      time  visits  region
-       1  inclusive   666      15  solve
-       1  exclusive   222       6    solve
-       2  inclusive   444       9    send
+callpath  scope      time [s]  visits  region
+       1  inclusive       666      15  solve
+       1  exclusive       222       6    solve
+       2  inclusive       444       9    send
 ";
     assert_eq!(folder.run("cube stat sample.cubex -r solve -m time,visits").success(), expected);
     assert_eq!(
@@ -24,9 +24,9 @@ callpath  scope      time  visits  region
 fn the_top_regions_are_ranked_by_exclusive_value() {
     let folder = Folder::new();
     let expected = "\
-time  percent  time_inclusive  visits  region
-1776     51.6            1776      15  idle
-1332     38.7            1332      21  send
+time [s]  percent  time_inclusive [s]  visits  region
+    1776     51.6                1776      15  idle
+    1332     38.7                1332      21  send
 ";
     assert_eq!(folder.run("cube stat sample.cubex --top 2").success(), expected);
     let expected = "\
@@ -37,12 +37,12 @@ idle                     15   1776.000000   1776.000000
 }
 
 #[test]
-fn the_spread_is_over_locations() {
+fn the_spread_is_over_the_threads() {
     let folder = Folder::new();
     let csv = folder.run("cube stat sample.cubex -r idle --spread --format csv").success();
     assert_eq!(
         csv.lines().nth(1),
-        Some("time,4,inclusive,3,1776,592,767232,16,88,160,880,1600,idle")
+        Some("time,4,inclusive,threads,3,1776,592,767232,16,88,160,880,1600,0,0,1,0,idle")
     );
     let csv = folder.run("cube_stat -% -r idle sample").success();
     assert_eq!(

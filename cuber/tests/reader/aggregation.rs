@@ -132,7 +132,7 @@ proptest! {
     fn every_query_on_what_was_written_agrees_with_a_naive_sum(model in models()) {
         let file = tempfile::NamedTempFile::new().unwrap();
         model.write(file.path()).unwrap();
-        let report = Report::open(file.path()).unwrap();
+        let report = cuber::OpenOptions::new().as_stored().open(file.path()).unwrap();
         for metric in report.definitions().metrics() {
             check_call_paths(&model, &report, metric);
             check_regions(&model, &report, metric);

@@ -6,6 +6,9 @@
 //! An inclusive `time` stays inclusive, since its leaves already hold what their new callees add
 //! up to. Other inclusive metrics become exclusive. Their leaves may lack what the tasks did, and
 //! counts that are shared out stay whole only if each is rounded once.
+//!
+//! CubeLib's remapper takes `TASKS` for serial code, and books its time as idle time of the
+//! workers, at the expense of the root. That is undone.
 
 mod shares;
 mod tree;
@@ -13,7 +16,7 @@ mod tree;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use shares::{Shares, Weight};
+use shares::{IDLE, Shares, Weight};
 pub(crate) use tree::task_roots;
 use tree::{Construct, Origin, PlacedTree, Share, measured};
 
@@ -32,6 +35,7 @@ struct PlacedTasks {
     constructs: Vec<(Construct, [OnceLock<Result<Shares>>; 2])>,
     time: Option<MetricId>,
     visits: Option<MetricId>,
+    idle: Option<MetricId>,
     /// Whether the tasks were at their places before, and only their empty `TASKS` goes.
     is_only_hiding: bool,
 }
@@ -44,6 +48,7 @@ pub(crate) fn place_tasks(input: Arc<Report>, warnings: &mut Vec<String>) -> Rep
         constructs: constructs.into_iter().map(|it| (it, Default::default())).collect(),
         time: measured(&input, "time"),
         visits: measured(&input, "visits"),
+        idle: measured(&input, IDLE),
         input: input.clone(),
     };
     for id in definitions.metrics().filter(|&id| source.becomes_exclusive(id)) {
@@ -95,11 +100,16 @@ impl PlacedTasks {
         let flavour = if stays_inclusive { Flavour::Inclusive } else { Flavour::Exclusive };
         let wholes: Vec<_> = wanted.iter().map(|&(whole, _)| whole).collect();
         let mut rows = self.input.rows(metric, &wholes, flavour)?;
+        let is_time = Some(metric) == self.time;
+        if let Some(idle) = self.idle.filter(|&idle| is_time || metric == idle) {
+            let idling = self.input.rows(idle, &wholes, flavour)?.into_type(rows.value_type())?;
+            rows.subtract_at(0, idling.view());
+        }
         let neutral = Values::neutral(rows.value_type(), 1);
         for (at, (_, share)) in wanted.iter().enumerate() {
             let shares = self.shares(metric, share.construct)?;
             for column in 0..width {
-                let part = if stays_inclusive {
+                let part = if is_time {
                     shares.part_within_leaf(share.leaf, column)
                 } else {
                     shares.part(share.leaf, column)
@@ -132,7 +142,8 @@ impl PlacedTasks {
         if !is_short {
             return Ok(own);
         }
-        let repeated = if Some(metric) == self.time { vec![tasks] } else { leaves.to_vec() };
+        let lacks_all = [self.time, self.idle].contains(&Some(metric));
+        let repeated = if lacks_all { vec![tasks] } else { leaves.to_vec() };
         let repeated = input.row(metric, Calls::Paths(&inclusive(repeated)))?;
         let mut row = repeated.clone();
         if self.is_stored_inclusive(metric) {

@@ -5,6 +5,9 @@ use std::ops::Range;
 use super::tree::{Construct, measured};
 use crate::{Calls, CnodeId, Flavour, MetricId, Report, Result, RowBlock};
 
+/// The metric in which remapping books the time of idle threads, which is part of `time`.
+pub(super) const IDLE: &str = "omp_idle_threads";
+
 /// What the leaves are weighed by.
 #[derive(Clone, Copy)]
 pub(super) enum Weight {
@@ -54,7 +57,11 @@ impl Shares {
             (Weight::Time, Some(time)) if !construct.leaves.is_empty() => {
                 let tops: Vec<_> =
                     construct.tops.iter().map(|&top| (top, Flavour::Inclusive)).collect();
-                let recorded = input.row(time, Calls::Paths(&tops))?;
+                let mut recorded = input.row(time, Calls::Paths(&tops))?;
+                if let Some(idle) = measured(input, IDLE) {
+                    let idling = input.row(idle, Calls::Paths(&tops))?;
+                    recorded.subtract_at(0, idling.into_type(recorded.value_type())?.view());
+                }
                 let cover = |(recorded, &held): (crate::Value, &f64)| match recorded.amount() {
                     recorded if recorded > held && held >= 0.0 => held / recorded,
                     _ => 1.0,
