@@ -24,7 +24,8 @@ fn sums_agree_with_cubelib() {
     let folder = tempfile::tempdir().unwrap();
     let paths =
         ["heat-4x2.cubex", "heat-4x2-again.cubex"].map(|name| corpus.join("reports").join(name));
-    let runs = paths.each_ref().map(|path| Arc::new(Report::open(path).unwrap()));
+    let as_stored = cuber::OpenOptions::new().as_stored();
+    let runs = paths.each_ref().map(|path| Arc::new(as_stored.open(path).unwrap()));
     for (tool, ours) in
         [("cube_diff", diff(&runs[0], &runs[1], Keep)), ("cube_merge", merge(&runs, Keep))]
     {
@@ -39,7 +40,8 @@ fn sums_agree_with_cubelib() {
                 .status
                 .success()
         );
-        let (ours, theirs) = (saved(ours.unwrap()), Report::open(output).unwrap());
+        let (ours, theirs) =
+            (saved(ours.unwrap()).view(as_stored), as_stored.open(output).unwrap());
         let cnodes: Vec<_> = ours.definitions().cnodes().collect();
         for name in ["time", "visits", "bytes_sent"] {
             let rows = |of: &Report| {

@@ -80,7 +80,9 @@ fn the_old_tool_warns_of_an_unknown_name_unless_nothing_is_left() {
 fn the_text_is_that_of_the_original() {
     let options =
         ["", "-p -m time,visits", "-m visits -%", "-p -% -r main", "-t 3 -m visits", "-p -t 5"];
-    Folder::assert_like_original_on(&["heat-2x2", "scorep71-hatchet-cpi"], "cube_stat", &options);
+    Folder::assert_like_original_on(&["scorep71-hatchet-cpi"], "cube_stat", &options);
+    let options = ["", "-p -m time,visits", "-t 3 -m visits", "-p -t 5"];
+    Folder::assert_like_original_on(&["scorep50-hybrid-cxx"], "cube_stat", &options);
 }
 
 #[test]

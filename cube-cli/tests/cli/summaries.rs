@@ -49,7 +49,7 @@ fn nodes_are_listed_or_summarised() {
 
 #[test]
 fn the_text_is_that_of_the_originals() {
-    let reports = ["heat-2x2", "cubelib48-summary-ghost"];
+    let reports = ["scorep50-hybrid-cxx", "cubelib48-summary-ghost"];
     Folder::assert_like_original_on(
         &reports,
         "cube_regioninfo",
