@@ -107,3 +107,104 @@ fn bad_profiles_are_named_and_leave_no_output() {
     folder.run("tau2cube runs").fails(1, "name one run's folder");
     assert!(!folder.join("tau_profile.cubex").exists());
 }
+
+/// Our own copy of a profile in `run/`, and the case that once showed a fault, as their folders.
+fn with_case(folder: &Folder, case: &str, timers: &[(&str, &str, &str)]) -> Vec<String> {
+    let mut text = format!("{} templated_functions_MULTI_TIME\n", timers.len());
+    for (name, numbers, groups) in timers {
+        text += &format!("\"{name}\" {numbers} 0 GROUP=\"{groups}\" \n");
+    }
+    fs::create_dir_all(folder.join("run")).unwrap();
+    fs::write(folder.join("run/profile.0.0.0"), text).unwrap();
+    let case = Some(case).filter(|it| !it.is_empty()).and_then(cube_testkit::case);
+    std::iter::once("run".to_owned()).chain(case.map(|it| it.display().to_string())).collect()
+}
+
+fn totals(folder: &Folder, file: &str) -> Vec<(String, f64)> {
+    let report = Report::open(folder.join(file)).unwrap();
+    let total = |id| report.value(id, Calls::All, cuber::Places::All).unwrap().to_f64();
+    let definitions = report.definitions();
+    definitions.metrics().map(|id| (definitions.metric(id).name.clone(), total(id))).collect()
+}
+
+#[test]
+fn a_flat_profile_keeps_its_inclusive_times_and_any_of_its_files_names_it() {
+    let folder = Folder::new();
+    let timers = [("main", "1 1 1E6 1E7", "TAU_DEFAULT"), ("solve", "1 0 9E6 9E6", "TAU_USER")];
+    for run in with_case(&folder, "tau/flat", &timers) {
+        for line in
+            [format!("tau2cube {run}/profile.0.0.0"), format!("cube convert {run}/profile.0.0.0")]
+        {
+            folder.run(&format!("{line} -o new")).success();
+            assert_eq!(rows(&folder, "new.cubex", "TIME"), ["main [1.0]", "solve [9.0]"]);
+            assert_eq!(
+                rows(&folder, "new.cubex", "TIME_INCLUSIVE"),
+                ["main [10.0]", "solve [9.0]"]
+            );
+            let expected = [("TIME", 10.0), ("CALLS", 2.0), ("TIME_INCLUSIVE", 10.0)];
+            assert_eq!(
+                totals(&folder, "new.cubex"),
+                expected.map(|(name, total)| (name.to_owned(), total))
+            );
+        }
+    }
+}
+
+#[test]
+fn a_whole_call_tree_needs_no_metric_for_inclusive_times_and_a_throttled_function_counts_once() {
+    let folder = Folder::new();
+    let timers = [
+        ("main", "1 7 1E6 1E7", "TAU_DEFAULT"),
+        ("step [THROTTLED]", "7 0 9E6 9E6", "TAU_DISABLE"),
+        ("main => step", "7 0 9E6 9E6", "TAU_CALLPATH"),
+    ];
+    with_case(&folder, "", &timers);
+    folder.run("cube convert run -o new").fails(0, "throttled");
+    assert_eq!(rows(&folder, "new.cubex", "TIME"), ["main [1.0]", "main/step [9.0]"]);
+    assert_eq!(totals(&folder, "new.cubex"), [("TIME".into(), 10.0), ("CALLS".into(), 8.0)]);
+}
+
+#[test]
+fn samples_divide_the_time_of_their_timer() {
+    let folder = Folder::new();
+    let context = ".TAU application  => [CONTEXT] .TAU application";
+    let [first, second, setup] = ["solve [{a.c} {7}]", "solve [{a.c} {8}]", "setup [{a.c} {3}]"]
+        .map(|place| format!("{context}  => [SAMPLE] {place}"));
+    let timers = [
+        (".TAU application", "1 0 1E7 1E7", "TAU_USER"),
+        (context, "1000 0 0 1E7", "TAU_SAMPLE_CONTEXT|TAU_CALLPATH"),
+        ("[SAMPLE] solve [{a.c} {7}]", "500 0 5E6 5E6", "TAU_SAMPLE"),
+        (&first, "500 0 5E6 5E6", "TAU_SAMPLE|TAU_CALLPATH"),
+        (&second, "300 0 3E6 3E6", "TAU_SAMPLE|TAU_CALLPATH"),
+        (&setup, "200 0 2E6 2E6", "TAU_SAMPLE|TAU_CALLPATH"),
+    ];
+    for run in with_case(&folder, "tau/samples", &timers) {
+        folder.run(&format!("cube convert {run} -o new")).success();
+        let expected = [
+            ".TAU application [0.0]",
+            ".TAU application/setup [2.0]",
+            ".TAU application/solve [8.0]",
+        ];
+        assert_eq!(rows(&folder, "new.cubex", "TIME"), expected);
+        assert_eq!(totals(&folder, "new.cubex"), [("TIME".into(), 10.0), ("CALLS".into(), 1.0)]);
+    }
+}
+
+#[test]
+fn unwound_samples_are_call_paths_and_never_exceed_their_timer() {
+    let folder = Folder::new();
+    let unwound = "main => io => [CONTEXT] io => [UNWIND] a.c.9 [@] save [{a.c} {2}]";
+    let sample = format!("{unwound} => [SAMPLE] write [{{}} {{0}}]");
+    let timers = [
+        ("main", "1 1 1E6 5E6", "TAU_USER"),
+        ("io", "1 0 4E6 4E6", "TAU_USER"),
+        ("main => io", "1 0 4E6 4E6", "TAU_CALLPATH"),
+        (unwound, "9 0 0 8E6", "TAU_UNWIND|TAU_CALLPATH"),
+        (&sample, "9 0 8E6 8E6", "TAU_UNWIND|TAU_CALLPATH"),
+    ];
+    with_case(&folder, "", &timers);
+    folder.run("cube convert run -o new").success();
+    let expected =
+        ["main [1.0]", "main/io [0.0]", "main/io/save [0.0]", "main/io/save/write [4.0]"];
+    assert_eq!(rows(&folder, "new.cubex", "TIME"), expected);
+}

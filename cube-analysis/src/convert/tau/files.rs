@@ -25,9 +25,19 @@ fn list(folder: &Path) -> Result<Vec<PathBuf>> {
     paths.map_err(|error| Error::from(error).in_file(folder))
 }
 
-/// Whether a folder directly holds TAU's `profile.*` files or its `MULTI__*` folders.
+/// One of the files stands for the folder that holds them all.
+pub(super) fn folder_of(path: &Path) -> &Path {
+    match path.parent().filter(|_| place(path).is_some() && path.is_file()) {
+        Some(folder) if folder.as_os_str().is_empty() => Path::new("."),
+        Some(folder) => folder,
+        None => path,
+    }
+}
+
+/// Whether a folder directly holds TAU's `profile.*` files or its `MULTI__*` folders, or the path
+/// is one of those files.
 pub fn is_tau_folder(path: impl AsRef<Path>) -> bool {
-    list(path.as_ref()).is_ok_and(|paths| holds_measurement(&paths))
+    list(folder_of(path.as_ref())).is_ok_and(|paths| holds_measurement(&paths))
 }
 
 fn holds_measurement(paths: &[PathBuf]) -> bool {

@@ -2,19 +2,23 @@
 
 mod call_tree;
 mod files;
+mod names;
 mod parse;
+mod rows;
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 use std::path::Path;
 
+use call_tree::CallTree;
 use cuber::{
-    CnodeId, Definitions, Error, ErrorKind, Group, Location, Metric, MetricId, MetricKind, Node,
-    Piece, Region, RegionId, Report, Result, RowSource, ValueType, Values,
+    Definitions, Error, ErrorKind, Group, Location, Metric, MetricKind, Node, Region, RegionId,
+    Report, Result, ValueType,
 };
 pub use files::is_tau_folder;
 use hashbrown::HashMap;
+use names::Sampled;
 use parse::{Profile, Timer};
+use rows::SparseRows;
 
 use crate::invalid;
 
@@ -24,17 +28,20 @@ const CALLS: &str = "CALLS";
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct TauImport {
-    /// One exclusive metric for each of TAU's, with times in seconds, and `CALLS`.
+    /// One exclusive metric for each of TAU's, with times in seconds, and `CALLS`. Where the call
+    /// tree cannot give a metric's inclusive values, `NAME_INCLUSIVE` has them.
     pub report: Report,
     /// What was left out. Show these to the user.
     pub warnings: Vec<String>,
 }
 
 /// Reads the files `profile.NODE.CONTEXT.THREAD` in a folder or in its `MULTI__*` folders.
+/// One of the files stands for its folder.
 ///
-/// Each function keeps TAU's exclusive value on each thread, at any depth of TAU's call paths.
+/// Each function keeps TAU's exclusive value on each thread, at any depth of TAU's call paths,
+/// but for what sampling has found within it, which goes to call paths below.
 pub fn read_tau(folder: impl AsRef<Path>) -> Result<TauImport> {
-    let folder = folder.as_ref();
+    let folder = files::folder_of(folder.as_ref());
     let files = files::find(folder)?;
     if files.is_empty() {
         let cause = "there is no TAU profile, such as profile.0.0.0, in this folder";
@@ -63,20 +70,62 @@ pub fn read_tau(folder: impl AsRef<Path>) -> Result<TauImport> {
     importer.finish(folder)
 }
 
-/// The place in [`Importer::paths`], the location and the value.
-type Cell = (usize, usize, f64);
+/// What a timer has measured on one thread.
+#[derive(Clone, Copy, Default)]
+struct Measured {
+    calls: f64,
+    exclusive: f64,
+    inclusive: f64,
+}
+
+struct Cell {
+    /// The number of the timer's path.
+    path: usize,
+    /// The number of the sampled functions below it, if the cell is theirs.
+    sampled: Option<usize>,
+    location: usize,
+    measured: Measured,
+}
+
+#[derive(Default)]
+struct MetricCells {
+    /// The number of locations that have the metric.
+    locations: usize,
+    cells: Vec<Cell>,
+}
+
+/// Lists of regions, each with its number in the order of appearance.
+#[derive(Default)]
+struct Paths(HashMap<Vec<RegionId>, usize>);
+
+impl Paths {
+    fn number(&mut self, path: Vec<RegionId>) -> usize {
+        let next = self.0.len();
+        *self.0.entry(path).or_insert(next)
+    }
+
+    fn in_order(&self) -> Vec<&[RegionId]> {
+        let mut paths = vec![&[][..]; self.0.len()];
+        self.0.iter().for_each(|(path, &number)| paths[number] = path);
+        paths
+    }
+}
 
 #[derive(Default)]
 struct Importer {
     definitions: Definitions,
     regions: HashMap<String, RegionId>,
-    /// Each call path that has values, with its number in the order of appearance.
-    paths: HashMap<Vec<RegionId>, usize>,
-    /// With the number of locations that have the metric.
-    metrics: BTreeMap<String, (usize, Vec<Cell>)>,
-    calls: Vec<Cell>,
+    /// By name and file.
+    sampled_regions: HashMap<(String, String), RegionId>,
+    timer_paths: Paths,
+    sampled_paths: Paths,
+    metrics: BTreeMap<String, MetricCells>,
+    /// By location, the metric whose file gives its calls. The files of all metrics repeat them.
+    first_metrics: Vec<String>,
     has_breakdowns: bool,
     has_user_events: bool,
+    has_throttled: bool,
+    has_stray_samples: bool,
 }
 
 impl Importer {
@@ -89,7 +138,8 @@ impl Importer {
     ) -> Result<()> {
         let bytes = std::fs::read(path)?;
         let text = String::from_utf8_lossy(&bytes);
-        let Profile { metric, timers, has_breakdowns, has_user_events } = parse::parse(&text)?;
+        let Profile { metric, timers, samples, has_breakdowns, has_user_events } =
+            parse::parse(&text)?;
         if let Some(other) = earlier.insert(metric.to_owned(), path) {
             let cause = format!(
                 "{} has {metric} of the same thread; name one run's folder",
@@ -97,81 +147,176 @@ impl Importer {
             );
             return Err(invalid(cause));
         }
+        self.first_metrics.resize(location + 1, metric.to_owned());
         self.has_breakdowns |= has_breakdowns;
         self.has_user_events |= has_user_events;
-        let own = self.own_values(&timers);
-        let (locations, cells) = self.metrics.entry(metric.to_owned()).or_default();
-        *locations += 1;
-        for (path, [calls, value]) in own {
-            let next = self.paths.len();
-            let number = *self.paths.entry(path).or_insert(next);
-            cells.push((number, location, if is_time(metric) { value / 1e6 } else { value }));
-            // The files of all metrics repeat the calls.
-            self.calls.extend((earlier.len() == 1).then_some((number, location, calls.round())));
-        }
+        self.has_throttled |= timers.iter().any(|timer| names::is_throttled(timer.name));
+        let mut cells = self.timer_cells(&timers, location);
+        self.add_samples(&mut cells, &samples, location);
+        let all = self.metrics.entry(metric.to_owned()).or_default();
+        all.locations += 1;
+        all.cells.extend(cells);
         Ok(())
     }
 
-    /// The calls and the value of each path. A bare name sums up all paths to its function, so it
-    /// keeps only what they leave: the calls that had no caller.
-    fn own_values(&mut self, timers: &[Timer<'_>]) -> Vec<(Vec<RegionId>, [f64; 2])> {
-        let mut region = |name: &str| {
+    fn timer_path(&mut self, name: &str) -> Vec<RegionId> {
+        let region = |name: &str| {
             let define =
                 || self.definitions.add_region(Region::new(name).with_role("tau", "unknown"));
             *self.regions.entry_ref(name).or_insert_with(define)
         };
-        let (mut own, mut as_callee) = (Vec::new(), HashMap::<RegionId, [f64; 2]>::new());
-        for &Timer { name, calls, exclusive } in timers {
-            let path: Vec<_> = name.split(" => ").map(|name| region(name.trim())).collect();
+        names::functions(name).map(region).collect()
+    }
+
+    fn sampled_region(&mut self, Sampled { function, file }: Sampled<'_>) -> RegionId {
+        *self.sampled_regions.entry((function.into(), file.into())).or_insert_with(|| {
+            let region = Region::new(function).with_role("sampling", "function");
+            self.definitions.add_region(region.with_source(file, -1, -1))
+        })
+    }
+
+    /// A bare name sums up all paths to its function, so it keeps only what they leave: the calls
+    /// that had no caller.
+    fn timer_cells(&mut self, timers: &[Timer<'_>], location: usize) -> Vec<Cell> {
+        let paths: Vec<_> = timers.iter().map(|timer| self.timer_path(timer.name)).collect();
+        let mut as_callee = HashMap::<RegionId, Measured>::new();
+        for (timer, path) in timers.iter().zip(&paths) {
             if let [_, .., callee] = path[..] {
-                let sums = as_callee.entry(callee).or_default();
-                *sums = [sums[0] + calls, sums[1] + exclusive];
+                let sum = as_callee.entry(callee).or_default();
+                sum.calls += timer.calls;
+                sum.exclusive += timer.exclusive;
+                sum.inclusive += timer.inclusive;
             }
-            own.push((path, [calls, exclusive]));
         }
-        own.retain_mut(|(path, values)| {
-            let Some(called) = as_callee.get(&path[0]).filter(|_| path.len() == 1) else {
-                return true;
+        let mut cells = Vec::new();
+        for (&Timer { calls, exclusive, inclusive, .. }, path) in timers.iter().zip(paths) {
+            let mut measured = Measured { calls, exclusive, inclusive };
+            if let Some(called) = as_callee.get(&path[0]).filter(|_| path.len() == 1) {
+                measured.calls -= called.calls;
+                measured.exclusive -= called.exclusive;
+                measured.inclusive = (inclusive - called.inclusive).max(measured.exclusive);
+                if measured.calls < 0.5 {
+                    continue;
+                }
+            }
+            cells.push(Cell {
+                path: self.timer_paths.number(path),
+                sampled: None,
+                location,
+                measured,
+            });
+        }
+        cells
+    }
+
+    /// Moves what samples have found from the exclusive value of their timer to cells of their own.
+    ///
+    /// Samples are estimates and may add up to more than the timer has. Then they shrink to fit.
+    fn add_samples(&mut self, cells: &mut Vec<Cell>, samples: &[Timer<'_>], location: usize) {
+        let timers: HashMap<_, _> =
+            cells.iter().enumerate().map(|(at, cell)| (cell.path, at)).collect();
+        let mut sampled_sums = vec![0.0; cells.len()];
+        for sample in samples.iter().filter(|sample| sample.exclusive > 0.0) {
+            let Some((timer, functions)) = names::sample(sample.name) else { continue };
+            let timer = self.timer_path(timer);
+            let Some(&path) =
+                self.timer_paths.0.get(&timer).filter(|path| timers.contains_key(*path))
+            else {
+                self.has_stray_samples = true;
+                continue;
             };
-            *values = [values[0] - called[0], values[1] - called[1]];
-            values[0] >= 0.5
+            sampled_sums[timers[&path]] += sample.exclusive;
+            let regions = functions.map(|function| self.sampled_region(function)).collect();
+            let measured = Measured { exclusive: sample.exclusive, ..Measured::default() };
+            cells.push(Cell {
+                path,
+                sampled: Some(self.sampled_paths.number(regions)),
+                location,
+                measured,
+            });
+        }
+        let (timer_cells, sample_cells) = cells.split_at_mut(sampled_sums.len());
+        for cell in sample_cells {
+            let timer = timers[&cell.path];
+            let fitting = timer_cells[timer].measured.exclusive / sampled_sums[timer];
+            cell.measured.exclusive *= fitting.clamp(0.0, 1.0);
+        }
+        for (cell, sum) in timer_cells.iter_mut().zip(sampled_sums) {
+            cell.measured.exclusive -= sum.min(cell.measured.exclusive.max(0.0));
+        }
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        let width = self.definitions.locations().len();
+        let incomplete = self.metrics.iter().filter(|(_, it)| it.locations < width);
+        let incomplete = incomplete.map(|(name, it)| {
+            format!("only {} of {width} threads have a profile of {name}", it.locations)
         });
-        own
+        let others = [
+            (
+                self.has_breakdowns,
+                "timers by parameter or by call site repeat other timers and are left out",
+            ),
+            (self.has_stray_samples, "samples within a timer that the profile lacks are left out"),
+            (self.has_user_events, "user events are left out"),
+            (
+                self.has_throttled,
+                "TAU has throttled functions, whose later calls count as their callers' own",
+            ),
+        ];
+        let others = others.into_iter().filter(|(is_there, _)| *is_there);
+        incomplete.chain(others.map(|(_, warning)| warning.to_owned())).collect()
     }
 
     fn finish(mut self, folder: &Path) -> Result<TauImport> {
-        let mut paths = vec![&[][..]; self.paths.len()];
-        self.paths.iter().for_each(|(path, &number)| paths[number] = path);
-        let cnodes = call_tree::build(&paths, &mut self.definitions);
-        let width = self.definitions.locations().len();
-        let mut source = SparseRows { width, value_types: Vec::new(), rows: HashMap::new() };
-        let mut add = |name: &str, value_type, cells: Vec<Cell>| {
-            let unit = if is_time(name) { "sec" } else { "occ" };
-            let metric = Metric::new(name, value_type, MetricKind::Exclusive).with_unit(unit);
-            let metric = self.definitions.add_metric(metric, None);
-            source.value_types.push(value_type);
-            for (path, location, value) in cells {
-                source.rows.entry((metric, cnodes[path])).or_default().push((location, value));
+        let warnings = self.warnings();
+        let definitions = &mut self.definitions;
+        let mut tree = CallTree::default();
+        let timers = tree.add_timers(&self.timer_paths.in_order(), definitions);
+        let sampled_paths = self.sampled_paths.in_order();
+        let mut source = SparseRows::new(definitions.locations().len());
+        let mut calls = Vec::new();
+        let mut inclusive_metrics = Vec::new();
+        for (name, MetricCells { cells, .. }) in &self.metrics {
+            let unit = if is_time(name) { 1e6 } else { 1.0 };
+            let mut exclusive = Vec::new();
+            let mut inclusive = Vec::new();
+            for &Cell { path, sampled, location, measured } in cells {
+                let below = sampled.map_or(&[][..], |number| sampled_paths[number]);
+                let cnode =
+                    tree.descend(Some(timers[path]), below, definitions).unwrap_or(timers[path]);
+                exclusive.push((cnode, location, measured.exclusive / unit));
+                if sampled.is_none() {
+                    inclusive.push((cnode, location, measured.inclusive / unit));
+                }
+                if sampled.is_none() && self.first_metrics[location] == *name {
+                    calls.push((cnode, location, measured.calls.round()));
+                }
             }
-        };
-        let mut warnings = Vec::new();
-        for (name, (locations, cells)) in self.metrics {
-            if locations < width {
-                warnings
-                    .push(format!("only {locations} of {width} threads have a profile of {name}"));
+            if !tree.gives_inclusive_values(&exclusive, &inclusive) {
+                inclusive_metrics.push((format!("{name}_INCLUSIVE"), inclusive));
             }
-            add(&name, ValueType::Double, cells);
+            source.add(definitions, metric(name, ValueType::Double), exclusive);
         }
-        add(CALLS, ValueType::UInt64, self.calls);
-        for (is_there, what) in [
-            (self.has_breakdowns, "timers by parameter or by sample repeat other timers and are"),
-            (self.has_user_events, "user events are"),
-        ] {
-            warnings.extend(is_there.then(|| format!("{what} left out")));
+        source.add(definitions, metric(CALLS, ValueType::UInt64), calls);
+        for (name, cells) in inclusive_metrics {
+            // Such values overlap, so that their sum would mean nothing.
+            let description =
+                "TAU's inclusive value; of several functions or threads, the greatest";
+            source.add(
+                definitions,
+                metric(&name, ValueType::MaxDouble).with_description(description),
+                cells,
+            );
         }
-        self.definitions.check_limits().map_err(|error| error.in_file(folder))?;
+        definitions.check_limits().map_err(|error| error.in_file(folder))?;
         Ok(TauImport { report: Report::from_source(folder, self.definitions, source), warnings })
     }
+}
+
+fn metric(name: &str, value_type: ValueType) -> Metric {
+    let unit = if is_time(name) { "sec" } else { "occ" };
+    Metric::new(name, value_type, MetricKind::Exclusive).with_unit(unit)
 }
 
 /// TAU's clocks, such as `TIME`, `GET_TIME_OF_DAY` and `LINUX_TIMERS`, count microseconds.
@@ -179,36 +324,4 @@ fn is_time(metric: &str) -> bool {
     let is_clock =
         |word: &str| ["TIME", "TIMERS"].iter().any(|clock| word.eq_ignore_ascii_case(clock));
     metric.split(['_', ' ']).any(is_clock)
-}
-
-struct SparseRows {
-    width: usize,
-    value_types: Vec<ValueType>,
-    rows: HashMap<(MetricId, CnodeId), Vec<(usize, f64)>>,
-}
-
-impl RowSource for SparseRows {
-    fn has_row(&self, metric: MetricId, cnode: CnodeId) -> Result<bool> {
-        Ok(self.rows.contains_key(&(metric, cnode)))
-    }
-
-    fn visit(
-        &self,
-        metric: MetricId,
-        cnodes: &[CnodeId],
-        _: Range<usize>,
-        sink: &mut dyn FnMut(Piece<'_>),
-    ) -> Result<()> {
-        let rows = cnodes.iter().enumerate();
-        for (index, cells) in rows.filter_map(|(at, &id)| Some((at, self.rows.get(&(metric, id))?)))
-        {
-            let mut row = Values::neutral(ValueType::Double, self.width);
-            if let Some(numbers) = row.as_f64_mut() {
-                cells.iter().for_each(|&(location, value)| numbers[location] += value);
-            }
-            let row = row.into_type(self.value_types[metric.index()])?;
-            sink(Piece { index, first_column: 0, values: row.view() });
-        }
-        Ok(())
-    }
 }

@@ -5,7 +5,9 @@ use cuber::{Error, ErrorKind, Result};
 pub(super) struct Profile<'a> {
     pub(super) metric: &'a str,
     pub(super) timers: Vec<Timer<'a>>,
-    /// Whether timers were left out that only break others down by parameter or by sample.
+    /// What sampling has found within the timers.
+    pub(super) samples: Vec<Timer<'a>>,
+    /// Whether timers were left out that only break others down by parameter or by call site.
     pub(super) has_breakdowns: bool,
     pub(super) has_user_events: bool,
 }
@@ -15,6 +17,7 @@ pub(super) struct Timer<'a> {
     pub(super) name: &'a str,
     pub(super) calls: f64,
     pub(super) exclusive: f64,
+    pub(super) inclusive: f64,
 }
 
 pub(super) fn parse(text: &str) -> Result<Profile<'_>> {
@@ -26,7 +29,9 @@ pub(super) fn parse(text: &str) -> Result<Profile<'_>> {
             "this is no TAU profile: it must start 'N templated_functions'",
         )
     })?;
-    let (mut timers, mut has_breakdowns) = (Vec::new(), false);
+    let mut timers = Vec::new();
+    let mut samples = Vec::new();
+    let mut has_breakdowns = false;
     for found in 0..count {
         let cut_off = || format!("the file is cut off after {found} of {count} timers");
         let (line, number) =
@@ -36,9 +41,13 @@ pub(super) fn parse(text: &str) -> Result<Profile<'_>> {
                 "expected a quoted name, then calls, subroutines, exclusive and inclusive value";
             Error::new(ErrorKind::Syntax, format!("line {number}: {cause}"))
         })?;
-        match ["TAU_PARAM", "TAU_SAMPLE", "TAU_UNWIND"].iter().any(|group| groups.contains(group)) {
-            true => has_breakdowns = true,
-            false => timers.push(timer),
+        let is_in = |names: [&str; 2]| names.iter().any(|group| groups.contains(group));
+        if is_in(["TAU_SAMPLE", "TAU_UNWIND"]) {
+            samples.push(timer);
+        } else if is_in(["TAU_PARAM", "TAU_CALLSITE"]) {
+            has_breakdowns = true;
+        } else {
+            timers.push(timer);
         }
     }
     if let Some((_, number)) = lines.next().filter(|(line, _)| line.starts_with('"')) {
@@ -46,7 +55,7 @@ pub(super) fn parse(text: &str) -> Result<Profile<'_>> {
         return Err(Error::new(ErrorKind::Syntax, cause));
     }
     let has_user_events = lines.any(|(line, _)| line.starts_with('"'));
-    Ok(Profile { metric, timers, has_breakdowns, has_user_events })
+    Ok(Profile { metric, timers, samples, has_breakdowns, has_user_events })
 }
 
 fn header(line: &str) -> Option<(u64, &str)> {
@@ -65,7 +74,9 @@ fn timer(line: &str) -> Option<(Timer<'_>, &str)> {
     let numbers =
         numbers.split_whitespace().map(|word| word.parse().ok().filter(|x: &f64| x.is_finite()));
     match numbers.collect::<Option<Vec<_>>>()?[..] {
-        [calls, _, exclusive, _, ..] => Some((Timer { name, calls, exclusive }, groups)),
+        [calls, _, exclusive, inclusive, ..] => {
+            Some((Timer { name, calls, exclusive, inclusive }, groups))
+        }
         _ => None,
     }
 }
