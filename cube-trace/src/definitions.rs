@@ -17,6 +17,22 @@ pub enum Kind {
     Link,
 }
 
+impl Kind {
+    /// All kinds.
+    pub const ALL: [Self; 5] =
+        [Self::Container, Self::State, Self::Event, Self::Variable, Self::Link];
+
+    /// The name for several of its entities.
+    pub fn plural(self) -> &'static str {
+        ["containers", "states", "events", "variables", "links"][self as usize]
+    }
+
+    /// Its name in lower case.
+    pub fn name(self) -> &'static str {
+        self.plural().trim_end_matches('s')
+    }
+}
+
 /// A node of the tree of types.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -134,7 +150,7 @@ impl Value {
 }
 
 /// The attributes of a region of code, in the words of a report.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Code {
     /// The name as the linker knows it.

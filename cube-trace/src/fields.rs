@@ -5,7 +5,7 @@ use std::fmt::{Display, Write};
 use crate::FieldNames;
 
 /// Many short texts in one allocation.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Texts {
     joined: String,
     ends: Vec<usize>,
@@ -14,24 +14,6 @@ pub(crate) struct Texts {
 impl Texts {
     pub(crate) fn add(&mut self, text: &str) -> u32 {
         self.joined.push_str(text);
-        self.close()
-    }
-
-    /// Adds one text that holds each value on a line of its own.
-    pub(crate) fn add_lines(&mut self, values: impl IntoIterator<Item = impl Display>) -> u32 {
-        for value in values {
-            let start = self.joined.len();
-            write!(self.joined, "{value}").expect("a string takes any text");
-            if self.joined[start..].contains('\n') {
-                let one_line = self.joined.split_off(start).replace('\n', " ");
-                self.joined.push_str(&one_line);
-            }
-            self.joined.push('\n');
-        }
-        self.close()
-    }
-
-    fn close(&mut self) -> u32 {
         self.ends.push(self.joined.len());
         self.ends.len() as u32 - 1
     }
@@ -39,6 +21,19 @@ impl Texts {
     pub(crate) fn get(&self, id: u32) -> &str {
         let start = id.checked_sub(1).map_or(0, |before| self.ends[before as usize]);
         &self.joined[start..self.ends[id as usize]]
+    }
+}
+
+/// Appends each value on a line of its own.
+pub(crate) fn push_lines(text: &mut String, values: impl IntoIterator<Item = impl Display>) {
+    for value in values {
+        let start = text.len();
+        write!(text, "{value}").expect("a string takes any text");
+        if text[start..].contains('\n') {
+            let one_line = text.split_off(start).replace('\n', " ");
+            text.push_str(&one_line);
+        }
+        text.push('\n');
     }
 }
 

@@ -25,6 +25,7 @@ id!(ContainerId, "Identifies a [`Container`](crate::Container). Parents have low
 id!(ValueId, "Identifies a [`Value`](crate::Value).");
 id!(TrackId, "Identifies a [`Track`](crate::Track).");
 id!(StackId, "Identifies a stack of states, which is a call path. Parents have lower ids.");
+id!(MeasureId, "Identifies something that is counted on call paths, such as the bytes sent.");
 id!(FieldNames, "Identifies a list of names of extra fields.");
 
 impl TypeId {

@@ -1,7 +1,8 @@
 //! Traces in the model of Pajé: a tree of containers that hold states, events, variables and links.
 //!
 //! [`Trace::open`] reads a file. What one container holds of one type is a [`Track`]. Times are
-//! whole ticks, so sums are exact.
+//! whole ticks, so sums are exact. A [`TraceReader`] sums up or converts a trace of any size
+//! without holding it in memory.
 //!
 //! ```
 //! # let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formats/sample.paje");
@@ -15,30 +16,47 @@
 
 mod builder;
 mod definitions;
+mod entities;
 mod export;
 mod fields;
+mod files;
 mod ids;
+mod measures;
 mod open;
-mod otf2;
+#[doc(hidden)]
+pub mod otf2;
+mod outline;
 mod paje;
 mod profile;
+mod ranks;
+mod reader;
+mod recording;
+mod sink;
 mod stacks;
+mod summary;
 mod trace;
 mod tracks;
 mod warnings;
 
 #[doc(hidden)]
-pub use builder::{Builder, LinkHalf};
+pub use builder::Builder;
 pub use cube_format::{Error, ErrorKind, Result};
 pub use definitions::{Code, Container, Kind, Role, Type, Value};
+pub use entities::{Cell, Entity};
 pub use export::{Dump, write_chrome_json};
-#[doc(hidden)]
-pub use ids::FieldNames;
+pub use files::{Disk, Files};
 pub use ids::{ContainerId, StackId, TrackId, TypeId, ValueId};
-pub use open::{Files, OpenOptions};
+#[doc(hidden)]
+pub use ids::{FieldNames, MeasureId};
+#[doc(hidden)]
+pub use measures::Amount;
+pub use open::OpenOptions;
 pub use profile::Profiler;
+pub use ranks::parse_ranks;
+pub use reader::{ChromeJson, Profile, TraceReader};
 #[doc(hidden)]
 pub use stacks::Stacks;
+pub use summary::Summary;
 pub use trace::Trace;
 #[doc(hidden)]
 pub use tracks::{Change, Extent, Share, Step};

@@ -1,36 +1,8 @@
-//! Where the files of a trace come from, and how they are read.
+//! How a trace is read.
 
-use std::fs::File;
-use std::io::Read;
-use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::path::Path;
 
-use crate::{Error, ErrorKind, Result, Trace, otf2, paje};
-
-/// Opens the files of a trace: on a disk, in a browser or anywhere else.
-pub trait Files: Sync {
-    /// A stream of the file at `path`, which is the trace's own or lies in its folder or below.
-    fn open(&self, path: &Path) -> Result<Box<dyn Read + '_>>;
-}
-
-struct Disk;
-
-impl Files for Disk {
-    fn open(&self, path: &Path) -> Result<Box<dyn Read + '_>> {
-        Ok(Box::new(File::open(path)?))
-    }
-}
-
-/// Notes which files are opened.
-struct Watched<'a>(&'a dyn Files, Mutex<Vec<PathBuf>>);
-
-impl Files for Watched<'_> {
-    fn open(&self, path: &Path) -> Result<Box<dyn Read + '_>> {
-        let stream = self.0.open(path)?;
-        self.1.lock().unwrap_or_else(PoisonError::into_inner).push(path.to_owned());
-        Ok(stream)
-    }
-}
+use crate::{Files, Result, Trace, TraceReader};
 
 /// How a trace is read.
 #[derive(Clone, Copy, Debug)]
@@ -63,35 +35,26 @@ impl OpenOptions {
         Self { units_per_second, ..self }
     }
 
-    /// Reads a Pajé file, an OTF2 anchor (`*.otf2`), or the anchor in a folder.
+    /// Finds a trace, to read a part of it or to sum it up without holding it in memory.
+    ///
+    /// `path` is a Pajé file, an OTF2 anchor (`*.otf2`), the folder of an anchor, or a tar archive
+    /// of one trace. Files may be gzipped.
+    pub fn reader<'a>(self, path: impl AsRef<Path>) -> Result<TraceReader<'a>> {
+        TraceReader::on_disk(self, path.as_ref())
+    }
+
+    /// Like [`reader`](Self::reader), for a trace among `files`.
+    pub fn reader_in(self, files: &dyn Files, path: impl AsRef<Path>) -> Result<TraceReader<'_>> {
+        TraceReader::new(self, files, path.as_ref())
+    }
+
+    /// Reads a whole trace into memory. [`reader`](Self::reader) says what `path` may be.
     pub fn open(self, path: impl AsRef<Path>) -> Result<Trace> {
-        match path.as_ref() {
-            folder if folder.is_dir() => {
-                self.open_in(&Disk, otf2::anchor_in(folder).map_err(|error| error.in_file(folder))?)
-            }
-            file => self.open_in(&Disk, file),
-        }
+        self.reader(path)?.load()
     }
 
-    /// Reads a trace from `files`.
+    /// Reads a whole trace from `files`.
     pub fn open_in(self, files: &dyn Files, path: impl AsRef<Path>) -> Result<Trace> {
-        let path = path.as_ref();
-        self.read(files, path).map_err(|error| error.in_file(path))
-    }
-
-    fn read(self, files: &dyn Files, path: &Path) -> Result<Trace> {
-        if !(self.units_per_second.is_finite() && self.units_per_second > 0.0) {
-            return Err(Error::new(ErrorKind::Invalid, "the unit of time must be positive"));
-        }
-        let watched = Watched(files, Mutex::default());
-        let mut trace = match otf2::is_anchor(path) {
-            true => otf2::read(&watched, path)?,
-            false => paje::read(&watched, path, self)?,
-        };
-        trace.files = watched.1.into_inner().unwrap_or_else(PoisonError::into_inner);
-        match trace.warnings.iter().find(|warning| self.is_strict && warning.flaw.is_violation()) {
-            Some(warning) => Err(Error::new(ErrorKind::Syntax, warning.cause())),
-            None => Ok(trace),
-        }
+        self.reader_in(files, path)?.load()
     }
 }

@@ -3,13 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use crate::fields::Texts;
+use crate::measures::Measure;
+use crate::outline::ValueIndex;
+use crate::sink::Extra;
+use crate::warnings::Warnings;
 use crate::{
     Container, ContainerId, Content, Link, OpenOptions, Result, Role, Stacks, State, Time, Track,
     TrackId, Type, TypeId, Value, ValueId, Warning,
 };
 
-/// A whole trace, in memory.
-#[derive(Debug)]
+/// A trace, or a part of one, in memory.
+#[derive(Clone, Debug)]
 pub struct Trace {
     pub(crate) ticks_per_second: f64,
     pub(crate) start: Time,
@@ -18,13 +22,15 @@ pub struct Trace {
     pub(crate) types: Vec<Type>,
     pub(crate) containers: Vec<Container>,
     pub(crate) values: Vec<Value>,
+    pub(crate) value_index: ValueIndex,
+    pub(crate) measures: Vec<Measure>,
     pub(crate) tracks: Vec<Track>,
     pub(crate) stacks: Stacks,
     pub(crate) texts: Texts,
     pub(crate) field_names: Vec<Vec<String>>,
     pub(crate) files: Vec<PathBuf>,
     pub(crate) properties: Vec<(String, String)>,
-    pub(crate) warnings: Vec<Warning>,
+    pub(crate) warnings: Warnings,
 }
 
 impl Trace {
@@ -69,7 +75,7 @@ impl Trace {
         &self.types
     }
 
-    /// The containers, by id.
+    /// The containers, by id. Those of ranks that were left out are here, but not in the tree.
     pub fn containers(&self) -> &[Container] {
         &self.containers
     }
@@ -102,7 +108,7 @@ impl Trace {
 
     /// What was odd about the file; show these to your users.
     pub fn warnings(&self) -> &[Warning] {
-        &self.warnings
+        self.warnings.all()
     }
 
     /// The containers depth first, each with its depth. The root comes first, at depth 0.
@@ -121,10 +127,31 @@ impl Trace {
     pub(crate) fn process_of(&self, id: ContainerId) -> ContainerId {
         let container = &self[id];
         let is_thread = match container.role {
-            Role::Unknown => self[container.type_id].name.to_lowercase().contains("thread"),
+            Role::Unknown => match self.starpu_program_of(id) {
+                Some(program) => return program,
+                None => self[container.type_id].name.to_lowercase().contains("thread"),
+            },
             role => matches!(role, Role::Thread | Role::Stream | Role::Metric),
         };
         if is_thread && container.parent != ContainerId::ROOT { container.parent } else { id }
+    }
+
+    /// StarPU nests a process's workers in threads, and those in memory nodes.
+    fn starpu_program_of(&self, id: ContainerId) -> Option<ContainerId> {
+        const LEVELS: usize = 4;
+        let type_name = |id: ContainerId| self[self[id].type_id].name.as_str();
+        let mut outwards =
+            std::iter::successors(Some(id), |&id| Some(self[id].parent)).take(LEVELS);
+        outwards
+            .find(|&id| type_name(id) == "Program" && type_name(self[id].parent) == "MPI Program")
+    }
+
+    /// The name of a container for a message: that of a thread has its process's in front.
+    pub(crate) fn place_name(&self, id: ContainerId) -> String {
+        match self.process_of(id) {
+            process if process == id => self[id].name.clone(),
+            process => format!("{}/{}", self[process].name, self[id].name),
+        }
     }
 
     /// The states of a track in the order of their starts. Other tracks have none.
@@ -144,13 +171,22 @@ impl Trace {
     ///
     /// The record is the position of a step, an event or a variable's value, or [`Link::record`].
     pub fn fields(&self, track: TrackId, record: usize) -> impl Iterator<Item = (&str, &str)> {
+        self.extras(track, record).flat_map(|extra| self.names_and_values(extra))
+    }
+
+    pub(crate) fn extras(&self, track: TrackId, record: usize) -> impl Iterator<Item = Extra<'_>> {
         let notes = &self[track].notes;
         let from = notes.partition_point(|note| (note.record as usize) < record);
         let own = notes[from..].iter().take_while(move |note| note.record as usize == record);
-        own.flat_map(|note| {
-            let names = self.field_names[note.names.index()].iter().map(String::as_str);
-            names.zip(self.texts.get(note.values).split_terminator('\n'))
-        })
+        own.map(|note| Extra { names: note.names, values: self.texts.get(note.values) })
+    }
+
+    pub(crate) fn names_and_values<'a>(
+        &'a self,
+        extra: Extra<'a>,
+    ) -> impl Iterator<Item = (&'a str, &'a str)> {
+        let names = self.field_names[extra.names.index()].iter().map(String::as_str);
+        names.zip(extra.values.split_terminator('\n'))
     }
 
     /// The extra fields of a state: those of its start, then those of its end.

@@ -14,7 +14,7 @@ pub enum Flaw {
     StillOpen,
     /// A record is earlier than the one before it on its track.
     TimeRunsBackwards,
-    /// A state is left while none is open.
+    /// A state is left that is not open.
     StrayPop,
     /// The state that is said to be left is not the innermost.
     WrongPop,
@@ -30,6 +30,8 @@ pub enum Flaw {
     UnknownRecord,
     /// A file that the trace refers to cannot be read.
     MissingFile,
+    /// A definition refers to one that the trace lacks.
+    MissingDefinition,
 }
 
 impl Flaw {
@@ -46,8 +48,10 @@ impl Flaw {
             Self::TimeRunsBackwards => {
                 ("time runs backwards", "the record is moved to the time of the one before")
             }
-            Self::StrayPop => ("a state is left while none is open", "the record is skipped"),
-            Self::WrongPop => ("a state is left that is not the innermost", "the innermost ends"),
+            Self::StrayPop => ("a state is left that is not open", "the record is skipped"),
+            Self::WrongPop => {
+                ("a state is left that is not the innermost", "those inside it are split there")
+            }
             Self::UnsetVariable => ("a variable is changed before it is set", "it starts at 0"),
             Self::UnpairedLink => ("a link has only one end", "it is left out"),
             Self::LinkValuesDiffer => {
@@ -58,6 +62,17 @@ impl Flaw {
             }
             Self::UnknownRecord => ("a record is of an unknown kind", "it is skipped"),
             Self::MissingFile => ("a file of the trace cannot be read", "its records are missing"),
+            Self::MissingDefinition => ("a definition is missing", "a stand-in takes its place"),
+        }
+    }
+
+    /// Why a profile is partial, if records may have been lost.
+    pub(crate) fn loss(self) -> Option<&'static str> {
+        match self {
+            Self::CutOff => Some("the trace is cut off"),
+            Self::MissingFile => Some("a file of the trace is missing"),
+            Self::StillOpen => Some("the trace ends inside a state"),
+            _ => None,
         }
     }
 
@@ -90,6 +105,34 @@ impl Warning {
             text += &format!(" ({})", self.subject.replace(char::is_control, " "));
         }
         text
+    }
+}
+
+/// One warning for each kind of flaw, in the order in which the kinds were found.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Warnings(Vec<Warning>);
+
+impl Warnings {
+    pub(crate) fn all(&self) -> &[Warning] {
+        &self.0
+    }
+
+    /// Counts a flaw. The first of its kind keeps its line and its subject.
+    #[cold]
+    pub(crate) fn add(&mut self, flaw: Flaw, line: Option<u64>, subject: impl FnOnce() -> String) {
+        match self.0.iter_mut().find(|warning| warning.flaw == flaw) {
+            Some(warning) => warning.count += 1,
+            None => self.0.push(Warning { flaw, count: 1, line, subject: subject() }),
+        }
+    }
+
+    pub(crate) fn merge(&mut self, later: &Self) {
+        for other in &later.0 {
+            match self.0.iter_mut().find(|warning| warning.flaw == other.flaw) {
+                Some(warning) => warning.count += other.count,
+                None => self.0.push(other.clone()),
+            }
+        }
     }
 }
 

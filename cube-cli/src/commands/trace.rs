@@ -1,23 +1,26 @@
 //! `cube trace`
 
-use std::io::Write;
+use std::io::{IsTerminal, Write};
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use cube_trace::{Content, Dump, Kind, OpenOptions, Profiler, Trace, Track};
+use cube_trace::{Dump, Entity, Kind, OpenOptions, Summary, Trace, TraceReader, Warning};
 
 use crate::error::warn;
 use crate::output::number::Style;
-use crate::output::{self, Cell, Format, FormatOption, Table};
+use crate::output::{self, Cell, Format, FormatOption, Progress, Table};
 use crate::writing::Destination;
 use crate::{Error, Output, Result};
 
 const EXAMPLES: &str = "\
-A TRACE is a Pajé file, an OTF2 anchor such as traces.otf2, or the folder that holds one.
+A TRACE is a Pajé file, an OTF2 anchor such as traces.otf2, the folder that holds one, or a tar
+archive of either. It may be gzipped.
 
 Examples:
   cube trace info scorep-run/                              What is in this trace?
   cube trace dump run.paje                                 One line for each entity, as pj_dump prints
-  cube trace profile scorep-run/ -o whole                  A report with visits and time
+  cube trace dump run.tar.gz --ranks 0-3 --format csv      A table of the first four ranks
+  cube trace profile scorep-run/ -o whole                  A report with visits, time, bytes and counters
   cube trace profile run.paje --from 2 --to 3.5 -o phase   The same for a range of time
   cube trace export scorep-run/ -o run.json                For Perfetto";
 
@@ -39,32 +42,32 @@ enum Action {
         #[command(flatten)]
         output: FormatOption,
     },
-    /// Print every container, state, event, variable and link in the layout of pj_dump
+    /// Print every container, state, event, variable and link; text has the layout of pj_dump
     #[command(after_help = EXAMPLES)]
     Dump {
         #[command(flatten)]
         input: Input,
-        /// Digits after the point
+        #[command(flatten)]
+        range: TimeRange,
+        #[command(flatten)]
+        format: FormatOption,
+        /// Digits after the point, in text
         #[arg(short = 'l', long, value_name = "N", default_value_t = 6)]
         decimals: u8,
-        /// Append the values of extra fields
+        /// Add the extra fields
         #[arg(short = 'u', long)]
         fields: bool,
         /// The file to write [default: standard output]
         #[arg(short, long, value_name = "FILE")]
         output: Option<PathBuf>,
     },
-    /// Sum up the states as a report with the metrics visits and time
+    /// Sum up the states as a report with visits, time, bytes and counters
     #[command(after_help = EXAMPLES)]
     Profile {
         #[command(flatten)]
         input: Input,
-        /// Leave out what lies before this time
-        #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
-        from: Option<f64>,
-        /// Leave out what lies after this time
-        #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
-        to: Option<f64>,
+        #[command(flatten)]
+        range: TimeRange,
         #[command(flatten)]
         destination: Destination,
     },
@@ -89,6 +92,22 @@ struct Input {
     /// Fail on what breaks the format's rules, instead of mending it with a warning
     #[arg(long)]
     strict: bool,
+    /// Read only the processes of these ranks, such as 0-3,8
+    #[arg(long, value_name = "RANKS", value_parser = cube_trace::parse_ranks)]
+    ranks: Option<Ranks>,
+}
+
+/// One value for clap, which would take a `Vec` for a repeated option.
+type Ranks = Vec<RangeInclusive<u32>>;
+
+#[derive(Clone, Copy, Default, clap::Args)]
+struct TimeRange {
+    /// Leave out what lies before this time
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
+    from: Option<f64>,
+    /// Leave out what lies after this time
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
+    to: Option<f64>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -110,98 +129,126 @@ impl Unit {
 }
 
 impl Input {
-    fn open(&self) -> Result<Trace> {
-        let per_second = self.unit.per_second();
-        let options = OpenOptions::new().strict(self.strict).units_per_second(per_second);
-        let trace = options.open(&self.trace)?;
-        trace.warnings().iter().for_each(|warning| warn(&self.trace, warning));
+    /// Lets `read` make its passes over the trace, with their progress on the terminal.
+    fn read<T>(
+        &self,
+        range: TimeRange,
+        read: impl FnOnce(&TraceReader<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let progress = Progress::new(&format!("Reading {}", self.trace.display()));
+        let show = |share| progress.set(share);
+        read(&self.reader(range)?.on_progress(&show))
+    }
+
+    fn reader<'a>(&self, TimeRange { from, to }: TimeRange) -> Result<TraceReader<'a>> {
+        if from.zip(to).is_some_and(|(from, to)| from >= to) {
+            return Err(Error::usage("--from must be before --to"));
+        }
+        let options =
+            OpenOptions::new().strict(self.strict).units_per_second(self.unit.per_second());
+        let reader = options.reader(&self.trace)?.range(from, to)?;
+        Ok(match &self.ranks {
+            Some(ranks) => reader.ranks(ranks.iter().cloned()),
+            None => reader,
+        })
+    }
+
+    fn load(&self, range: TimeRange) -> Result<Trace> {
+        let trace = self.read(range, |reader| Ok(reader.load()?))?;
+        self.warn(trace.warnings());
         Ok(trace)
     }
 
-    fn print(
-        &self,
-        file: Option<&Path>,
-        out: &mut Output,
-        write: impl FnOnce(&Trace, &mut dyn Write) -> std::io::Result<()>,
-    ) -> Result<()> {
-        let trace = self.open()?;
-        let print = |out: &mut Output| Ok(write(&trace, out)?);
-        let Some(file) = file else { return print(out) };
-        output::spare_reports(file, trace.files())?;
-        Output::write_whole(file, print)
+    fn warn(&self, warnings: &[Warning]) {
+        warnings.iter().for_each(|warning| warn(&self.trace, warning));
     }
+}
+
+/// Prints to `file`, which must be none of the trace's `inputs`, or else to `out`.
+fn print(
+    file: Option<&Path>,
+    inputs: &[PathBuf],
+    out: &mut Output,
+    write: impl FnOnce(&mut Output) -> Result<()>,
+) -> Result<()> {
+    let Some(file) = file else { return write(out) };
+    output::spare_reports(file, inputs)?;
+    Output::write_whole(file, write)
 }
 
 pub(super) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
     match arguments.action {
-        Action::Info { input, output } => info(&input.open()?, &input.trace, output.format, out),
-        Action::Dump { input, decimals, fields, output } => {
-            let dump = Dump::new().decimals(decimals).extra_fields(fields);
-            input.print(output.as_deref(), out, |trace, out| dump.write(trace, out))
+        Action::Info { input, output } => {
+            let summary = input.read(TimeRange::default(), |reader| Ok(reader.summary()?))?;
+            input.warn(&summary.warnings);
+            info(&summary, &input.trace, output.format, out)
         }
-        Action::Profile { input, from, to, destination } => profile(&input, from, to, &destination),
-        Action::Export { input, output } => {
-            input.print(output.as_deref(), out, cube_trace::write_chrome_json)
+        Action::Dump { input, range, format, decimals, fields, output } => {
+            let trace = input.load(range)?;
+            print(output.as_deref(), trace.files(), out, |out| match format.format {
+                Format::Text => {
+                    Ok(Dump::new().decimals(decimals).extra_fields(fields).write(&trace, out)?)
+                }
+                format => table(&trace, format, fields, out),
+            })
         }
+        Action::Profile { input, range, destination } => {
+            let profile = input.read(range, |reader| Ok(reader.profile()?))?;
+            input.warn(&profile.warnings);
+            // Not "profile", which is the name of Score-P's own report.
+            destination.save(&profile.report, "trace")
+        }
+        Action::Export { input, output } => export(&input, output.as_deref(), out),
     }
 }
 
-fn profile(
-    input: &Input,
-    from: Option<f64>,
-    to: Option<f64>,
-    destination: &Destination,
-) -> Result<()> {
-    if from.zip(to).is_some_and(|(from, to)| from >= to) {
-        return Err(Error::usage("--from must be before --to"));
+fn export(input: &Input, file: Option<&Path>, out: &mut Output) -> Result<()> {
+    // A pipe cannot be read twice.
+    if input.trace.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir()) {
+        let trace = input.load(TimeRange::default())?;
+        return print(file, &[], out, |out| Ok(cube_trace::write_chrome_json(&trace, out)?));
     }
-    let (trace, path) = (input.open()?, &input.trace);
-    let start = from.map_or(trace.start(), |seconds| trace.ticks(seconds));
-    let end = to.map_or(trace.end(), |seconds| trace.ticks(seconds));
-    if start > trace.end() || end < trace.start() {
-        let [start, end] = [trace.start(), trace.end()].map(|time| trace.seconds(time));
-        let cause = format!("the range lies outside the trace, which runs from {start} to {end} s");
-        return Err(Error::in_file(path, cause));
-    }
-    let profiler = Profiler::new(&trace).map_err(|error| error.in_file(path))?;
-    // Not "profile", which is the name of Score-P's own report.
-    destination.save(&profiler.report(&trace, path, start..end), "trace")
+    let label = format!("Reading {}", input.trace.display());
+    let progress = Progress::when(file.is_some() || !std::io::stdout().is_terminal(), &label);
+    let show = |share| progress.set(share);
+    let reader = input.reader(TimeRange::default())?.on_progress(&show);
+    let json = reader.chrome_json()?;
+    let printed = print(file, &json.summary().files, out, |out| Ok(json.write(out)??));
+    let warnings = json.summary().warnings.clone();
+    drop(reader);
+    drop(progress);
+    input.warn(&warnings);
+    printed
 }
 
-fn entities(track: &Track) -> usize {
-    match &track.content {
-        Content::States(states) => states.count(),
-        Content::Events(events) => events.times().len(),
-        Content::Variable(variable) => variable.times().len(),
-        Content::Links(links) => links.all().len(),
-    }
+/// One row for each entity. With `has_fields`, a column for each name of an extra field.
+fn table(trace: &Trace, format: Format, has_fields: bool, out: &mut Output) -> Result<()> {
+    let field_names = if has_fields { trace.field_names() } else { Vec::new() };
+    let mut table = Table::new(out, format, Entity::COLUMNS.iter().chain(&field_names).copied());
+    trace.try_for_each_entity(|entity| {
+        let cells = entity.cells(trace).map(|cell| match cell {
+            cube_trace::Cell::Empty => Cell::Empty,
+            cube_trace::Cell::Text(text) => Cell::Text(text),
+            cube_trace::Cell::Count(count) => count.into(),
+            cube_trace::Cell::Number(number) => number.into(),
+        });
+        let fields =
+            field_names.iter().map(|name| entity.field(name).map_or(Cell::Empty, Cell::Text));
+        table.row(cells.into_iter().chain(fields))
+    })?;
+    table.finish()
 }
 
-fn info(trace: &Trace, path: &Path, format: Format, out: &mut Output) -> Result<()> {
-    let mut counts = vec![0; trace.types().len()];
-    trace.containers().iter().for_each(|container| counts[container.type_id.index()] += 1);
-    trace.tracks().iter().for_each(|track| counts[track.type_id.index()] += entities(track));
-    let types = trace.types().iter().zip(counts);
-
+fn info(summary: &Summary, path: &Path, format: Format, out: &mut Output) -> Result<()> {
     let mut facts = vec![("file", Cell::from(path.display().to_string()))];
-    facts.extend(trace.properties().iter().map(|(key, text)| (key.as_str(), text.as_str().into())));
-    let times = [("start", trace.start()), ("end", trace.end())];
-    facts.extend(times.map(|(key, time)| (key, Cell::Styled(trace.seconds(time), Style::F(6)))));
-    let kinds = [
-        ("containers", Kind::Container),
-        ("states", Kind::State),
-        ("events", Kind::Event),
-        ("variables", Kind::Variable),
-        ("links", Kind::Link),
-    ];
-    for (key, kind) in kinds {
-        let own = types.clone().filter(|(it, _)| it.kind == kind);
-        facts.push((key, own.map(|(_, count)| count).sum::<usize>().into()));
-    }
+    facts.extend(summary.properties.iter().map(|(key, text)| (key.as_str(), text.as_str().into())));
+    let times = [("start", summary.start), ("end", summary.end)];
+    facts.extend(times.map(|(key, seconds)| (key, Cell::Styled(seconds, Style::F(6)))));
+    facts.push(("ranks", summary.ranks.len().into()));
+    facts.extend(Kind::ALL.map(|kind| (kind.plural(), summary.count(kind).into())));
 
-    let rows = types.skip(1).filter(|&(_, count)| count > 0).map(|(it, count)| {
-        let kind = format!("{:?}", it.kind).to_lowercase();
-        [count.into(), kind.into(), it.name.as_str().into(), it.unit.as_str().into()]
+    let rows = summary.types.iter().skip(1).map(|(it, count)| {
+        [(*count).into(), it.kind.name().into(), it.name.as_str().into(), it.unit.as_str().into()]
     });
     let (keys, cells): (Vec<_>, Vec<_>) = facts.into_iter().unzip();
     if format != Format::Text {

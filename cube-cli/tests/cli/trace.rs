@@ -103,3 +103,66 @@ fn a_paje_process_has_the_rank_in_its_name() {
     let visits = folder.run("cube dump both.cubex -m visits --format csv").success();
     assert!(visits.ends_with("1,0,6,step\n"), "{visits}");
 }
+
+#[test]
+fn a_dump_as_csv_or_json_keeps_names_with_commas_whole() {
+    let folder = folder();
+    edit(&folder, |text| text.replace("F main", r#"F "std::map<int, double>::at(int, char)""#));
+    let csv = folder.run("cube trace dump run.paje --format csv --from 1 --to 3").success();
+    let heading = "kind,container,rank,type,name,start,end,duration,depth,value,from,from_rank,to,to_rank,key,bytes\n";
+    assert!(csv.starts_with(heading), "{csv}");
+    let state = r#"state,Main,0,Function,"std::map<int, double>::at(int, char)",1,3,2,0,,,,,,,"#;
+    assert!(csv.lines().any(|line| line == state), "{csv}");
+
+    let rows = folder.run("cube trace dump run.paje --format json --fields").json();
+    let link = rows.as_array().unwrap().iter().find(|row| row["kind"] == "link").unwrap();
+    let keys = ["name", "from", "to", "to_rank", "key", "bytes", "Size", "depth"];
+    assert_eq!(
+        json!(keys.map(|key| &link[key])),
+        json!(["halo", "Main", "Worker", 0, "k1", 4096, "4096", null])
+    );
+}
+
+/// An OTF2 trace in `run/`, in which each of many ranks calls `main` and sends to the next.
+fn write_many_ranks(folder: &Folder, ranks: u64) {
+    use cube_testkit::otf2::{Archive, ENTER, LEAVE, RECV, SEND};
+    let mut archive = Archive::with_ranks(ranks);
+    for rank in 0..ranks {
+        let [next, previous] = [rank + 1, rank + ranks - 1].map(|peer| peer % ranks);
+        archive.events(rank, &[(0, ENTER, &[0]), (1, SEND, &[next, 0, 0, 8])]);
+        archive.events(rank, &[(2, RECV, &[previous, 0, 0, 8]), (3, LEAVE, &[0])]);
+    }
+    fs::create_dir_all(folder.join("run/run")).unwrap();
+    for (name, bytes) in archive.files() {
+        fs::write(folder.join("run").join(name), bytes).unwrap();
+    }
+}
+
+#[test]
+fn a_trace_may_have_more_locations_than_files_can_be_open() {
+    let folder = Folder::new();
+    write_many_ranks(&folder, 100);
+    let line = r#"ulimit -n 16; exec "$0" trace info run --format json"#;
+    let mut shell = std::process::Command::new("sh");
+    let output = shell
+        .args(["-c", line, env!("CARGO_BIN_EXE_cube")])
+        .current_dir(folder.join(""))
+        .output()
+        .unwrap();
+    assert_eq!(String::from_utf8_lossy(&output.stderr), "");
+    let facts: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!([&facts[0]["ranks"], &facts[0]["links"]], [100, 100]);
+}
+
+#[test]
+fn some_ranks_can_be_chosen() {
+    let folder = Folder::new();
+    write_many_ranks(&folder, 9);
+    let facts = &folder.run("cube trace info run --ranks 0-2,7 --format json").json()[0];
+    assert_eq!([&facts["ranks"], &facts["states"], &facts["links"]], [4, 4, 2]);
+    folder.run("cube trace profile run --ranks 3-4 -o part").success();
+    let metrics = &folder.run("cube info part.cubex --totals --format json").json()["metrics"];
+    assert_eq!([&metrics[2]["metric"], &metrics[2]["total"]], [&json!("bytes_sent"), &json!(16)]);
+    folder.run("cube trace info run --ranks 4-2").fails(2, "as in 0-3,8");
+    folder.run("cube trace info run --ranks 9").fails(1, "none of these ranks");
+}

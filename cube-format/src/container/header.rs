@@ -16,6 +16,8 @@ const MODIFIED: Range<usize> = 136..148;
 const CHECKSUM: Range<usize> = 148..156;
 const KIND: usize = 156;
 const LINK: Range<usize> = 157..257;
+/// In a POSIX header, the folders of a name that is too long for its own field.
+const PREFIX: Range<usize> = 345..500;
 const MAGIC: Range<usize> = 257..262;
 /// From this size on, CubeLib expects a pax record.
 const PAX_SIZE: u64 = 0x1_FFFF_FFFF;
@@ -90,8 +92,12 @@ impl Header {
         // Some CubeW releases count the checksum field as seven blanks and a NUL.
         let stated = number(&block[CHECKSUM]);
         let has_valid_checksum = [0, 32].iter().any(|less| stated == Some(checksum(block) - less));
+        let mut path = name(&block[NAME]);
+        if block[MAGIC.end] == 0 && block[PREFIX.start] != 0 {
+            path = name(format!("{}/{path}", name(&block[PREFIX])).as_bytes());
+        }
         Some(Self {
-            name: name(&block[NAME]),
+            name: path,
             kind: block[KIND],
             link: name(&block[LINK]),
             size: number(&block[SIZE])?,

@@ -6,130 +6,131 @@ use std::hash::BuildHasher;
 use hashbrown::{DefaultHashBuilder, HashTable};
 
 use super::Builder;
-use crate::{ContainerId, Content, Flaw, Link, Time, Trace, TrackId, ValueId};
+use crate::sink::{Extra, Record};
+use crate::{ContainerId, FieldNames, Flaw, Link, Time, TrackId, ValueId};
 
 /// One end of a link.
 #[derive(Clone, Copy, Debug)]
-pub struct LinkHalf<'a> {
+pub(crate) struct LinkHalf {
     /// Whether the link leaves here. Otherwise it arrives.
-    pub is_start: bool,
-    /// Where it does.
-    pub container: ContainerId,
-    /// When it does.
-    pub time: Time,
-    /// What the link is.
-    pub value: ValueId,
+    pub(crate) is_start: bool,
+    pub(crate) container: ContainerId,
+    pub(crate) time: Time,
+    pub(crate) value: ValueId,
     /// The size of the message, or 0.
-    pub bytes: u64,
-    /// What the other half has too. Halves that share a key pair first in, first out.
-    pub key: &'a str,
+    pub(crate) bytes: u64,
 }
 
-/// Stands for the container of an end that has not come yet.
-const MISSING: ContainerId = ContainerId(u32::MAX);
+/// A half that waits for the other.
+struct Held {
+    half: LinkHalf,
+    line: Option<u64>,
+    extra_names: Option<FieldNames>,
+    extra_values: String,
+}
 
-/// The links that have one end. Each is in its track already, and keeps its line as the other time.
-#[derive(Debug, Default)]
+/// The halves of one key, which pair first in, first out.
+#[derive(Default)]
+struct Queue {
+    key: String,
+    halves: VecDeque<Held>,
+}
+
+/// The links that have one end.
+#[derive(Default)]
 pub(super) struct Waiting {
-    /// The oldest of each key, as a track and a position.
-    oldest: HashTable<(TrackId, u32)>,
-    /// Those behind it, for keys that are used again before they are paired.
-    queues: hashbrown::HashMap<(TrackId, u32), VecDeque<u32>>,
+    queues: HashTable<(TrackId, Queue)>,
     hasher: DefaultHashBuilder,
+    /// Allocations to use again, since most keys serve one link.
+    spare_queues: Vec<Queue>,
+    spare_texts: Vec<String>,
 }
 
-fn links_of(trace: &Trace, track: TrackId) -> &[Link] {
-    match &trace[track].content {
-        Content::Links(links) => &links.links,
-        _ => panic!("not a track of links"),
+impl Waiting {
+    fn hold(&mut self, hash: u64, track: TrackId, key: &str, held: Held) {
+        let is_wanted = |(own, queue): &(TrackId, Queue)| *own == track && queue.key == key;
+        let rehash = |(own, queue): &(TrackId, Queue)| self.hasher.hash_one((*own, &*queue.key));
+        let entry = self.queues.entry(hash, is_wanted, rehash).or_insert_with(|| {
+            let mut queue = self.spare_queues.pop().unwrap_or_default();
+            key.clone_into(&mut queue.key);
+            queue.halves.reserve_exact(1);
+            (track, queue)
+        });
+        entry.into_mut().1.halves.push_back(held);
+    }
+
+    /// The oldest half of a key, if it is the other end of `half`.
+    fn partner(&mut self, hash: u64, track: TrackId, key: &str, half: &LinkHalf) -> Option<Held> {
+        let is_wanted = |(own, queue): &(TrackId, Queue)| *own == track && queue.key == key;
+        let mut entry = self.queues.find_entry(hash, is_wanted).ok()?;
+        let halves = &mut entry.get_mut().1.halves;
+        let held = halves.pop_front_if(|held| held.half.is_start != half.is_start)?;
+        if halves.is_empty() {
+            let ((_, queue), _) = entry.remove();
+            self.spare_queues.push(queue);
+        }
+        Some(held)
     }
 }
 
-impl Builder {
+impl Builder<'_> {
     /// Adds a link of which both ends are known. Links may come in any order.
-    pub fn link(&mut self, track: TrackId, mut link: Link, key: &str) {
-        link.end = self.count_record(link.end);
+    pub fn link(&mut self, track: TrackId, link: Link, key: &str) {
+        let end = self.count_record(link.end);
         if let Some(start) = self.admit(track, link.start) {
-            self.store(track, Link { start, ..link }, key);
+            self.emit(track, Record::Link { link: Link { start, end, ..link }, key });
         }
     }
 
-    /// Adds one end of a link. Ends may come in any order.
-    pub fn link_half(&mut self, track: TrackId, half: LinkHalf<'_>) {
+    /// Adds one end of a link, whose other end has the same `key`. Ends may come in any order.
+    pub(crate) fn link_half(&mut self, track: TrackId, half: LinkHalf, key: &str) {
         let Some(time) = self.admit(track, half.time) else { return };
-        let (trace, Waiting { oldest, queues, hasher }) = (&self.trace, &mut self.waiting);
-        let key_of = |&(track, at): &(TrackId, u32)| {
-            (track, trace.key(&links_of(trace, track)[at as usize]))
+        let half = LinkHalf { time, ..half };
+        let hash = self.waiting.hasher.hash_one((track, key));
+        if let Some(first) = self.waiting.partner(hash, track, key, &half) {
+            return self.complete(track, key, first, half);
+        }
+        let mut extra_values = self.waiting.spare_texts.pop().unwrap_or_default();
+        if self.extra_names.is_some() {
+            extra_values.clone_from(&self.extra_values);
+        }
+        let held = Held { half, line: self.line, extra_names: self.extra_names, extra_values };
+        self.waiting.hold(hash, track, key, held);
+    }
+
+    fn complete(&mut self, track: TrackId, key: &str, first: Held, second: LinkHalf) {
+        let [start, end] =
+            if second.is_start { [second, first.half] } else { [first.half, second] };
+        let value = first.half.value;
+        let link = Link::new((start.container, start.time), (end.container, end.time), value);
+        let link = Link { bytes: start.bytes.max(end.bytes), ..link };
+        let extras = [
+            first.extra_names.map(|names| Extra { names, values: &first.extra_values }),
+            self.extra_names.map(|names| Extra { names, values: &self.extra_values }),
+        ];
+        let extras = match &extras {
+            [Some(first), Some(second)] => &[*first, *second],
+            [only, None] | [None, only] => only.as_slice(),
         };
-        let (links, wanted) = (links_of(trace, track), (track, half.key));
-        let (hash, next) = (hasher.hash_one(wanted), links.len() as u32);
-        match oldest.find_entry(hash, |held| held.0 == track && key_of(held) == wanted) {
-            Ok(mut found) => {
-                let held = *found.get();
-                if (links[held.1 as usize].from == MISSING) == half.is_start {
-                    let mut queue = queues.remove(&held).unwrap_or_default();
-                    match queue.pop_front() {
-                        Some(behind) => {
-                            found.get_mut().1 = behind;
-                            queues.insert((track, behind), queue);
-                        }
-                        None => drop(found.remove()),
-                    }
-                    return self.complete(track, held.1, time, half);
-                }
-                queues.entry(held).or_default().push_back(next);
-            }
-            Err(_) => {
-                oldest.insert_unique(hash, (track, next), |held| hasher.hash_one(key_of(held)));
-            }
-        }
-        let (here, absent) = ((half.container, time), (MISSING, self.line.unwrap_or(0) as Time));
-        let (from, to) = if half.is_start { (here, absent) } else { (absent, here) };
-        self.store(track, Link { bytes: half.bytes, ..Link::new(from, to, half.value) }, half.key);
-    }
-
-    fn links(&mut self, track: TrackId) -> &mut Vec<Link> {
-        match self.content(track) {
-            Content::Links(links) => &mut links.links,
-            _ => panic!("not a track of links"),
+        self.sink.take(&self.outline, track, Record::Link { link, key }, extras);
+        self.waiting.spare_texts.push(first.extra_values);
+        if value != second.value {
+            self.warn(Flaw::LinkValuesDiffer, format_args!("key {key}"));
         }
     }
 
-    fn store(&mut self, track: TrackId, link: Link, key: &str) {
-        let record = self.trace.texts.add(key);
-        self.links(track).push(Link { record, ..link });
-        self.latest = Some((track, record));
-    }
-
-    fn complete(&mut self, track: TrackId, position: u32, time: Time, half: LinkHalf<'_>) {
-        let link = &mut self.links(track)[position as usize];
-        match half.is_start {
-            true => (link.from, link.start) = (half.container, time),
-            false => (link.to, link.end) = (half.container, time),
-        }
-        link.bytes = link.bytes.max(half.bytes);
-        let (record, value) = (link.record, link.value);
-        self.latest = Some((track, record));
-        if value != half.value {
-            self.warn(Flaw::LinkValuesDiffer, format_args!("key {}", half.key));
-        }
-    }
-
-    pub(super) fn drop_unpaired_links(&mut self) {
-        if std::mem::take(&mut self.waiting).oldest.is_empty() {
-            return;
-        }
+    /// For when all records have come.
+    pub(crate) fn warn_of_unpaired_links(&mut self) {
+        let waiting = std::mem::take(&mut self.waiting);
         let mut unpaired = Vec::new();
-        for track in &mut self.trace.tracks {
-            let Content::Links(links) = &mut track.content else { continue };
-            let halves = links.links.extract_if(.., |link| link.from.max(link.to) == MISSING);
-            let line = |link: &Link| if link.from == MISSING { link.start } else { link.end };
-            unpaired.extend(halves.map(|link| (line(&link) as u64, link.record)));
+        for (_, queue) in &waiting.queues {
+            unpaired.extend(queue.halves.iter().map(|it| (it.line, &queue.key, it.half.container)));
         }
         unpaired.sort_unstable();
-        for (line, key) in unpaired {
-            self.line = (line > 0).then_some(line);
-            self.warn_with(Flaw::UnpairedLink, |trace| format!("key {}", trace.texts.get(key)));
+        for (line, key, container) in unpaired {
+            self.line = line;
+            let place = self.outline.place_name(container);
+            self.warn(Flaw::UnpairedLink, format_args!("key {key} in {place}"));
         }
     }
 }

@@ -1,54 +1,30 @@
 //! The records of states, events and variables.
 
 use super::Builder;
-use crate::{Change, Content, Flaw, StackId, Time, TrackId, ValueId, Variable};
+use crate::sink::Record;
+use crate::{Amount, Change, Flaw, MeasureId, StackId, Step, Time, TrackId, ValueId};
 
-impl Builder {
-    /// The states that are open on a track, innermost first.
-    pub(crate) fn states_outwards(&self, track: TrackId) -> impl Iterator<Item = ValueId> {
-        let (stacks, innermost) = (&self.trace.stacks, self.cursors[track.index()].stack);
-        let outwards = std::iter::successors(Some(innermost), |&stack| Some(stacks.parent(stack)));
-        outwards.map_while(|stack| stacks.value(stack))
-    }
-
-    /// The stack that the next state of a track would continue.
-    pub(crate) fn call_path(&self, track: TrackId) -> StackId {
-        let cursor = &self.cursors[track.index()];
-        if cursor.stack == StackId::EMPTY { cursor.caller } else { cursor.stack }
-    }
-
-    /// Sets the [`caller`](crate::Stacks::caller) of the track's coming outermost states.
-    pub(crate) fn continue_from(&mut self, track: TrackId, caller: StackId) {
-        self.cursors[track.index()].caller = caller;
-    }
-
+impl Builder<'_> {
     /// How many states are open on a track.
     #[inline]
     pub fn height(&self, track: TrackId) -> usize {
-        self.trace.stacks.height(self.cursors[track.index()].stack)
+        self.outline.stacks.height(self.cursors[track.index()].stack)
     }
 
-    /// The innermost state that is open on a track.
-    #[inline]
-    pub fn innermost(&self, track: TrackId) -> Option<ValueId> {
-        self.trace.stacks.value(self.cursors[track.index()].stack)
+    pub(super) fn innermost(&self, track: TrackId) -> Option<ValueId> {
+        self.outline.stacks.value(self.cursors[track.index()].stack)
     }
 
     /// Opens a state inside those that are open.
     #[inline]
     pub fn push(&mut self, track: TrackId, time: Time, value: ValueId) {
-        self.open(track, time, self.cursors[track.index()].stack, value, Change::Enter);
-    }
-
-    /// Like [`push`](Self::push), for a state that was suspended. It counts as no visit.
-    pub fn resume(&mut self, track: TrackId, time: Time, value: ValueId) {
-        self.open(track, time, self.cursors[track.index()].stack, value, Change::Resume);
+        self.open(track, time, self.cursors[track.index()].stack, value);
     }
 
     /// Ends all open states, and opens one.
     #[inline]
     pub fn set(&mut self, track: TrackId, time: Time, value: ValueId) {
-        self.open(track, time, StackId::EMPTY, value, Change::Enter);
+        self.open(track, time, StackId::EMPTY, value);
         self.cursors[track.index()].rests_on_set = true;
     }
 
@@ -57,8 +33,8 @@ impl Builder {
     pub fn pop(&mut self, track: TrackId, time: Time) {
         let Some(time) = self.advance(track, time) else { return };
         match self.cursors[track.index()].stack {
-            StackId::EMPTY => self.warn_about(Flaw::StrayPop, track),
-            stack => self.step(track, time, self.trace.stacks.parent(stack), Change::Leave),
+            StackId::EMPTY => self.warn_about(Flaw::StrayPop, track, None),
+            stack => self.step(track, time, self.outline.stacks.parent(stack), Change::Leave),
         }
     }
 
@@ -67,53 +43,48 @@ impl Builder {
         let Some(time) = self.advance(track, time) else { return };
         let before = self.cursors[track.index()].stack;
         let surplus = self.height(track).saturating_sub(height);
-        let stack = (0..surplus).fold(before, |stack, _| self.trace.stacks.parent(stack));
+        let stack = (0..surplus).fold(before, |stack, _| self.outline.stacks.parent(stack));
         if stack != before {
             self.step(track, time, stack, Change::Leave);
         }
     }
 
+    /// Adds a step of a reader that keeps the stacks itself.
+    #[inline]
+    pub(crate) fn add_step(&mut self, track: TrackId, step: Step) {
+        if let Some(time) = self.advance(track, step.time) {
+            self.step(track, time, step.stack, step.change);
+        }
+    }
+
+    /// Adds the growth of a measure to a track of states.
+    pub(crate) fn add_amount(&mut self, track: TrackId, measure: MeasureId, amount: Amount) {
+        self.outline.measures[measure.index()].occurs = true;
+        self.emit(track, Record::Amount(measure, amount));
+    }
+
     /// Adds an instant.
     pub fn event(&mut self, track: TrackId, time: Time, value: ValueId) {
-        let Some(time) = self.advance(track, time) else { return };
-        let Content::Events(events) = self.content(track) else { panic!("not a track of events") };
-        events.times.push(time);
-        events.values.push(value);
-        self.latest = Some((track, events.times.len() as u32 - 1));
+        if let Some(time) = self.advance(track, time) {
+            self.emit(track, Record::Event { time, value });
+        }
     }
 
     /// Gives a variable a value. Of several at the same time, the last holds.
     pub fn set_variable(&mut self, track: TrackId, time: Time, value: f64) {
+        let time_before = self.cursors[track.index()].time;
         let Some(time) = self.advance(track, time) else { return };
-        let variable = self.variable(track);
-        if variable.times.last() == Some(&time) {
-            variable.values.pop();
-        } else {
-            variable.times.push(time);
-        }
-        variable.values.push(value);
-        self.latest = Some((track, variable.times.len() as u32 - 1));
+        self.cursors[track.index()].value = Some(value);
+        self.emit(track, Record::Value { time, value, replaces: time == time_before });
     }
 
     /// Adds to the value of a variable.
     pub fn add_to_variable(&mut self, track: TrackId, time: Time, amount: f64) {
-        let before = self.variable(track).values.last().copied();
+        let before = self.cursors[track.index()].value;
         if before.is_none() {
-            self.warn_about(Flaw::UnsetVariable, track);
+            self.warn_about(Flaw::UnsetVariable, track, None);
         }
         self.set_variable(track, time, before.unwrap_or(0.0) + amount);
-    }
-
-    fn variable(&mut self, track: TrackId) -> &mut Variable {
-        match self.content(track) {
-            Content::Variable(variable) => variable,
-            _ => panic!("not the track of a variable"),
-        }
-    }
-
-    #[inline]
-    pub(super) fn content(&mut self, track: TrackId) -> &mut Content {
-        &mut self.trace.tracks[track.index()].content
     }
 
     /// The time that the track's next record gets, unless it is to be skipped.
@@ -124,30 +95,22 @@ impl Builder {
         cursor.time = cursor.time.max(time);
         let reached = cursor.time;
         if time < reached {
-            self.warn_about(Flaw::TimeRunsBackwards, track);
+            self.warn_about(Flaw::TimeRunsBackwards, track, self.innermost(track));
         }
         Some(reached)
     }
 
     #[inline]
-    fn open(&mut self, track: TrackId, time: Time, base: StackId, value: ValueId, how: Change) {
+    fn open(&mut self, track: TrackId, time: Time, base: StackId, value: ValueId) {
         let Some(time) = self.advance(track, time) else { return };
-        let stacks = &mut self.trace.stacks;
-        let (known, caller) = match base {
-            StackId::EMPTY => (&mut self.outermost, self.cursors[track.index()].caller),
-            _ => (&mut self.stacks, base),
-        };
-        let stack =
-            *known.entry((caller, value)).or_insert_with(|| stacks.add(base, caller, value));
+        let stack = self.outline.stacks.intern(base, base, value);
         self.cursors[track.index()].rests_on_set &= base != StackId::EMPTY;
-        self.step(track, time, stack, how);
+        self.step(track, time, stack, Change::Enter);
     }
 
     #[inline]
     pub(super) fn step(&mut self, track: TrackId, time: Time, stack: StackId, change: Change) {
-        let Content::States(states) = self.content(track) else { panic!("not a track of states") };
-        states.add(time, stack, change);
-        self.latest = Some((track, states.times().len() as u32 - 1));
         self.cursors[track.index()].stack = stack;
+        self.emit(track, Record::Step(Step { time, stack, change }));
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::io::{self, Write};
 
-use crate::{Container, ContainerId, Content, Role, Time, Trace, TrackId};
+use crate::{ContainerId, Entity, Kind, Trace};
 
 /// Writes a trace in the layout of `pj_dump`: containers depth first, each before its entities.
 #[derive(Clone, Copy, Debug)]
@@ -38,89 +38,55 @@ impl Dump {
 
     /// Writes all of `trace`, with times in seconds. `out` should have a buffer.
     pub fn write(self, trace: &Trace, out: &mut dyn Write) -> io::Result<()> {
-        for (id, _) in trace.preorder() {
-            self.container(trace, id, out)?;
-            for &track in trace[id].tracks() {
-                self.track(trace, track, out)?;
+        let containers = (0..trace.containers().len()).map(ContainerId::new);
+        let names: Vec<_> = containers.map(|id| Text(&trace.full_name(id)).to_string()).collect();
+        trace.try_for_each_entity(|entity| {
+            self.write_entity(trace, &names, entity, out)?;
+            if self.has_extra_fields {
+                // In Pajé the size of a link is one of the fields.
+                let size = entity.link.map(|link| link.bytes).filter(|&bytes| bytes > 0);
+                if let Some(bytes) = size.filter(|_| entity.fields.is_empty()) {
+                    write!(out, ", {bytes}")?;
+                }
+                entity.fields.iter().try_for_each(|(_, value)| write!(out, ", {}", Text(value)))?;
             }
+            writeln!(out)
+        })
+    }
+
+    /// `names` has those of the containers.
+    fn write_entity(
+        self,
+        trace: &Trace,
+        names: &[String],
+        entity: Entity<'_>,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        let decimals = self.decimals;
+        let holder = &names[entity.container.index()];
+        write!(out, "{:?}, {holder}, {}", entity.kind, Text(&trace[entity.type_id].name))?;
+        let times = [entity.start, entity.end, entity.end - entity.start];
+        let shown = if entity.kind == Kind::Event { 1 } else { times.len() };
+        for seconds in times[..shown].iter().map(|&ticks| trace.seconds(ticks)) {
+            if entity.kind == Kind::Container && decimals > 0 {
+                let digits = format!("{seconds:.decimals$}");
+                write!(out, ", {}", digits.trim_end_matches('0').trim_end_matches('.'))?;
+            } else {
+                write!(out, ", {seconds:.decimals$}")?;
+            }
+        }
+        if let Some(number) = entity.depth.map(f64::from).or(entity.number) {
+            write!(out, ", {number:.decimals$}")?;
+        }
+        if let Some(name) = entity.name {
+            write!(out, ", {}", Text(name))?;
+        }
+        if let Some(link) = entity.link {
+            let [from, to] = [link.from, link.to].map(|id| &names[id.index()]);
+            write!(out, ", {from}, {to}, {}", Text(trace.key(link)))?;
         }
         Ok(())
     }
-
-    fn container(self, trace: &Trace, id: ContainerId, out: &mut dyn Write) -> io::Result<()> {
-        let container @ &Container { start, end, parent, type_id, .. } = &trace[id];
-        write!(out, "Container, {}, {}", full_name(trace, parent), Text(&trace[type_id].name))?;
-        for ticks in [start, end, end - start] {
-            let digits = format!("{:.*}", self.decimals, trace.seconds(ticks));
-            let short = digits.trim_end_matches('0').trim_end_matches('.');
-            write!(out, ", {}", if self.decimals > 0 { short } else { &digits })?;
-        }
-        write!(out, ", {}", full_name(trace, id))?;
-        self.end_line(container.fields.iter().map(|(name, value)| (&**name, &**value)), out)
-    }
-
-    fn track(self, trace: &Trace, id: TrackId, out: &mut dyn Write) -> io::Result<()> {
-        let (track, decimals) = (&trace[id], self.decimals);
-        let name = |id: ContainerId| full_name(trace, id);
-        let place = format!("{}, {}", name(track.container), Text(&trace[track.type_id].name));
-        let span = |start: Time, end: Time| {
-            let [start, end, length] = [start, end, end - start].map(|ticks| trace.seconds(ticks));
-            fmt::from_fn(move |f| {
-                write!(f, "{start:.decimals$}, {end:.decimals$}, {length:.decimals$}")
-            })
-        };
-        match &track.content {
-            Content::States(_) => trace.states(id).iter().try_for_each(|state| {
-                let (span, depth) = (span(state.start, state.end), f64::from(state.depth));
-                let value = Text(&trace[state.value].name);
-                write!(out, "State, {place}, {span}, {depth:.decimals$}, {value}")?;
-                self.end_line(trace.state_fields(id, state), out)
-            }),
-            Content::Events(events) => (0..events.times().len()).try_for_each(|at| {
-                let (time, value) = (trace.seconds(events.times()[at]), events.values()[at]);
-                write!(out, "Event, {place}, {time:.decimals$}, {}", Text(&trace[value].name))?;
-                self.end_line(trace.fields(id, at), out)
-            }),
-            Content::Variable(variable) => (0..variable.times().len()).try_for_each(|at| {
-                let span = span(variable.times()[at], variable.end_of(at));
-                write!(out, "Variable, {place}, {span}, {:.decimals$}", variable.values()[at])?;
-                self.end_line(trace.fields(id, at), out)
-            }),
-            Content::Links(links) => links.all().iter().try_for_each(|link| {
-                let (span, value) = (span(link.start, link.end), Text(&trace[link.value].name));
-                let (from, to, key) = (name(link.from), name(link.to), Text(trace.key(link)));
-                write!(out, "Link, {place}, {span}, {value}, {from}, {to}, {key}")?;
-                // In Pajé the size is one of the fields.
-                let mut fields = trace.fields(id, link.record()).peekable();
-                if self.has_extra_fields && link.bytes > 0 && fields.peek().is_none() {
-                    write!(out, ", {}", link.bytes)?;
-                }
-                self.end_line(fields, out)
-            }),
-        }
-    }
-
-    fn end_line<'a>(
-        self,
-        mut fields: impl Iterator<Item = (&'a str, &'a str)>,
-        out: &mut dyn Write,
-    ) -> io::Result<()> {
-        if self.has_extra_fields {
-            fields.try_for_each(|(_, value)| write!(out, ", {}", Text(value)))?;
-        }
-        writeln!(out)
-    }
-}
-
-/// The threads of OTF2 have the same names in every process, so they get that of theirs in front.
-fn full_name(trace: &Trace, id: ContainerId) -> impl Display {
-    let Container { name, role, parent, .. } = &trace[id];
-    fmt::from_fn(move |f| match role {
-        Role::Thread | Role::Stream | Role::Metric => {
-            write!(f, "{}/{}", Text(&trace[*parent].name), Text(name))
-        }
-        _ => Text(name).fmt(f),
-    })
 }
 
 /// A name that stays on its line.

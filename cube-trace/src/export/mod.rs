@@ -3,5 +3,6 @@
 mod chrome;
 mod dump;
 
+pub(crate) use chrome::ChromeWriter;
 pub use chrome::write_chrome_json;
 pub use dump::Dump;

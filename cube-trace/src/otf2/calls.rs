@@ -1,175 +1,249 @@
 //! The call stack of one location, through teams of threads and switches between tasks.
 
-use hashbrown::HashMap;
+use super::events::Turn;
+use super::fields::{Fields, UNDEFINED};
+use super::local::Table;
+use super::{Consumer, Detail, Event, codes};
+use crate::{Change, Flaw, Result, StackId, ValueId};
 
-use super::details::Detail;
-use super::fields::UNDEFINED;
-use super::global::Context;
-use super::lookup::defined;
-use crate::{Builder, ContainerId, Flaw, Result, StackId, Time, TrackId, TypeId, ValueId};
-
-/// Tells the explicit tasks of a location apart: the team, the creating thread and a number.
-pub(super) type Task = (u32, u32, u64);
-
-/// For each team, the call path from which it was forked each time.
-pub(super) type Forks = HashMap<u32, Vec<StackId>>;
-
-pub(super) struct Calls {
-    container: ContainerId,
-    state_type: TypeId,
-    /// Made on first use, as a recorder of metrics has no states.
-    track: Option<TrackId>,
-    /// The explicit task that runs, with the number of states below its own.
-    task: Option<(Task, usize)>,
-    /// The same for the teams around the current one.
-    outer_tasks: Vec<Option<(Task, usize)>>,
-    /// The open regions of each suspended task, innermost first.
-    suspended: HashMap<Task, Vec<ValueId>>,
-    is_forking: bool,
-    /// How often it has joined each team that another thread forked.
-    joined: HashMap<u32, usize>,
-    /// The number of states below those of calling contexts.
-    floor: usize,
-    /// What open regions get when they are left, by task and by depth in that task.
-    details: HashMap<(Option<Task>, usize), Vec<Detail>>,
+/// Tells the explicit tasks of a process apart.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Task {
+    team: u32,
+    creator: u32,
+    generation: u64,
 }
 
-impl Calls {
-    pub(super) fn new(container: ContainerId, state_type: TypeId) -> Self {
+/// An explicit task on a thread.
+#[derive(Clone, Copy)]
+struct Running {
+    task: Task,
+    /// The number of calls below its own.
+    base: usize,
+}
+
+/// A region that is open.
+pub(super) struct Call<'a> {
+    region: ValueId,
+    stack: StackId,
+    /// Whether only a sample or an unwound stack told of it, so that no leave is to be expected.
+    is_inferred: bool,
+    /// What it gets when it is left.
+    details: Vec<Detail<'a>>,
+}
+
+pub(super) struct Calls<'a> {
+    /// Outermost first.
+    open: Vec<Call<'a>>,
+    /// What the outermost calls continue.
+    caller: StackId,
+    running: Option<Running>,
+    /// The same for the teams around the current one.
+    outer_tasks: Vec<Option<Running>>,
+    /// The number of calls below those of calling contexts.
+    floor: usize,
+    /// Whether it has forked a team that it has not joined yet.
+    pub(super) is_forking: bool,
+    /// Whether the measurement is switched off.
+    pub(super) is_paused: bool,
+}
+
+impl Default for Calls<'_> {
+    fn default() -> Self {
         Self {
-            container,
-            state_type,
-            track: None,
-            task: None,
+            open: Vec::new(),
+            caller: StackId::EMPTY,
+            running: None,
             outer_tasks: Vec::new(),
-            suspended: HashMap::new(),
-            is_forking: false,
-            joined: HashMap::new(),
             floor: 0,
-            details: HashMap::new(),
+            is_forking: false,
+            is_paused: false,
+        }
+    }
+}
+
+impl<'a> Calls<'a> {
+    #[inline(always)]
+    pub(super) fn stack(&self) -> StackId {
+        self.open.last().map_or(StackId::EMPTY, |call| call.stack)
+    }
+
+    /// The number of calls that belong to other tasks than the one that runs.
+    #[inline(always)]
+    fn base(&self) -> usize {
+        self.running.map_or(0, |running| running.base.min(self.open.len()))
+    }
+
+    /// The number of open calls that should have been left.
+    pub(super) fn unfinished(&self) -> usize {
+        self.open.iter().filter(|call| !call.is_inferred).count()
+    }
+
+    /// Keeps details for the innermost call.
+    pub(super) fn add_details(&mut self, details: impl IntoIterator<Item = Detail<'a>>) {
+        if let Some(call) = self.open.last_mut() {
+            call.details.extend(details);
+        }
+    }
+}
+
+impl<'a, C: Consumer<'a>> Turn<'_, 'a, C> {
+    #[inline(always)]
+    fn push(&mut self, region: ValueId, is_inferred: bool, details: Vec<Detail<'a>>) {
+        let calls = &mut self.own.calls;
+        let stack = self.shared.findings.paths.stacks.intern(calls.stack(), calls.caller, region);
+        calls.open.push(Call { region, stack, is_inferred, details });
+    }
+
+    #[inline(always)]
+    pub(super) fn enter(&mut self, region: ValueId) {
+        self.push(region, false, Vec::new());
+        self.emit_with_attributes(Event::Step(Change::Enter));
+    }
+
+    /// Opens calls that were suspended, outermost first. They count as no visits.
+    fn resume(&mut self, calls: Vec<Call<'a>>) {
+        self.shared.work += calls.len() as u64;
+        for call in calls {
+            self.push(call.region, call.is_inferred, call.details);
+            self.emit(Event::Step(Change::Resume));
         }
     }
 
-    #[inline]
-    fn track(&mut self, builder: &mut Builder) -> TrackId {
-        *self.track.get_or_insert_with(|| builder.track(self.container, self.state_type))
+    /// Ends all calls but the `height` outermost, and gives them.
+    fn suspend(&mut self, height: usize) -> Vec<Call<'a>> {
+        let open = &mut self.own.calls.open;
+        let ended = open.split_off(height.min(open.len()));
+        if !ended.is_empty() {
+            self.emit(Event::Step(Change::Leave));
+        }
+        ended
     }
 
-    #[inline]
-    fn height(&self, builder: &Builder) -> usize {
-        self.track.map_or(0, |track| builder.height(track))
-    }
-
-    fn innermost(&self, builder: &Builder) -> (Option<Task>, usize) {
-        let (task, below) = self.task.unzip();
-        (task, self.height(builder).saturating_sub(below.unwrap_or(0)))
-    }
-
-    /// Keeps extra fields for the innermost region.
-    pub(super) fn add_details(
-        &mut self,
-        builder: &Builder,
-        details: impl IntoIterator<Item = Detail>,
-    ) {
-        self.details.entry(self.innermost(builder)).or_default().extend(details);
-    }
-
-    #[inline]
-    pub(super) fn take_details(&mut self, builder: &Builder, details: &mut Vec<Detail>) {
-        if !self.details.is_empty() {
-            details.extend(self.details.remove(&self.innermost(builder)).into_iter().flatten());
+    /// Ends the innermost call of a region.
+    #[inline(always)]
+    pub(super) fn leave(&mut self, region: ValueId) {
+        let calls = &mut self.own.calls;
+        let has_own = calls.open.len() > calls.base();
+        match calls.open.pop_if(|call| has_own && call.region == region) {
+            Some(call) => self.end(call),
+            None => self.leave_outer(region),
         }
     }
 
-    #[inline]
-    pub(super) fn enter(&mut self, builder: &mut Builder, time: Time, region: ValueId) {
-        let track = self.track(builder);
-        builder.push(track, time, region);
-    }
-
-    #[inline]
-    pub(super) fn leave(&mut self, builder: &mut Builder, time: Time, region: ValueId) {
-        let track = self.track(builder);
-        let has_open = self.innermost(builder).1 > 0;
-        if !has_open || builder.innermost(track) != Some(region) {
-            let trace = builder.so_far();
-            let subject = format!("{} in {}", trace[region].name, trace[self.container].name);
-            builder.warn(if has_open { Flaw::WrongPop } else { Flaw::StrayPop }, subject);
+    #[inline(always)]
+    fn end(&mut self, call: Call<'a>) {
+        if !call.details.is_empty() {
+            self.own.attributes.extend(call.details);
         }
-        if has_open {
-            builder.pop(track, time);
-        } else {
-            builder.count_record(time);
+        self.emit_with_attributes(Event::Step(Change::Leave));
+    }
+
+    /// Regions that a user marks may overlap. Those inside the one that ends go on outside it.
+    #[cold]
+    fn leave_outer(&mut self, region: ValueId) {
+        let calls = &mut self.own.calls;
+        let own = &calls.open[calls.base()..];
+        let inside = own.iter().rev().position(|call| call.region == region);
+        self.shared.work += inside.unwrap_or(own.len()) as u64;
+        let Some(inside) = inside else { return self.warn(Flaw::StrayPop, "", Some(region)) };
+        let inner = calls.open.split_off(calls.open.len() - inside);
+        if let Some(call) = calls.open.pop() {
+            self.end(call);
         }
+        self.resume(inner);
+        self.warn(Flaw::WrongPop, "", Some(region));
     }
 
-    pub(super) fn begin_program(&mut self, builder: &mut Builder, time: Time, program: ValueId) {
-        self.enter(builder, time, program);
-        self.floor = self.height(builder);
+    pub(super) fn begin_program(&mut self, program: ValueId) {
+        self.enter(program);
+        self.own.calls.floor = self.own.calls.open.len();
     }
 
-    pub(super) fn leave_all(&mut self, builder: &mut Builder, time: Time) {
-        if let Some(track) = self.track {
-            builder.unwind(track, time, 0);
+    pub(super) fn leave_all(&mut self) {
+        self.own.calls.is_paused = false;
+        if !std::mem::take(&mut self.own.calls.open).is_empty() {
+            self.emit_with_attributes(Event::Step(Change::Leave));
         }
-    }
-
-    pub(super) fn fork(&mut self) {
-        self.is_forking = true;
     }
 
     /// A worker's calls continue the call path of the fork, as they do in Score-P's profiles.
-    pub(super) fn begin_team(&mut self, builder: &mut Builder, forks: &mut Forks, team: u32) {
-        let track = self.track(builder);
-        self.outer_tasks.push(self.task.take());
-        if std::mem::take(&mut self.is_forking) {
-            forks.entry(team).or_default().push(builder.call_path(track));
+    pub(super) fn begin_team(&mut self, team: u32) {
+        let calls = &mut self.own.calls;
+        calls.outer_tasks.push(calls.running.take());
+        if std::mem::take(&mut calls.is_forking) {
+            let path = calls.open.last().map_or(calls.caller, |call| call.stack);
+            self.shared.forks.insert(team, path);
         } else {
-            let times = self.joined.entry(team).or_default();
-            let fork = forks.get(&team).and_then(|paths| paths.get(*times));
-            builder.continue_from(track, fork.copied().unwrap_or(StackId::EMPTY));
-            *times += 1;
+            calls.caller = self.shared.forks.get(&team).copied().unwrap_or(StackId::EMPTY);
         }
+        self.emit(Event::TeamBegin(team));
     }
 
-    pub(super) fn end_team(&mut self) {
-        self.task = self.outer_tasks.pop().flatten();
+    pub(super) fn end_team(&mut self, team: u32) {
+        self.own.calls.running = self.own.calls.outer_tasks.pop().flatten();
+        self.emit(Event::TeamEnd(team));
     }
 
-    /// Lays the regions of `next` on those of the thread's implicit task, which is `None`.
-    pub(super) fn switch_task(&mut self, builder: &mut Builder, time: Time, next: Option<Task>) {
-        if next == self.task.map(|(task, _)| task) {
-            return;
+    /// Lays the regions of the next task on those of the thread's implicit task.
+    pub(super) fn task_switch(&mut self, code: u8, fields: &mut Fields<'_>) -> Result<()> {
+        let task = match code {
+            codes::TASK_SWITCH => Task {
+                team: self.id(Table::Communicator, fields)?,
+                creator: fields.u32()?,
+                generation: fields.u32()?.into(),
+            },
+            _ => Task { team: 0, creator: 0, generation: fields.u64()? },
+        };
+        let next = (task.generation != 0).then_some(task);
+        let before = self.own.calls.running;
+        if next == before.map(|running| running.task) {
+            return Ok(());
         }
-        let track = self.track(builder);
-        if let Some((task, below)) = self.task {
-            let own = builder.height(track).saturating_sub(below);
-            if own > 0 {
-                self.suspended.insert(task, builder.states_outwards(track).take(own).collect());
-                builder.unwind(track, time, below);
-            }
+        if let Some(Running { task, base }) = before {
+            let calls = self.suspend(base);
+            self.shared.suspended.extend((!calls.is_empty()).then_some((task, calls)));
         }
-        self.task = next.map(|task| (task, builder.height(track)));
-        let regions = next.and_then(|task| self.suspended.remove(&task)).unwrap_or_default();
-        regions.into_iter().rev().for_each(|region| builder.resume(track, time, region));
+        let base = self.own.calls.open.len();
+        self.own.calls.running = next.map(|task| Running { task, base });
+        if let Some(calls) = next.and_then(|task| self.shared.suspended.remove(&task)) {
+            self.resume(calls);
+        }
+        Ok(())
     }
 
-    /// Makes the stack that of a calling context, whose `fresh` innermost regions are new.
+    /// An enter, a leave or a sample that names its whole stack.
     ///
     /// Only an instrumented region counts as a visit: samples cannot tell how often one was called.
-    pub(super) fn move_to(
-        &mut self,
-        builder: &mut Builder,
-        time: Time,
-        contexts: &HashMap<u32, Context>,
-        (mut id, fresh): (u32, usize),
-        is_visit: bool,
-    ) -> Result<()> {
-        let track = self.track(builder);
-        let open = builder.height(track).saturating_sub(self.floor);
-        let (mut kept, mut regions) = (0, Vec::new());
+    pub(super) fn context(&mut self, code: u8, fields: &mut Fields<'_>) -> Result<()> {
+        let id = self.id(Table::CallingContext, fields)?;
+        let is_leave = code == codes::CONTEXT_LEAVE;
+        let fresh = if is_leave { 0 } else { fields.u32()?.saturating_sub(1) as usize };
+        let mut regions = self.unwind_to(id, fresh)?;
+        let entered = regions.pop_if(|_| code == codes::CONTEXT_ENTER);
+        self.shared.work += regions.len() as u64;
+        for region in regions {
+            self.push(region, true, Vec::new());
+            self.emit(Event::Step(Change::Resume));
+        }
+        if let Some(region) = entered {
+            self.enter(region);
+        }
+        if is_leave {
+            self.leave(self.global().contexts.defined("calling context", id)?.region);
+        }
+        Ok(())
+    }
+
+    /// Ends the calls that a context does not share, given that its `fresh` innermost are new.
+    /// Gives the regions that it has beyond those that stay, outermost first.
+    fn unwind_to(&mut self, mut id: u32, fresh: usize) -> Result<Vec<ValueId>> {
+        let floor = self.own.calls.floor;
+        let open = self.own.calls.open.len().saturating_sub(floor);
+        let mut kept = 0;
+        let mut regions = Vec::new();
         while id != UNDEFINED {
-            let context = defined(contexts, "calling context", id)?;
+            let context = self.global().contexts.defined("calling context", id)?;
             if regions.len() >= fresh && context.height <= open {
                 kept = context.height;
                 break;
@@ -177,13 +251,8 @@ impl Calls {
             regions.push(context.region);
             id = context.parent;
         }
-        builder.unwind(track, time, self.floor + kept);
-        for (inwards, region) in regions.into_iter().enumerate().rev() {
-            match is_visit && inwards == 0 {
-                true => builder.push(track, time, region),
-                false => builder.resume(track, time, region),
-            }
-        }
-        Ok(())
+        self.suspend(floor + kept);
+        regions.reverse();
+        Ok(regions)
     }
 }

@@ -14,6 +14,7 @@ pub(super) const RECV: u8 = 18;
 pub(super) const IRECV: u8 = 19;
 pub(super) const REQUEST_TEST: u8 = 20;
 pub(super) const REQUEST_CANCELLED: u8 = 21;
+pub(super) const COLLECTIVE_BEGIN: u8 = 22;
 pub(super) const COLLECTIVE_END: u8 = 23;
 pub(super) const OMP_FORK: u8 = 24;
 pub(super) const OMP_TASK_CREATE: u8 = 28;
@@ -23,23 +24,43 @@ pub(super) const METRIC: u8 = 31;
 pub(super) const PARAMETER_STRING: u8 = 32;
 pub(super) const PARAMETER_INT: u8 = 33;
 pub(super) const PARAMETER_UNSIGNED: u8 = 34;
+pub(super) const RMA_COLLECTIVE_END: u8 = 38;
+pub(super) const PUT: u8 = 46;
+pub(super) const GET: u8 = 47;
+pub(super) const ATOMIC: u8 = 48;
 pub(super) const FORK: u8 = 53;
+pub(super) const JOIN: u8 = 54;
 pub(super) const TEAM_BEGIN: u8 = 55;
 pub(super) const TEAM_END: u8 = 56;
 pub(super) const TASK_SWITCH: u8 = 60;
 pub(super) const CONTEXT_ENTER: u8 = 66;
 pub(super) const CONTEXT_LEAVE: u8 = 67;
 pub(super) const CONTEXT_SAMPLE: u8 = 68;
+pub(super) const IO_BEGIN: u8 = 75;
+pub(super) const IO_COMPLETE: u8 = 78;
+pub(super) const IO_CANCELLED: u8 = 79;
 pub(super) const PROGRAM_BEGIN: u8 = 83;
 pub(super) const PROGRAM_END: u8 = 84;
+pub(super) const COLLECTIVE_REQUEST: u8 = 85;
 pub(super) const COLLECTIVE_COMPLETE: u8 = 86;
-/// The last kind of event in OTF2 3.0.
-pub(super) const LAST_KNOWN: u8 = 88;
+pub(super) const PROBE: u8 = 89;
+pub(super) const MRECV: u8 = 90;
+pub(super) const IMRECV_REQUEST: u8 = 91;
+pub(super) const IMRECV: u8 = 92;
+/// The last kind of event in OTF2 3.2.
+pub(super) const LAST_KNOWN: u8 = IMRECV;
 
 #[inline]
 pub(super) fn has_no_length(code: u8) -> bool {
     matches!(code, ENTER | LEAVE | ISEND_COMPLETE | IRECV_REQUEST | REQUEST_TEST)
         || matches!(code, REQUEST_CANCELLED | OMP_FORK | OMP_TASK_CREATE..=OMP_TASK_COMPLETE)
+}
+
+/// Whether the order of an event among those of other threads of its process matters.
+#[inline]
+pub(super) fn concerns_other_threads(code: u8) -> bool {
+    matches!(code, SEND..=COLLECTIVE_END | COLLECTIVE_REQUEST..=IMRECV | IO_BEGIN..=IO_CANCELLED)
+        || matches!(code, FORK | TEAM_BEGIN | TASK_SWITCH | OMP_TASK_SWITCH)
 }
 
 /// The name of an event that is shown as an instant, and the names of its first fields.
@@ -49,17 +70,17 @@ pub(super) fn instant(code: u8) -> Option<(&'static str, &'static [&'static str]
     Some(match code {
         OMP_FORK => ("Fork", &["Threads"]),
         FORK => ("Fork", &["#", "Threads"]),
-        25 | 54 => ("Join", &[]),
+        25 | JOIN => ("Join", &[]),
         26 => ("Acquire lock", &["Lock"]),
         27 => ("Release lock", &["Lock"]),
         57 => ("Acquire lock", &["#", "Lock"]),
         58 => ("Release lock", &["#", "Lock"]),
-        46 => ("Put", &["-", "Rank", "Bytes"]),
-        47 => ("Get", &["-", "Rank", "Bytes"]),
-        48 => ("Atomic access", &["-", "Rank", "#", "Sent", "Received"]),
+        PUT => ("Put", &["-", "Rank", "Bytes"]),
+        GET => ("Get", &["-", "Rank", "Bytes"]),
+        ATOMIC => ("Atomic access", &["-", "Rank", "#", "Sent", "Received"]),
         62 => ("Create thread", &[]),
         64 => ("Wait for thread", &[]),
-        78 => ("Complete I/O", &["-", "Bytes"]),
+        IO_COMPLETE => ("Complete I/O", &["-", "Bytes"]),
         _ => return None,
     })
 }
@@ -76,7 +97,8 @@ impl Words {
 /// As Score-P spells them in a report.
 pub(super) const PARADIGMS: Words = Words(
     "unknown,user,compiler,openmp,mpi,cuda,measurement,pthread,hmpp,ompss,hardware,gaspi,upc,shmem,\
-     winthread,qtthread,acethread,tbbthread,openacc,opencl,mtapi,sampling,unknown,hip,kokkos",
+     winthread,qtthread,acethread,tbbthread,openacc,opencl,mtapi,sampling,unknown,hip,kokkos,\
+     openmp target",
 );
 
 /// As Score-P spells them in a report.
@@ -85,11 +107,34 @@ pub(super) const ROLES: Words = Words(
      master,critical,critical sblock,atomic,barrier,implicit barrier,flush,ordered,ordered sblock,\
      task,task create,taskwait,one2all,all2one,all2all,other collective,file io,point2point,rma,\
      data transfer,artificial,thread create,thread wait,untied task,allocate,deallocate,reallocate,\
-     file io metadata",
+     file io metadata,cancel,kernel",
 );
 
-pub(super) const COLLECTIVES: Words = Words(
-    "barrier,bcast,gather,gatherv,scatter,scatterv,allgather,allgatherv,alltoall,alltoallv,\
-     alltoallw,allreduce,reduce,reduce scatter,scan,exscan,reduce scatter block,create handle,\
-     destroy handle,allocate,deallocate,create handle and allocate,destroy handle and deallocate",
-);
+pub(super) fn collective_name(operation: u8) -> &'static str {
+    const NAMES: [&str; 23] = [
+        "barrier",
+        "bcast",
+        "gather",
+        "gatherv",
+        "scatter",
+        "scatterv",
+        "allgather",
+        "allgatherv",
+        "alltoall",
+        "alltoallv",
+        "alltoallw",
+        "allreduce",
+        "reduce",
+        "reduce scatter",
+        "scan",
+        "exscan",
+        "reduce scatter block",
+        "create handle",
+        "destroy handle",
+        "allocate",
+        "deallocate",
+        "create handle and allocate",
+        "destroy handle and deallocate",
+    ];
+    NAMES.get(usize::from(operation)).unwrap_or(&"unknown")
+}

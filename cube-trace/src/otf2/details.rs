@@ -1,109 +1,97 @@
 //! Extra fields: attributes, parameters, and the sizes of collective operations.
 
-use hashbrown::HashMap;
+use super::DetailValue::{Double, Float, Signed, Text, Unsigned};
+use super::events::Turn;
+use super::fields::Fields;
+use super::local::Table;
+use super::{Collective, Consumer, Detail, Event, codes};
+use crate::Result;
 
-use super::codes;
-use super::fields::{Fields, UNDEFINED};
-use super::global::Global;
-use super::local::{Local, Table};
-use super::lookup::defined;
-use crate::{Builder, FieldNames, Result};
+impl<'a, C: Consumer<'a>> Turn<'_, 'a, C> {
+    fn string(&self, fields: &mut Fields<'_>) -> Result<&'a str> {
+        self.global().string(self.id(Table::String, fields)?)
+    }
 
-/// A name and a value.
-pub(super) type Detail = (String, String);
-
-/// The lists of names that the builder knows.
-#[derive(Default)]
-pub(super) struct Names(HashMap<Vec<String>, FieldNames>);
-
-impl Names {
-    /// Gives the details to the builder's latest record.
-    pub(super) fn annotate(
-        &mut self,
-        builder: &mut Builder,
-        details: impl Iterator<Item = Detail>,
-    ) {
-        let (names, values): (Vec<_>, Vec<_>) = details.unzip();
-        if !names.is_empty() {
-            let names = *self.0.entry(names).or_insert_with_key(|names| builder.field_names(names));
-            builder.annotate(names, values);
+    /// Notes the attributes of the next event that are numbers or texts.
+    pub(super) fn attributes(&mut self, fields: &mut Fields<'_>) -> Result<()> {
+        if !self.shared.consumer.wants_details() {
+            return Ok(());
         }
+        self.own.attributes.clear();
+        let global = self.global();
+        for _ in 0..fields.u32()? {
+            let name =
+                *global.attributes.defined("attribute", self.id(Table::Attribute, fields)?)?;
+            let value = match fields.byte()? {
+                1 => Unsigned(fields.byte()?.into()),
+                2 => Unsigned(fields.fixed(2)?),
+                3 => Unsigned(fields.u32()?.into()),
+                4 => Unsigned(fields.u64()?),
+                5 => Signed((fields.byte()? as i8).into()),
+                6 => Signed((fields.fixed(2)? as i16).into()),
+                7 => Signed((fields.u32()? as i32).into()),
+                8 => Signed(fields.i64()?),
+                9 => Float(f32::from_bits(fields.fixed(4)? as u32)),
+                10 => Double(f64::from_bits(fields.fixed(8)?)),
+                11 => Text(self.string(fields)?),
+                // All other types refer to a definition.
+                _ => {
+                    fields.u64()?;
+                    continue;
+                }
+            };
+            self.own.attributes.push(Detail { name: global.string(name)?, value });
+        }
+        Ok(())
     }
-}
 
-/// The attributes of the next event that are numbers or texts.
-pub(super) fn attributes(
-    global: &Global,
-    local: &Local,
-    fields: &mut Fields<'_>,
-) -> Result<Vec<Detail>> {
-    let mut details = Vec::new();
-    for _ in 0..fields.u32()? {
-        let name = *defined(&global.attributes, "attribute", local.id(Table::Attribute, fields)?)?;
-        let value = match fields.byte()? {
-            1 => fields.byte()?.to_string(),
-            2 => fields.fixed(2)?.to_string(),
-            3 => fields.u32()?.to_string(),
-            4 => fields.u64()?.to_string(),
-            5 => (fields.byte()? as i8).to_string(),
-            6 => (fields.fixed(2)? as i16).to_string(),
-            7 => (fields.u32()? as i32).to_string(),
-            8 => fields.i64()?.to_string(),
-            9 => f32::from_bits(fields.fixed(4)? as u32).to_string(),
-            10 => f64::from_bits(fields.fixed(8)?).to_string(),
-            11 => global.strings.copy(local.id(Table::String, fields)?)?,
-            // All other types refer to a definition.
-            _ => {
-                fields.u64()?;
-                continue;
-            }
+    pub(super) fn parameter(&mut self, code: u8, fields: &mut Fields<'_>) -> Result<()> {
+        if !self.shared.consumer.wants_details() {
+            return Ok(());
+        }
+        let global = self.global();
+        let name = *global.parameters.defined("parameter", self.id(Table::Parameter, fields)?)?;
+        let value = match code {
+            codes::PARAMETER_STRING => Text(self.string(fields)?),
+            codes::PARAMETER_INT => Signed(fields.i64()?),
+            _ => Unsigned(fields.u64()?),
         };
-        details.push((global.strings.copy(name)?, value));
+        self.own.calls.add_details([Detail { name: global.string(name)?, value }]);
+        Ok(())
     }
-    Ok(details)
-}
 
-pub(super) fn parameter(
-    global: &Global,
-    local: &Local,
-    code: u8,
-    fields: &mut Fields<'_>,
-) -> Result<Detail> {
-    let name = *defined(&global.parameters, "parameter", local.id(Table::Parameter, fields)?)?;
-    let value = match code {
-        codes::PARAMETER_STRING => global.strings.copy(local.id(Table::String, fields)?)?,
-        codes::PARAMETER_INT => fields.i64()?.to_string(),
-        _ => fields.u64()?.to_string(),
-    };
-    Ok((global.strings.copy(name)?, value))
-}
+    #[inline]
+    pub(super) fn describe_collective(&mut self, collective: Collective) {
+        if !self.shared.consumer.wants_details() {
+            return;
+        }
+        let known = [
+            ("Operation", Some(Text(codes::collective_name(collective.operation)))),
+            ("Communicator", self.global().communicators.name(collective.communicator).map(Text)),
+            ("Root", collective.root.map(|root| Unsigned(root.into()))),
+            ("Sent", collective.sent.map(Unsigned)),
+            ("Received", collective.received.map(Unsigned)),
+        ];
+        let detail = |(name, value): (_, Option<_>)| Some(Detail { name, value: value? });
+        self.own.calls.add_details(known.into_iter().filter_map(detail));
+    }
 
-pub(super) fn collective(
-    global: &Global,
-    local: &Local,
-    fields: &mut Fields<'_>,
-) -> Result<Vec<Detail>> {
-    /// In an intercommunicator, the highest numbers say that the root is on the caller's side.
-    const RANKS_END: u32 = UNDEFINED - 2;
-    let mut details = vec![("Operation".into(), codes::COLLECTIVES.get(fields.byte()?).into())];
-    let (communicator, root) = (local.id(Table::Communicator, fields)?, fields.u32()?);
-    if communicator != UNDEFINED {
-        let name = global.strings.counted(global.communicators.name(communicator)?)?;
-        details.push(("Communicator".into(), name));
+    /// An event that [`codes::instant`] knows. Fields whose value is undefined are left out.
+    pub(super) fn instant(
+        &mut self,
+        name: &'static str,
+        field_names: &[&'static str],
+        fields: &mut Fields<'_>,
+    ) -> Result<()> {
+        for &name in field_names.iter().filter(|_| self.shared.consumer.wants_details()) {
+            let number =
+                if name == "#" { Some(fields.byte()?.into()) } else { fields.defined_u64()? };
+            let shown = number.filter(|_| name.len() > 1);
+            self.own
+                .attributes
+                .extend(shown.map(|number| Detail { name, value: Unsigned(number) }));
+        }
+        self.emit_with_attributes(Event::Instant(name));
+        Ok(())
     }
-    details.extend((root < RANKS_END).then(|| ("Root".into(), root.to_string())));
-    for name in ["Sent", "Received"] {
-        details.push((name.into(), fields.u64()?.to_string()));
-    }
-    Ok(details)
-}
-
-/// The fields that [`codes::instant`] names.
-pub(super) fn of_instant(names: &[&str], fields: &mut Fields<'_>) -> Result<Vec<Detail>> {
-    let mut details = Vec::new();
-    for &name in names {
-        let number = if name == "#" { fields.byte()?.into() } else { fields.u64()? };
-        details.extend((name.len() > 1).then(|| (name.into(), number.to_string())));
-    }
-    Ok(details)
 }

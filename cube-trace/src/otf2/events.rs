@@ -1,311 +1,238 @@
-//! Turns the events of one location into records of the model.
+//! Turns the records of one location into events.
 
-use hashbrown::HashMap;
-
-use super::calls::{Calls, Forks};
-use super::details::{self, Detail, Names};
 use super::fields::Fields;
 use super::global::Global;
-use super::local::{Local, Table};
-use super::lookup::defined;
-use super::messages::{Channel, End, Messages};
-use super::system::Location;
-use super::{codes, damaged};
-use crate::{Builder, Flaw, Result, TIME_LIMIT, Time, Value, ValueId};
+use super::local::Table;
+use super::lookup::not_defined;
+use super::process::{NO_TIME, Shared, Thread};
+use super::transfers::Transfer;
+use super::{Consumer, Event, Moment, codes, damaged};
+use crate::{Amount, Code, Flaw, MeasureId, Result, StackId, TIME_LIMIT, Time, Value, ValueId};
 
-/// What the locations share while they are read.
-pub(super) struct Shared {
-    pub(super) builder: Builder,
-    pub(super) global: Global,
-    /// Whether the definitions are cut off, so that events may refer to those that are lost.
-    pub(super) lacks_definitions: bool,
-    pub(super) messages: Messages,
-    pub(super) events: u64,
-    forks: Forks,
-    names: Names,
-    instants: HashMap<&'static str, ValueId>,
+/// The regions that Score-P's profiles have for what disturbs the measurement.
+const PAUSE: &str = "MEASUREMENT OFF";
+const FLUSH: &str = "TRACE BUFFER FLUSH";
+
+/// A thread that is being read, with what its process shares.
+pub(super) struct Turn<'t, 'a, C> {
+    pub(super) shared: &'t mut Shared<'a, C>,
+    pub(super) own: &'t mut Thread<'a>,
 }
 
-impl Shared {
-    pub(super) fn new(builder: Builder, global: Global, lacks_definitions: bool) -> Self {
-        Self {
-            builder,
-            global,
-            lacks_definitions,
-            messages: Messages::default(),
-            events: 0,
-            forks: Forks::new(),
-            names: Names::default(),
-            instants: HashMap::new(),
-        }
+impl<'a, C: Consumer<'a>> Turn<'_, 'a, C> {
+    #[inline(always)]
+    pub(super) fn global(&self) -> &'a Global {
+        &self.shared.archive.global
     }
 
-    /// One event can stand for a whole stack, so a small file could otherwise fill the memory.
-    fn check_size(&self) -> Result<()> {
-        let trace = self.builder.so_far();
-        let allowed = (1 << 22) + 256 * self.events + trace.containers().len() as u64;
-        cube_format::limits::check(trace.record_count(), allowed, "states for this many events")?;
-        self.builder.check_size()
-    }
-}
-
-pub(super) struct Events<'a> {
-    shared: &'a mut Shared,
-    location: Location,
-    local: Local,
-    origin: u64,
-    time: Option<Time>,
-    calls: Calls,
-    /// Those of the event that comes next.
-    attributes: Vec<Detail>,
-    /// A flush of the buffer. The event that caused it comes after it, with its start as the time.
-    flush: Option<(Time, Time)>,
-}
-
-impl<'a> Events<'a> {
-    pub(super) fn new(
-        shared: &'a mut Shared,
-        location: Location,
-        local: Local,
-        origin: u64,
-    ) -> Self {
-        let calls = Calls::new(location.container, shared.global.region_type);
-        Self {
-            shared,
-            location,
-            local,
-            origin,
-            time: None,
-            calls,
-            attributes: Vec::new(),
-            flush: None,
-        }
+    /// Reads an id of this location, and gives the trace's id for the same thing.
+    #[inline(always)]
+    pub(super) fn id(&self, table: Table, fields: &mut Fields<'_>) -> Result<u32> {
+        Ok(self.own.local.global_id(table, fields.u32()?))
     }
 
-    fn read_time(&self, fields: &mut Fields<'_>) -> Result<Time> {
-        let ticks = self.local.corrected(fields.fixed(8)?).wrapping_sub(self.origin) as Time;
-        match (-TIME_LIMIT..=TIME_LIMIT).contains(&ticks) {
-            true => Ok(ticks),
-            false => Err(damaged("a time lies far outside the trace")),
-        }
+    #[inline(always)]
+    fn moment(&self) -> Moment {
+        Moment { thread: self.own.position, time: self.own.time, stack: self.own.calls.stack() }
     }
 
+    #[inline(always)]
+    pub(super) fn emit(&mut self, event: Event) {
+        self.shared.consumer.take(self.moment(), event, &[]);
+    }
+
+    /// Like [`emit`](Self::emit), and uses up the attributes as its details.
+    #[inline(always)]
+    pub(super) fn emit_with_attributes(&mut self, event: Event) {
+        self.shared.consumer.take(self.moment(), event, &self.own.attributes);
+        self.own.attributes.clear();
+    }
+
+    /// What grows outside all regions belongs to no call path.
     #[inline]
-    pub(super) fn add(&mut self, code: u8, mut fields: Fields<'_>) -> Result<()> {
-        if code == codes::TIMESTAMP {
-            let time = self.read_time(&mut fields)?;
-            if let Some((start, end)) = self.flush.take_if(|&mut (start, _)| start < time) {
-                self.show_flush(start, end.min(time));
-            }
-            self.time = Some(time);
+    pub(super) fn amount(&mut self, measure: MeasureId, since: Time, value: f64) {
+        let Moment { time, stack, .. } = self.moment();
+        if stack != StackId::EMPTY {
+            self.emit(Event::Amount(measure, Amount { since, time, stack, value }));
+        }
+    }
+
+    /// Names `region` or else the innermost one, and the rank and the thread.
+    #[cold]
+    pub(super) fn warn(&mut self, flaw: Flaw, what: &str, region: Option<ValueId>) {
+        let outline = self.shared.archive.outline();
+        let findings = &mut self.shared.findings;
+        let region = region.or(findings.paths.stacks.value(self.own.calls.stack()));
+        findings.warnings.add(flaw, None, || {
+            let region = region.map_or("", |id| &findings.paths.region(outline, id).name);
+            let place = outline.place_name(self.own.location.container);
+            let parts = [what, region, &place].into_iter().filter(|part| !part.is_empty());
+            parts.collect::<Vec<_>>().join(" in ")
+        });
+    }
+
+    #[inline(always)]
+    fn read_time(&self, fields: &mut Fields<'_>) -> Result<Time> {
+        let corrected = self.own.local.corrected(fields.fixed(8)?);
+        let ticks = corrected.wrapping_sub(self.global().origin) as Time;
+        if !(-TIME_LIMIT..=TIME_LIMIT).contains(&ticks) {
+            return Err(damaged("a time lies far outside the trace"));
+        }
+        Ok(ticks)
+    }
+
+    #[inline(always)]
+    pub(super) fn timestamp(&mut self, mut fields: Fields<'_>) -> Result<()> {
+        let time = self.read_time(&mut fields)?;
+        if time < self.own.time {
+            self.warn(Flaw::TimeRunsBackwards, "", None);
             return Ok(());
         }
-        let time = self.time.ok_or_else(|| damaged("an event has no time"))?;
-        match self.add_timed(code, time, &mut fields) {
-            // What the definitions have lost is missing from the trace, which says that it is cut off.
-            Err(_) if self.shared.lacks_definitions => {}
-            result => result?,
+        if self.own.time == NO_TIME {
+            self.shared.findings.start = self.shared.findings.start.min(time);
         }
+        if let Some((_, end)) = self.own.flush.take_if(|&mut (start, _)| start < time) {
+            self.show_flush(end.min(time));
+        }
+        self.own.time = time;
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn event(&mut self, code: u8, mut fields: Fields<'_>) -> Result<()> {
+        if self.own.time == NO_TIME {
+            return Err(damaged("an event has no time"));
+        }
+        let outcome = match code {
+            codes::ENTER => self.region(&mut fields).map(|region| self.enter(region)),
+            codes::LEAVE => self.region(&mut fields).map(|region| self.leave(region)),
+            _ => self.other_event(code, fields),
+        };
+        self.shared.work += 1;
         if code != codes::ATTRIBUTES {
-            self.attributes.clear();
-            self.shared.events += 1;
+            self.own.attributes.clear();
+            self.shared.findings.events += 1;
         }
-        self.shared.check_size()
+        // What the definitions have lost is missing from the trace, which says that it is cut off.
+        outcome.or_else(|error| if self.global().is_cut_off { Ok(()) } else { Err(error) })
     }
 
-    #[inline]
-    fn add_timed(&mut self, code: u8, time: Time, fields: &mut Fields<'_>) -> Result<()> {
+    #[inline(never)]
+    fn other_event(&mut self, code: u8, mut fields: Fields<'_>) -> Result<()> {
         match code {
-            codes::ENTER => {
-                let region = self.read_region(fields)?;
-                self.calls.enter(&mut self.shared.builder, time, region);
-                self.annotate();
+            codes::SEND..=codes::REQUEST_CANCELLED | codes::PROBE..=codes::IMRECV => {
+                return self.message(code, &mut fields);
             }
-            codes::LEAVE => {
-                let region = self.read_region(fields)?;
-                self.leave(time, region);
-            }
-            codes::SEND..=codes::REQUEST_CANCELLED => self.message(code, time, fields)?,
-            codes::CONTEXT_ENTER..=codes::CONTEXT_SAMPLE => self.context(code, time, fields)?,
-            codes::METRIC => {
-                let Shared { builder, global, .. } = &mut *self.shared;
-                let id = self.local.id(Table::Metric, fields)?;
-                global.metrics.record(builder, (self.location.container, time), id, fields)?;
-            }
-            codes::ATTRIBUTES => {
-                self.attributes = details::attributes(&self.shared.global, &self.local, fields)?;
-            }
-            codes::BUFFER_FLUSH => self.flush = Some((time, self.read_time(fields)?.max(time))),
-            codes::MEASUREMENT_ON_OFF | codes::PROGRAM_BEGIN | codes::PROGRAM_END => {
-                self.measurement(code, time, fields)?;
-            }
-            _ => match codes::instant(code) {
-                Some((name, names)) => {
-                    self.attributes.extend(details::of_instant(names, fields)?);
-                    self.instant(code, time, name);
-                }
-                None => self.bookkeeping(code, time, fields)?,
-            },
-        }
-        Ok(())
-    }
-
-    #[inline]
-    fn read_region(&mut self, fields: &mut Fields<'_>) -> Result<ValueId> {
-        let Shared { builder, global, lacks_definitions, .. } = &mut *self.shared;
-        let id = self.local.id(Table::Region, fields)?;
-        if *lacks_definitions {
-            let stand_in =
-                || builder.add_value(Value::new(format!("Region {id}"), global.region_type));
-            global.regions.entry(id).or_insert_with(stand_in);
-        }
-        defined(&global.regions, "region", id).copied()
-    }
-
-    #[inline]
-    fn annotate(&mut self) {
-        if !self.attributes.is_empty() {
-            self.shared.names.annotate(&mut self.shared.builder, self.attributes.drain(..));
-        }
-    }
-
-    #[inline]
-    fn leave(&mut self, time: Time, region: ValueId) {
-        self.calls.take_details(&self.shared.builder, &mut self.attributes);
-        self.calls.leave(&mut self.shared.builder, time, region);
-        self.annotate();
-    }
-
-    fn instant(&mut self, code: u8, time: Time, name: &'static str) {
-        let Shared { builder, global, instants, .. } = &mut *self.shared;
-        let define = || builder.add_value(Value::new(name, global.instant_type));
-        let value = *instants.entry(name).or_insert_with(define);
-        let track = builder.track(self.location.container, global.instant_type);
-        builder.event(track, time, value);
-        self.annotate();
-        if code == codes::FORK {
-            self.calls.fork();
-        }
-    }
-
-    fn message(&mut self, code: u8, time: Time, fields: &mut Fields<'_>) -> Result<()> {
-        let Shared { builder, global, messages, .. } = &mut *self.shared;
-        let own = self.location.process;
-        match code {
-            codes::IRECV_REQUEST => messages.post_receive(own, fields.u64()?, time),
-            codes::ISEND_COMPLETE => messages.complete_send(own, fields.u64()?),
-            codes::REQUEST_CANCELLED => messages.cancel(own, fields.u64()?),
-            codes::REQUEST_TEST => {}
-            _ => {
-                let (rank, communicator) =
-                    (fields.u32()?, self.local.id(Table::Communicator, fields)?);
-                let (tag, bytes) = (fields.u32()?, fields.u64()?);
-                let has_request = matches!(code, codes::ISEND | codes::IRECV);
-                let request = has_request.then(|| fields.u64()).transpose()?;
-                let Some(peer) =
-                    global.communicators.peer(&global.system, communicator, own, rank)?
-                else {
-                    let name = global.communicators.name(communicator)?;
-                    builder.warn(Flaw::UnpairedLink, format_args!("{name} has no rank {rank}"));
-                    return Ok(());
-                };
-                let end = |sender, receiver| {
-                    let channel = Channel { sender, receiver, communicator, tag };
-                    End { channel, thread: self.location.container, time, bytes }
-                };
-                match code {
-                    codes::RECV | codes::IRECV => messages.receive(end(peer, own), request),
-                    _ => messages.send(end(own, peer), request),
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn context(&mut self, code: u8, time: Time, fields: &mut Fields<'_>) -> Result<()> {
-        let Shared { builder, global, .. } = &mut *self.shared;
-        let id = self.local.id(Table::CallingContext, fields)?;
-        let is_leave = code == codes::CONTEXT_LEAVE;
-        let fresh = if is_leave { 0 } else { fields.u32()?.saturating_sub(1) as usize };
-        let is_visit = code == codes::CONTEXT_ENTER;
-        self.calls.move_to(builder, time, &global.contexts, (id, fresh), is_visit)?;
-        if is_leave {
-            let region = defined(&global.contexts, "calling context", id)?.region;
-            self.leave(time, region);
-        }
-        self.annotate();
-        Ok(())
-    }
-
-    /// The regions that Score-P's profiles have for the program, and for pauses in its measurement.
-    fn measurement(&mut self, code: u8, time: Time, fields: &mut Fields<'_>) -> Result<()> {
-        const ON: u8 = 1;
-        let Shared { builder, global, .. } = &mut *self.shared;
-        match code {
-            codes::PROGRAM_BEGIN => {
-                let path = global.strings.copy(self.local.id(Table::String, fields)?)?;
-                let name = path.rsplit('/').next().filter(|name| !name.is_empty());
-                let program = global.artificial_region(builder, name.unwrap_or("Program"));
-                self.calls.begin_program(builder, time, program);
-            }
-            codes::PROGRAM_END => self.calls.leave_all(builder, time),
-            _ => {
-                let pause = global.artificial_region(builder, "MEASUREMENT OFF");
-                match fields.byte()? {
-                    ON => self.calls.leave(builder, time, pause),
-                    _ => self.calls.enter(builder, time, pause),
-                }
-            }
-        }
-        self.annotate();
-        Ok(())
-    }
-
-    fn show_flush(&mut self, start: Time, end: Time) {
-        let Shared { builder, global, .. } = &mut *self.shared;
-        let region = global.artificial_region(builder, "TRACE BUFFER FLUSH");
-        self.calls.enter(builder, start, region);
-        self.calls.leave(builder, end, region);
-    }
-
-    /// The events that are no entity of their own.
-    fn bookkeeping(&mut self, code: u8, time: Time, fields: &mut Fields<'_>) -> Result<()> {
-        let Shared { builder, global, forks, .. } = &mut *self.shared;
-        let local = &self.local;
-        builder.count_record(time);
-        match code {
-            codes::TEAM_BEGIN => {
-                self.calls.begin_team(builder, forks, local.id(Table::Communicator, fields)?);
-            }
-            codes::TEAM_END => self.calls.end_team(),
-            codes::TASK_SWITCH | codes::OMP_TASK_SWITCH => {
-                let task = match code {
-                    codes::TASK_SWITCH => (fields.u32()?, fields.u32()?, fields.u32()?.into()),
-                    _ => (0, 0, fields.u64()?),
-                };
-                let next = (task.2 != 0).then_some(task);
-                self.calls.switch_task(builder, time, next);
-            }
-            codes::PARAMETER_STRING..=codes::PARAMETER_UNSIGNED => {
-                self.calls.add_details(builder, [details::parameter(global, local, code, fields)?]);
-            }
+            codes::COLLECTIVE_BEGIN => self.emit(Event::CollectiveBegin(None)),
+            codes::COLLECTIVE_REQUEST => self.emit(Event::CollectiveBegin(Some(fields.u64()?))),
             codes::COLLECTIVE_END | codes::COLLECTIVE_COMPLETE => {
-                self.calls.add_details(builder, details::collective(global, local, fields)?);
+                return self.end_collective(code, &mut fields);
             }
-            codes::BUFFER_FLUSH..=codes::LAST_KNOWN => {}
-            _ => builder.warn(Flaw::UnknownRecord, format_args!("event {code}")),
+            codes::METRIC => self.metric(&mut fields)?,
+            codes::ATTRIBUTES => self.attributes(&mut fields)?,
+            codes::PARAMETER_STRING..=codes::PARAMETER_UNSIGNED => {
+                self.parameter(code, &mut fields)?
+            }
+            codes::CONTEXT_ENTER..=codes::CONTEXT_SAMPLE => self.context(code, &mut fields)?,
+            codes::TEAM_BEGIN => self.begin_team(self.id(Table::Communicator, &mut fields)?),
+            codes::TEAM_END => self.end_team(self.id(Table::Communicator, &mut fields)?),
+            codes::TASK_SWITCH | codes::OMP_TASK_SWITCH => self.task_switch(code, &mut fields)?,
+            codes::BUFFER_FLUSH => {
+                let end = self.read_time(&mut fields)?;
+                self.own.flush = Some((self.own.time, end.max(self.own.time)));
+            }
+            codes::MEASUREMENT_ON_OFF => self.switch_measurement(fields.byte()?),
+            codes::PROGRAM_BEGIN => {
+                let path = self.global().string(self.id(Table::String, &mut fields)?)?;
+                let name = path.rsplit('/').next().filter(|name| !name.is_empty());
+                let program = self.artificial_region(name.unwrap_or("Program"));
+                self.begin_program(program);
+            }
+            codes::PROGRAM_END => self.leave_all(),
+            codes::FORK => self.own.calls.is_forking = true,
+            codes::JOIN => self.own.calls.is_forking = false,
+            codes::PUT => self.access(Transfer::Put, fields)?,
+            codes::GET => self.access(Transfer::Get, fields)?,
+            codes::ATOMIC => self.atomic_access(fields)?,
+            codes::RMA_COLLECTIVE_END => self.collective_access(fields)?,
+            codes::IO_BEGIN => self.begin_io(fields)?,
+            codes::IO_COMPLETE | codes::IO_CANCELLED => {
+                self.end_io(fields, code == codes::IO_COMPLETE)?;
+            }
+            _ if (codes::BUFFER_FLUSH..=codes::LAST_KNOWN).contains(&code) => {}
+            _ => self.warn(Flaw::UnknownRecord, &format!("event {code}"), None),
+        }
+        if let Some((name, field_names)) = codes::instant(code) {
+            self.instant(name, field_names, &mut fields)?;
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn region(&mut self, fields: &mut Fields<'_>) -> Result<ValueId> {
+        let id = self.id(Table::Region, fields)?;
+        self.global().regions.get(id).map_or_else(|| self.lost_region(id), |&region| Ok(region))
+    }
+
+    #[cold]
+    fn lost_region(&mut self, id: u32) -> Result<ValueId> {
+        let global = self.global();
+        if !global.is_cut_off {
+            return Err(not_defined("region", id));
+        }
+        let name = format!("Region {id}");
+        Ok(self.shared.findings.paths.own_region(&name, || Value::new(&name, global.region_type)))
+    }
+
+    /// The region of this name that stands for no code. It is made if the trace has none.
+    fn artificial_region(&mut self, name: &str) -> ValueId {
+        let global = self.global();
+        let define = || {
+            let code = Code {
+                mangled_name: name.into(),
+                paradigm: "measurement".into(),
+                role: "artificial".into(),
+                ..Code::default()
+            };
+            Value { code: Some(code.into()), ..Value::new(name, global.region_type) }
+        };
+        let defined = global.artificial.get(name).copied();
+        defined.unwrap_or_else(|| self.shared.findings.paths.own_region(name, define))
+    }
+
+    /// Some writers begin by switching the measurement on, and some end by switching it off.
+    fn switch_measurement(&mut self, mode: u8) {
+        const ON: u8 = 1;
+        let is_paused = mode != ON;
+        if std::mem::replace(&mut self.own.calls.is_paused, is_paused) == is_paused {
+            return;
+        }
+        let pause = self.artificial_region(PAUSE);
+        if is_paused {
+            self.enter(pause);
+        } else {
+            self.leave(pause);
+        }
+    }
+
+    #[cold]
+    fn show_flush(&mut self, end: Time) {
+        let flush = self.artificial_region(FLUSH);
+        self.enter(flush);
+        self.own.time = end;
+        self.leave(flush);
     }
 
     /// Nothing is known of the time after a cut, so the open regions end with the last event.
-    pub(super) fn finish(mut self, is_cut_off: bool) {
-        if let Some((start, end)) = self.flush {
-            self.show_flush(start, end);
-            self.time = Some(end);
+    pub(super) fn finish(&mut self, is_cut_off: bool) {
+        if let Some((_, end)) = self.own.flush.take() {
+            self.show_flush(end);
         }
-        if let Some(time) = self.time.filter(|_| is_cut_off) {
-            self.calls.leave_all(&mut self.shared.builder, time);
+        if is_cut_off {
+            self.leave_all();
+        } else if !self.own.calls.is_paused {
+            (0..self.own.calls.unfinished()).for_each(|_| self.warn(Flaw::StillOpen, "", None));
         }
+        self.shared.findings.end = self.shared.findings.end.max(self.own.time);
     }
 }

@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 
 use super::damaged;
-use crate::Result;
+use crate::{Error, Result};
 
 /// An id that refers to nothing.
 pub(super) const UNDEFINED: u32 = u32::MAX;
 
 /// Marks a length of eight bytes, and a compressed integer that is all ones.
-const ESCAPE: u8 = 0xFF;
+pub(super) const ESCAPE: u8 = 0xFF;
 
 /// Bytes that are read from the front.
 #[derive(Clone, Copy)]
@@ -19,6 +19,15 @@ pub(super) struct Fields<'a> {
 }
 
 impl<'a> Fields<'a> {
+    #[inline(always)]
+    pub(super) fn new(bytes: &'a [u8], is_big_endian: bool) -> Self {
+        Self { rest: bytes, is_big_endian }
+    }
+
+    pub(super) fn is_big_endian(&self) -> bool {
+        self.is_big_endian
+    }
+
     /// What follows the two bytes with which an anchor or a chunk starts, if it does.
     pub(super) fn after_magic(bytes: &'a [u8]) -> Option<Self> {
         let [3, order @ (0x42 | 0x23), rest @ ..] = bytes else { return None };
@@ -32,7 +41,7 @@ impl<'a> Fields<'a> {
     #[inline]
     pub(super) fn bytes(&mut self, count: usize) -> Result<&'a [u8]> {
         let Some((taken, rest)) = self.rest.split_at_checked(count) else {
-            return Err(damaged("a record ends before its last field"));
+            return Err(too_short());
         };
         self.rest = rest;
         Ok(taken)
@@ -44,18 +53,25 @@ impl<'a> Fields<'a> {
     }
 
     /// An integer of up to eight bytes.
-    #[inline]
+    #[inline(always)]
     pub(super) fn fixed(&mut self, width: usize) -> Result<u64> {
-        let (bytes, append) = (self.bytes(width)?.iter(), |sum, &byte| sum << 8 | u64::from(byte));
-        Ok(if self.is_big_endian { bytes.fold(0, append) } else { bytes.rfold(0, append) })
+        let bytes = self.bytes(width)?;
+        let append = |sum, &byte| sum << 8 | u64::from(byte);
+        Ok(match <[u8; 8]>::try_from(bytes) {
+            _ if self.is_big_endian => bytes.iter().fold(0, append),
+            Ok(eight) => u64::from_le_bytes(eight),
+            Err(_) => bytes.iter().rfold(0, append),
+        })
     }
 
-    #[inline]
+    #[inline(always)]
     fn compressed(&mut self, widest: u8) -> Result<u64> {
         match self.byte()? {
+            0 => Ok(0),
+            1 => Ok(self.byte()?.into()),
             ESCAPE => Ok(u64::MAX),
             width if width <= widest => self.fixed(width.into()),
-            width => Err(damaged(format!("a number of {widest} bytes is said to have {width}"))),
+            width => Err(too_wide(widest, width)),
         }
     }
 
@@ -67,6 +83,12 @@ impl<'a> Fields<'a> {
     #[inline]
     pub(super) fn u64(&mut self) -> Result<u64> {
         self.compressed(8)
+    }
+
+    /// A size or another number, unless it is all ones, which stands for "undefined".
+    #[inline]
+    pub(super) fn defined_u64(&mut self) -> Result<Option<u64>> {
+        Ok(Some(self.u64()?).filter(|&number| number != u64::MAX))
     }
 
     pub(super) fn i64(&mut self) -> Result<i64> {
@@ -94,26 +116,14 @@ impl<'a> Fields<'a> {
     ) -> Result<Vec<T>> {
         (0..count).map(|_| read(self)).collect()
     }
+}
 
-    /// Splits off the fields of a record that starts with its length.
-    #[inline]
-    pub(super) fn sized_record(&mut self) -> Result<Self> {
-        let length = match self.byte()? {
-            ESCAPE => self.fixed(8)?,
-            length => length.into(),
-        };
-        self.split_off(usize::try_from(length).unwrap_or(usize::MAX))
-    }
+#[cold]
+fn too_short() -> Error {
+    damaged("a record ends before its last field")
+}
 
-    /// Splits off a record that is one compressed integer.
-    #[inline]
-    pub(super) fn bare_record(&mut self) -> Result<Self> {
-        let width = self.rest.first().filter(|&&width| width != ESCAPE);
-        self.split_off(1 + width.map_or(0, |&width| usize::from(width)))
-    }
-
-    #[inline]
-    pub(super) fn split_off(&mut self, length: usize) -> Result<Self> {
-        Ok(Self { rest: self.bytes(length)?, ..*self })
-    }
+#[cold]
+fn too_wide(widest: u8, width: u8) -> Error {
+    damaged(format!("a number of {widest} bytes is said to have {width}"))
 }

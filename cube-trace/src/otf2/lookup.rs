@@ -3,49 +3,58 @@
 use hashbrown::HashMap;
 
 use super::damaged;
-use super::fields::{Fields, UNDEFINED};
-use crate::Result;
+use crate::{Error, Result};
 
 /// A small file could otherwise fill the memory by using one long string many times.
 const MOST_COPIED_BYTES: u64 = 1 << 30;
 
-/// Looks up what an id refers to.
-pub(super) fn defined<'a, K: Copy + Eq + std::hash::Hash + std::fmt::Display, V>(
-    table: &'a HashMap<K, V>,
-    what: &str,
-    id: K,
-) -> Result<&'a V> {
-    table.get(&id).ok_or_else(|| damaged(format!("{what} {id} is not defined")))
+/// A table that is quick for ids that count up from 0, and small for others.
+pub(super) struct IdMap<T> {
+    dense: Vec<T>,
+    sparse: HashMap<u32, T>,
 }
 
+impl<T> Default for IdMap<T> {
+    fn default() -> Self {
+        Self { dense: Vec::new(), sparse: HashMap::new() }
+    }
+}
+
+impl<T> IdMap<T> {
+    pub(super) fn insert(&mut self, id: u32, item: T) {
+        if id as usize == self.dense.len() {
+            self.dense.push(item);
+        } else if let Some(earlier) = self.dense.get_mut(id as usize) {
+            *earlier = item;
+        } else {
+            self.sparse.insert(id, item);
+        }
+    }
+
+    #[inline]
+    pub(super) fn get(&self, id: u32) -> Option<&T> {
+        self.dense.get(id as usize).or_else(|| self.sparse.get(&id))
+    }
+
+    /// Like [`get`](Self::get), with an error that calls the entry `what`.
+    #[inline]
+    pub(super) fn defined(&self, what: &str, id: u32) -> Result<&T> {
+        self.get(id).ok_or_else(|| not_defined(what, id))
+    }
+}
+
+#[cold]
+pub(super) fn not_defined(what: &str, id: u32) -> Error {
+    damaged(format!("{what} {id} is not defined"))
+}
+
+/// Counts the bytes of texts that are copied, as far as they are longer than names usually are.
 #[derive(Default)]
-pub(super) struct Strings {
-    texts: HashMap<u32, String>,
-    copied_bytes: std::cell::Cell<u64>,
-}
+pub(super) struct CopiedBytes(u64);
 
-impl Strings {
-    pub(super) fn define(&mut self, id: u32, text: String) {
-        self.texts.insert(id, text);
-    }
-
-    /// Reads an id, and gives a copy of its text.
-    pub(super) fn read(&self, fields: &mut Fields<'_>) -> Result<String> {
-        self.copy(fields.u32()?)
-    }
-
-    pub(super) fn copy(&self, id: u32) -> Result<String> {
-        self.counted(if id == UNDEFINED { "" } else { defined(&self.texts, "string", id)? })
-    }
-
-    /// A copy that counts towards the limit, as far as it is longer than names usually are.
-    pub(super) fn counted(&self, text: &str) -> Result<String> {
-        self.copied_bytes.set(self.copied_bytes.get() + text.len().saturating_sub(256) as u64);
-        cube_format::limits::check(
-            self.copied_bytes.get(),
-            MOST_COPIED_BYTES,
-            "bytes in long names",
-        )?;
-        Ok(text.to_owned())
+impl CopiedBytes {
+    pub(super) fn add(&mut self, text: &str) -> Result<()> {
+        self.0 += text.len().saturating_sub(256) as u64;
+        cube_format::limits::check(self.0, MOST_COPIED_BYTES, "bytes in long names")
     }
 }

@@ -1,115 +1,137 @@
 //! Pairs sends with receives as MPI does: in the order in which they were posted.
+//!
+//! Only messages in flight need memory. One that is posted and open holds back the later ones of
+//! its process, since a send may still be cancelled, and a receive names its sender only at its end.
 
-use std::cmp::Ordering;
-use std::fmt::Write;
+use std::collections::VecDeque;
 
 use hashbrown::HashMap;
+use hashbrown::hash_map::Entry;
 
-use super::communicators::Communicators;
-use crate::{Builder, ContainerId, Flaw, Link, Time};
-
-/// Messages that agree in all this do not overtake each other.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Channel {
-    pub(super) sender: ContainerId,
-    pub(super) receiver: ContainerId,
-    pub(super) communicator: u32,
-    pub(super) tag: u32,
-}
+use super::{Channel, Event, Posting};
+use crate::{ContainerId, Time};
 
 /// A send or a receive.
 #[derive(Clone, Copy)]
 pub(super) struct End {
+    pub(super) is_send: bool,
     pub(super) channel: Channel,
     pub(super) thread: ContainerId,
     pub(super) time: Time,
     pub(super) bytes: u64,
 }
 
-/// When a call was posted, and a number that orders those of one tick.
-type Turn = (Time, u64);
+struct Slot {
+    /// Nothing if it was cancelled, or if a receive has not ended.
+    end: Option<End>,
+    is_open: bool,
+}
 
+/// The sends or the receives of a process, in the order in which they were posted.
 #[derive(Default)]
-pub(super) struct Messages {
-    /// A cancelled send has no turn.
-    sends: Vec<(End, Option<Turn>)>,
-    receives: Vec<(End, Option<Turn>)>,
-    /// By process and request, as another thread may complete what one has posted.
-    open_sends: HashMap<(ContainerId, u64), usize>,
-    open_receives: HashMap<(ContainerId, u64), Turn>,
-    turns: u64,
+struct Queue {
+    slots: VecDeque<Slot>,
+    /// How many slots have left the queue.
+    released: usize,
+    open: HashMap<Posting, usize>,
 }
 
-impl Messages {
-    fn turn(&mut self, time: Time) -> Turn {
-        self.turns += 1;
-        (time, self.turns)
+impl Queue {
+    fn push(&mut self, end: Option<End>, posting: Option<Posting>) {
+        if let Some(posting) = posting {
+            // EZTrace records no completions, but a request that is used again has had one.
+            self.close(posting);
+            self.open.insert(posting, self.released + self.slots.len());
+        }
+        self.slots.push_back(Slot { end, is_open: posting.is_some() });
     }
 
-    pub(super) fn send(&mut self, end: End, request: Option<u64>) {
-        self.open_sends.extend(request.map(|id| ((end.channel.sender, id), self.sends.len())));
-        let turn = self.turn(end.time);
-        self.sends.push((end, Some(turn)));
+    fn close(&mut self, posting: Posting) -> Option<&mut Slot> {
+        let slot = &mut self.slots[self.open.remove(&posting)? - self.released];
+        slot.is_open = false;
+        Some(slot)
     }
 
-    pub(super) fn post_receive(&mut self, process: ContainerId, request: u64, time: Time) {
-        let turn = self.turn(time);
-        self.open_receives.insert((process, request), turn);
-    }
-
-    pub(super) fn receive(&mut self, end: End, request: Option<u64>) {
-        let posted = request.and_then(|id| self.open_receives.remove(&(end.channel.receiver, id)));
-        let turn = posted.unwrap_or_else(|| self.turn(end.time));
-        self.receives.push((end, Some(turn)));
-    }
-
-    pub(super) fn complete_send(&mut self, process: ContainerId, request: u64) {
-        self.open_sends.remove(&(process, request));
-    }
-
-    pub(super) fn cancel(&mut self, process: ContainerId, request: u64) {
-        self.open_receives.remove(&(process, request));
-        if let Some(position) = self.open_sends.remove(&(process, request)) {
-            self.sends[position].1 = None;
+    fn release(&mut self, is_finished: bool, take: &mut impl FnMut(End)) {
+        while let Some(slot) = self.slots.pop_front_if(|slot| is_finished || !slot.is_open) {
+            self.released += 1;
+            slot.end.into_iter().for_each(&mut *take);
         }
     }
+}
 
-    /// Makes a link of each pair. Its value is the communicator, and its key the tag.
-    pub(super) fn link(self, builder: &mut Builder, communicators: &mut Communicators) {
-        let [mut sends, mut receives] = [self.sends, self.receives].map(|mut ends| {
-            ends.retain(|(_, turn)| turn.is_some());
-            ends.sort_unstable_by_key(|&(end, turn)| (end.channel, turn));
-            ends.into_iter().map(|(end, _)| end).peekable()
-        });
-        let mut key = String::new();
-        loop {
-            let order = match (sends.peek(), receives.peek()) {
-                (Some(send), Some(receive)) => send.channel.cmp(&receive.channel),
-                (Some(_), None) => Ordering::Less,
-                (None, _) => Ordering::Greater,
-            };
-            match (sends.next_if(|_| order.is_le()), receives.next_if(|_| order.is_ge())) {
-                (Some(send), Some(receive)) => {
-                    let Channel { communicator, tag, .. } = send.channel;
-                    let Some(value) = communicators.value(builder, communicator) else { continue };
-                    let link =
-                        Link::new((send.thread, send.time), (receive.thread, receive.time), value);
-                    let track = builder.track(ContainerId::ROOT, communicators.link_type);
-                    key.clear();
-                    write!(key, "tag {tag}").expect("a string takes any text");
-                    builder.link(track, Link { bytes: send.bytes, ..link }, &key);
-                }
-                (Some(end), None) | (None, Some(end)) => warn_of_unpaired(builder, end),
-                (None, None) => return,
+/// Brings the messages of a process into the order in which MPI matches them.
+#[derive(Default)]
+pub(super) struct Posted {
+    sends: Queue,
+    receives: Queue,
+}
+
+impl Posted {
+    /// Notes an event, if it is one of a message.
+    #[inline]
+    pub(super) fn add(&mut self, thread: ContainerId, time: Time, event: Event) {
+        match event {
+            Event::Send { channel, bytes, request } => {
+                let end = End { is_send: true, channel, thread, time, bytes };
+                self.sends.push(Some(end), request.map(Posting::Request));
             }
+            Event::SendComplete(request) => _ = self.sends.close(Posting::Request(request)),
+            Event::PostReceive(posting) => self.receives.push(None, Some(posting)),
+            Event::Receive { channel, bytes, posting } => {
+                let end = Some(End { is_send: false, channel, thread, time, bytes });
+                match posting.and_then(|posting| self.receives.close(posting)) {
+                    Some(slot) => slot.end = end,
+                    None => self.receives.push(end, None),
+                }
+            }
+            Event::Cancel(posting) => {
+                if self.receives.close(posting).is_none()
+                    && let Some(slot) = self.sends.close(posting)
+                {
+                    slot.end = None;
+                }
+            }
+            _ => {}
         }
+    }
+
+    /// Hands `take` the ends whose place in the order is certain, or at the finish all of them.
+    pub(super) fn release(&mut self, is_finished: bool, mut take: impl FnMut(End)) {
+        self.sends.release(is_finished, &mut take);
+        self.receives.release(is_finished, &mut take);
     }
 }
 
-fn warn_of_unpaired(builder: &mut Builder, end: End) {
-    let Channel { sender, receiver, tag, .. } = end.channel;
-    let [sender, receiver] = [sender, receiver].map(|id| &builder.so_far()[id].name);
-    let subject = format!("tag {tag} from {sender} to {receiver}");
-    builder.count_record(end.time);
-    builder.warn(Flaw::UnpairedLink, subject);
+/// The ends that wait for their partners. Those of a channel are all sends or all receives.
+#[derive(Default)]
+pub(super) struct InFlight(HashMap<Channel, VecDeque<End>>);
+
+impl InFlight {
+    /// The send and the receive, if the partner of `end` has come before.
+    pub(super) fn pair(&mut self, end: End) -> Option<[End; 2]> {
+        let mut waiting = match self.0.entry(end.channel) {
+            Entry::Occupied(waiting) => waiting,
+            Entry::Vacant(free) => {
+                free.insert([end].into());
+                return None;
+            }
+        };
+        let Some(other) = waiting.get_mut().pop_front_if(|other| other.is_send != end.is_send)
+        else {
+            waiting.get_mut().push_back(end);
+            return None;
+        };
+        if waiting.get().is_empty() {
+            waiting.remove();
+        }
+        Some(if end.is_send { [end, other] } else { [other, end] })
+    }
+
+    /// The ends without a partner, by time.
+    pub(super) fn into_unpaired(self) -> Vec<End> {
+        let mut ends: Vec<_> = self.0.into_values().flatten().collect();
+        ends.sort_unstable_by_key(|end| (end.time, end.thread, end.channel));
+        ends
+    }
 }

@@ -7,15 +7,15 @@ const USUAL_DECIMALS: u32 = 9;
 const FINE_DECIMALS: u32 = 15;
 
 /// Counts ticks of ten to the power of minus `decimals`, and notes if those do not suit the trace.
-#[derive(Clone, Copy)]
-pub(super) struct Clock {
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Clock {
     decimals: u32,
     has_rounded: bool,
     has_overflowed: bool,
 }
 
 impl Clock {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self::with(USUAL_DECIMALS)
     }
 

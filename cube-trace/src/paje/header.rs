@@ -2,7 +2,7 @@
 
 use super::syntax;
 use super::text_map::TextMap;
-use crate::{Builder, FieldNames, Kind, Result};
+use crate::{FieldNames, Kind, Result, Trace};
 
 /// What a record does.
 #[derive(Clone, Copy, PartialEq)]
@@ -112,8 +112,10 @@ fn meaning(event: &str) -> (Action, &'static [Field], &'static [Field]) {
 pub(super) struct Layout {
     pub(super) event: String,
     pub(super) action: Action,
-    /// The number of values after the id.
-    pub(super) length: usize,
+    /// The number of values after the id, up to the last that is required.
+    ///
+    /// SimGrid, for one, defines a `Size` that only some of its links have.
+    pub(super) required_length: usize,
     /// By field; 0 for one that is absent.
     pub(super) positions: [usize; Field::Size as usize + 1],
     pub(super) extra_positions: Vec<usize>,
@@ -128,7 +130,7 @@ struct Draft {
 }
 
 impl Draft {
-    fn layout(self, builder: &mut Builder) -> Result<Layout> {
+    fn layout(self, outline: &mut Trace) -> Result<Layout> {
         let Self { event, fields, .. } = self;
         let (action, required, optional) = meaning(&event);
         let mut positions = [0; _];
@@ -142,8 +144,10 @@ impl Draft {
         }
         let is_extra = |position: &usize| !positions[..Field::Size as usize].contains(position);
         let extra_positions: Vec<usize> = (1..=fields.len()).filter(is_extra).collect();
-        let extra_names = builder.field_names(extra_positions.iter().map(|at| &fields[at - 1]));
-        Ok(Layout { event, action, length: fields.len(), positions, extra_positions, extra_names })
+        let extra_names = outline.add_field_names(extra_positions.iter().map(|at| &fields[at - 1]));
+        let last_required = required.iter().map(|&field| positions[field as usize]).max();
+        let required_length = last_required.unwrap_or(0);
+        Ok(Layout { event, action, required_length, positions, extra_positions, extra_names })
     }
 }
 
@@ -164,7 +168,7 @@ impl Header {
     }
 
     /// Takes in the fields of a `%` line.
-    pub(super) fn line(&mut self, fields: &[&str], builder: &mut Builder) -> Result<()> {
+    pub(super) fn line(&mut self, fields: &[&str], outline: &mut Trace) -> Result<()> {
         match (fields, &mut self.draft) {
             (["EventDef", _, id, ..], None) if self.layouts.get(id).is_some() => {
                 return Err(syntax(format!("the event id {id} is defined twice")));
@@ -176,7 +180,7 @@ impl Header {
             (["EventDef", ..], Some(_)) => return Err(syntax("expected %EndEventDef")),
             (["EndEventDef", ..], draft) => {
                 if let Some(draft) = draft.take() {
-                    self.layouts.insert(&draft.id.clone(), draft.layout(builder)?);
+                    self.layouts.insert(&draft.id.clone(), draft.layout(outline)?);
                 }
             }
             (&[name, _kind, ..], Some(draft)) => draft.fields.push(name.into()),

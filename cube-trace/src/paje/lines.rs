@@ -1,7 +1,7 @@
 //! A stream as chunks of whole lines, and a line as fields.
 
 use std::borrow::Cow;
-use std::io::Read;
+use std::io::{ErrorKind, Read};
 
 use crate::Result;
 
@@ -15,11 +15,21 @@ pub(super) struct Chunks<R> {
     buffer: Vec<u8>,
     /// How much of the buffer the last chunk was, once there has been one.
     given: Option<usize>,
+    /// Whether the file is gzipped, and lacks its end.
+    pub(super) is_cut_off: bool,
 }
 
 impl<R: Read> Chunks<R> {
     pub(super) fn new(file: R) -> Self {
-        Self { file, buffer: Vec::new(), given: None }
+        Self { file, buffer: Vec::new(), given: None, is_cut_off: false }
+    }
+
+    fn fill(&mut self) -> Result<()> {
+        match self.file.by_ref().take(CHUNK_BYTES).read_to_end(&mut self.buffer) {
+            Err(error) if error.kind() == ErrorKind::UnexpectedEof => self.is_cut_off = true,
+            result => _ = result?,
+        }
+        Ok(())
     }
 
     /// Some lines. Only the file's last line may lack its end.
@@ -29,7 +39,8 @@ impl<R: Read> Chunks<R> {
             let before = self.buffer.len();
             cube_format::limits::check(before as u64, LINE_BYTES, "bytes in a line")?;
             self.buffer.reserve(CHUNK_BYTES as usize);
-            if self.file.by_ref().take(CHUNK_BYTES).read_to_end(&mut self.buffer)? == 0 {
+            self.fill()?;
+            if self.buffer.len() == before {
                 break before;
             }
             if let Some(line_end) = memchr::memrchr(b'\n', &self.buffer[before..]) {

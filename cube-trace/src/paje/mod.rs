@@ -14,16 +14,17 @@ use std::path::{Component, Path};
 
 use hashbrown::HashSet;
 
-use crate::{Builder, ContainerId, Error, ErrorKind, Files, Flaw, OpenOptions, Result, Trace};
-use crate::{TypeId, ValueId};
-use clock::Clock;
+use crate::files::inflated;
+use crate::sink::Sink;
+use crate::{Builder, ContainerId, Error, ErrorKind, Files, Flaw, Result, Trace, TypeId, ValueId};
+pub(crate) use clock::Clock;
 use header::Header;
 use lines::Chunks;
 use names::Names;
 use repeats::{Effect, Repeats};
 
-struct Reader {
-    builder: Builder,
+struct Reader<'a> {
+    builder: Builder<'a>,
     clock: Clock,
     types: Names<TypeId>,
     containers: Names<ContainerId>,
@@ -40,24 +41,38 @@ fn syntax(message: impl Into<String>) -> Error {
     Error::new(ErrorKind::Syntax, message)
 }
 
-pub(crate) fn read(files: &dyn Files, path: &Path, options: OpenOptions) -> Result<Trace> {
-    let mut clock = Clock::new();
-    loop {
-        let mut reader = Reader::new(clock, options.units_per_second);
-        let outcome = reader.read_all(files, path);
-        // Rare times, such as microseconds since 1970, need other ticks and a second pass.
-        let so_far = reader.builder.so_far();
-        match reader.clock.better(so_far.start(), so_far.end()) {
-            Some(better) => clock = better,
-            None => return outcome.map(|()| reader.builder.finish()),
-        }
-    }
+/// How a pass over a file ends.
+pub(crate) enum Pass {
+    /// With the outline of the trace.
+    Done(Box<Trace>),
+    /// Rare times, such as microseconds since 1970, need other ticks and another pass.
+    Again(Clock),
 }
 
-impl Reader {
-    fn new(clock: Clock, units_per_second: f64) -> Self {
-        let mut builder = Builder::new(clock.ticks_per_unit() * units_per_second);
-        builder.add_property("format", "Pajé");
+pub(crate) fn read(
+    files: &dyn Files,
+    path: &Path,
+    clock: Clock,
+    units_per_second: f64,
+    sink: &mut dyn Sink,
+) -> Result<Pass> {
+    let mut reader = Reader::new(clock, units_per_second, sink);
+    let outcome = reader.read_all(files, path);
+    let mut builder = reader.builder;
+    if let Some(better) = reader.clock.better(builder.outline.start(), builder.outline.end()) {
+        return Ok(Pass::Again(better));
+    }
+    outcome?;
+    builder.warn_of_unpaired_links();
+    builder.warn_of_open_states();
+    Ok(Pass::Done(builder.finish().into()))
+}
+
+impl<'a> Reader<'a> {
+    fn new(clock: Clock, units_per_second: f64, sink: &'a mut dyn Sink) -> Self {
+        let mut outline = Trace::empty(clock.ticks_per_unit() * units_per_second);
+        outline.properties.push(("format".into(), "Pajé".into()));
+        let builder = Builder::new(outline, sink);
         Self {
             builder,
             clock,
@@ -72,7 +87,7 @@ impl Reader {
 
     fn read_all(&mut self, files: &dyn Files, path: &Path) -> Result<()> {
         let header = self.read_file(files.open(path)?, None)?;
-        if header.is_empty() && self.builder.so_far().warnings().is_empty() {
+        if header.is_empty() && self.builder.outline.warnings().is_empty() {
             return Err(not_paje());
         }
         let mut seen: HashSet<_> = HashSet::from([path.to_owned()]);
@@ -105,7 +120,12 @@ impl Reader {
     }
 
     /// Reads one file, with the `inherited` header if it has none, and returns its own.
-    fn read_file(&mut self, file: impl Read, inherited: Option<&Header>) -> Result<Header> {
+    fn read_file(
+        &mut self,
+        file: Box<dyn Read + '_>,
+        inherited: Option<&Header>,
+    ) -> Result<Header> {
+        let file = inflated(file)?;
         let (mut chunks, mut header, mut number) = (Chunks::new(file), Header::default(), 0);
         self.repeats.forget();
         while let Some(chunk) = chunks.next().map_err(|error| at_line(error, number + 1))? {
@@ -132,7 +152,7 @@ impl Reader {
                     _ if line.has_open_quote => Err(syntax("a quote is not closed")),
                     (true, _) => {
                         self.repeats.forget();
-                        header.line(&fields, &mut self.builder)
+                        header.line(&fields, &mut self.builder.outline)
                     }
                     (false, Some(inherited)) if header.is_empty() => {
                         self.record(inherited, &fields)
@@ -152,10 +172,10 @@ impl Reader {
                     Ok(()) => {}
                 }
             }
-            self.builder.check_size()?;
+            self.builder.check()?;
         }
-        let is_told = self.builder.so_far().warnings().iter().any(|told| told.flaw == Flaw::CutOff);
-        if header.is_inside_definition() && !is_told {
+        let is_told = self.builder.outline.warnings().iter().any(|told| told.flaw == Flaw::CutOff);
+        if (header.is_inside_definition() || chunks.is_cut_off) && !is_told {
             self.builder.warn(Flaw::CutOff, "");
         }
         Ok(header)

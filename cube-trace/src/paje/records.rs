@@ -3,7 +3,8 @@
 use super::header::{Action, Field, Header, Layout};
 use super::repeats::Effect;
 use super::{Reader, syntax};
-use crate::{Container, ContainerId, Flaw, Kind, LinkHalf, Result, TrackId, Type, TypeId};
+use crate::builder::LinkHalf;
+use crate::{Builder, Container, ContainerId, Flaw, Kind, Result, Type, TypeId};
 use crate::{Value, ValueId};
 
 /// The fields of a line, by their meaning.
@@ -21,8 +22,8 @@ impl<'a> Record<'a> {
     }
 
     fn optional(self, field: Field) -> Option<&'a str> {
-        Some(self.get(field))
-            .filter(|text| self.layout.positions[field as usize] > 0 && !text.is_empty())
+        let position = self.layout.positions[field as usize];
+        self.fields.get(position).copied().filter(|text| position > 0 && !text.is_empty())
     }
 
     /// The text by which later records refer to what this one defines.
@@ -31,7 +32,16 @@ impl<'a> Record<'a> {
     }
 
     fn extras(self) -> impl Iterator<Item = &'a str> {
-        self.layout.extra_positions.iter().map(|&position| self.fields[position])
+        self.layout.extra_positions.iter().map_while(|&position| self.fields.get(position).copied())
+    }
+
+    /// Has `add` give the record to the builder, along with its extra fields.
+    #[inline]
+    fn add_to(self, builder: &mut Builder<'_>, add: impl FnOnce(&mut Builder<'_>)) {
+        if self.extras().next().is_none() {
+            return add(builder);
+        }
+        builder.with_fields(self.layout.extra_names, self.extras(), add);
     }
 
     /// A colour that cannot be read is left to the viewer's choice.
@@ -43,12 +53,13 @@ impl<'a> Record<'a> {
     }
 }
 
-impl Reader {
+impl Reader<'_> {
     #[inline]
     pub(super) fn record(&mut self, header: &Header, fields: &[&str]) -> Result<()> {
         let layout = header.layout(fields[0])?;
-        if fields.len() <= layout.length {
-            let (event, wanted, found) = (&layout.event, layout.length, fields.len() - 1);
+        if fields.len() <= layout.required_length {
+            let Layout { event, required_length: wanted, .. } = layout;
+            let found = fields.len() - 1;
             return Err(syntax(format!("{event} needs {wanted} values, and has {found}")));
         }
         let record = Record { layout, fields };
@@ -85,33 +96,41 @@ impl Reader {
     fn entity(&mut self, record: Record<'_>, kind: Kind) -> Result<()> {
         let time = self.clock.ticks(record.get(Field::Time))?;
         let (container, type_id) = self.place(record, kind)?;
-        let track: TrackId = self.builder.track(container, type_id);
+        let track = self.builder.track(container, type_id);
         let text = record.get(Field::Value);
         match record.layout.action {
-            Action::SetVariable => self.builder.set_variable(track, time, number(text)?),
-            Action::AddVariable => self.builder.add_to_variable(track, time, number(text)?),
-            Action::SubVariable => self.builder.add_to_variable(track, time, -number(text)?),
+            Action::SetVariable => {
+                let value = number(text)?;
+                record.add_to(&mut self.builder, |it| it.set_variable(track, time, value));
+            }
+            action @ (Action::AddVariable | Action::SubVariable) => {
+                let sign = if action == Action::AddVariable { 1.0 } else { -1.0 };
+                let amount = sign * number(text)?;
+                record.add_to(&mut self.builder, |it| it.add_to_variable(track, time, amount));
+            }
             action @ (Action::StartLink | Action::EndLink) => {
-                let (is_start, value) = (action == Action::StartLink, self.value(type_id, text));
+                let is_start = action == Action::StartLink;
                 let end = if is_start { Field::StartContainer } else { Field::EndContainer };
-                let (container, key) = (self.container(record, end)?, record.get(Field::Key));
                 let size = record.optional(Field::Size).and_then(|size| size.parse().ok());
-                let bytes = size.unwrap_or(0.0_f64) as u64;
-                let half = LinkHalf { is_start, container, time, value, bytes, key };
-                self.builder.link_half(track, half);
+                let half = LinkHalf {
+                    is_start,
+                    container: self.container(record, end)?,
+                    time,
+                    value: self.value(type_id, text),
+                    bytes: size.unwrap_or(0.0_f64) as u64,
+                };
+                let key = record.get(Field::Key);
+                record.add_to(&mut self.builder, |it| it.link_half(track, half, key));
             }
             action => {
                 let has_value = !matches!(action, Action::Pop | Action::Reset);
                 let effect =
                     Effect { action, track, value: has_value.then(|| self.value(type_id, text)) };
-                effect.apply(&mut self.builder, time);
+                record.add_to(&mut self.builder, |it| effect.apply(it, time));
                 let Layout { positions, extra_positions, .. } = record.layout;
                 let is_simple = positions[Field::Time as usize] == 1 && extra_positions.is_empty();
                 self.repeatable = is_simple.then_some(effect);
             }
-        }
-        if !record.layout.extra_positions.is_empty() {
-            self.builder.annotate(record.layout.extra_names, record.extras());
         }
         Ok(())
     }
@@ -124,10 +143,9 @@ impl Reader {
     #[inline]
     fn type_of(&self, record: Record<'_>, field: Field, kind: Kind) -> Result<TypeId> {
         let id = self.types.find("type", record.get(field))?;
-        let found = &self.builder.so_far()[id];
+        let found = &self.builder.outline[id];
         if found.kind != kind {
-            let kind = format!("{kind:?}").to_lowercase();
-            return Err(syntax(format!("`{}` is no {kind} type", found.name)));
+            return Err(syntax(format!("`{}` is no {} type", found.name, kind.name())));
         }
         Ok(id)
     }
@@ -137,7 +155,7 @@ impl Reader {
     fn place(&self, record: Record<'_>, kind: Kind) -> Result<(ContainerId, TypeId)> {
         let type_id = self.type_of(record, Field::Type, kind)?;
         let container = self.container(record, Field::Container)?;
-        let trace = self.builder.so_far();
+        let trace = &self.builder.outline;
         if trace[type_id].parent != trace[container].type_id {
             let (name, holder) = (&trace[type_id].name, &trace[container]);
             let (holder, its_type) = (&holder.name, &trace[holder.type_id].name);
@@ -187,7 +205,7 @@ impl Reader {
         let (parent, type_id) = self.place(record, Kind::Container)?;
         let name = record.get(Field::Name);
         self.containers.check_free("container", record.reference())?;
-        let names = &self.builder.so_far().field_names[record.layout.extra_names.index()];
+        let names = &self.builder.outline.field_names[record.layout.extra_names.index()];
         let fields = names.iter().cloned().zip(record.extras().map(str::to_owned)).collect();
         let container = Container { fields, ..Container::new(name, type_id, parent, time) };
         let id = self.builder.add_container(container);

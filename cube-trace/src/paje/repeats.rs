@@ -22,7 +22,7 @@ pub(super) struct Effect {
 
 impl Effect {
     #[inline]
-    pub(super) fn apply(self, builder: &mut Builder, time: Time) {
+    pub(super) fn apply(self, builder: &mut Builder<'_>, time: Time) {
         match (self.action, self.value) {
             (Action::Push, Some(value)) => builder.push(self.track, time, value),
             (Action::Set, Some(value)) => builder.set(self.track, time, value),

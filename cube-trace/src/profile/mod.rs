@@ -2,39 +2,34 @@
 
 mod calls;
 mod rows;
+mod sums;
 mod system;
 
 use std::ops::Range;
 use std::path::Path;
 
-use cuber::{CnodeId, Definitions, Entity, LocationId, Metric, MetricKind, Report, ValueType};
+use cuber::{CnodeId, Definitions, Entity, LocationId, Metric, MetricId, MetricKind};
+use cuber::{Report, ValueType};
+use hashbrown::HashSet;
 
-use crate::{ContainerId, Error, ErrorKind, Result, StackId, Time, Trace};
+use crate::{ContainerId, Content, Error, ErrorKind, Result, StackId, Time, Trace};
+use rows::{Quantity, Rows};
+pub(crate) use sums::{Sums, sum_up_otf2};
 
 /// The call tree and the system tree of a trace, from which any range of time becomes a report.
 ///
 /// All its reports have the same definitions, so an id means the same in each.
 ///
 /// ```
-/// # use cube_trace::{Builder, Container, ContainerId, Kind, Profiler, Type, TypeId, Value};
-/// # let mut builder = Builder::new(1000.0);
-/// # let process = builder.add_type(Type::new("Process", Kind::Container, TypeId::ROOT));
-/// # let function = builder.add_type(Type::new("Function", Kind::State, process));
-/// # let main = builder.add_value(Value::new("main", function));
-/// # let rank = builder.add_container(Container::new("Rank 0", process, ContainerId::ROOT, 0));
-/// # let track = builder.track(rank, function);
-/// # builder.push(track, 500, main);
-/// # builder.pop(track, 2000);
-/// # let trace = builder.finish();
+/// # let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formats/sample.paje");
+/// use cube_trace::{Profiler, Trace};
 /// use cuber::{Calls, Places};
 ///
+/// let trace = Trace::open(path)?;
 /// let profiler = Profiler::new(&trace)?;
 /// let report = profiler.report(&trace, "the first second", 0..trace.ticks(1.0));
 /// let time = report.value(report.find_metric("time")?, Calls::All, Places::All)?;
-/// assert_eq!(time.to_f64(), 0.5);
-///
-/// let path = profiler.cnode(trace.states(track)[0].stack).unwrap();
-/// assert_eq!(report.definitions().cnode_name(path), "main");
+/// assert_eq!(time.to_f64(), 1.0);
 /// # Ok::<(), cube_trace::Error>(())
 /// ```
 #[derive(Debug)]
@@ -44,6 +39,28 @@ pub struct Profiler {
     cnodes: Vec<Option<CnodeId>>,
     /// By container.
     locations: Vec<Option<LocationId>>,
+    visits: MetricId,
+    time: MetricId,
+    /// By measure.
+    measures: Vec<Option<MetricId>>,
+}
+
+/// Defines a metric for each measure that occurs.
+fn define_measures(trace: &Trace, definitions: &mut Definitions) -> Vec<Option<MetricId>> {
+    let metrics = definitions.metrics();
+    let mut taken: HashSet<_> = metrics.map(|id| definitions.metric(id).name.clone()).collect();
+    let mut ids = vec![None; trace.measures.len()];
+    for (at, measure) in trace.measures.iter().enumerate().filter(|(_, it)| it.occurs) {
+        let mut name = measure.name.clone();
+        if !taken.insert(name.clone()) {
+            name = format!("{name}_{at}");
+        }
+        let metric = Metric::new(&name, measure.value_type, MetricKind::Exclusive)
+            .with_unit(&measure.unit)
+            .with_description(&measure.description);
+        ids[at] = Some(definitions.add_metric(metric, None));
+    }
+    ids
 }
 
 impl Profiler {
@@ -62,16 +79,20 @@ impl Profiler {
             .with_display_name("Time")
             .with_unit("sec")
             .with_description("How long a state was open");
-        definitions.add_metric(visits, None);
-        definitions.add_metric(time, None);
+        let visits = definitions.add_metric(visits, None);
+        let time = definitions.add_metric(time, None);
+        let measures = define_measures(trace, &mut definitions);
+        if let Some(reason) = trace.warnings().iter().find_map(|warning| warning.flaw.loss()) {
+            definitions.mark_partial(reason);
+        }
         definitions.set_attribute(Entity::Report, "Creator", "cube-rs, from a trace");
         let cnodes = calls::define(trace, &mut definitions);
         let locations = system::define(trace, &mut definitions);
         definitions.check_limits()?;
-        Ok(Self { definitions, cnodes, locations })
+        Ok(Self { definitions, cnodes, locations, visits, time, measures })
     }
 
-    /// The metrics `visits` and `time`, the call paths and the locations.
+    /// The metrics, the call paths and the locations.
     pub fn definitions(&self) -> &Definitions {
         &self.definitions
     }
@@ -90,13 +111,27 @@ impl Profiler {
 
     /// The profile of a range of time in `trace`, which must be the one that this was made for.
     ///
-    /// Time is clipped to the range, and a visit counts where it begins. So the profiles of
-    /// adjacent ranges add up. Errors call the report `name`.
+    /// Time is clipped to the range, a visit counts where it begins, and a counter grows evenly
+    /// between its readings. So the profiles of adjacent ranges add up. Errors call the report
+    /// `name`.
     pub fn report(&self, trace: &Trace, name: impl AsRef<Path>, range: Range<Time>) -> Report {
         let start = range.start.clamp(trace.start(), trace.end() + 1);
         // A state may begin at the very end, and no later range would count it.
         let end = if range.end >= trace.end() { trace.end() + 1 } else { range.end.max(start) };
-        let rows = rows::Rows::sum_up(self, trace, start..end);
-        Report::from_source(name.as_ref(), self.definitions.clone(), rows)
+        let range = start..end;
+        let mut rows = Rows::new(self, trace);
+        for track in trace.tracks() {
+            let Content::States(states) = &track.content else { continue };
+            states.for_each_share(range.clone(), |share| {
+                rows.add(share.stack, Quantity::Visits, share.visits.into());
+                rows.add(share.stack, Quantity::Ticks, share.ticks as f64);
+            });
+            for (measure, amount) in states.amounts_near(range.clone()) {
+                let part = amount.within(&range, &trace.measures[measure.index()]);
+                rows.add(amount.stack, Quantity::Measure(measure), part);
+            }
+            rows.end_track(track.container);
+        }
+        rows.into_report(name.as_ref())
     }
 }

@@ -1,33 +1,15 @@
 //! Makes a system tree of the containers.
 
 use cuber::{Definitions, Group, GroupKind, Location, LocationId, LocationKind, Node, NodeId};
-use hashbrown::{HashMap, HashSet};
 
-use crate::{ContainerId, Content, Role, Trace, TrackId};
-
-fn is_location(trace: &Trace, id: ContainerId) -> bool {
-    let holds_states = |&track: &TrackId| matches!(trace[track].content, Content::States(_));
-    matches!(trace[id].role, Role::Thread | Role::Stream)
-        || trace[id].tracks().iter().any(holds_states)
-}
-
-/// Pajé has no ranks but in names such as `Rank 3`. They count if each process has one of its own.
-fn named_ranks(trace: &Trace, members: &[Vec<ContainerId>]) -> Option<HashMap<ContainerId, u32>> {
-    let mut taken = HashSet::new();
-    let rank = |(id, _): (ContainerId, _)| {
-        let name = trace[id].name.to_ascii_lowercase();
-        let rank = name.split_once("rank")?.1.trim_start_matches([' ', '-', '_']).parse().ok()?;
-        taken.insert(rank).then_some((id, rank))
-    };
-    trace.preorder().filter(|(id, _)| !members[id.index()].is_empty()).map(rank).collect()
-}
+use crate::{ContainerId, Role, Trace};
 
 /// Defines the system tree, and gives the location of each container.
 pub(super) fn define(trace: &Trace, definitions: &mut Definitions) -> Vec<Option<LocationId>> {
     let count = trace.containers().len();
     let mut members = vec![Vec::new(); count];
     let mut is_node = vec![false; count];
-    for (id, _) in trace.preorder().filter(|&(id, _)| is_location(trace, id)) {
+    for (id, _) in trace.preorder().filter(|&(id, _)| trace.is_location(id)) {
         let process = trace.process_of(id);
         members[process.index()].push(id);
         is_node[trace[process].parent.index()] = true;
@@ -37,7 +19,6 @@ pub(super) fn define(trace: &Trace, definitions: &mut Definitions) -> Vec<Option
         is_node[container.parent.index()] |= is_node[at] && container.parent != ContainerId::ROOT;
     }
 
-    let named_ranks = named_ranks(trace, &members);
     let mut nodes: Vec<Option<NodeId>> = vec![None; count];
     let mut locations = vec![None; count];
     for (id, _) in trace.preorder() {
@@ -57,8 +38,7 @@ pub(super) fn define(trace: &Trace, definitions: &mut Definitions) -> Vec<Option
             Role::Accelerator => GroupKind::Accelerator,
             _ => GroupKind::Process,
         };
-        let rank = container.rank.or_else(|| named_ranks.as_ref()?.get(&id).copied());
-        let rank = rank.map_or(definitions.groups().len() as i64, i64::from);
+        let rank = container.rank.map_or(definitions.groups().len() as i64, i64::from);
         let group = definitions.add_group(Group::new(&container.name, rank, kind), node);
         for (position, &thread) in threads.iter().enumerate() {
             let kind = match trace[thread].role {

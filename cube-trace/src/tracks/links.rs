@@ -37,17 +37,17 @@ impl Link {
         self.record as usize
     }
 
-    fn earlier(&self) -> Time {
+    pub(crate) fn earlier(&self) -> Time {
         self.start.min(self.end)
     }
 
-    fn later(&self) -> Time {
+    pub(crate) fn later(&self) -> Time {
         self.start.max(self.end)
     }
 }
 
 /// The links of a track, in the order of their earlier ends.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Links {
     pub(crate) links: Vec<Link>,
     /// The latest end in each block of links.

@@ -15,10 +15,10 @@ pub use states::{Change, State, States, Step};
 pub use variable::{Extent, Variable};
 
 use crate::fields::Note;
-use crate::{ContainerId, Time, TypeId, ValueId};
+use crate::{ContainerId, Kind, Time, TypeId, ValueId};
 
 /// The entities of one type in one container.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Track {
     /// The container.
@@ -32,7 +32,7 @@ pub struct Track {
 }
 
 /// The entities of a track.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Content {
     /// Intervals, which may nest.
     States(States),
@@ -44,8 +44,20 @@ pub enum Content {
     Links(Links),
 }
 
+impl Content {
+    pub(crate) fn empty(kind: Kind) -> Self {
+        match kind {
+            Kind::State => Self::States(States::default()),
+            Kind::Event => Self::Events(Events::default()),
+            Kind::Variable => Self::Variable(Variable::default()),
+            Kind::Link => Self::Links(Links::default()),
+            Kind::Container => panic!("a type of containers has no tracks"),
+        }
+    }
+}
+
 /// Instants in the order of time.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Events {
     pub(crate) times: Vec<Time>,
     pub(crate) values: Vec<ValueId>,

@@ -24,7 +24,7 @@ pub struct Share {
     pub ticks: Time,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Level {
     /// A block has 2 to this power steps.
     shift: u32,

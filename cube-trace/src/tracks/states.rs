@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::shares::{Level, Share};
 use super::{cut_at, gallop, positions};
-use crate::{StackId, Stacks, Time, ValueId};
+use crate::{Amount, MeasureId, StackId, Stacks, Time, ValueId};
 
 /// What a [`Step`] does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,12 +73,14 @@ impl Mark {
 }
 
 /// The steps of a track. The last one leads to the empty stack.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct States {
     pub(super) times: Vec<Time>,
     pub(super) marks: Vec<Mark>,
     /// Summaries of ever longer blocks of steps.
     pub(super) levels: Vec<Level>,
+    /// The amounts of each measure that has some, in the order of their ends.
+    amounts: Vec<(MeasureId, Vec<Amount>)>,
 }
 
 #[doc(hidden)]
@@ -87,6 +89,24 @@ impl States {
     pub(crate) fn add(&mut self, time: Time, stack: StackId, change: Change) {
         self.times.push(time);
         self.marks.push(Mark(stack.0 << 2 | change as u32));
+    }
+
+    pub(crate) fn add_amount(&mut self, measure: MeasureId, amount: Amount) {
+        match self.amounts.iter_mut().find(|(known, _)| *known == measure) {
+            Some((_, amounts)) => amounts.push(amount),
+            None => self.amounts.push((measure, vec![amount])),
+        }
+    }
+
+    /// The amounts that may have a part in a range of time.
+    pub(crate) fn amounts_near(
+        &self,
+        range: Range<Time>,
+    ) -> impl Iterator<Item = (MeasureId, &Amount)> {
+        self.amounts.iter().flat_map(move |(measure, amounts)| {
+            let rest = &amounts[amounts.partition_point(|amount| amount.time < range.start)..];
+            rest.iter().filter(move |amount| amount.since < range.end).map(|it| (*measure, it))
+        })
     }
 
     /// When each step happens.
@@ -183,7 +203,7 @@ impl States {
 impl Step {
     /// How many of the states that were open go on.
     #[inline]
-    pub(super) fn kept(&self, stacks: &Stacks) -> usize {
+    pub(crate) fn kept(&self, stacks: &Stacks) -> usize {
         stacks.height(self.stack) - usize::from(self.change != Change::Leave)
     }
 

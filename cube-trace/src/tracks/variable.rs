@@ -9,7 +9,7 @@ use crate::Time;
 const FAN: usize = 16;
 
 /// The values of a variable. Each holds until the next, and the last until [`end`](Self::end).
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Variable {
     pub(crate) times: Vec<Time>,
     pub(crate) values: Vec<f64>,
@@ -138,6 +138,17 @@ impl Variable {
             Some(level) => self.levels[level][position],
             None => self.clipped(position, &(Time::MIN..Time::MAX)),
         }
+    }
+
+    /// Adds a value, in place of the last if that has the same time, and tells its position.
+    pub(crate) fn set(&mut self, time: Time, value: f64) -> usize {
+        if self.times.last() == Some(&time) {
+            self.values.pop();
+        } else {
+            self.times.push(time);
+        }
+        self.values.push(value);
+        self.values.len() - 1
     }
 
     pub(crate) fn summarise(&mut self) {

@@ -44,10 +44,10 @@ fn chrome_json_has_every_entity_in_microseconds_on_named_threads() {
     let names = json!([[3, null, {"name": "Rank 0"}], [3, 4, {"name": "Main"}], [3, 5, {"name": "Worker"}]]);
     assert_eq!(columns(SAMPLE, "M", &["pid", "tid", "args"]), names);
     let slices = json!([
-        ["main", 4, 0.0, 1e7],
         ["solve", 4, 1e6, 3e6],
         ["solve", 4, 6e6, 2e6],
         ["write \\ größe", 4, 1e7, 0.0],
+        ["main", 4, 0.0, 1e7],
         ["solve", 5, 2e6, 5e6]
     ]);
     assert_eq!(columns(SAMPLE, "X", &["name", "tid", "ts", "dur"]), slices);
@@ -62,6 +62,13 @@ fn chrome_json_has_every_entity_in_microseconds_on_named_threads() {
 #[test]
 fn chrome_json_has_no_negative_time_and_no_number_that_json_lacks() {
     let text = SAMPLE.replace("6 0 a F main", "6 -1 a F main").replace("V 48", "V inf");
-    assert_eq!(columns(&text, "X", &["ts"])[0], json!([0.0]));
+    assert_eq!(columns(&text, "X", &["name", "ts"])[3], json!(["main", 0.0]));
     assert_eq!(columns(&text, "C", &["ts"]), json!([[1e6]]));
+}
+
+#[test]
+fn of_slices_that_begin_together_the_outer_one_comes_first() {
+    let text = SAMPLE.replace("6 0 a F main", "6 1 a F main");
+    let slices = columns(&text, "X", &["name", "ts"]);
+    assert_eq!([&slices[2], &slices[3]], [&json!(["main", 1e6]), &json!(["solve", 1e6])]);
 }

@@ -2,11 +2,15 @@
 
 mod damage;
 mod exports;
+mod libotf2;
 mod otf2;
 mod otf2_print;
+mod packed;
 mod pj_dump;
+mod producers;
 mod profile;
 mod scorep;
+mod streaming;
 
 use std::collections::BTreeMap;
 use std::io::{self, Read};
@@ -19,6 +23,15 @@ use cuber::{Calls, Flavour, Report};
 /// Files in memory, by path.
 #[derive(Clone, Default)]
 struct Memory(BTreeMap<PathBuf, Vec<u8>>);
+
+impl Memory {
+    fn write_to(&self, folder: &Path) {
+        for (name, bytes) in &self.0 {
+            std::fs::create_dir_all(folder.join(name).parent().unwrap()).unwrap();
+            std::fs::write(folder.join(name), bytes).unwrap();
+        }
+    }
+}
 
 impl Files for Memory {
     fn open(&self, path: &Path) -> Result<Box<dyn Read + '_>> {

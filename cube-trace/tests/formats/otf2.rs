@@ -142,7 +142,10 @@ fn unknown_records_and_fields_are_skipped_by_their_length() {
     let trace = open(&Memory(archive.files())).unwrap();
     assert_eq!(lines(&trace, "State"), ["Rank 0/T0, Region, 0, 2, 2, 0, main"]);
     assert_eq!(lines(&trace, "Link").len(), 1);
-    assert_eq!(warnings(&trace), ["a record is of an unknown kind (event 200); it is skipped"]);
+    assert_eq!(
+        warnings(&trace),
+        ["a record is of an unknown kind (event 200 in main in Rank 0/T0); it is skipped"]
+    );
 }
 
 #[test]
@@ -153,9 +156,9 @@ fn events_that_do_not_add_up_are_reported() {
         &[(0, LEAVE, &[1]), (1, ENTER, &[0]), (2, LEAVE, &[2]), (3, SEND, &[1, 0, 4, 8])],
     );
     let causes = [
-        "none is open (a in T0)",
-        "not the innermost (b in T0)",
-        "one end (tag 4 from Rank 0 to Rank 1)",
+        "left that is not open (a in Rank 0/T0)",
+        "never left, so the trace may be cut off (main in Rank 0/T0)",
+        "one end (the send of tag 4 from Rank 0 to Rank 1)",
     ];
     let told = warnings(&open(&Memory(archive.files())).unwrap());
     assert!(

@@ -121,14 +121,21 @@ fn check_metrics(trace: &Trace, events: &[Event<'_>]) {
         for member in event.rest.split("(\"").skip(1) {
             let name = member.split_once("\" <").unwrap().0;
             let value = between(between(member, ">; ", ")"), "; ", ")").parse().unwrap();
-            theirs.entry((event.location, name)).or_default().insert(event.time, value);
+            let metric = between(event.rest, "Metric: ", ",");
+            theirs.entry((event.location, name, metric)).or_default().insert(event.time, value);
         }
     }
     for track in trace.tracks() {
         let Content::Variable(variable) = &track.content else { continue };
         let name = &trace[track.type_id].name;
         let counter = name.strip_suffix(" per second");
-        let key = (location(trace, track.container), counter.unwrap_or(name));
+        // A location may record one metric for several others, whose names then follow its own.
+        let plain = counter.unwrap_or(name).split(" of ").next().unwrap();
+        let is_same = |&(&(place, name, _), values): &(&(_, _, _), &BTreeMap<Time, f64>)| {
+            (place, name) == (location(trace, track.container), plain)
+                && values.keys().next() == variable.times().first()
+        };
+        let key = *theirs.iter().find(is_same).unwrap().0;
         let mut expected: Vec<_> = theirs.remove(&key).unwrap().into_iter().collect();
         if counter.is_some() {
             let rate = |it: &[(Time, f64)]| (it[1].1 - it[0].1) / trace.seconds(it[1].0 - it[0].0);

@@ -1,6 +1,6 @@
 //! Traces as reports.
 
-use cube_trace::{Builder, Container, ContainerId, Kind, Profiler, TrackId, Type, TypeId, Value};
+use cube_trace::{Container, ContainerId, Kind, Profiler, Trace, TrackId, Type, TypeId, Value};
 use cuber::{Calls, Flavour, Places, Report};
 use proptest::prelude::*;
 
@@ -55,15 +55,16 @@ fn types_of_states_that_overlap_are_roots_of_their_own() {
 
 #[test]
 fn deep_stacks_and_deep_containers_need_no_recursion() {
-    let mut builder = Builder::new(1.0);
-    let level = builder.add_type(Type::new("Level", Kind::Container, TypeId::ROOT));
-    let function = builder.add_type(Type::new("Function", Kind::State, level));
-    let value = builder.add_value(Value::new("again", function));
-    let nest = |parent, _| builder.add_container(Container::new("inner", level, parent, 0));
-    let innermost = (0..100_000).fold(ContainerId::ROOT, nest);
-    let track = builder.track(innermost, function);
-    (0..=100_000).for_each(|time| builder.push(track, time, value));
-    let report = whole_profile(&builder.finish());
+    let trace = Trace::build(1.0, |builder| {
+        let level = builder.add_type(Type::new("Level", Kind::Container, TypeId::ROOT));
+        let function = builder.add_type(Type::new("Function", Kind::State, level));
+        let value = builder.add_value(Value::new("again", function));
+        let nest = |parent, _| builder.add_container(Container::new("inner", level, parent, 0));
+        let innermost = (0..100_000).fold(ContainerId::ROOT, nest);
+        let track = builder.track(innermost, function);
+        (0..=100_000).for_each(|time| builder.push(track, time, value));
+    });
+    let report = whole_profile(&trace);
     let time = report.value(report.find_metric("time").unwrap(), Calls::All, Places::All);
     assert_eq!(time.unwrap().to_f64(), 100_000.0);
 }

@@ -28,6 +28,15 @@ fn assert_like_profile(folder: &Path, profile: &Path) -> usize {
             assert!((ours - theirs).abs() <= 0.02 * theirs, "{path}: {ours} s for {theirs} s");
         }
     }
+    for metric in ["bytes_sent", "bytes_received"] {
+        let [ours, theirs] = [&ours, &theirs].map(|report| {
+            let mut rows = by_path(report, metric, Flavour::Exclusive);
+            rows.retain(|_, row| row.iter().any(|&bytes| bytes > 0.0));
+            rows
+        });
+        assert!(!ours.is_empty());
+        assert_eq!(ours, theirs, "{metric}");
+    }
     visits.len()
 }
 
@@ -59,4 +68,14 @@ fn a_fresh_measurement_agrees_with_otf2_print_and_with_its_profile() {
     assert!(run.join("traces/0.evt").metadata().unwrap().len() > 1 << 20, "it has several chunks");
     assert_like_otf2_print(&run);
     assert!(assert_like_profile(&run, &run.join("profile.cubex")) > 30);
+
+    // A trace has no reading at the start of the root, so the calls of MPI stand for all.
+    let reports = [
+        whole_profile(&Trace::open(&run).unwrap()),
+        Report::open(run.join("profile.cubex")).unwrap(),
+    ];
+    let [ours, theirs] = reports.map(|report| by_path(&report, "ru_minflt", Flavour::Inclusive));
+    let calls: Vec<_> = theirs.iter().filter(|(path, _)| path.contains("/MPI_")).collect();
+    assert!(calls.iter().any(|(_, faults)| faults[0] > 0.0));
+    calls.into_iter().for_each(|(path, faults)| assert_eq!(&ours[path], faults, "{path}"));
 }

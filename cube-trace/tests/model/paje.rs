@@ -128,7 +128,7 @@ fn a_trace_cut_anywhere_opens_and_says_so() {
         assert!(says_so || cut.ends_with('\n') || trace.containers().len() == 1, "{cut}");
     }
     let trace = read(&with_header("push 1 a S w\nevent 2 b E x\n")).unwrap();
-    let told = "a state is never left, so the trace may be cut off (State in Rank A); it ends with the trace";
+    let told = "a state is never left, so the trace may be cut off (hard work in Rank A); it ends with the trace";
     assert_eq!(warnings(&trace), [told]);
 }
 

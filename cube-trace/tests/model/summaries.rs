@@ -12,18 +12,18 @@ const TRACK: TrackId = TrackId::new(0);
 
 /// A trace of one track, with a record for each pause and choice.
 fn build(kind: Kind, moves: &[(Time, u8)], add: impl Fn(&mut Builder, Time, u8)) -> Trace {
-    let mut builder = Builder::new(1.0);
-    let type_id = builder.add_type(Type::new("type", kind, TypeId::ROOT));
-    for name in ["a", "b"] {
-        builder.add_value(Value::new(name, type_id));
-    }
-    builder.track(ContainerId::ROOT, type_id);
-    let mut time = 0;
-    for &(pause, choice) in moves {
-        time += pause;
-        add(&mut builder, time, choice);
-    }
-    builder.finish()
+    Trace::build(1.0, |builder| {
+        let type_id = builder.add_type(Type::new("type", kind, TypeId::ROOT));
+        for name in ["a", "b"] {
+            builder.add_value(Value::new(name, type_id));
+        }
+        builder.track(ContainerId::ROOT, type_id);
+        let mut time = 0;
+        for &(pause, choice) in moves {
+            time += pause;
+            add(builder, time, choice);
+        }
+    })
 }
 
 fn step(builder: &mut Builder, time: Time, choice: u8) {

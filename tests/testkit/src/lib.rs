@@ -13,8 +13,8 @@ pub use answers::recorded_answer;
 pub use expected::{Expected, expected_values};
 pub use measurement::Measurement;
 pub use places::{
-    beside_corpus, case, corpus, corpus_reports, installation, lacks_tool, original, repository,
-    say_skipped,
+    beside_corpus, case, corpus, corpus_reports, installation, lacks_tool, original, python,
+    repository, say_skipped,
 };
 pub use random::{MODEL_METRICS, Model, models};
 pub use sample::{sample, sample_definitions, sample_with};

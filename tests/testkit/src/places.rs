@@ -89,3 +89,12 @@ pub fn installation() -> Option<PathBuf> {
     }
     prefix
 }
+
+/// The Python that has the packages of `tests/requirements.txt`: `CUBE_PYTHON`.
+pub fn python() -> Option<std::process::Command> {
+    let path = var_os("CUBE_PYTHON");
+    if path.is_none() {
+        lacks_tool("no Python with the packages for the tests; set CUBE_PYTHON");
+    }
+    path.map(std::process::Command::new)
+}

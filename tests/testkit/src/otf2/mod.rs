@@ -50,14 +50,24 @@ impl Archive {
     /// The regions `main`, `a`, `b` and `c`; three ranks of two threads, whose locations are
     /// 0, 1, 2 and 10, 11, 12; and their communicator 0.
     pub fn new(is_big_endian: bool) -> Self {
+        Self::with_threads(is_big_endian, 3, &[0, 10])
+    }
+
+    /// Like [`new`](Self::new), with up to 100 ranks of one thread each.
+    pub fn with_ranks(ranks: u64) -> Self {
+        Self::with_threads(false, ranks, &[0])
+    }
+
+    /// The id of a location is its rank plus one of the `offsets`.
+    fn with_threads(is_big_endian: bool, ranks: u64, offsets: &[u64]) -> Self {
         let mut archive = Self { is_big_endian, strings: 0, files: BTreeMap::new() };
         archive.define(5, &[N(1), N(ORIGIN), N(100)]);
         let names = ["host", "node"].map(|name| archive.string(name));
         archive.define(12, &[N(0), names[0], names[1], N(NONE)]);
-        for rank in 0..3 {
+        for rank in 0..ranks {
             let name = archive.string(&format!("Rank {rank}"));
             archive.define(13, &[N(rank), name, Byte(1), N(0)]);
-            for id in [rank, rank + 10] {
+            for id in offsets.iter().map(|offset| rank + offset) {
                 let name = archive.string(&format!("T{id}"));
                 archive.define(14, &[N(id), name, Byte(1), N(1), N(rank)]);
                 for suffix in ["def", "evt"] {
@@ -73,8 +83,9 @@ impl Archive {
                 &[&[N(id), name], &source[..], &[name, Byte(1), Byte(2), N(0)]].concat(),
             );
         }
-        archive.group(100, 4, &[0, 1, 2], 0);
-        archive.communicator(0, "world", 5, &[0, 1, 2]);
+        let all: Vec<_> = (0..ranks).collect();
+        archive.group(100, 4, &all, 0);
+        archive.communicator(0, "world", 5, &all);
         archive
     }
 

@@ -76,13 +76,10 @@ pub fn metrics(archive: &mut Archive) {
     archive.define(20, &[N(0), Byte(3), N(0), N(1), N(2), Byte(0)]);
     archive.define(21, &[N(1), N(0), N(0), Byte(0), N(0)]);
     for (time, read, heap, load) in [(0, 0, 1, 9.0), (2, 10, -2, 5.0), (6, 14, 3, 7.0_f64)] {
-        let values = [N((1 << 60) + read), N(i64::cast_unsigned(heap)), N(load.to_bits())];
-        archive.event(
-            0,
-            time,
-            31,
-            &[&[N(1), Byte(3), Byte(4), Byte(8), Byte(10)], &values[..]].concat(),
-        );
+        let values = [(4, (1 << 60) + read), (8, i64::cast_unsigned(heap)), (10, load.to_bits())];
+        let mut fields = vec![N(1), Byte(3)];
+        fields.extend(values.into_iter().flat_map(|(kind, bits)| [Byte(kind), N(bits)]));
+        archive.event(0, time, 31, &fields);
     }
 }
 
