@@ -25,14 +25,15 @@ lint-python: venv
 
 FUZZ := $(TARGET)/fuzz
 FUZZ_SECONDS ?= 600
-FUZZ_TARGETS ?= container anchor data cubepl spec filter paje otf2
+FUZZ_TARGETS ?= container anchor data cubepl spec filter paje otf2 tau
 HOST = $(shell rustc --print host-tuple)
 COVERAGE := --cfg fuzzing -Cpasses=sancov-module $(addprefix -Cllvm-args=-sanitizer-coverage-, \
 	level=4 inline-8bit-counters pc-table trace-compares)
 
 # Naming the target keeps the flags away from build scripts.
 .PHONY: fuzz
-fuzz:
+fuzz: setup
 	RUSTFLAGS='$(COVERAGE)' $(CARGO) build --locked --profile test -p cube-fuzz --features libfuzzer \
 		--target $(HOST) --target-dir '$(FUZZ)'
+	tests/fuzz/real_inputs.sh '$(FUZZ)/inputs'
 	tests/fuzz/run.sh '$(FUZZ)/$(HOST)/debug/fuzz' '$(FUZZ)' $(FUZZ_SECONDS) $(FUZZ_TARGETS)

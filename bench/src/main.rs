@@ -14,6 +14,7 @@ const USAGE: &str = "\
 usage: cube-bench open REPORT
        cube-bench totals REPORT
        cube-bench paje TRACE EVENTS
+       cube-bench load TRACE
        cube-bench timers
        cube-bench ended-threads COUNT
        cube-bench ranks|runs FOLDER COUNT
@@ -52,6 +53,9 @@ fn main() -> ExitCode {
         (Some("paje"), Some(path), &[events]) => paje::write(path, events.into())
             .map(|written| println!("{written}"))
             .map_err(|error| cuber::Error::from(error).in_file(path)),
+        (Some("load"), Some(path), []) => {
+            cube_trace::Trace::open(path).map(|trace| println!("{}", trace.record_count()))
+        }
         (Some("timers"), None, []) => {
             timers::run();
             Ok(())

@@ -6,9 +6,11 @@ program=$1 folder=$2 seconds=$3
 shift 3
 
 fuzz() {
-    local inputs=$folder/inputs/$1 log=$folder/$1.log
+    local inputs=$folder/inputs/$1 log=$folder/$1.log length=16384
+    # What real tools write is larger, and crosses the readers' chunks and buffers.
+    [[ $1 =~ ^(paje|otf2|tau)$ ]] && length=1048576
     mkdir -p "$inputs"
-    FUZZ_TARGET=$1 FUZZ_INPUTS=$inputs CUBE_THREADS=1 "$program" "$inputs" -max_len=16384 \
+    FUZZ_TARGET=$1 FUZZ_INPUTS=$inputs CUBE_THREADS=1 "$program" "$inputs" -max_len=$length \
         -timeout=120 -rss_limit_mb=2048 -malloc_limit_mb=512 -print_final_stats=1 \
         -artifact_prefix="$folder/$1-" 2>"$log" &
     local fuzzer=$! used

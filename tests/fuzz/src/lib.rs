@@ -23,7 +23,7 @@ pub struct Target {
 }
 
 /// All parsers.
-pub const TARGETS: [Target; 8] = [
+pub const TARGETS: [Target; 9] = [
     Target { name: "container", run: reports::container, seeds: reports::container_seeds },
     Target { name: "anchor", run: reports::anchor, seeds: reports::anchor_seeds },
     Target { name: "data", run: reports::data, seeds: reports::data_seeds },
@@ -32,4 +32,5 @@ pub const TARGETS: [Target; 8] = [
     Target { name: "filter", run: texts::filter, seeds: texts::filter_seeds },
     Target { name: "paje", run: traces::paje, seeds: traces::paje_seeds },
     Target { name: "otf2", run: traces::otf2, seeds: traces::otf2_seeds },
+    Target { name: "tau", run: traces::tau, seeds: traces::tau_seeds },
 ];
