@@ -61,3 +61,29 @@ fn a_mapping_that_makes_no_sense_is_warned_of() {
     );
     assert_eq!(report.definitions().cnodes().len(), 9);
 }
+
+/// Each rank takes the clusters in turn, so every iteration is put together from all 64.
+#[test]
+fn call_paths_are_counted_after_the_ranks_clusters_are_merged() {
+    const ITERATIONS: usize = 2176;
+    let mut run = cube_testkit::Measurement::new(64, 1);
+    let mut clusters = Vec::new();
+    for instance in 1..=64 {
+        let cluster = format!("loop > instance={instance}");
+        clusters.push(run.cnode(&cluster).to_string());
+        (0..30).for_each(|callee| _ = run.cnode(&format!("{cluster} > f{callee}")));
+    }
+    let root = run.cnode("loop").to_string();
+    let mut set =
+        |key: &str, value: &str| run.definitions_mut().set_attribute(Entity::Report, key, value);
+    set("CLUSTERING", "ON");
+    set("CLUSTER ROOT CNODE ID", &root);
+    set("CLUSTER ITERATION COUNT", &ITERATIONS.to_string());
+    for iteration in 0..ITERATIONS {
+        set(&format!("CLUSTER MAPPING {iteration}"), &clusters.join(","));
+        clusters.rotate_left(1);
+    }
+    let file = tempfile::NamedTempFile::new().unwrap();
+    run.write(file.path());
+    assert_eq!(Report::open(file.path()).unwrap().definitions().cnodes().len(), 67_458);
+}
