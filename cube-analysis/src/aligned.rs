@@ -81,7 +81,7 @@ impl Cells<'_> {
 
 impl Aligned {
     pub(crate) fn new(report: Arc<Report>, origins: Origins) -> Self {
-        let Origins { metrics, cnodes, locations } = origins;
+        let Origins { metrics, cnodes, locations, .. } = origins;
         let mut runs: Vec<(Range<usize>, usize)> = Vec::new();
         for (column, origin) in locations.pairs().map(|(united, own)| (united.index(), own.index()))
         {
@@ -113,6 +113,21 @@ impl Aligned {
     /// The metrics of the union that the report has.
     pub(crate) fn metrics(&self) -> impl Iterator<Item = MetricId> {
         self.metrics.pairs().map(|(united, _)| united).filter(|&id| self.own_metric(id).is_some())
+    }
+
+    /// The metrics of the union that the report has switched off.
+    pub(crate) fn void_metrics(&self) -> impl Iterator<Item = MetricId> {
+        let pairs = self.metrics.pairs();
+        pairs.filter(|&(_, own)| self.report.definitions().is_void(own)).map(|(united, _)| united)
+    }
+
+    /// Whether a metric of the union passes a test in the report, if that has it.
+    pub(crate) fn test(
+        &self,
+        metric: MetricId,
+        test: fn(&Report, MetricId) -> bool,
+    ) -> Option<bool> {
+        self.own_metric(metric).map(|own| test(&self.report, own))
     }
 
     /// The report's own definition of a metric of the union.

@@ -9,9 +9,9 @@ use cuber::{
     ValuesRef,
 };
 
+use crate::Union;
 use crate::aligned::Aligned;
 use crate::value_types::common_type;
-use crate::{SystemShape, Union};
 
 /// How many differences a [`Comparison`] spells out.
 const LISTED: usize = 20;
@@ -99,13 +99,13 @@ fn location_name(definitions: &Definitions, id: LocationId) -> String {
     )
 }
 
-/// Matches two reports as [`Union`] does, and compares the names and values of what matches.
+/// Compares names and values. Call paths must also agree in their files and lines.
 ///
 /// Two numbers are equal if they differ by at most `tolerance` times the larger, or by rounding
 /// error. Host names, attributes, topologies and extra members are not compared.
 pub fn compare(first: &Arc<Report>, second: &Arc<Report>, tolerance: f64) -> Result<Comparison> {
     let own = [first.definitions(), second.definitions()];
-    let union = Union::new(&own, SystemShape::Keep);
+    let union = Union::strict(&own);
     let united = union.definitions();
     let mut outcome = Comparison::default();
     let mut metrics = Vec::new();

@@ -34,25 +34,28 @@ mod derive;
 pub mod export;
 mod freeze;
 pub mod inspect;
+mod matching;
 pub mod pop;
-mod regression;
+pub mod regression;
 mod remap;
 mod reshape;
 mod rows;
 mod save;
 pub mod score;
 mod signed;
+mod size;
 mod union;
 mod value_types;
 mod wildcard;
 mod wildcard_set;
 
-pub use combine::{clean, diff, mean, merge, scale, series};
+pub use combine::{clean, diff, mean, mean_of_any_sizes, merge, scale, series};
 pub use compare::{Comparison, Difference, compare};
 #[doc(hidden)]
 pub use derive::operands;
 pub use derive::{derive, derive_data};
-pub use regression::{Change, Growth, growth};
+#[doc(hidden)]
+pub use matching::{CallMatcher, CommonPaths};
 pub use remap::{Remap, Spec, remap};
 pub use reshape::{
     Canonical, Cut, NewTree, OtherRanks, PathCut, canonize, common_call_trees, cut, cut_paths,
@@ -61,9 +64,9 @@ pub use reshape::{
 #[doc(hidden)]
 pub use reshape::{add_filled_topology, edit, find_topology, locations_by_rank};
 pub use save::{save, save_with_progress};
-pub use union::SystemShape;
 #[doc(hidden)]
 pub use union::Union;
+pub use union::{SystemShape, Unmatched};
 
 use cuber::{Error, ErrorKind};
 

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use cube_analysis::export::Runs;
 use cuber::{OpenOptions, Report};
 
 use crate::Result;
@@ -33,6 +34,18 @@ pub(crate) fn open_all_with(
     options: OpenOptions,
 ) -> Result<Vec<Arc<Report>>> {
     Ok(options.on_warning(show_warning).open_all(paths)?.into_iter().map(Arc::new).collect())
+}
+
+/// The reports that are given, and all that lie at or below folders.
+pub(crate) fn find_runs(paths: &[PathBuf], options: OpenOptions) -> Result<Runs> {
+    let skipped = |file: &Path, cause: &str| warn(file, format_args!("skipped; {cause}"));
+    Ok(Runs::find(paths, options.on_warning(show_warning), skipped)?)
+}
+
+/// Opens what [`find_runs`] finds.
+pub(crate) fn open_runs(paths: &[PathBuf]) -> Result<Vec<Arc<Report>>> {
+    let runs = find_runs(paths, OpenOptions::new())?;
+    (0..runs.names().len()).map(|run| Ok(runs.open(run)?)).collect()
 }
 
 /// Prints a warning once, though the reports that are made from its report repeat it.

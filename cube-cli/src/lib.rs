@@ -3,6 +3,7 @@
 //! Under its own name it runs one of the `commands`. Under the name of a CubeLib tool it runs
 //! that tool's face in `legacy`. It is a library so that the Python package can bring it too.
 
+mod changes;
 mod commands;
 mod dump;
 mod error;

@@ -221,7 +221,8 @@ impl<'a> Request<'a> {
                 cube_analysis::diff(&open(first)?.into(), &open(second)?.into(), shape)?
             }
             (Some(Operation::Diff), _) => return Err(refused("A difference takes two reports.")),
-            (Some(Operation::Mean), _) => cube_analysis::mean(&all()?, shape)?,
+            // A bookmark of a mean must open, so different sizes only give a warning.
+            (Some(Operation::Mean), _) => cube_analysis::mean_of_any_sizes(&all()?, shape)?,
             (Some(Operation::Merge), _) => cube_analysis::merge(&all()?, shape)?,
             (Some(Operation::Scaling), _) => {
                 let mut runs: Vec<_> = paths.iter().cloned().zip(all()?).collect();

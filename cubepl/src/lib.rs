@@ -43,6 +43,7 @@ mod program;
 mod run;
 mod texts;
 
+pub use compile::rename_operands;
 pub use error::{Error, Failure};
 pub use host::{Datum, Facts, Flavour, Reference, Scope, Target};
 pub use lanes::Lanes;

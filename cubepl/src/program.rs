@@ -149,6 +149,16 @@ impl Program {
     ///
     /// Then it does not matter whether it is evaluated before its operands are added up, or after.
     pub fn is_linear(&self) -> bool {
+        self.is_weighted_sum(false)
+    }
+
+    /// Like [`is_linear`](Self::is_linear), for one call path and location. The factors may then
+    /// be variables, such as a mask of call paths, and the operands may have a flavour.
+    pub fn is_linear_in_each_cell(&self) -> bool {
+        self.is_weighted_sum(true)
+    }
+
+    fn is_weighted_sum(&self, in_each_cell: bool) -> bool {
         use Form::{Constant, Linear, Zero};
         let mut stack = Vec::new();
         for &op in &self.ops {
@@ -157,6 +167,12 @@ impl Program {
                 Op::Push(_) => Constant,
                 Op::Reference(index) => match self.references[index as usize].1 {
                     Target::Here(None, None) => Linear,
+                    Target::Here(..) if in_each_cell => Linear,
+                    _ => return false,
+                },
+                Op::Load(_) if in_each_cell => Constant,
+                Op::LoadAt(_) if in_each_cell => match stack.pop() {
+                    Some(Zero | Constant) => Constant,
                     _ => return false,
                 },
                 Op::SkipIfZero(..) => continue,
@@ -170,7 +186,7 @@ impl Program {
                         (Binary::Add | Binary::Subtract, Linear, Linear)
                         | (Binary::Multiply, Constant, Linear)
                         | (Binary::Multiply | Binary::Divide, Linear, Constant) => Linear,
-                        (_, Constant, Constant) => Constant,
+                        (_, Constant | Zero, Constant | Zero) => Constant,
                         _ => return false,
                     }
                 }

@@ -57,7 +57,7 @@ pub use cube_format::model::*;
 pub use cube_format::{ByteSource, Error, ErrorKind, Result};
 pub use engine::{CallTreeValues, FlatProfile, SystemTreeValues};
 pub use meaning::{
-    Activity, Clusters, Derivation, Family, RegionKind, RunScope, Tasks, names, runs,
+    Activity, Clusters, Derivation, Family, RegionKind, RunScope, SplitPart, Tasks, names, runs,
 };
 #[doc(hidden)]
 pub use meaning::{RUN_CLASS, mark_computed};

@@ -17,14 +17,10 @@ fn floats(values: &mut Values) -> &mut [f64] {
     values.as_f64_mut().expect("only integers have no floats")
 }
 
-pub(super) fn difference(mut minuend: Values, mut subtrahend: Values) -> Result<Values> {
+/// Not for minima and maxima, whose differences do not aggregate.
+pub(super) fn difference(mut minuend: Values, subtrahend: Values) -> Result<Values> {
     let value_type = minuend.value_type();
-    if let Some(nothing) = unmeasured(value_type) {
-        let number = |x: f64| if x == nothing { 0.0 } else { x };
-        for (a, &mut b) in floats(&mut minuend).iter_mut().zip(floats(&mut subtrahend)) {
-            *a = if *a == nothing && b == nothing { nothing } else { number(*a) - number(b) };
-        }
-    } else if value_type == ValueType::TauAtomic {
+    if value_type == ValueType::TauAtomic {
         let pairs = minuend.view().iter().zip(subtrahend.view().iter());
         return Values::collect(value_type, pairs.map(|(a, b)| statistics_difference(a, b)));
     } else if value_type.is_additive() {

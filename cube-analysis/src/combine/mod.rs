@@ -5,11 +5,13 @@ mod marks;
 mod mean;
 mod operation;
 mod source;
+mod split;
 
 use std::sync::Arc;
 
 use cuber::{MetricId, Report, Result};
 
+use crate::size::Size;
 use crate::union::SystemPlan;
 use crate::{SystemShape, invalid};
 use operation::Operation;
@@ -17,17 +19,28 @@ use source::combine;
 
 /// `minuend` minus `subtrahend`, cell by cell. A cell that one of them lacks counts as 0.
 ///
-/// Integers become signed. Derived metrics keep their expressions, so the difference of a ratio
-/// is the ratio of the differences.
+/// Integers become signed. A ratio, a minimum or a maximum becomes the difference of its two
+/// values, at every level of every tree, and has no value where one report lacks the call path.
+/// The result warns of call paths without a match.
 pub fn diff(minuend: &Arc<Report>, subtrahend: &Arc<Report>, shape: SystemShape) -> Result<Report> {
     combine(&[minuend.clone(), subtrahend.clone()], &SystemPlan::Shaped(shape), Operation::Diff)
 }
 
-/// The mean of the reports, cell by cell. A cell that one of them lacks counts as 0.
+/// The mean of the reports, cell by cell. A call path that one of them lacks counts as 0.
 ///
-/// A minimum or maximum is averaged over the reports that measured it. An integer metric becomes
-/// one of doubles unless all its means are whole.
+/// A metric is averaged over the reports that have it, and a minimum or maximum over those that
+/// measured it. An integer metric becomes one of doubles unless all its means are whole. Fails if
+/// the runs differ in their numbers of processes or threads.
 pub fn mean(inputs: &[Arc<Report>], shape: SystemShape) -> Result<Report> {
+    match Size::mismatch(inputs.iter().map(|input| &**input)) {
+        Some(mismatch) => Err(invalid(format!("{mismatch}; a series can hold both"))),
+        None => mean_of_any_sizes(inputs, shape),
+    }
+}
+
+/// Like [`mean`], but different sizes only give a warning. A missing location counts as 0.
+#[doc(hidden)]
+pub fn mean_of_any_sizes(inputs: &[Arc<Report>], shape: SystemShape) -> Result<Report> {
     combine(inputs, &SystemPlan::Shaped(shape), Operation::Mean)
 }
 

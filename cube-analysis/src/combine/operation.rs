@@ -24,15 +24,19 @@ pub(super) struct Inputs {
     pub(super) all: Vec<Aligned>,
     /// For each metric of the result, the places of the inputs that have it.
     holders: Vec<Vec<usize>>,
+    /// For each metric, how many inputs define it, but have switched it off. It is 0 in those.
+    switched_off: Vec<usize>,
 }
 
 impl Inputs {
     pub(super) fn new(all: Vec<Aligned>, metrics: usize) -> Self {
         let mut holders = vec![Vec::new(); metrics];
+        let mut switched_off = vec![0; metrics];
         for (place, input) in all.iter().enumerate() {
+            input.void_metrics().for_each(|metric| switched_off[metric.index()] += 1);
             input.metrics().for_each(|metric| holders[metric.index()].push(place));
         }
-        Self { all, holders }
+        Self { all, holders, switched_off }
     }
 
     pub(super) fn with_metric(&self, metric: MetricId) -> impl Iterator<Item = &Aligned> {
@@ -56,10 +60,11 @@ impl Inputs {
             Ok(())
         };
         let len = block.cnodes.len() * self.width();
+        let metric = block.metric.index();
         average(&Operands {
             value_type: block.value_type,
             len,
-            count: self.all.len(),
+            count: (self.holders[metric].len() + self.switched_off[metric]).max(1),
             visit: &visit,
         })
     }

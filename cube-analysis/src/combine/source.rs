@@ -5,13 +5,16 @@ use std::sync::{Arc, OnceLock};
 
 use cube_format::index::RowSet;
 use cuber::{
-    CnodeId, Definitions, MetricId, MetricKind, Piece, Report, Result, RowSource, ValueType,
+    CnodeId, Definitions, Metric, MetricId, MetricKind, Piece, Report, Result, RowSource, ValueType,
 };
+use hashbrown::HashMap;
 
 use super::marks::mark_result;
 use super::operation::{Inputs, Operation};
+use super::split::{Copied, split, subtracts_as_data};
 use crate::aligned::{Aligned, Block};
 use crate::freeze::make_stored;
+use crate::size::Size;
 use crate::union::SystemPlan;
 use crate::value_types::{common_type, unlike_types};
 use crate::{Union, invalid};
@@ -25,6 +28,8 @@ struct Combined {
     operation: Operation,
     warnings: Vec<String>,
     storage: Vec<(MetricKind, ValueType)>,
+    /// The ghosts of a difference that hold one input's values.
+    copies: HashMap<MetricId, Copied>,
     /// For each metric, the call paths that have a row in any input.
     rows: Vec<OnceLock<RowSet>>,
     cnode_count: usize,
@@ -37,27 +42,45 @@ pub(super) fn combine(
 ) -> Result<Report> {
     let first = reports.first().ok_or_else(|| invalid("there is no report to work on"))?;
     let all_definitions: Vec<_> = reports.iter().map(|report| report.definitions()).collect();
-    let Union { mut definitions, origins } = Union::planned(&all_definitions, plan);
-    definitions.check_limits()?;
+    let union = Union::planned(&all_definitions, plan);
+    union.definitions.check_limits()?;
+    let warnings = match operation {
+        Operation::Diff | Operation::Mean => warn_of_mismatch(&union, reports)?,
+        _ => Vec::new(),
+    };
+    let Union { mut definitions, origins } = union;
     mark_result(&mut definitions, reports, &operation);
     let inputs =
         reports.iter().zip(origins).map(|(report, origins)| Aligned::new(report.clone(), origins));
     let mut combined = Combined {
         inputs: Inputs::new(inputs.collect(), definitions.metrics().len()),
         operation,
-        warnings: Vec::new(),
+        warnings,
+        copies: HashMap::new(),
         storage: Vec::new(),
         rows: vec![OnceLock::new(); definitions.metrics().len()],
         cnode_count: definitions.cnodes().len(),
     };
     let cells_overlap = !matches!(plan, SystemPlan::SideBySide(_));
     for metric in definitions.metrics() {
-        let storage = combined.settle(&mut definitions, metric, cells_overlap)?;
-        combined.storage.push(storage);
+        combined.settle(&mut definitions, metric, cells_overlap)?;
     }
+    if matches!(combined.operation, Operation::Diff) {
+        combined.copies = split(&mut definitions, &combined.inputs)?;
+    }
+    let storage = |id| (definitions.metric(id).kind, definitions.metric(id).value_type);
+    combined.storage = definitions.metrics().map(storage).collect();
+    combined.rows.resize(combined.storage.len(), OnceLock::new());
     let mut result = Report::from_source(first.path(), definitions, combined);
     adopt_members(&mut result, reports)?;
     Ok(result)
+}
+
+fn warn_of_mismatch(union: &Union, reports: &[Arc<Report>]) -> Result<Vec<String>> {
+    let reports: Vec<&Report> = reports.iter().map(|report| &**report).collect();
+    let mut warnings = Vec::from_iter(Size::mismatch(reports.iter().copied()));
+    warnings.extend(union.warnings(&reports)?);
+    Ok(warnings)
 }
 
 /// Keeps the extra members on which no two reports disagree, and the last remapping spec: that of
@@ -80,29 +103,37 @@ fn adopt_members(result: &mut Report, reports: &[Arc<Report>]) -> Result<()> {
 }
 
 impl Combined {
-    /// A metric stays derived only if no report stores it.
+    /// A metric stays derived only if no report stores it, and its expression suits the result.
     fn settle(
         &mut self,
         definitions: &mut Definitions,
         id: MetricId,
         cells_overlap: bool,
-    ) -> Result<(MetricKind, ValueType)> {
+    ) -> Result<()> {
         let holders: Vec<_> = self
             .inputs
             .with_metric(id)
             .filter_map(|input| Some((input, input.metric(id)?)))
             .collect();
         let metric = definitions.metric(id);
-        let Some(&(first, stored)) = holders.iter().find(|(_, own)| !own.kind.is_derived()) else {
+        let is_difference = matches!(self.operation, Operation::Diff);
+        let is_data = |&&(_, own): &&(_, &Metric)| {
+            !own.kind.is_derived() || is_difference && subtracts_as_data(&self.inputs, id)
+        };
+        let Some(&(first, stored)) = holders.iter().find(is_data) else {
             let differs =
-                |own: &cuber::Metric| (own.kind, &own.formulas) != (metric.kind, &metric.formulas);
-            if let Some((input, _)) = holders.iter().find(|(_, own)| differs(own)) {
+                |own: &Metric| (own.kind, &own.formulas) != (metric.kind, &metric.formulas);
+            let other = holders.iter().find(|(_, own)| differs(own));
+            if let Some((input, _)) = other.filter(|_| !is_difference) {
                 let (name, path) = (&metric.name, input.report.path().display());
                 self.warnings.push(format!(
                     "metric '{name}' has another expression in {path}; the first one is used"
                 ));
             }
-            return Ok((metric.kind, metric.value_type));
+            if is_difference && metric.value_type.is_integer() {
+                definitions.metric_mut(id).value_type = ValueType::Int64;
+            }
+            return Ok(());
         };
         let mut common = stored.value_type;
         for (input, own) in &holders {
@@ -115,7 +146,9 @@ impl Combined {
             && cells_overlap
             && holders.iter().skip(1).any(|(input, _)| !input.has_all_cnodes());
         let kinds_differ = holders.iter().any(|(_, own)| own.kind != stored.kind);
-        let needs_exclusive = kinds_differ || (mixes_trees && stored.kind == MetricKind::Inclusive);
+        let needs_exclusive = kinds_differ
+            || stored.kind.is_derived()
+            || (mixes_trees && stored.kind == MetricKind::Inclusive);
         let kind = if needs_exclusive { MetricKind::Exclusive } else { stored.kind };
         for (input, _) in holders.iter().filter(|_| kind == MetricKind::Exclusive) {
             if common.is_integer() && input.is_negative_count(id)? {
@@ -128,7 +161,7 @@ impl Combined {
         }
         make_stored(definitions, id, kind);
         definitions.metric_mut(id).value_type = value_type;
-        Ok((kind, value_type))
+        Ok(())
     }
 
     fn has_fractions(
@@ -157,8 +190,12 @@ impl Combined {
             return Ok(rows);
         }
         let mut has_row = vec![false; self.cnode_count];
-        for input in self.inputs.with_metric(metric) {
-            input.cnodes_with_row(metric, kind)?.iter().for_each(|id| has_row[id.index()] = true);
+        let (sources, original) = match self.copies.get(&metric) {
+            Some(copy) => (vec![&self.inputs.all[copy.input]], copy.original),
+            None => (self.inputs.with_metric(metric).collect(), metric),
+        };
+        for input in sources {
+            input.cnodes_with_row(original, kind)?.iter().for_each(|id| has_row[id.index()] = true);
         }
         let ids = (0..self.cnode_count as u32).filter(|&id| has_row[id as usize]);
         Ok(known.get_or_init(|| RowSet::new(self.cnode_count, ids)))
@@ -203,8 +240,13 @@ impl RowSource for Combined {
             cnodes,
             self.inputs.width(),
             sink,
-            |cnodes| {
-                self.operation.apply(&self.inputs, &Block::new(metric, (kind, value_type), cnodes))
+            |cnodes| match self.copies.get(&metric) {
+                Some(copy) => {
+                    self.inputs.all[copy.input].rows(copy.original, (kind, value_type), cnodes)
+                }
+                None => self
+                    .operation
+                    .apply(&self.inputs, &Block::new(metric, (kind, value_type), cnodes)),
             },
         )
     }

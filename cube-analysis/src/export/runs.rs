@@ -8,7 +8,7 @@ use cuber::{Error, ErrorKind, OpenOptions, Report, Result};
 use hashbrown::{HashMap, HashSet};
 
 use super::{Column, Shape};
-use crate::invalid;
+use crate::{CommonPaths, invalid};
 
 /// Reports with a name each, and the metrics of them all. They are opened one at a time.
 #[derive(Debug)]
@@ -23,15 +23,19 @@ pub struct Runs {
 
 impl Runs {
     /// Each run's table, with the place of its report and its name. A series gives several.
+    ///
+    /// Call paths that match have one path, that of the first run that has them.
     pub fn tables(
         &self,
         shape: Shape,
     ) -> impl Iterator<Item = Result<(usize, String, super::Table)>> {
+        let mut paths = CommonPaths::default();
         self.names().iter().enumerate().flat_map(move |(place, name)| {
             let named = |(run, table): (Option<String>, _)| {
                 Ok((place, run.map_or(name.clone(), |run| format!("{name}/{run}")), table))
             };
-            match self.open(place).and_then(|report| super::Table::of_each_run(report, shape)) {
+            let split = |report| super::Table::of_each_run_among(report, shape, &mut paths);
+            match self.open(place).and_then(split) {
                 Ok(tables) => tables.into_iter().map(named).collect(),
                 Err(error) => vec![Err(error)],
             }

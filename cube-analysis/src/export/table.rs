@@ -4,9 +4,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use cuber::{Calls, CnodeId, Flavour, LocationId, MetricChoice, MetricId, Places, RegionId};
-use cuber::{Report, Result, Values, names};
+use cuber::{Report, Result, Values};
 
 use super::Column;
+use crate::CommonPaths;
 
 /// The rows that are fetched at once, unless one item has more.
 const BLOCK_ROWS: usize = 1 << 18;
@@ -21,7 +22,7 @@ pub struct Shape {
     pub inclusive: bool,
     /// Each item has a row for each location.
     pub per_location: bool,
-    /// A call path is also labelled with its [path](names::path).
+    /// A call path is also labelled with its [path](cuber::names::path).
     pub paths: bool,
     /// A metric's value leaves out what its child metrics hold.
     pub without_child_metrics: bool,
@@ -90,7 +91,15 @@ impl Table {
     ///
     /// Fails if the shape has paths, and they would take more than 1 GiB.
     pub fn of_each_run(report: Arc<Report>, shape: Shape) -> Result<Vec<(Option<String>, Self)>> {
-        let whole = Self::new(report, shape)?;
+        Self::of_each_run_among(report, shape, &mut CommonPaths::default())
+    }
+
+    pub(super) fn of_each_run_among(
+        report: Arc<Report>,
+        shape: Shape,
+        paths: &mut CommonPaths,
+    ) -> Result<Vec<(Option<String>, Self)>> {
+        let whole = Self::new(report, shape, paths)?;
         let runs = whole.report.run_scopes();
         if runs.len() == 1 {
             return Ok(vec![(None, whole)]);
@@ -103,7 +112,7 @@ impl Table {
         runs.iter().map(of_run).collect()
     }
 
-    fn new(mut report: Arc<Report>, shape: Shape) -> Result<Self> {
+    fn new(mut report: Arc<Report>, shape: Shape, paths: &mut CommonPaths) -> Result<Self> {
         if shape.folds_iterations {
             report = Arc::new(crate::fold_all_iterations(&report));
         }
@@ -118,7 +127,7 @@ impl Table {
         } else {
             Items::Paths(definitions.call_tree().preorder().collect())
         };
-        let paths = (shape.paths && !shape.flat).then(|| names::paths(definitions)).transpose();
+        let paths = (shape.paths && !shape.flat).then(|| paths.add(definitions)).transpose();
         let paths = paths.map_err(|error| error.in_file(report.path()))?.unwrap_or_default();
         let locations = definitions.locations().filter(|_| shape.per_location).collect();
         Ok(Self { report, shape, places: Places::All, locations, items, paths })

@@ -18,6 +18,7 @@
 //! ```
 
 mod callers;
+mod change;
 #[doc(hidden)]
 pub mod epik;
 mod flat;
@@ -31,6 +32,8 @@ mod system;
 mod values;
 
 pub use callers::{Callers, Link, outermost};
+#[doc(hidden)]
+pub use change::{Change, Order, all_changes};
 #[doc(hidden)]
 pub use flat::{by_falling_magnitude, by_falling_value, by_type, region_types};
 pub use imbalance::{Imbalance, imbalance};

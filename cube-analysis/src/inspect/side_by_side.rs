@@ -1,12 +1,14 @@
 //! One call tree with columns of values from one report or several.
 
+use std::cmp::Ordering;
 use std::str::FromStr;
 
 use cuber::{
-    CallTreeValues, CnodeId, Definitions, Error, Flavour, GroupKind, MetricId, Places, Report,
-    Resource, Result, Value, Values,
+    CallTreeValues, CnodeId, Definitions, Error, Flavour, GroupKind, MetricId, Places, RegionId,
+    Report, Resource, Result, Value, Values,
 };
 
+use super::{Change, all_changes};
 use crate::{SystemShape, Union, invalid};
 
 /// A part of the system by its ranks, which mean the same in every report.
@@ -75,6 +77,7 @@ pub struct Column {
     /// Inclusive, then exclusive.
     values: [Values; 2],
     whole: Value,
+    adds_up: bool,
 }
 
 /// Which call paths are too small to show. What lies below such a one is hidden with it.
@@ -94,18 +97,22 @@ pub enum Abridgement {
 /// The call tree of one report, or the [`Union`] of those of several.
 #[derive(Debug)]
 pub struct SideBySide<'a> {
-    reports: &'a [Report],
+    reports: Vec<&'a Report>,
     union: Option<Union>,
 }
 
 impl<'a> SideBySide<'a> {
     /// Matches the reports' call trees. One report keeps its ids.
-    pub fn new(reports: &'a [Report]) -> Self {
-        let inputs: Vec<_> = reports.iter().map(Report::definitions).collect();
-        Self {
-            reports,
-            union: (reports.len() != 1).then(|| Union::new(&inputs, SystemShape::Keep)),
-        }
+    pub fn new(reports: impl IntoIterator<Item = &'a Report>) -> Self {
+        let reports: Vec<_> = reports.into_iter().collect();
+        let inputs: Vec<_> = reports.iter().map(|report| report.definitions()).collect();
+        let union = (reports.len() != 1).then(|| Union::new(&inputs, SystemShape::Keep));
+        Self { reports, union }
+    }
+
+    /// Says how much of each report has no match in the others.
+    pub fn warnings(&self) -> Result<Vec<String>> {
+        self.union.as_ref().map_or(Ok(Vec::new()), |union| union.warnings(&self.reports))
     }
 
     /// The definitions to which call paths refer.
@@ -120,7 +127,7 @@ impl<'a> SideBySide<'a> {
         metric: MetricId,
         place: Where,
     ) -> Result<Column> {
-        let report = &self.reports[input];
+        let report = self.reports[input];
         let resources = place.in_report(report)?;
         let mut locations: Vec<_> =
             resources.iter().flat_map(|&it| report.definitions().locations_in(it)).collect();
@@ -136,25 +143,27 @@ impl<'a> SideBySide<'a> {
         let CallTreeValues { inclusive, exclusive, .. } =
             report.call_tree_values(metric, places)?;
         let roots = report.definitions().call_tree().roots();
-        let whole = if report.options().detaches_tasks() && report.has_tasks() {
+        let whole = if let Some(changes) = all_changes(report, metric, places)? {
+            Value::Double(changes)
+        } else if report.options().detaches_tasks() && report.has_tasks() {
             report.value(metric, cuber::Calls::All, places)?
         } else {
             let of_roots = roots.map(|root| inclusive.get(root.index()));
             Values::collect(inclusive.value_type(), of_roots)?.view().total()
         };
-        Ok(Column { input, values: [inclusive, exclusive], whole })
+        Ok(Column { input, values: [inclusive, exclusive], whole, adds_up: report.adds_up(metric) })
     }
 
     /// On how many locations of the report at place `input` a metric is above zero.
     pub fn visitors(&self, input: usize, visits: MetricId) -> Result<Column> {
-        let report = &self.reports[input];
+        let report = self.reports[input];
         let mut counts = vec![0_u64; report.definitions().cnodes().len()];
         report.for_each_row::<Error>(visits, Flavour::Exclusive, |cnode, row| {
             counts[cnode.index()] = row.iter().filter(|value| value.to_f64() > 0.0).count() as u64;
             Ok(())
         })?;
         let whole = Value::UInt(report.definitions().locations().len() as u64);
-        Ok(Column { input, values: [counts.clone().into(), counts.into()], whole })
+        Ok(Column { input, values: [counts.clone().into(), counts.into()], whole, adds_up: false })
     }
 
     /// A call path's value, unless the column's report lacks that call path.
@@ -164,7 +173,59 @@ impl<'a> SideBySide<'a> {
         Some(column.values[usize::from(flavour == Flavour::Exclusive)].get(cnode.index()))
     }
 
-    /// A column's value for the whole program. That of a ratio means nothing.
+    /// How a call path's value has changed from the first column to the second.
+    pub fn change(&self, columns: [&Column; 2], cnode: CnodeId, flavour: Flavour) -> Change {
+        let values = columns.map(|column| self.value(column, cnode, flavour));
+        Change::between(values, columns.iter().all(|column| column.adds_up))
+    }
+
+    /// How each region's value has changed from the first report to the second, by id.
+    pub fn flat_changes(&self, metric: &str, flavour: Flavour) -> Result<Vec<Change>> {
+        let count = self.definitions().regions().len();
+        let (mut sides, mut adds_up) = ([vec![None; count], vec![None; count]], true);
+        for (input, (&report, side)) in self.reports.iter().zip(&mut sides).enumerate() {
+            let metric = report.find_metric(metric)?;
+            let profile = report.flat_profile(metric, Places::All)?;
+            let own =
+                if flavour == Flavour::Inclusive { profile.inclusive } else { profile.exclusive };
+            adds_up &= report.adds_up(metric);
+            // Two regions of one report may be one in the union.
+            let mut united = Values::neutral(own.value_type(), count);
+            for id in report.definitions().called_regions() {
+                let at = self.united_region(input, id).unwrap_or(id).index();
+                united.add_at(at, own.slice(id.index()..id.index() + 1));
+                side[at] = Some(united.get(at));
+            }
+        }
+        let [first, second] = sides;
+        Ok(first
+            .into_iter()
+            .zip(second)
+            .map(|pair| Change::between(pair.into(), adds_up))
+            .collect())
+    }
+
+    /// The region that stands here for a called one of the report at place `input`.
+    pub fn united_region(&self, input: usize, own: RegionId) -> Option<RegionId> {
+        self.union.as_ref().map_or(Some(own), |union| union.united_region(input, own))
+    }
+
+    /// All call paths in pre-order, with each one's children sorted.
+    pub fn sorted(&self, compare: impl Fn(CnodeId, CnodeId) -> Ordering) -> Vec<CnodeId> {
+        let tree = self.definitions().call_tree();
+        let (mut sorted, mut pending) = (Vec::new(), Vec::from_iter(tree.roots()));
+        let mut unsorted_from = 0;
+        loop {
+            pending[unsorted_from..].sort_by(|&a, &b| compare(a, b));
+            pending[unsorted_from..].reverse();
+            let Some(next) = pending.pop() else { return sorted };
+            sorted.push(next);
+            unsorted_from = pending.len();
+            pending.extend(tree.children(next));
+        }
+    }
+
+    /// What a column's shares refer to: the whole program's value, or [all changes](all_changes).
     pub fn whole(&self, column: &Column) -> Value {
         column.whole.clone()
     }

@@ -3,7 +3,8 @@
 use std::ops::ControlFlow;
 
 use cuber::{
-    CnodeId, Flavour, Id, LocationId, MetricId, Report, Result, RowBlock, Value, Values, ValuesRef,
+    CnodeId, Flavour, Id, LocationId, MetricId, Report, Result, RowBlock, SplitPart, Value, Values,
+    ValuesRef,
 };
 
 /// One value and its place.
@@ -40,15 +41,23 @@ pub(super) fn scan<T>(
     Ok(None)
 }
 
-/// The first exclusive value of a stored metric that is not zero, or `None` for an empty report.
+/// The first exclusive value of a stored metric or a difference that is not zero,
+/// or `None` for an empty report.
 pub fn first_value(report: &Report) -> Result<Option<Finding>> {
     let definitions = report.definitions();
-    let counts =
-        |value: &Value| value.to_f64().is_nan() || value.to_f64().abs() >= f64::MIN_POSITIVE;
     for metric in definitions.metric_tree().preorder() {
-        if definitions.metric(metric).kind.is_derived() || !report.has_values(metric) {
+        let is_derived = definitions.metric(metric).kind.is_derived();
+        let is_data = match SplitPart::of(definitions, metric) {
+            Some(part) => part == SplitPart::Difference,
+            None => !is_derived,
+        };
+        if !is_data || !report.has_values(metric) {
             continue;
         }
+        // The difference of a minimum is NaN where a location has never been.
+        let counts = |value: &Value| {
+            value.to_f64().abs() >= f64::MIN_POSITIVE || value.to_f64().is_nan() && !is_derived
+        };
         let fetch = |cnodes: &[CnodeId]| report.rows(metric, cnodes, Flavour::Exclusive);
         let found = scan(report, metric, fetch, |cnode, row| {
             let first =

@@ -20,10 +20,11 @@ mod models;
 mod paths;
 mod times;
 
-use cuber::{CnodeId, GroupKind, LocationKind, Places, Report, Result};
+use cuber::{CnodeId, Places, Report, Result};
 use figure::{Amount, efficiency, quantity, ratio};
 pub use figure::{Figure, Need};
 use paths::Paradigms;
+pub(crate) use paths::select;
 use times::{COUNTERS, Times};
 
 use crate::invalid;
@@ -90,13 +91,9 @@ impl Run {
         let report = placed.as_ref().unwrap_or(report);
         let definitions = report.definitions();
         let measured = times::measure(report, tops)?;
-        let mut threads = report.locations_in(places)?;
-        threads.retain(|&id| {
-            definitions.location(id).kind == LocationKind::Thread
-                && definitions.group(definitions.group_of(id)).kind == GroupKind::Process
-                && !definitions.is_void_location(id)
-        });
-        threads.sort_by_key(|&id| definitions.group_of(id));
+        let chosen: hashbrown::HashSet<_> = report.locations_in(places)?.into_iter().collect();
+        let mut threads = crate::size::threads(definitions);
+        threads.retain(|id| chosen.contains(id));
         let Some(&first) = threads.first() else {
             return Err(invalid("there is no process with a thread").in_file(report.path()));
         };

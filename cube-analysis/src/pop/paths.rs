@@ -4,15 +4,15 @@ use cuber::{Activity, CnodeId, Definitions, Family, Paradigm, RegionKind};
 
 /// A selected call path.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Path {
-    pub(super) activity: Activity,
+pub(crate) struct Path {
+    pub(crate) activity: Activity,
     /// At or below an OpenMP parallel region or task.
     pub(super) is_parallel: bool,
 }
 
 /// The programming models whose regions a report has, selected or not.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Paradigms {
+pub(crate) struct Paradigms {
     pub(super) mpi: bool,
     pub(super) threads: bool,
     pub(super) openmp: bool,
@@ -21,7 +21,7 @@ pub(super) struct Paradigms {
 }
 
 /// The call paths at or below `tops`, by id.
-pub(super) fn select(
+pub(crate) fn select(
     definitions: &Definitions,
     tops: &[CnodeId],
 ) -> (Vec<Option<Path>>, Paradigms) {

@@ -8,7 +8,9 @@ mod types;
 
 use std::sync::Arc;
 
-use cuber::{Definitions, Entity, Metric, MetricId, MetricKind, Report, Result, ValueType};
+use cuber::{
+    Definitions, Entity, Metric, MetricId, MetricKind, Report, Result, SplitPart, ValueType,
+};
 use hashbrown::HashMap;
 
 pub(crate) use plan::Plan;
@@ -92,6 +94,12 @@ fn apply_spec(input: &Arc<Report>, spec: &Spec) -> (Plan, Vec<MetricKind>) {
         let val = if old.is_void(id) { "VOID" } else { &metric.val };
         for below in wanted.metric_tree().subtree(target) {
             val.clone_into(&mut plan.definitions.metric_mut(below).val);
+        }
+        if SplitPart::of(old, id) == Some(SplitPart::Difference) {
+            let own = plan.definitions.metric_mut(target);
+            (own.kind, own.value_type, own.convertible) = (metric.kind, metric.value_type, false);
+            own.formulas.expression.clone_from(&metric.formulas.expression);
+            kinds[target.index()] = metric.kind;
         }
         let Metric { kind, value_type, .. } = plan.definitions.metric_mut(target);
         if !kind.is_derived() {

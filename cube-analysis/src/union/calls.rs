@@ -1,98 +1,72 @@
 //! The union of call trees.
 
-use std::hash::Hash;
-
-use cuber::{CnodeId, Definitions, Parameter, Region, RegionId};
+use cuber::{CnodeId, Definitions, Region, RegionId};
 use hashbrown::HashMap;
 
-use super::Matcher;
+use crate::matching::{CallMatcher, file_name, identity};
 
-/// A parameter or an attribute of a call path.
-#[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Detail<'a> {
-    Number(&'a str, u64),
-    Text(&'a str, &'a str),
-    Attribute(&'a str, &'a str),
+/// Where one report's call paths and called regions lie in the union, by id.
+pub(super) struct Targets {
+    pub(super) cnodes: Vec<Option<CnodeId>>,
+    pub(super) regions: Vec<Option<RegionId>>,
 }
 
-/// Call paths with equal keys are the same. It is small, since a table holds one for each.
-#[derive(PartialEq, Eq, Hash)]
-struct Call {
-    parent: Option<CnodeId>,
-    /// The same for all regions that agree in name, file and lines.
-    callee: u32,
-    /// The same for all calls that agree in site and details.
-    manner: u32,
+/// The regions of the union, so that a function is one region whatever its lines and its folder.
+#[derive(Default)]
+struct Regions<'a> {
+    by_identity: HashMap<Region<'a>, RegionId>,
+    /// By name and file name, with the place of the report that brought it.
+    by_name: HashMap<(&'a str, &'a str), (usize, RegionId)>,
 }
 
-/// Numbers distinct keys in the order in which they come.
-fn number<K: Hash + Eq>(numbers: &mut HashMap<K, u32>, key: K) -> u32 {
-    let next = numbers.len() as u32;
-    *numbers.entry(key).or_insert(next)
-}
-
-/// Writers give an unknown line as 0 or as -1.
-fn known(line: i32) -> i32 {
-    line.max(0)
-}
-
-/// A region without what does not tell it from others.
-fn identity(input: &Definitions, id: RegionId) -> Region<'_> {
-    let region = input.region(id);
-    if !input.is_named_region(id) {
-        return region;
+impl<'a> Regions<'a> {
+    fn find_or_add(
+        &mut self,
+        united: &mut Definitions,
+        (place, input): (usize, &'a Definitions),
+        id: RegionId,
+    ) -> RegionId {
+        let region = identity(input, id);
+        let name = (region.name, file_name(region.module));
+        *self.by_identity.entry(region).or_insert_with(|| match self.by_name.get(&name) {
+            Some(&(earlier, namesake)) if earlier < place => namesake,
+            _ => {
+                let copy = united.add_region(input.region(id));
+                united.copy_attributes(copy, input, id);
+                self.by_name.entry(name).or_insert((place, copy));
+                copy
+            }
+        })
     }
-    Region::new(region.name).with_role(region.paradigm, region.role)
 }
 
-fn details(input: &Definitions, cnode: CnodeId) -> Vec<Detail<'_>> {
-    let parameters = input.parameters(cnode).map(|(key, value)| match value {
-        Parameter::Number(number) => Detail::Number(key, number.to_bits()),
-        Parameter::Text(text) => Detail::Text(key, text),
-    });
-    let attributes = input.attributes(cnode).map(|(key, value)| Detail::Attribute(key, value));
-    let mut details: Vec<_> = parameters.chain(attributes).collect();
-    details.sort_unstable();
-    details
-}
-
-/// For each report, the place in the union of each of its call paths.
 pub(super) fn unite(
     united: &mut Definitions,
     inputs: &[&Definitions],
-) -> Vec<Vec<Option<CnodeId>>> {
-    let mut matcher =
-        Matcher::with_capacity(inputs.first().map_or(0, |first| first.cnodes().len()));
-    let (mut classes, mut manners) = (HashMap::new(), HashMap::new());
-    let mut regions = HashMap::<Region<'_>, RegionId>::new();
+    mut matcher: CallMatcher,
+) -> Vec<Targets> {
+    let mut known_regions = Regions::default();
     let mut all_targets = Vec::new();
     for (place, &input) in inputs.iter().enumerate() {
-        let class_of = |id| {
-            let Region { name, module, begin_line, end_line, .. } = identity(input, id);
-            number(&mut classes, (name, module, known(begin_line), known(end_line)))
-        };
-        let class: Vec<u32> = input.regions().map(class_of).collect();
-        let mut callees: Vec<Option<RegionId>> = vec![None; class.len()];
-        let mut targets = vec![None; input.cnodes().len()];
-        for id in input.call_tree().preorder() {
+        let (cnodes, known) = (matcher.add(input), united.cnodes().len());
+        let tree = input.call_tree();
+        let pairs = || tree.preorder().filter_map(|id| Some((id, cnodes[id.index()]?)));
+        let mut regions = vec![None; input.regions().len()];
+        for (id, target) in pairs().filter(|(_, target)| target.index() < known) {
             let cnode = input.cnode(id);
-            let parent = input.call_tree().parent(id).and_then(|parent| targets[parent.index()]);
-            let manner =
-                number(&mut manners, (cnode.module, known(cnode.line), details(input, id)));
-            let call = Call { parent, callee: class[cnode.callee.index()], manner };
-            let target = matcher.find_or_add(place, call, || {
-                let callee = *callees[cnode.callee.index()].get_or_insert_with(|| {
-                    *regions.entry(identity(input, cnode.callee)).or_insert_with(|| {
-                        let copy = united.add_region(input.region(cnode.callee));
-                        united.copy_attributes(copy, input, cnode.callee);
-                        copy
-                    })
-                });
-                united.copy_cnode(input, id, callee, parent)
-            });
-            targets[id.index()] = Some(target);
+            regions[cnode.callee.index()].get_or_insert_with(|| united.cnode(target).callee);
+            if cnode.is_estimate {
+                united.set_estimate(target, true);
+            }
         }
-        all_targets.push(targets);
+        for (id, _) in pairs().filter(|(_, target)| target.index() >= known) {
+            let own = input.cnode(id).callee;
+            let callee = *regions[own.index()]
+                .get_or_insert_with(|| known_regions.find_or_add(united, (place, input), own));
+            let parent = tree.parent(id).and_then(|parent| cnodes[parent.index()]);
+            united.copy_cnode(input, id, callee, parent);
+        }
+        all_targets.push(Targets { cnodes, regions });
     }
     all_targets
 }

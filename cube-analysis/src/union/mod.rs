@@ -4,22 +4,25 @@ mod calls;
 mod metrics;
 mod origins;
 mod system;
+mod unmatched;
 
 use std::hash::Hash;
 
-use cuber::{CnodeId, Definitions, Entity, Id, LocationId, MetricId};
+use cuber::{CnodeId, Definitions, Entity, Id, LocationId, MetricId, RegionId};
 use hashbrown::HashMap;
 
+use crate::CallMatcher;
 pub(crate) use origins::{Mapping, Origins};
 pub(crate) use system::SystemPlan;
 pub use system::SystemShape;
+pub use unmatched::Unmatched;
 
 /// The union of several reports' definitions, and where each report's entities lie in it.
 ///
 /// | Entity | Two are the same if they agree in |
 /// |---|---|
 /// | metric | the unique name |
-/// | call path | the parent, the call site, parameters and attributes, and the region's name, file and lines |
+/// | call path | what the [`CallMatcher`] compares |
 /// | location group | the kind and the rank, on whatever host |
 /// | location | the group, the kind and the rank |
 ///
@@ -38,15 +41,25 @@ impl Union {
     }
 
     pub(crate) fn planned(inputs: &[&Definitions], plan: &SystemPlan<'_>) -> Self {
+        Self::matched(inputs, plan, CallMatcher::default())
+    }
+
+    /// A union in which call paths must also agree in their files and lines.
+    pub(crate) fn strict(inputs: &[&Definitions]) -> Self {
+        Self::matched(inputs, &SystemPlan::Shaped(SystemShape::Keep), CallMatcher::strict())
+    }
+
+    fn matched(inputs: &[&Definitions], plan: &SystemPlan<'_>, matcher: CallMatcher) -> Self {
         let mut definitions = Definitions::new();
         copy_agreed_texts(&mut definitions, inputs);
         let metrics = metrics::unite(&mut definitions, inputs);
-        let cnodes = calls::unite(&mut definitions, inputs);
+        let calls = calls::unite(&mut definitions, inputs, matcher);
         let locations = system::unite(&mut definitions, inputs, plan);
-        let origins = metrics.into_iter().zip(cnodes).zip(locations);
-        let origins = origins.map(|((metrics, cnodes), locations)| Origins {
+        let origins = metrics.into_iter().zip(calls).zip(locations);
+        let origins = origins.map(|((metrics, calls), locations)| Origins {
             metrics: Mapping::new(metrics.into_iter().map(Some), definitions.metrics().len()),
-            cnodes: Mapping::new(cnodes.into_iter(), definitions.cnodes().len()),
+            cnodes: Mapping::new(calls.cnodes.into_iter(), definitions.cnodes().len()),
+            regions: calls.regions,
             locations: Mapping::new(locations.into_iter(), definitions.locations().len()),
         });
         Self { origins: origins.collect(), definitions }
@@ -65,6 +78,11 @@ impl Union {
     /// The call path of the report at place `input` that one of the union stands for.
     pub fn cnode_in(&self, input: usize, cnode: CnodeId) -> Option<CnodeId> {
         self.origins[input].cnodes.get(cnode)
+    }
+
+    /// The region of the union that stands for a called one of the report at place `input`.
+    pub(crate) fn united_region(&self, input: usize, own: RegionId) -> Option<RegionId> {
+        self.origins[input].regions[own.index()]
     }
 
     /// The location of the report at place `input` that one of the union stands for.

@@ -1,6 +1,6 @@
 //! Which entity of one report each entity of a union stands for.
 
-use cuber::{CnodeId, Id, LocationId, MetricId};
+use cuber::{CnodeId, Id, LocationId, MetricId, RegionId};
 
 /// A report that has less than one in so many of the union's entities gets a list and no table.
 const SPARSE_SHARE: usize = 4;
@@ -11,6 +11,8 @@ pub(crate) struct Origins {
     pub(crate) metrics: Mapping<MetricId>,
     pub(crate) cnodes: Mapping<CnodeId>,
     pub(crate) locations: Mapping<LocationId>,
+    /// The other way round: the union's for each of the report's that is called.
+    pub(super) regions: Vec<Option<RegionId>>,
 }
 
 /// From the ids of the union to those of one report. Its size follows the report, since the union

@@ -1,7 +1,8 @@
 use std::sync::Arc;
 
 use cube_analysis::SystemShape::Keep;
-use cube_analysis::{Cut, OtherRanks, compare, cut, diff, edit, growth, mean, merge, part, scale};
+use cube_analysis::regression::{Criterion, check};
+use cube_analysis::{Cut, OtherRanks, compare, cut, diff, edit, mean, merge, part, scale};
 use cube_testkit::sample_definitions;
 use cuber::{
     CnodeId, Definitions, Entity, Group, GroupId, Metric, MetricId, MetricKind, Report, ValueType,
@@ -70,7 +71,7 @@ fn metrics_of_unlike_types_are_refused() {
     );
     let error = diff(&sample(), &other, Keep).unwrap_err();
     assert_eq!(
-        growth(&other, &sample(), "min_time", None, 0).unwrap_err().file(),
+        check(std::slice::from_ref(&other), &[sample()], &total_of("min_time")).unwrap_err().file(),
         Some(other.path())
     );
     assert_eq!(error.file(), Some(other.path()));
@@ -114,17 +115,18 @@ fn a_count_that_its_children_exceed_keeps_its_total() {
 }
 
 #[test]
-fn another_expression_under_one_name_is_warned_of() {
+fn another_expression_under_one_name_is_warned_of_or_subtracted() {
     let with = |expression| {
         let mut report = Arc::into_inner(sample()).unwrap();
         report.add_metric(Metric::derived("x", MetricKind::Postderived, expression), None).unwrap();
         Arc::new(report)
     };
-    assert!(diff(&with("1"), &with("1"), Keep).unwrap().warnings().is_empty());
-    assert!(
-        diff(&with("1"), &with("2"), Keep).unwrap().warnings()[0]
-            .starts_with("metric 'x' has another expression")
-    );
+    assert!(mean(&[with("1"), with("1")], Keep).unwrap().warnings().is_empty());
+    let average = mean(&[with("1"), with("2")], Keep).unwrap();
+    assert!(average.warnings()[0].starts_with("metric 'x' has another expression"));
+    let visits = "metric::visits()";
+    assert_eq!(total(&diff(&with("1"), &with("3"), Keep).unwrap(), "x"), -2.0);
+    assert_eq!(total(&diff(&with("metric::time()"), &with(visits), Keep).unwrap(), "x"), 3396.0);
 }
 
 #[test]
@@ -166,11 +168,18 @@ fn a_comparison_sees_renamed_entities() {
 }
 
 #[test]
-fn growth_names_the_call_paths_that_grew_most() {
-    let slower = scale(&sample(), 2.0, &[MetricId::new(0)]).unwrap();
-    let grown = growth(&slower, &sample(), "time", Some("main"), 2).unwrap();
-    assert_eq!((grown.before, grown.after), (1665.0, 3330.0));
-    let causes: Vec<_> =
-        grown.causes.iter().map(|cause| (cause.path.as_str(), cause.after)).collect();
-    assert_eq!(causes, [("main/send", 1776.0), ("main/solve/send", 888.0)]);
+fn a_regression_of_a_total_names_the_call_paths_that_grew_most() {
+    let slower = Arc::new(scale(&sample(), 2.0, &[MetricId::new(0)]).unwrap());
+    let mut criterion = total_of("time");
+    criterion.region = Some("main".into());
+    let verdict = check(&[slower], &[sample()], &criterion).unwrap();
+    assert_eq!((verdict.baseline.median, verdict.run.median), (1665.0, 3330.0));
+    let causes: Vec<_> = verdict.causes.iter().map(|it| (it.path.as_str(), it.after)).collect();
+    assert_eq!(causes[..2], [("main/send", 1776.0), ("main/solve/send", 888.0)]);
+}
+
+fn total_of(metric: &str) -> Criterion {
+    let mut criterion = Criterion::new(0.0);
+    criterion.metric = Some(metric.into());
+    criterion
 }

@@ -80,7 +80,7 @@ proptest! {
         let inputs = [open(&a), open(&b)];
         let numbers = |cells: [Option<f64>; 2]| cells.map(Option::unwrap_or_default);
         assert_cells(&inputs, &saved(diff(&inputs[0], &inputs[1], Keep).unwrap()), |cells| numbers(cells)[0] - numbers(cells)[1]);
-        assert_cells(&inputs, &saved(mean(&inputs, Keep).unwrap()), |cells| (numbers(cells)[0] + numbers(cells)[1]) / 2.0);
+        assert_cells(&inputs, &saved(cube_analysis::mean_of_any_sizes(&inputs, Keep).unwrap()), |cells| (numbers(cells)[0] + numbers(cells)[1]) / 2.0);
         assert_cells(&inputs, &saved(merge(&inputs, Collapse).unwrap()), |[first, last]| last.or(first).unwrap_or(0.0));
         prop_assert!(a.exclusive == b.exclusive || compare(&inputs[0], &inputs[1], 0.0).unwrap().count > 0);
     }

@@ -27,8 +27,11 @@ fn assert_equal(a: &Arc<Report>, b: &Arc<Report>, tolerance: f64) {
 
 #[track_caller]
 fn assert_all_zero(report: &Report) {
+    assert_eq!(cube_analysis::inspect::first_value(report).unwrap(), None);
     let definitions = report.definitions();
-    for metric in definitions.metrics().filter(|&id| !definitions.metric(id).kind.is_derived()) {
+    let is_data =
+        |&id: &_| !definitions.metric(id).kind.is_derived() && !definitions.metric(id).ghost;
+    for metric in definitions.metrics().filter(is_data) {
         let rows = report.stored_rows(metric, &report.stored_cnodes(metric).unwrap()).unwrap();
         assert!(rows.to_f64().iter().all(|&x| x == 0.0), "{}", definitions.metric(metric).name);
     }

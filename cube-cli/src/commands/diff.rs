@@ -1,15 +1,16 @@
 use std::path::PathBuf;
 
-use crate::gate::Gate;
+use crate::gate::{Gate, judge};
 use crate::writing::{Destination, SystemOption};
 use crate::{Output, Result, input};
 
 const EXAMPLES: &str = "\
-Processes match by rank and threads by number, on whatever hosts they ran.
+Call paths match across edits of the source. Processes match by rank and threads by number,
+on whatever hosts they ran.
 
 Examples:
   cube diff after.cubex before.cubex -o change        Write change.cubex
-  cube diff after.cubex before.cubex --threshold 5%   Also fail if time grew by more than 5%";
+  cube diff after.cubex before.cubex --threshold 5%   Also fail if the runtime grew by more";
 
 /// Subtract one report from another
 #[derive(clap::Args)]
@@ -29,9 +30,12 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
     let both = input::open_all(&[&arguments.run, &arguments.baseline])?;
-    let (run, baseline) = (&both[0], &both[1]);
-    let growth = arguments.gate.measure(run, baseline)?;
-    let difference = cube_analysis::diff(run, baseline, arguments.system.shape())?;
-    arguments.destination.save(&difference, "diff")?;
-    growth.map_or(Ok(()), |growth| arguments.gate.judge(&growth, [run, baseline], out))
+    let criterion = arguments.gate.criterion();
+    let verdict = criterion.as_ref().map(|it| judge(both.split_at(1).into(), it));
+    if !matches!(verdict, Some(Err(_))) {
+        let difference = cube_analysis::diff(&both[0], &both[1], arguments.system.shape())?;
+        arguments.destination.save(&difference, "diff")?;
+    }
+    let Some((criterion, verdict)) = criterion.zip(verdict) else { return Ok(()) };
+    arguments.gate.print(&criterion, [&[arguments.run], &[arguments.baseline]], verdict, out)
 }

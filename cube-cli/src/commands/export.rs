@@ -1,6 +1,6 @@
 //! `cube export`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::ValueEnum;
 use cube_analysis::export::{self, Column, Labels, Runs, Shape};
@@ -71,9 +71,7 @@ pub(super) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
         let cause = "folded stacks take none of --flat, --inclusive, --per-location and --paths";
         return Err(Error::usage(cause));
     }
-    let options = arguments.view.open_options().on_warning(input::show_warning);
-    let skipped = |file: &Path, cause: &str| warn(file, format_args!("skipped; {cause}"));
-    let runs = Runs::find(&arguments.runs, options, skipped)?;
+    let runs = input::find_runs(&arguments.runs, arguments.view.open_options())?;
     let columns = arguments.columns(&runs, format)?;
     let print = |out: &mut Output| match (format, &columns[..]) {
         (Format::Folded, [column]) => print_folded(&runs, column, shape, out),

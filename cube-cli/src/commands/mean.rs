@@ -4,7 +4,7 @@ use crate::writing::{Destination, SystemOption};
 use crate::{Output, Result, input};
 
 const EXAMPLES: &str = "\
-A count becomes a metric of doubles unless all its means are whole.
+The runs must be of one size. A count becomes a metric of doubles unless all its means are whole.
 
 Examples:
   cube mean run1 run2 run3 -o typical   Average three experiment folders";

@@ -46,7 +46,11 @@ Usage: cube_mean [-o NAME] [-c|-C] REPORT...
             SystemShape::Reduce => SystemShape::Keep,
             collapse => collapse,
         };
-        save(arguments, &cube_analysis::mean(&open_all(arguments.at_least(1)?)?, shape)?, "mean")
+        save(
+            arguments,
+            &cube_analysis::mean_of_any_sizes(&open_all(arguments.at_least(1)?)?, shape)?,
+            "mean",
+        )
     },
 };
 

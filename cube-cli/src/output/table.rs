@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-use cuber::{Metric, MetricId, Report, Value};
+use cuber::{Derivation, Metric, MetricId, Report, Value};
 
 use super::column::TextColumn;
 use super::number::Style;
@@ -172,12 +172,25 @@ impl Heading {
         Self::from(metric.name.as_str()).with_unit(&metric.unit)
     }
 
+    /// The heading of a [percentage](Cell::percent), which says what it is of in a difference.
+    pub(crate) fn of_percent(report: &Report) -> Self {
+        let is_difference = Derivation::of(report.definitions()) == Some(Derivation::Difference);
+        if is_difference { "percent_of_changes" } else { "percent" }.into()
+    }
+
     /// Counts need no unit.
-    pub(crate) fn with_unit(self, unit: &str) -> Self {
+    pub(crate) fn unit_symbol(unit: &str) -> Option<&str> {
         match unit {
-            "" | "occ" | "#" => self,
-            "sec" => self.with_unit("s"),
-            _ => Self { text: format!("{} [{unit}]", self.text), ..self },
+            "" | "occ" | "#" => None,
+            "sec" => Some("s"),
+            _ => Some(unit),
+        }
+    }
+
+    pub(crate) fn with_unit(self, unit: &str) -> Self {
+        match Self::unit_symbol(unit) {
+            Some(symbol) => Self { text: format!("{} [{symbol}]", self.text), ..self },
+            None => self,
         }
     }
 

@@ -91,9 +91,9 @@ fn a_regression_fails_and_names_its_causes() {
     let folder = Folder::new();
     folder.run("cube scale sample.cubex --factor 1.1 --metric time -o slow").success();
     for line in ["cube cmp slow.cubex sample.cubex", "cube diff slow.cubex sample.cubex"] {
-        let text = folder.run(&format!("{line} --threshold 5%")).fails(1, "").stdout;
+        let text = folder.run(&format!("{line} --threshold 5% -m time")).fails(1, "").stdout;
         assert!(
-            text.starts_with("Regression: time went from 3441 in sample.cubex to 3785.1 in slow.cubex (+10.00%, threshold 5%)"),
+            text.starts_with("Regression: time went from 3441 s in sample.cubex to 3785.1 s in slow.cubex (+10.00%, threshold 5%)"),
             "{text}"
         );
         assert!(text.lines().nth(3).unwrap().ends_with("idle"), "{text}");

@@ -28,12 +28,13 @@ fn several_reports_stand_side_by_side() {
     folder.write_flat("a.cubex", &[("both", 1.0), ("old", 3.0)]);
     folder.write_flat("b.cubex", &[("new", 0.5), ("both", 20_000.25)]);
     let expected = "\
-a: time  percent   b: time  region
-      1     25.0  20000.25  both
-      3     75.0            old
-                      0.50  new
+a: time  percent   b: time  time_difference  time_ratio  region
+      1     25.0  20000.25         19999.25   20000.250  both
+      3     75.0                      -3.00       0.000  old
+                      0.50             0.50              new
 ";
-    assert_eq!(folder.run("cube calltree a.cubex b.cubex").success(), expected);
+    let warning = "in a.cubex, 1 of 2 call paths, with 75.0% of the time, has no match";
+    assert_eq!(folder.run("cube calltree a.cubex b.cubex").fails(0, warning).stdout, expected);
     let expected = "\
 |            time |            time | Diff-Calltree
 |          1.0000 |       20000.250 |  * both

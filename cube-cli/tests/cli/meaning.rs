@@ -4,6 +4,7 @@ use cube_testkit::{Measurement, programs};
 use serde_json::Value;
 
 use crate::common::Folder;
+use crate::tables::{assert_near, cases, column, find, rows, total};
 
 /// A folder with `hybrid.cubex` and `offload.cubex`.
 fn measured() -> Folder {
@@ -13,31 +14,6 @@ fn measured() -> Folder {
     folder
 }
 
-/// A folder with links to some of the small cases, if those are present.
-fn cases(files: &[&str]) -> Option<Folder> {
-    let folder = Folder::new();
-    for file in files {
-        let target = cube_testkit::case(file)?.canonicalize().unwrap();
-        std::os::unix::fs::symlink(&target, folder.path().join(target.file_name()?)).unwrap();
-    }
-    Some(folder)
-}
-
-#[track_caller]
-fn rows(folder: &Folder, line: &str) -> Vec<Value> {
-    let Value::Array(rows) = folder.run(&format!("{line} --format json")).json() else { panic!() };
-    rows
-}
-
-#[track_caller]
-fn find<'a>(rows: &'a [Value], key: &str, name: &str) -> &'a Value {
-    rows.iter().find(|row| row[key] == name).unwrap_or_else(|| panic!("no {name} in {rows:?}"))
-}
-
-fn column(rows: &[Value], key: &str) -> Vec<f64> {
-    rows.iter().map(|row| row[key].as_f64().unwrap_or(f64::NAN)).collect()
-}
-
 fn sum(rows: &[Value], key: &str) -> f64 {
     column(rows, key).iter().sum()
 }
@@ -45,18 +21,6 @@ fn sum(rows: &[Value], key: &str) -> f64 {
 #[track_caller]
 fn figure(folder: &Folder, arguments: &str, key: &str) -> Option<f64> {
     find(&rows(folder, &format!("cube pop {arguments}")), "metric", key)["value"].as_f64()
-}
-
-#[track_caller]
-fn total(folder: &Folder, report: &str, metric: &str) -> Option<f64> {
-    let totals = rows(folder, &format!("cube info {report} --totals --list metrics"));
-    find(&totals, "metric", metric)["total"].as_f64()
-}
-
-#[track_caller]
-fn assert_near(found: impl Into<Option<f64>>, expected: f64, tolerance: f64) {
-    let found = found.into().expect("there is a value");
-    assert!((found - expected).abs() <= tolerance, "{found}, not {expected}");
 }
 
 fn folded_seconds(folder: &Folder, report: &str) -> f64 {
@@ -406,7 +370,7 @@ fn a_column_has_one_notation_and_its_unit() {
     );
     let headings = folder.run("cube calltree sample.cubex sample.cubex").success();
     assert!(
-        headings.starts_with("sample: time [s]  percent  sample: time [s]_  region"),
+        headings.starts_with("sample: time [s]  percent  sample: time [s]_  time_difference [s]"),
         "{headings}"
     );
 }

@@ -54,7 +54,8 @@ fn the_tour_gives_the_right_numbers() {
     let dump = output("cube dump");
     assert!(dump.lines().nth(1).unwrap().starts_with("0,,16,0.25,"), "{dump}");
     assert!(
-        output("cube cmp").starts_with("No regression: time went from 16 in baseline.cubex to 16")
+        output("cube cmp")
+            .starts_with("No regression: runtime went from 4 s in baseline.cubex to 4 s")
     );
 }
 

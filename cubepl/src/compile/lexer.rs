@@ -180,3 +180,29 @@ pub(super) fn unescape(raw: &str) -> String {
     };
     std::iter::from_fn(next).collect()
 }
+
+/// The expression with other names for the metrics whose values it reads. `None` keeps a name.
+pub fn rename_operands(expression: &str, mut rename: impl FnMut(&str) -> Option<String>) -> String {
+    let Ok(lexed) = tokens(expression) else { return expression.to_owned() };
+    let (mut renamed, mut copied) = (String::new(), 0);
+    for (token, _) in lexed.tokens {
+        if let Token::Metric(prefix, name) = token
+            && prefix.starts_with("metric")
+            && let Some(new_name) = rename(name)
+        {
+            let start = name.as_ptr().addr() - expression.as_ptr().addr();
+            renamed.extend([&expression[copied..start], &new_name]);
+            copied = start + name.len();
+        }
+    }
+    renamed + &expression[copied..]
+}
+
+#[test]
+fn only_operands_are_renamed() {
+    let text = r#"metric::a(e) / metric::fixed::a() + metric::ab() + "metric::a()" // metric::a()"#;
+    let renamed = rename_operands(text, |name| (name == "a").then(|| "x".to_owned()));
+    let expected =
+        r#"metric::x(e) / metric::fixed::x() + metric::ab() + "metric::a()" // metric::a()"#;
+    assert_eq!(renamed, expected);
+}

@@ -5,6 +5,8 @@ mod operands;
 mod operators;
 mod statements;
 
+pub use lexer::rename_operands;
+
 use hashbrown::HashMap;
 
 use crate::error::Position;

@@ -19,7 +19,8 @@ use std::sync::{Arc, OnceLock};
 use cubepl::{Evaluator, Failure, Lanes, Library, Program};
 
 use crate::{
-    CnodeId, Error, ErrorKind, Flavour, MetricId, Places, Report, Result, Values, ValuesRef,
+    CnodeId, Error, ErrorKind, Flavour, MetricId, Places, Report, Result, SplitPart, ValueType,
+    Values, ValuesRef,
 };
 use facts::{ReportFacts, SysIds};
 use query::{Axes, Query};
@@ -78,8 +79,20 @@ impl Derived {
     /// The operands of a derived metric, if it is a sum of them, each times a constant.
     pub(crate) fn summands(&self, metric: MetricId) -> Option<impl Iterator<Item = MetricId>> {
         let program = &self.compiled.formulas.get(metric.index())?.as_ref()?.main;
-        let operands = program.references().map(|it| crate::Id::from_index(it.metric));
-        program.is_linear().then_some(operands)
+        program.is_linear().then(|| self.operands(metric))
+    }
+
+    /// Whether it has no expression, or one that [is linear](Program::is_linear_in_each_cell).
+    pub(crate) fn is_linear_in_each_cell(&self, metric: MetricId) -> bool {
+        let formula = self.compiled.formulas.get(metric.index()).and_then(Option::as_ref);
+        formula.is_none_or(|formula| formula.main.is_linear_in_each_cell())
+    }
+
+    /// The metrics whose values a metric's expression reads.
+    pub(crate) fn operands(&self, metric: MetricId) -> impl Iterator<Item = MetricId> {
+        let formula = self.compiled.formulas.get(metric.index()).and_then(Option::as_ref);
+        let references = formula.into_iter().flat_map(|formula| formula.main.references());
+        references.map(|it| crate::Id::from_index(it.metric))
     }
 
     pub(crate) fn forget_tables(&mut self) {
@@ -92,6 +105,10 @@ fn flavour_of(modifier: cubepl::Flavour) -> Flavour {
         cubepl::Flavour::Inclusive => Flavour::Inclusive,
         cubepl::Flavour::Exclusive => Flavour::Exclusive,
     }
+}
+
+fn numbers_or_nan(values: ValuesRef<'_>) -> Vec<f64> {
+    values.iter().map(|value| if value.is_absent() { f64::NAN } else { value.to_f64() }).collect()
 }
 
 fn expression_error(error: &cubepl::Error) -> Error {
@@ -198,6 +215,12 @@ impl Report {
             end += length;
             all.slice(end - length..end).to_values()
         }))
+    }
+
+    /// Whether expressions read a minimum or maximum of nothing as NaN, and not as 0.
+    fn keeps_absence(&self, metric: MetricId) -> bool {
+        SplitPart::of(&self.definitions, metric) == Some(SplitPart::Operand)
+            && matches!(self.value_type(metric), ValueType::MinDouble | ValueType::MaxDouble)
     }
 
     /// A negative number wraps around in an unsigned type.

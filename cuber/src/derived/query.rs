@@ -176,20 +176,22 @@ fn stored_numbers(
     axes: Axes<'_>,
     calls: Option<Flavour>,
 ) -> Result<Vec<f64>> {
-    Ok(match axes {
+    let parts = match axes {
         Axes::Point(terms, places) => {
-            vec![report.value(metric, Calls::Paths(terms), places)?.to_f64()]
+            let value = report.value(metric, Calls::Paths(terms), places)?;
+            let has_none = value.is_absent() && report.keeps_absence(metric);
+            return Ok(vec![if has_none { f64::NAN } else { value.to_f64() }]);
         }
-        Axes::Row(terms) => report.row(metric, Calls::Paths(terms))?.to_f64(),
+        Axes::Row(terms) => vec![report.row(metric, Calls::Paths(terms))?],
         Axes::SystemTree(terms) => {
-            concatenated(&report.system_totals(report.row(metric, Calls::Paths(terms))?))
+            report.system_totals(report.row(metric, Calls::Paths(terms))?).into()
         }
         Axes::CallTree(places) => {
             let tree = report.call_tree_values(metric, places)?;
-            concatenated(&[tree.inclusive, tree.exclusive])
+            vec![tree.inclusive, tree.exclusive]
         }
         Axes::Flat(places) if calls.is_none() => {
-            concatenated(&report.flatten(&report.call_tree_values(metric, places)?)?)
+            report.flatten(&report.call_tree_values(metric, places)?)?.into()
         }
         Axes::Flat(places) => {
             let tree = report.call_tree_values(metric, places)?;
@@ -199,9 +201,13 @@ fn stored_numbers(
                     sums.add_at(lane, tree.of(flavour).slice(cnode.index()..cnode.index() + 1));
                 }
             }
-            sums.to_f64()
+            vec![sums]
         }
-    })
+    };
+    if report.keeps_absence(metric) {
+        return Ok(parts.iter().flat_map(|part| super::numbers_or_nan(part.view())).collect());
+    }
+    Ok(concatenated(&parts))
 }
 
 /// A postderived metric in each lane of a query.

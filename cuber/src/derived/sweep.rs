@@ -211,6 +211,7 @@ impl<'a> Sweep<'a> {
         let (mut values, width) =
             (self.report.rows(metric, &cnodes, flavour)?, self.report.width());
         let mut rows = Vec::with_capacity(cnodes.len());
+        let keeps_absence = self.report.keeps_absence(metric);
         for (at, &Visit { cnode, parent }) in self.block.iter().enumerate() {
             if let Some(children) = sums.as_mut().and_then(|sums| sums.take(cnode).next()) {
                 values.add_at(at * width, children.view());
@@ -222,7 +223,11 @@ impl<'a> Sweep<'a> {
                 sums.leave(parent, siblings.unwrap_or_else(|| row.to_values()));
             }
             let is_zero = row.value_type().is_scalar() && row.is_neutral();
-            rows.push(if is_zero { Lanes::ZERO } else { row.to_f64().into() });
+            rows.push(match (keeps_absence, is_zero) {
+                (true, _) => super::numbers_or_nan(row).into(),
+                (_, true) => Lanes::ZERO,
+                _ => row.to_f64().into(),
+            });
         }
         Ok(rows)
     }

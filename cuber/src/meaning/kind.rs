@@ -160,6 +160,20 @@ impl RegionKind {
             || is_unstated && matches!(paradigm, Paradigm::OpenMp | Paradigm::Measurement)
     }
 
+    /// Whether the region stands for the executable. Score-P's own roots are in capitals, and
+    /// have no path for a mangled name.
+    pub fn is_program(region: &Region<'_>) -> bool {
+        let has_path = !region.mangled_name.is_empty() && region.mangled_name != region.name;
+        Role::from_name(region.role) == Role::Artificial
+            && Self::stated_paradigm(region) == Paradigm::Measurement
+            && (has_path || region.name.contains(char::is_lowercase))
+    }
+
+    /// The kind and the place of an OpenMP construct: `for` and `a.c:3` in `!$omp for @a.c:3`.
+    pub fn construct(name: &str) -> Option<(&str, &str)> {
+        name.strip_prefix("!$omp ")?.rsplit_once(" @")
+    }
+
     /// Whether the region stands for one visit of its caller, or for a cluster of such.
     pub fn is_iteration(region: &Region<'_>) -> bool {
         region.name.starts_with("iteration=") || region.name.starts_with("instance=")

@@ -11,6 +11,6 @@ mod view;
 
 pub use kind::{Activity, Family, RegionKind};
 pub use missing::mark_computed;
-pub use runs::{Derivation, RUN_CLASS, RunScope, runs};
+pub use runs::{Derivation, RUN_CLASS, RunScope, SplitPart, runs};
 pub(crate) use view::View;
 pub use view::{Clusters, Tasks};

@@ -1,12 +1,13 @@
 //! Reports that are not one measured run: series of runs, and results of the algebra.
 
-use crate::{Definitions, Entity, Flavour, NodeId, Places, Report, Result, invalid};
+use crate::{Definitions, Entity, Flavour, MetricId, NodeId, Places, Report, Result, invalid};
 
 /// The class of the system nodes that stand for the runs of a series.
 #[doc(hidden)]
 pub const RUN_CLASS: &str = "run";
 
 const DERIVATION_KEY: &str = "cube-rs::result";
+const SPLIT_KEY: &str = "cube-rs::split";
 
 /// The roots of a series' system tree, one for each run. Any other report has none.
 pub fn runs(definitions: &Definitions) -> Vec<NodeId> {
@@ -36,6 +37,28 @@ impl Derivation {
     pub fn mark(self, definitions: &mut Definitions) {
         let word = if self == Self::Difference { "difference" } else { "combination" };
         definitions.set_attribute(Entity::Report, DERIVATION_KEY, word);
+    }
+}
+
+/// What a metric is in the difference of a ratio, a minimum or a maximum.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SplitPart {
+    /// The postderived metric that users see.
+    Difference,
+    /// A ghost with one run's own values. Expressions read its extreme of nothing as NaN.
+    Operand,
+}
+
+impl SplitPart {
+    pub fn of(definitions: &Definitions, metric: MetricId) -> Option<Self> {
+        let word = definitions.attribute(metric, SPLIT_KEY)?;
+        Some(if word == "operand" { Self::Operand } else { Self::Difference })
+    }
+
+    pub fn mark(self, definitions: &mut Definitions, metric: MetricId) {
+        let word = if self == Self::Operand { "operand" } else { "difference" };
+        definitions.set_attribute(metric, SPLIT_KEY, word);
     }
 }
 

@@ -23,6 +23,13 @@ impl Report {
         true
     }
 
+    /// Whether a metric's expression, given the differences of its operands, gives its difference.
+    #[doc(hidden)]
+    pub fn is_linear(&self, metric: MetricId) -> bool {
+        self.derived.is_linear_in_each_cell(metric)
+            && self.derived.operands(metric).all(|operand| self.adds_up(operand))
+    }
+
     /// Whether a metric is in seconds. Threads spend those side by side, not one after the other.
     pub fn is_time(&self, metric: MetricId) -> bool {
         let Metric { name, unit, .. } = self.definitions.metric(metric);

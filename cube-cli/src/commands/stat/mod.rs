@@ -1,10 +1,13 @@
 //! `cube stat`
 
+mod pair;
+
 use std::path::PathBuf;
 
-use cube_analysis::inspect::{Peers, Spread, Statistics, by_falling_magnitude};
-use cuber::{Calls, CnodeId, Flavour, MetricId, RegionId, Report, RunScope, Values};
+use cube_analysis::inspect::{Peers, Spread, Statistics, all_changes, by_falling_magnitude};
+use cuber::{Calls, CnodeId, Flavour, MetricId, RegionId, Report, RunScope, Value, Values};
 
+use crate::changes::Sort;
 use crate::output::labels::{CallLabels, holder_cells, holder_headings, run_cell, run_heading};
 use crate::output::{Cell, Format, FormatOption, Heading, Progress, Table};
 use crate::stat::{basic_metric, breakdown};
@@ -15,7 +18,8 @@ const EXAMPLES: &str = "\
 Examples:
   cube stat profile.cubex --top 10              Where does the time go?
   cube stat profile.cubex -r solve -m time,visits
-  cube stat profile.cubex -r solve --spread     Is the work balanced?";
+  cube stat profile.cubex -r solve --spread     Is the work balanced?
+  cube stat before.cubex after.cubex --top 10   Which regions have changed most?";
 
 /// Show what a routine and its callees cost, how that spreads, or the costliest regions
 #[derive(clap::Args)]
@@ -23,6 +27,9 @@ Examples:
 pub(super) struct Arguments {
     /// The report to read
     report: PathBuf,
+    /// A second run: list the regions of both, with the second less the first and their ratio
+    #[arg(conflicts_with = "spread")]
+    other: Option<PathBuf>,
     /// Unique names [default: time]
     #[arg(short, long = "metric", value_name = "NAMES")]
     metrics: Vec<String>,
@@ -35,6 +42,9 @@ pub(super) struct Arguments {
     /// The N regions with the largest exclusive value of the first metric, whatever its sign
     #[arg(short, long, value_name = "N", conflicts_with = "regions")]
     top: Option<usize>,
+    /// For two runs: what the lines are sorted by. Regions are by default sorted by difference
+    #[arg(long, value_enum, value_name = "KEY", ignore_case = true, requires = "other")]
+    sort: Option<Sort>,
     #[command(flatten)]
     view: ViewOptions,
     #[command(flatten)]
@@ -50,10 +60,8 @@ struct Line<'a> {
     labels: Vec<Cell<'a>>,
 }
 
-impl Line<'_> {
-    fn scope(&self) -> Cell<'static> {
-        if self.flavour == Flavour::Inclusive { "inclusive" } else { "exclusive" }.into()
-    }
+fn scope<'a>(flavour: Flavour) -> Cell<'a> {
+    if flavour == Flavour::Inclusive { "inclusive" } else { "exclusive" }.into()
 }
 
 struct Request<'a> {
@@ -64,6 +72,9 @@ struct Request<'a> {
 }
 
 pub(super) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
+    if let Some(other) = &arguments.other {
+        return pair::run(&arguments, [&arguments.report, other], out);
+    }
     let report = arguments.view.open(&arguments.report)?;
     let request = Request {
         report: &report,
@@ -124,7 +135,7 @@ impl<'a> Request<'a> {
             let trees = trees.collect::<cuber::Result<Vec<_>>>()?;
             for line in lines {
                 let values = trees.iter().map(|tree| tree.of(line.flavour).get(line.id).into());
-                let first = run_cell(run).into_iter().chain([line.id.into(), line.scope()]);
+                let first = run_cell(run).into_iter().chain([line.id.into(), scope(line.flavour)]);
                 table.row(first.chain(values).chain(line.labels.clone()))?;
             }
         }
@@ -161,7 +172,7 @@ impl<'a> Request<'a> {
                     cells.extend([
                         self.heading(metric).into_name(format).into(),
                         line.id.into(),
-                        line.scope(),
+                        scope(line.flavour),
                     ]);
                     cells.extend(spread_cells(spread, format));
                     table.row(cells.into_iter().chain(line.labels.clone()))?;
@@ -206,14 +217,17 @@ impl<'a> Request<'a> {
         let inclusive =
             Heading::from(format!("{}_inclusive", described.name)).with_unit(&described.unit);
         let mut headings = Vec::from_iter(run_heading(&self.runs));
-        headings.extend([self.heading(first), "percent".into(), inclusive]);
+        headings.extend([self.heading(first), Heading::of_percent(report), inclusive]);
         headings.extend(others.iter().map(|&id| self.heading(id)).chain(["region".into()]));
         let mut table = Table::new(out, self.format, headings);
         for run in &self.runs {
             let profile = report.flat_profile(first, run.places)?;
             let more = others.iter().map(|&id| report.flat_profile(id, run.places));
             let more = more.collect::<cuber::Result<Vec<_>>>()?;
-            let whole = report.value(first, Calls::All, run.places)?;
+            let whole = match all_changes(report, first, run.places)? {
+                Some(changes) => Value::Double(changes),
+                None => report.value(first, Calls::All, run.places)?,
+            };
             for id in self.ranked(&profile.exclusive, count) {
                 let own = profile.exclusive.get(id.index());
                 let percent = Cell::percent(report, first, &own, &whole);
