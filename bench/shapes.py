@@ -65,10 +65,6 @@ def on_clusters(*words: object) -> Callable[[int], Command]:
     return lambda iterations: Command([*words, generated("clusters", iterations, 64)])
 
 
-def ended_threads(count: int) -> Command:
-    return Command([CLIENT, "ended-threads", count])
-
-
 JOBS = (
     on_runs("ranks", "merge -o OUT", most_mebibytes=400),
     on_runs("ranks", "mean -o OUT"),
@@ -83,7 +79,6 @@ JOBS = (
     Job("sanity: wildcard rules and regions", lambda n: with_rules(n, "sanity", "--forbid"), 2000),
     Job("stat: clustered iterations", on_clusters(CUBE, "stat", "--top", 3), 256),
     Job("cube_stat: clustered iterations", on_clusters(CUBE.with_name("cube_stat"), "-t", 3), 256),
-    Job("timers: threads that end, with a reading after each", ended_threads, 1000),
 )
 
 

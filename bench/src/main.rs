@@ -16,7 +16,6 @@ usage: cube-bench open REPORT
        cube-bench paje TRACE EVENTS
        cube-bench load TRACE
        cube-bench timers
-       cube-bench ended-threads COUNT
        cube-bench ranks|runs FOLDER COUNT
        cube-bench sparse REPORT CALLPATHS PROCESSES
        cube-bench diagonal REPORT LOCATIONS
@@ -45,10 +44,6 @@ fn main() -> ExitCode {
         (Some("diagonal"), Some(path), &[locations]) => shapes::diagonal(path, locations),
         (Some("clusters"), Some(path), &[iterations, processes]) => {
             shapes::clusters(path, iterations as usize, processes as usize)
-        }
-        (Some("ended-threads"), Some(count), []) if let Ok(count) = count.parse() => {
-            timers::read_after_each_thread(count);
-            Ok(())
         }
         (Some("paje"), Some(path), &[events]) => paje::write(path, events.into())
             .map(|written| println!("{written}"))

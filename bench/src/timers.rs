@@ -43,12 +43,3 @@ pub(crate) fn run() {
     print("switched off", || drop(timers.scope(black_box(inner))));
     assert_eq!(timers.read(inner).visits(), u64::from(ROUNDS * PAIRS));
 }
-
-/// A program that starts a thread for each piece of work, and reads its timers after each.
-pub(crate) fn read_after_each_thread(threads: u64) {
-    let (timers, work) = (Timers::global(), region!("work"));
-    for ended in 1..=threads {
-        std::thread::spawn(move || drop(timers.scope(work))).join().expect("it does not panic");
-        assert_eq!(timers.read(work).visits(), ended);
-    }
-}

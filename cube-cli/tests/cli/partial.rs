@@ -37,6 +37,9 @@ fn every_command_shows_the_mark_once() {
 fn the_mark_survives_the_algebra() {
     let folder = with_partial();
     write_partial(&folder, "q.cubex", "the trace is cut off");
+    let spec =
+        "<metrics><metric><uniq_name>time</uniq_name><dtype>FLOAT</dtype></metric></metrics>";
+    std::fs::write(folder.join("time.spec"), spec).unwrap();
     for line in [
         "merge sample.cubex p.cubex q.cubex sample.cubex",
         "mean sample.cubex p.cubex q.cubex",
@@ -48,6 +51,8 @@ fn the_mark_survives_the_algebra() {
         "canonize p.cubex",
         "exclusify p.cubex",
         "convert p.cubex",
+        "derive p.cubex twice '2 * metric::time()'",
+        "remap p.cubex --spec time.spec",
     ] {
         folder.run(&format!("cube {line} -o out")).success();
         folder.run("cube info out.cubex").fails(0, WARNING);
