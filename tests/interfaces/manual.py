@@ -55,7 +55,7 @@ def rust_names(line: str) -> list[str]:
 
 def c_name(line: str) -> str:
     """A function, macro or constant. A field goes by the name of its structure."""
-    pattern = r"^include/.*/(\w+)|^struct (\w+)|^extern .*?(\w+) \((?!\*)|^define (\w+)|: (\w+)|^(\w+)"
+    pattern = r"^include/.*/(\w+)|^struct (\w+)|^extern .*?(\w+) \((?!\*)|^define (\w+)|: (\w+)|^(\w+)\S*$"
     found = re.search(pattern, line)
     assert found, line
     return next(filter(None, found.groups()))

@@ -17,6 +17,12 @@ def plain(markup: str) -> str:
     return text.replace("( ", "(").replace(", )", ")")
 
 
+def as_callers_see_it(line: str) -> str:
+    """Without the names of parameters, and without the shape of private fields."""
+    line = line.removesuffix("(/* private fields */);")
+    return re.sub(r"(\(|, )(mut )?[a-z_][a-z0-9_]*: ", r"\1", line) if "fn " in line else line
+
+
 def lines_of(page: str) -> Iterator[str]:
     page = re.split(r'<h2 id="(?:blanket-implementations|implementors|deref-methods)', page)[0]
     declaration, *_ = re.findall(r'<pre class="rust item-decl">(.*?)</pre>', page, re.DOTALL)
@@ -37,7 +43,8 @@ def items(documentation: Path) -> Iterator[str]:
         index = (documentation / crate / "all.html").read_text()
         for link, name in re.findall(r'<li><a href="([^"#]+\.html)">([^<]+)</a>', index):
             path = f"{crate}::{name}"
-            lines = frozenset(lines_of((documentation / crate / link).read_text()))
+            page = (documentation / crate / link).read_text()
+            lines = frozenset(map(as_callers_see_it, lines_of(page)))
             if seen.setdefault(lines, path) == path:
                 yield from (f"{path}: {line}" for line in lines)
             else:

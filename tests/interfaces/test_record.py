@@ -14,6 +14,7 @@ UNSHOWN = "cuber::Report: pub fn check_layout(&self)"
 @pytest.fixture
 def repository(tmp_path: Path) -> Path:
     (tmp_path / "docs").mkdir()
+    (tmp_path / "README.md").touch()
     (tmp_path / "docs/rust.md").write_text("`Report::open`, then `row().len()`. Check_layout.")
     return tmp_path
 
@@ -21,6 +22,12 @@ def repository(tmp_path: Path) -> Path:
 def test_only_what_the_manual_shows_is_to_be_recorded(repository: Path) -> None:
     difference = compare(repository, "rust", {OPEN}, {OPEN, ROW, LENGTH, UNSHOWN})
     assert (difference.new, difference.broken) == ({ROW, LENGTH}, set())
+
+
+def test_a_symbol_goes_by_its_own_name(repository: Path) -> None:
+    (repository / "README.md").write_text("Link `libcuber`, and call `cuber_open`.")
+    shown = {"libcuber.so.0", "libcuber.so.0: cuber_open", "extern int cuber_open (int (*) (int));"}
+    assert compare(repository, "c", set(), shown | {"libcuber.so.0: cuber_other"}).new == shown
 
 
 @pytest.mark.parametrize(
