@@ -246,6 +246,26 @@ fn more_ranks_merge_than_files_may_usually_be_open() {
 }
 
 #[test]
+fn pop_gives_no_efficiency_for_ranks_and_threads_that_only_the_timers_saw() {
+    let own = repository().join("bindings/c/cube_timers/tests/programs/hybrid.c");
+    for source in [own].into_iter().chain(cube_testkit::case("timers/hybrid.c")) {
+        let script = format!(
+            r#"CC=mpicc c -w -D_DEFAULT_SOURCE -fopenmp '{}'
+            OMP_NUM_THREADS=2 CUBE_TIMERS=report=run.cubex {} -n 2 ./client
+            cube merge run.*.cubex -o all >&2; cube pop all.cubex --format csv"#,
+            source.display(),
+            cube_testkit::MPIRUN
+        );
+        let Some(run) = Run::of(&script) else { return };
+        let rows = run.output.lines().skip(1).map(|line| line.split(',').collect::<Vec<_>>());
+        let figures: Vec<_> = rows.filter(|row| !row[4].is_empty()).collect();
+        let names: Vec<_> = figures.iter().map(|row| row[1]).collect();
+        assert_eq!(names, ["processes", "threads", "runtime"], "{}", run.output);
+        assert_eq!([figures[0][4], figures[1][4]], ["2", "4"]);
+    }
+}
+
+#[test]
 fn four_ranks_merge_into_a_report_that_every_reader_opens() {
     let version = Command::new("mpirun").arg("--version").output();
     if !version.is_ok_and(|output| String::from_utf8_lossy(&output.stdout).contains("Open MPI")) {
