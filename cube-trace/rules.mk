@@ -4,4 +4,3 @@ lint: lint-trace-programs
 
 lint-trace-programs:
 	clang-format --dry-run -Werror cube-trace/tests/formats/programs/*.c
-	$(VENV)/bin/mypy --cache-dir $(TARGET)/mypy cube-trace/tests/formats/programs/libotf2

@@ -22,6 +22,7 @@ lint-python: venv
 	$(VENV)/bin/ruff check --quiet .
 	$(VENV)/bin/mypy --cache-dir $(TARGET)/mypy bench tests/interfaces bindings/python/cube_rs \
 		bindings/python/backend
+	$(VENV)/bin/mypy --cache-dir $(TARGET)/mypy cube-trace/tests/formats/programs/libotf2
 
 FUZZ := $(TARGET)/fuzz
 FUZZ_SECONDS ?= 600
