@@ -24,5 +24,6 @@ python: venv $(SHARED_BUILD)
 $(EXTRAP): | venv
 	$(PIP) install --no-compile --no-deps --target $@ extrap==4.2.5
 
-check-python: python $(EXTRAP)
-	CUBE_WHEELS=$(WHEELS) CUBE_EXTRAP=$(EXTRAP) $(VENV)/bin/pytest --quiet $(PYTHON_PACKAGE)/tests
+check-python: python stage workspace $(EXTRAP)
+	CUBE_PREFIX=$(STAGE) CUBE_REPORT_WRITER=$(TEST_BUILD)/examples/test_reports \
+		CUBE_WHEELS=$(WHEELS) CUBE_EXTRAP=$(EXTRAP) $(VENV)/bin/pytest --quiet $(PYTHON_PACKAGE)/tests

@@ -1,6 +1,7 @@
-//! Writes the reports that the Java tests read into the folder given as the argument.
+//! Writes the reports that the Java and Python tests read into the folder given as the argument.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use cubew::{
     Cnode, CnodeId, Definitions, Dimension, Entity, Group, GroupId, Location, LocationId, Metric,
@@ -12,6 +13,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let folder = Path::new(&folder);
     std::fs::create_dir_all(folder)?;
     cube_testkit::sample(folder);
+    let hybrid = Arc::new(cuber::Report::open(cube_testkit::programs::hybrid(folder))?);
+    let runs = ["first", "second"].map(|name| (name.to_owned(), hybrid.clone()));
+    let series = cube_analysis::series(&runs)?;
+    cube_analysis::save(&series, folder.join("series.cubex"), Options::new())?;
+    cube_testkit::programs::offload(folder);
     described(&folder.join("described.cubex"))?;
     chain(&folder.join("deep.cubex"), 100_000, 2)?;
     chain(&folder.join("large.cubex"), 100, 40_000)?;

@@ -85,6 +85,11 @@ impl EditedRows {
         Self { value_types, width: definitions.locations().len(), ..self.clone() }
     }
 
+    /// The same changes over another view of the report, which has the same ids.
+    pub(crate) fn moved_onto(&self, view: Arc<Report>) -> Self {
+        Self { original: Some(view), ..self.clone() }
+    }
+
     pub(crate) fn store(&self, metric: MetricId, cnode: CnodeId, column: usize, word: i64) {
         lock(&self.cells).entry((metric, cnode)).or_default().insert(column, word);
     }

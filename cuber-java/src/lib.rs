@@ -3,6 +3,7 @@
 //! Java holds a number for each report, never a pointer, so a stale one is an exception. Definitions
 //! cross as one array per tree, and values as one array per block of a table.
 
+mod analyses;
 mod edits;
 mod failure;
 mod records;
@@ -80,13 +81,33 @@ extern "system" fn fetch<'a>(
     columns: jint,
 ) -> JLongArray<'a> {
     guard(&mut env, |env| {
-        let report = Session::find(handle)?.current();
+        let session = Session::find(handle)?;
         let table = Table::decode(metric, table)?;
+        let report = if table.is_interpreted { session.interpreted() } else { session.current() };
         let values = table.block(&report, span(first_row, rows), span(first_column, columns))?;
         let words = table.words(&values);
         let array = env.new_long_array(words.len())?;
         array.set_region(env, 0, &words)?;
         Ok(array)
+    })
+}
+
+/// The rows of one of the analyses of `Analysis.java`.
+#[unsafe(export_name = "Java_scalasca_cubex_cube_NativeReport_analyse")]
+extern "system" fn analyse<'a>(
+    mut env: EnvUnowned<'a>,
+    _: JObject<'a>,
+    handle: jlong,
+    kind: jint,
+    metric: jint,
+    cnode: jint,
+    region: jint,
+    flags: jint,
+) -> JByteArray<'a> {
+    guard(&mut env, |env| {
+        let report = Session::find(handle)?.for_analysis()?;
+        let question = analyses::Question::decode(metric, cnode, region, flags);
+        Ok(env.byte_array_from_slice(&question.answer(&report, kind)?)?)
     })
 }
 

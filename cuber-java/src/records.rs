@@ -13,7 +13,7 @@ use crate::failure::Failure;
 /// Encodes the part that one of the `_PART` constants of `NativeReport` names.
 pub(crate) fn encode(report: &Report, part: i32) -> Result<Vec<u8>, Failure> {
     let definitions = report.definitions();
-    let mut records = Records { definitions, bytes: Vec::new(), texts: HashMap::new() };
+    let mut records = Records::new(definitions);
     match part {
         0 => {
             records.header(report);
@@ -28,22 +28,30 @@ pub(crate) fn encode(report: &Report, part: i32) -> Result<Vec<u8>, Failure> {
     Ok(records.bytes)
 }
 
-struct Records<'a> {
+pub(crate) struct Records<'a> {
     definitions: &'a Definitions,
-    bytes: Vec<u8>,
+    pub(crate) bytes: Vec<u8>,
     texts: HashMap<&'a str, usize>,
 }
 
 impl<'a> Records<'a> {
-    fn int(&mut self, number: i32) {
+    pub(crate) fn new(definitions: &'a Definitions) -> Self {
+        Self { definitions, bytes: Vec::new(), texts: HashMap::new() }
+    }
+
+    pub(crate) fn doubles(&mut self, numbers: impl IntoIterator<Item = f64>) {
+        self.bytes.extend(numbers.into_iter().flat_map(f64::to_be_bytes));
+    }
+
+    pub(crate) fn int(&mut self, number: i32) {
         self.bytes.extend(number.to_be_bytes());
     }
 
-    fn long(&mut self, number: i64) {
+    pub(crate) fn long(&mut self, number: i64) {
         self.bytes.extend(number.to_be_bytes());
     }
 
-    fn size(&mut self, size: impl TryInto<i32>) {
+    pub(crate) fn size(&mut self, size: impl TryInto<i32>) {
         self.int(size.try_into().unwrap_or(i32::MAX));
     }
 
@@ -51,7 +59,7 @@ impl<'a> Records<'a> {
         self.int(parent.map_or(-1, |id| id.index() as i32));
     }
 
-    fn utf8(&mut self, text: &str) {
+    pub(crate) fn utf8(&mut self, text: &str) {
         self.size(text.len());
         self.bytes.extend(text.as_bytes());
     }

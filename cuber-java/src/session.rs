@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::atomic::{AtomicI64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use cuber::{CnodeId, Definitions, MetricId, Report};
+use cuber::{CnodeId, Definitions, MetricId, OpenOptions, Report, Tasks};
 
 use crate::edits::{Addition, EditedRows};
 use crate::failure::Failure;
@@ -16,12 +16,18 @@ static NEXT_HANDLE: AtomicI64 = AtomicI64::new(1);
 
 pub(crate) struct Session {
     original: Arc<Report>,
+    /// The original's interpreted cells under its own ids, to lay changes over.
+    masked: OnceLock<Arc<Report>>,
     state: Mutex<State>,
 }
 
+#[derive(Default)]
 struct State {
     /// What queries see. It is absent from a change until the next query.
     current: Option<Arc<Report>>,
+    /// The same for the methods that jCubeR lacks.
+    interpreted: Option<Arc<Report>>,
+    has_additions: bool,
     edited: Option<(Definitions, EditedRows)>,
 }
 
@@ -35,7 +41,7 @@ impl Session {
             let path = path.display();
             return Err(Failure::not_found(format!("{path}: it is a folder; name a report in it")));
         }
-        let report = cuber::OpenOptions::new()
+        let report = OpenOptions::new()
             .as_stored()
             .open(path)
             .and_then(|report| report.check_layout().map(|()| report));
@@ -52,9 +58,9 @@ impl Session {
 
     fn register(report: Report) -> i64 {
         let original = Arc::new(report);
-        let state = Mutex::new(State { current: None, edited: None });
+        let session = Self { original, masked: OnceLock::new(), state: Mutex::default() };
         let handle = NEXT_HANDLE.fetch_add(1, Ordering::Relaxed);
-        lock(&SESSIONS).insert(handle, Arc::new(Self { original, state }));
+        lock(&SESSIONS).insert(handle, Arc::new(session));
         handle
     }
 
@@ -74,13 +80,37 @@ impl Session {
 
     /// The report with all changes.
     pub(crate) fn current(&self) -> Arc<Report> {
-        let State { current, edited } = &mut *lock(&self.state);
+        let State { current, edited, .. } = &mut *lock(&self.state);
         let Some((definitions, rows)) = edited else { return self.original.clone() };
         let build = || {
             let rows = rows.shaped_by(definitions);
             Arc::new(Report::from_source(self.original.path(), definitions.clone(), rows))
         };
         current.get_or_insert_with(build).clone()
+    }
+
+    /// The report with all changes and with CubeLib's ids, in which nothing counts twice.
+    pub(crate) fn interpreted(&self) -> Arc<Report> {
+        let layout = OpenOptions::new().in_cubelib_layout();
+        let options = layout.tasks(Tasks::Beside);
+        let State { interpreted, edited, .. } = &mut *lock(&self.state);
+        let build = || {
+            let Some((definitions, rows)) = &*edited else { return self.original.view(options) };
+            let masked = self.masked.get_or_init(|| Arc::new(self.original.view(layout)));
+            let rows = rows.moved_onto(masked.clone()).shaped_by(definitions);
+            Report::from_source(self.original.path(), definitions.clone(), rows).view(options)
+        };
+        interpreted.get_or_insert_with(|| Arc::new(build())).clone()
+    }
+
+    /// The same for an analysis, which needs the names and ranks that added entities lack here.
+    pub(crate) fn for_analysis(&self) -> Result<Arc<Report>, Failure> {
+        if lock(&self.state).has_additions {
+            let path = self.original.path().display();
+            let cause = format!("{path}: a report with added entities cannot be analysed");
+            return Err(Failure::unsupported(cause));
+        }
+        Ok(self.interpreted())
     }
 
     fn edited<'s>(&self, state: &'s mut State) -> &'s mut (Definitions, EditedRows) {
@@ -92,6 +122,8 @@ impl Session {
     pub(crate) fn define(&self, addition: Addition) {
         let state = &mut *lock(&self.state);
         state.current = None;
+        state.interpreted = None;
+        state.has_additions = true;
         addition.apply(&mut self.edited(state).0);
     }
 
@@ -103,6 +135,10 @@ impl Session {
         word: i64,
     ) -> Result<(), Failure> {
         let state = &mut *lock(&self.state);
+        // Until now it has read the original. And the shares of tasks follow from the numbers.
+        if state.edited.is_none() || self.original.has_tasks() {
+            state.interpreted = None;
+        }
         let (definitions, rows) = self.edited(state);
         let target = definitions.metric(metric);
         if target.kind.is_derived() || !target.value_type.is_scalar() {
@@ -113,6 +149,7 @@ impl Session {
         // A report may keep what it has derived from the old number.
         if definitions.metrics().any(|id| definitions.metric(id).kind.is_derived()) {
             state.current = None;
+            state.interpreted = None;
         }
         Ok(())
     }

@@ -28,15 +28,17 @@ pub(crate) struct Table {
     shape: Shape,
     /// Whether a cell has all fields of its value, or is one double.
     has_fields: bool,
+    /// Whether it is for the methods that jCubeR lacks, or has the values as stored.
+    pub(crate) is_interpreted: bool,
 }
 
 impl Table {
-    /// `key` is put together in `Table.java`: three flags, then the shape.
+    /// `key` is put together in `Table.java`: four flags, then the shape.
     pub(crate) fn decode(metric: i32, key: i32) -> Result<Self, Failure> {
         use Shape::*;
         let shapes = [CallsByLocation, CallsBySystem, CallTotals, ProgramTotal, RegionTotals];
         let shape =
-            shapes.get((key >> 3) as usize).ok_or_else(|| Failure::argument("no such table"))?;
+            shapes.get((key >> 4) as usize).ok_or_else(|| Failure::argument("no such table"))?;
         let flavour =
             |is_inclusive| if is_inclusive { Flavour::Inclusive } else { Flavour::Exclusive };
         Ok(Self {
@@ -44,6 +46,7 @@ impl Table {
             flavour: flavour(key & 1 != 0),
             shape: *shape,
             has_fields: key & 4 != 0,
+            is_interpreted: key & 8 != 0,
         })
     }
 
@@ -55,6 +58,9 @@ impl Table {
     ) -> Result<Values> {
         let (metric, flavour) = (self.metric, self.flavour);
         let count = rows.len();
+        if self.is_interpreted && !matches!(self.shape, Shape::CallsByLocation) {
+            report.check_single_run("ask get_sev for each root of the system tree")?;
+        }
         let all_columns = match self.shape {
             Shape::CallsByLocation => {
                 report.rows(metric, &rows.map(CnodeId::from_index).collect::<Vec<_>>(), flavour)?
@@ -116,12 +122,15 @@ impl Table {
             return Cow::Borrowed(words.or(values.as_i64()).unwrap_or_default());
         }
         // In jCubeR, the number of a complex value is its real part and not its modulus.
-        let real_part = |value| match value {
+        let number = |value| match value {
             Value::Complex { re, .. } => re,
+            other if self.is_interpreted && other.is_absent() => f64::NAN,
             other => other.to_f64(),
         };
         Cow::Owned(cast_vec(match values.value_type() {
-            ValueType::Complex => values.view().iter().map(real_part).collect(),
+            ValueType::Complex | ValueType::MinDouble | ValueType::MaxDouble => {
+                values.view().iter().map(number).collect()
+            }
             _ => values.to_f64(),
         }))
     }

@@ -25,6 +25,9 @@ typedef struct cuber_report cuber_report;
 // How a call ended. For all but `CUBER_OK`, `cuber_last_error` has the file and the cause.
 typedef uint32_t cuber_status;
 
+// A way to see a report.
+typedef uint32_t cuber_view;
+
 // A kind of entity. The ids of each count from 0, and a parent's is below its child's.
 typedef uint32_t cuber_kind;
 
@@ -40,6 +43,72 @@ typedef struct cuber_choice {
   // `CUBER_INCLUSIVE` or `CUBER_EXCLUSIVE`.
   uint32_t flavour;
 } cuber_choice;
+
+// Who has the least or the greatest value. Both numbers are -1 if nobody has a value.
+typedef struct cuber_holder {
+  // The rank of the process.
+  int64_t rank;
+  // The number of the thread or stream in its process, or -1 for the process as a whole.
+  int64_t thread;
+} cuber_holder;
+
+// How a metric is distributed. What needs more numbers than there are is NaN.
+typedef struct cuber_spread {
+  // The id of the region that it is about, or -1.
+  int64_t region;
+  // Who is compared: "threads", "processes" or "streams".
+  const char* over;
+  // How many of them have a value.
+  size_t count;
+  // The metric's value for all of them together.
+  double total;
+  // The arithmetic mean.
+  double mean;
+  // The variance, which divides by one less than the count.
+  double variance;
+  // The smallest value.
+  double minimum;
+  // The lower quartile, the median and the upper quartile, interpolated.
+  double quartiles[3];
+  // The largest value.
+  double maximum;
+  // The maximum divided by the mean.
+  double imbalance;
+  // The maximum less the mean. Of a time, it is what perfect balance would save.
+  double lost;
+  // The first that has the minimum.
+  struct cuber_holder lowest;
+  // The first that has the maximum. Of a time, that is the slowest.
+  struct cuber_holder highest;
+} cuber_spread;
+
+// A caller or a callee of a region.
+typedef struct cuber_link {
+  // The number of calls between the two: -1 for a direct caller, -2 for a caller of that, 1 for a
+  // direct callee, and so on.
+  int32_t distance;
+  // The id of its region.
+  uint32_t region;
+  // Of a caller, the inclusive value that is reached through it. Of a callee, its own.
+  double value;
+} cuber_link;
+
+// A way to break the parallel efficiency down.
+typedef uint32_t cuber_model;
+
+// An efficiency, or a quantity such as the runtime.
+typedef struct cuber_figure {
+  // The name for programs, such as "load_balance".
+  const char* key;
+  // The name to show.
+  const char* name;
+  // The level in the tree of efficiencies, from 0.
+  uint32_t depth;
+  // The number, or NaN.
+  double value;
+  // Why there is no number, such as "no MPI measured", or "".
+  const char* missing;
+} cuber_figure;
 
 // It worked.
 #define CUBER_OK 0
@@ -61,6 +130,15 @@ typedef struct cuber_choice {
 
 // A fault of this library.
 #define CUBER_INTERNAL 6
+
+// Each second and each visit counts once, names are demangled, and what has no value is NaN.
+#define CUBER_INTERPRETED 0
+
+// CubeLib's call tree, names and cells. OpenMP tasks count twice, and what has no value is 0.
+#define CUBER_AS_STORED 1
+
+// Interpreted, with the iterations of each dynamic region added up. Call paths get new ids.
+#define CUBER_ITERATIONS_FOLDED 2
 
 // The report as a whole, with the one id 0. In a choice: the whole program or the whole system.
 #define CUBER_REPORT 0
@@ -107,6 +185,15 @@ typedef struct cuber_choice {
 // Text of the report: what was odd about the file but could be read, a line each.
 #define CUBER_WARNINGS 7
 
+// Text of a call path: its name with its parameters, such as "smooth (level=1)".
+#define CUBER_LABEL 8
+
+// Text of a call path: the labels from its root down, joined by "/".
+#define CUBER_PATH 9
+
+// Text of a region: its name as the linker spells it.
+#define CUBER_MANGLED_NAME 10
+
 // Number: the id above a metric, call path or node, or -1; a group's node; a location's group.
 #define CUBER_PARENT 100
 
@@ -125,12 +212,41 @@ typedef struct cuber_choice {
 // Number: how many parameters a call path has.
 #define CUBER_PARAMETERS 105
 
+// Number: 1 if a call path's values are shares, as of clustered iterations, else 0.
+#define CUBER_ESTIMATE 106
+
+// Number: 1 if a call path is no part of the tree, else 0. These are the ids of Score-P's TASKS,
+// whose values lie below the places where the tasks ran. Leave them out.
+#define CUBER_HIDDEN 107
+
+// Number of the report: how many runs a series has, or 0. They are the roots among the nodes.
+#define CUBER_RUNS 108
+
+// `CUBER_MODEL_MULTIPLICATIVE` if the run has threads, and else `CUBER_MODEL_MPI`.
+#define CUBER_MODEL_DEFAULT 0
+
+// Load balance and communication between processes.
+#define CUBER_MODEL_MPI 1
+
+// Processes and threads; a parent is the product of its children.
+#define CUBER_MODEL_MULTIPLICATIVE 2
+
+// Processes and threads; a parent loses what its children lose together.
+#define CUBER_MODEL_ADDITIVE 3
+
+// The same three figures for the whole, for MPI and for OpenMP.
+#define CUBER_MODEL_BSC 4
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
 
-// Opens a report, or the one in an experiment folder or a zip file. Values are read on demand.
+// Opens a report, or the one in an experiment folder or a zip file, as `CUBER_INTERPRETED`.
+// Values are read on demand.
 cuber_status cuber_open(const char* path, struct cuber_report **result);
+
+// The same in a view of your choice.
+cuber_status cuber_open_view(const char* path, cuber_view view, struct cuber_report **result);
 
 // Frees a report and its strings. NULL is ignored.
 void cuber_close(struct cuber_report *report);
@@ -142,6 +258,9 @@ const char *cuber_last_error(void);
 cuber_status cuber_count(const struct cuber_report *report, cuber_kind kind, uint32_t *result);
 
 // The id of the first entity of a kind with this `CUBER_NAME`. If there is none: `CUBER_INVALID`.
+//
+// A region or call path is also found by its mangled name or, if only one region fits, by its name
+// without return type, namespace, template and arguments, or by a pattern with `*`.
 cuber_status cuber_find(const struct cuber_report *report,
                         cuber_kind kind,
                         const char* name,
@@ -178,6 +297,9 @@ cuber_status cuber_parameter(const struct cuber_report *report,
 // A metric over a part of the program and a part of the system: one value or, if the id of `calls`
 // or `places` is `CUBER_EACH`, one for each entity of that kind, by id.
 //
+// What has no value is NaN. The runs of a series are never added up, so there `CUBER_REPORT` as
+// `places` is `CUBER_INVALID`.
+//
 // # Safety
 //
 // `result` has room for `capacity` values. If that is too few: `CUBER_INVALID`.
@@ -187,6 +309,61 @@ cuber_status cuber_values(const struct cuber_report *report,
                           struct cuber_choice places,
                           double *result,
                           size_t capacity);
+
+// The statistics of a metric in a part of the program: over threads if a worker thread has been
+// there, and else over processes. Accelerator streams come apart, so there are one or two.
+//
+// # Safety
+//
+// `result` has room for `capacity` items. It gets the first ones, and `count` how many there are.
+// With a capacity of 0, it may be NULL.
+cuber_status cuber_statistics(const struct cuber_report *report,
+                              struct cuber_choice metric,
+                              struct cuber_choice calls,
+                              struct cuber_choice places,
+                              struct cuber_spread *result,
+                              size_t capacity,
+                              size_t *count);
+
+// The statistics of each called region's exclusive value, the one with most `lost` first.
+//
+// # Safety
+//
+// As for `cuber_statistics`.
+cuber_status cuber_imbalance(const struct cuber_report *report,
+                             struct cuber_choice metric,
+                             struct cuber_choice places,
+                             struct cuber_spread *result,
+                             size_t capacity,
+                             size_t *count);
+
+// Who calls a region, and then what it calls: two trees in pre-order, the largest values first.
+// Each is cut off after 1,000 links or 32 calls. A recursion counts at its outermost call.
+//
+// # Safety
+//
+// As for `cuber_statistics`.
+cuber_status cuber_callers(const struct cuber_report *report,
+                           struct cuber_choice metric,
+                           uint32_t region,
+                           struct cuber_choice places,
+                           struct cuber_link *result,
+                           size_t capacity,
+                           size_t *count);
+
+// The POP efficiencies of the program, or of a call path or region with all that it calls, and then
+// quantities such as the runtime. The first is the parallel efficiency.
+//
+// # Safety
+//
+// As for `cuber_statistics`.
+cuber_status cuber_efficiencies(const struct cuber_report *report,
+                                struct cuber_choice calls,
+                                struct cuber_choice places,
+                                cuber_model model,
+                                struct cuber_figure *result,
+                                size_t capacity,
+                                size_t *count);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -37,7 +37,8 @@ const LIBRARIES: &[Library] = &[
 ];
 
 /// The crates that the C libraries name. `make workspace` builds them beside this program.
-const DEPENDENCIES: &[&str] = &["cube_c_support", "cube_format", "cube_timers", "cuber", "cubew"];
+const DEPENDENCIES: &[&str] =
+    &["cube_analysis", "cube_c_support", "cube_format", "cube_timers", "cuber", "cubew"];
 
 fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask lies in the repository")

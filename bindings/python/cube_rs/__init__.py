@@ -6,24 +6,29 @@
 NumPy and pandas are imported when first needed, so that the `cube` program starts quickly.
 """
 
+from ._analyses import Comparison, Score
 from ._native import ReportWarning
 from ._native import __version__ as __version__
 from ._report import Report, open
-from ._runs import diff, mean, merge, read_runs
+from ._runs import compare, diff, mean, merge, read_runs, series
 from ._trees import CallPath, Metric, Place, Region
 from ._writer import Writer
 
 __all__ = [
     "CallPath",
+    "Comparison",
     "Metric",
     "Place",
     "Region",
     "Report",
     "ReportWarning",
+    "Score",
     "Writer",
+    "compare",
     "diff",
     "mean",
     "merge",
     "open",
     "read_runs",
+    "series",
 ]

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import inspect
 import operator
+import warnings
 from collections.abc import Iterable
 from functools import cached_property
 from typing import SupportsIndex, Union
@@ -21,6 +23,14 @@ def _hint(wrong: str, names: Iterable[str]) -> str:
     by_lower_case = {name.lower(): name for name in names}
     close = [by_lower_case[name] for name in get_close_matches(wrong.lower(), by_lower_case)]
     return f"; did you mean {' or '.join(map(repr, close))}?" if close else ""
+
+
+def _warn(message: str) -> None:
+    """Issues a warning at the line that has called into this package."""
+    level, frame = 1, inspect.currentframe()
+    while frame is not None and frame.f_globals.get("__package__") == __package__:
+        level, frame = level + 1, frame.f_back
+    warnings.warn(message, _native.ReportWarning, stacklevel=level)
 
 
 class Chooser:
@@ -50,10 +60,11 @@ class Chooser:
         for region in [regions] if isinstance(regions, (str, Region)) else regions:
             if isinstance(region, Region):
                 ids.append(self._own(region))
-            elif named := _native.regions_named(self._report, region):
-                ids.extend(named)
-            else:
-                raise KeyError(f"{self._report.path}: there is no region {region!r}")
+                continue
+            found, note = _native.find_regions(self._report, region)
+            ids.extend(found)
+            if note is not None:
+                _warn(f"{self._report.path}: {note}")
         return ids
 
     def callpath(self, callpath: CallPath | SupportsIndex) -> int:
@@ -61,14 +72,13 @@ class Chooser:
             return self._own(callpath)
         return self._id(callpath, self._report.counts()[0], "call path")
 
-    def calls(self, calls: Calls | None, inclusive: bool) -> tuple[int | None, int | None, bool]:
+    def calls(self, calls: Calls | None, inclusive: bool) -> _native._Calls:
         if not isinstance(calls, (str, Region)):
             return None if calls is None else self.callpath(calls), None, inclusive
-        ids = self.regions(calls)
-        if len(ids) > 1:
-            cause = f"the regions {ids} are all named {calls!r}; pass one of `regions`"
-            raise ValueError(f"{self._report.path}: {cause}")
-        return None, ids[0], inclusive
+        return None, self.regions(calls), inclusive
+
+    def place_or_all(self, place: Place | SupportsIndex | None) -> tuple[str, int] | None:
+        return None if place is None else self.place(place)
 
     def place(self, place: Place | SupportsIndex) -> tuple[str, int]:
         if isinstance(place, Place):

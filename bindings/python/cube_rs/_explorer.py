@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
@@ -79,16 +79,18 @@ class Session:
             raise ValueError("the explorer shows a combination of reports, which has its own ids")
         return self._reports[view["report"]["paths"][0]]
 
-    def _select(self, view: View, entity: dict[str, object], *, expanded: bool) -> View:
-        [found] = self._ask("rowsOf", report=view["report"], entities=[entity])["rows"]
-        if found is None:
-            [(kind, which)] = entity.items()
-            raise KeyError(f"{self._shown(view).path}: the explorer shows no {kind} {which!r}")
-        tree, row = found["tree"], found["row"]
+    def _select(self, view: View, kind: str, keys: Sequence[object], *, expanded: bool) -> View:
+        entities = [{kind: key} for key in keys]
+        found = self._ask("rowsOf", report=view["report"], entities=entities)["rows"]
+        shown = [one for one in found if one is not None]
+        if not shown:
+            raise KeyError(f"{self._shown(view).path}: the explorer shows no {kind} {keys[0]!r}")
+        tree = shown[0]["tree"]
+        rows = [one["row"] for one in shown if one["tree"] == tree]
         if tree in ("call", "flat", "task"):
             view = {**view, "callTab": tree}
-        opening = {"do": "expand" if expanded else "collapse", "row": row}
-        for action in ({"do": "select", "rows": [row]}, opening):
+        openings = [{"do": "expand" if expanded else "collapse", "row": row} for row in rows]
+        for action in ({"do": "select", "rows": rows}, *openings):
             view = self._ask("act", view=view, tree=tree, action=action)["view"]
         return view
 
@@ -97,16 +99,17 @@ class Session:
         known = self._shown(view)._choose.by_name.get(name)
         if known is not None and known._is_ghost:
             view = {**view, "expert": True}
-        return self._select(view, {"metric": name}, expanded=not child_metrics)
+        return self._select(view, "metric", [name], expanded=not child_metrics)
 
     def with_calls(self, view: View, calls: Calls, inclusive: bool) -> View:
-        callpath, region, _ = self._shown(view)._choose.calls(calls, inclusive)
-        entity: dict[str, object] = {"callpath": callpath} if region is None else {"region": region}
-        return self._select(view, entity, expanded=not inclusive)
+        callpath, regions, _ = self._shown(view)._choose.calls(calls, inclusive)
+        if regions is None:
+            return self._select(view, "callpath", [callpath], expanded=not inclusive)
+        return self._select(view, "region", regions, expanded=not inclusive)
 
     def with_place(self, view: View, place: Place | SupportsIndex) -> View:
         level, id = self._shown(view)._choose.place(place)
-        return self._select(view, {level: id}, expanded=False)
+        return self._select(view, level, [id], expanded=False)
 
     def selection(self, view: View) -> Selection:
         native, answer = self._shown(view)._native, self._ask("selection", view=view)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -28,11 +28,22 @@ class Shape:
     per_location: bool
     flat: bool
     paths: bool
+    estimates: bool
     child_metrics: bool
+    fold_iterations: bool = False
 
     def __post_init__(self) -> None:
         if self.flat and self.paths:
             raise ValueError("a flat profile has no paths")
+        if self.flat and self.estimates:
+            raise ValueError("a flat profile has no estimates")
+
+
+class _Keys(tuple[Any, ...]):
+    """Spares pandas a copy of each item in each operation on the frame that has it in `attrs`."""
+
+    def __deepcopy__(self, _memo: object) -> _Keys:
+        return self
 
 
 class _Levels:
@@ -80,25 +91,47 @@ def frame(
     reports: Iterable[_native.Report],
     columns: Sequence[_native.Column],
     shape: Shape,
-    run_names: Sequence[str] = (),
+    name_run: Callable[[int, str | None], str | None] = lambda _, within: within,
 ) -> pd.DataFrame:
-    """The reports' tables below each other. Only one report is open at a time."""
+    """The tables of the reports, and of each run of a series, below each other.
+
+    Only one report is open at a time. `name_run` gets its place and the name of the run within it.
+    """
     runs, items, places = _Levels(), _Levels(), _Levels()
     parts: list[list[NDArray[Any] | None]] = [[] for _ in columns]
     lengths = []
+    estimates: list[int | tuple[str, int]] = []
+    paths = _native.CommonPaths()
     for at, report in enumerate(reports):
-        table = _native.Table(report, shape)
-        for column, so_far in zip(columns, parts):
-            numbers = table.values(column)
-            so_far.append(None if numbers is None else np.asarray(numbers))
-        item_count, place_count = table.counts()
-        lengths.append(item_count * place_count)
-        labels = table.item_labels()
-        labels.pop("parent", None)
-        runs.extend({"run": [run_names[at]]} if run_names else {}, lengths[-1], 1)
-        items.extend(labels, place_count, 1)
-        places.extend(table.place_labels(), 1, item_count)
+        for table in _native.Table.of_each_run(report, shape, paths):
+            for column, so_far in zip(columns, parts):
+                numbers = table.values(column)
+                so_far.append(None if numbers is None else np.asarray(numbers))
+            item_count, place_count = table.counts()
+            lengths.append(item_count * place_count)
+            labels = table.item_labels()
+            labels.pop("parent", None)
+            run = name_run(at, table.run)
+            runs.extend({} if run is None else {"run": [run]}, lengths[-1], 1)
+            items.extend(labels, place_count, 1)
+            places.extend(table.place_labels(), 1, item_count)
+            estimates.extend(id if run is None else (run, id) for id in table.estimates())
     names, levels, codes = zip(*runs.finish(), *items.finish(), *places.finish())
     index = pd.MultiIndex(levels=levels, codes=codes, names=names, verify_integrity=False)
     data = {column.name: _column(parts.pop(0), lengths) for column in columns}
-    return pd.DataFrame(data, index=index, copy=False)
+    result = pd.DataFrame(data, index=index, copy=False)
+    result.attrs["estimates"] = _Keys(estimates)
+    return result
+
+
+def of_rows(rows: _native._Rows, headings: str) -> pd.DataFrame:
+    """A plain table of some fields of the rows. Ranks and threads stay integers beside gaps."""
+    names = headings.split()
+    table = pd.DataFrame(rows, columns=names)
+    return table.astype({name: "Int64" for name in names if name.endswith(("_rank", "_thread"))})
+
+
+def of_runs(runs: _native._RowsByRun, headings: str) -> pd.DataFrame:
+    """The same with the column `run` first, if there are several."""
+    rows = [{"run": run, **row} for run, rows in runs for row in rows]
+    return of_rows(rows, f"run {headings}" if len(runs) > 1 else headings)

@@ -42,6 +42,9 @@ def _graph(report: Report) -> tuple[Any, dict[int, Any]]:
 
 
 def graph_frame(report: Report, metrics: Sequence[Metric], per_location: bool) -> Any:
+    if report.runs:
+        cause = f"it is a series of {len(report.runs)} runs; Hatchet takes one at a time"
+        raise ValueError(f"{report.path}: {cause}")
     graph, nodes = _graph(report)
     exclusive = report.to_pandas(metrics, per_location=per_location)
     inclusive = report.to_pandas(metrics, per_location=per_location, inclusive=True)
@@ -49,6 +52,8 @@ def graph_frame(report: Report, metrics: Sequence[Metric], per_location: bool) -
     labels["node"] = labels["callpath"].map(nodes)
     values = pd.concat([exclusive, inclusive.add_suffix(" (inc)")], axis="columns")
     values["name"] = labels["region"].to_numpy()
+    if estimates := exclusive.attrs["estimates"]:
+        values["estimate"] = labels["callpath"].isin(estimates).to_numpy()
     values.index = labels.set_index(["node", "rank", "thread"] if per_location else "node").index
     if not values.index.is_unique:
         cause = "some locations have the same rank and thread, which Hatchet cannot tell apart"

@@ -9,6 +9,7 @@ from os.path import expanduser
 from typing import TYPE_CHECKING, Any, Literal, SupportsIndex
 
 from . import _native, _trees
+from ._analyses import Score
 from ._choices import Calls, Chooser, Metrics, Regions
 from ._trees import ById, CallPath, Metric, Place, Region
 
@@ -23,14 +24,20 @@ if TYPE_CHECKING:
 
 
 def open(
-    path: str | PathLike[str], *, expand_clusters: bool = True, detach_tasks: bool = False
+    path: str | PathLike[str],
+    *,
+    expand_clusters: bool = True,
+    detach_tasks: bool = False,
+    as_stored: bool = False,
 ) -> Report:
     """Opens a report, an experiment folder, or a zip file that holds one. No values are read yet.
 
+    Each second and each visit counts once, and what an OpenMP task calls lies below where it ran.
     `expand_clusters` gives each iteration that Score-P has clustered a call path of its own.
-    `detach_tasks` makes Score-P's TASKS subtree a root, as the explorer does.
+    `detach_tasks` shows what tasks call in a tree of its own, TASKS, as CubeGUI does.
+    `as_stored` gives CubeLib's call tree, names and cells, in which tasks count twice.
     """
-    return Report(_native.Report(expanduser(path), expand_clusters, detach_tasks))
+    return Report(_native.Report(expanduser(path), (expand_clusters, detach_tasks, as_stored)))
 
 
 def computed(native: _native.Report) -> Report:
@@ -63,9 +70,10 @@ class Report:
     def __repr__(self) -> str:
         source = f"{'made from ' if self._is_computed else ''}{str(self.path)!r}"
         try:
-            callpaths, _, locations = self._native.counts()
+            callpaths = self._native.shown_callpaths()
         except ValueError:
             return f"<cube_rs.Report {source}, closed>"
+        locations = len(self.locations)
         sizes = f"{len(self.metrics)} metrics, {callpaths} call paths, {locations} locations"
         return f"<cube_rs.Report {source}: {sizes}>"
 
@@ -102,7 +110,7 @@ class Report:
 
     @property
     def callpaths(self) -> Sequence[CallPath]:
-        """All call paths, by id."""
+        """All call paths, by id. Leave out one that `is_hidden`, which is no part of the tree."""
         return ById("call paths", self._native.counts()[0], partial(_trees.callpath, self._native))
 
     @property
@@ -126,6 +134,11 @@ class Report:
         """The roots of the system tree."""
         return _trees.places_below(self._native, None)
 
+    @property
+    def runs(self) -> list[str]:
+        """The names of the runs of a series, which are the roots of its `system`; else empty."""
+        return self._native.runs()
+
     def value(
         self,
         metric: str | Metric,
@@ -137,15 +150,16 @@ class Report:
     ) -> float:
         """One number, which is an `int` if the metric has integers.
 
-        `calls` is a call path or its id, or a region or its name; by default the whole program.
-        `place` is a node of the system tree or a location's id; by default the whole system.
+        `calls` is a call path or its id, or a region or a name of regions; by default the whole
+        program. `place` is a node of the system tree or a location's id; by default the whole
+        system. A series needs one, since its runs are never added up.
         """
         choose = self._choose
         numbers = _native.value(
             self._native,
             (choose.metric(metric).id, child_metrics),
             choose.calls(calls, inclusive),
-            None if place is None else choose.place(place),
+            choose.place_or_all(place),
         )
         number: float = _array(numbers).item()
         return number
@@ -190,17 +204,22 @@ class Report:
         per_location: bool = False,
         flat: bool = False,
         paths: bool = False,
+        estimates: bool = False,
         child_metrics: bool = True,
     ) -> DataFrame:
         """A row for each call path and a column for each metric, over the whole system.
 
         The index has the levels `callpath` and `region`. `flat` gives a row for each region that
         is called, with `region_id` in place of `callpath`. `paths` adds the level `path`, such as
-        `main/solve`, and `per_location` the levels `location`, `rank` and `thread`.
+        `main/solve`, and `per_location` the levels `location`, `rank` and `thread`. A series
+        has the level `run` first.
+
+        `attrs["estimates"]` has the keys for `loc` of the call paths whose values are estimates,
+        and `estimates` adds the level `estimate`.
         """
         from . import _frames
 
-        shape = _frames.Shape(inclusive, per_location, flat, paths, child_metrics)
+        shape = _frames.Shape(inclusive, per_location, flat, paths, estimates, child_metrics)
         columns = [_native.Column(self._native, it.id) for it in self._choose.metrics(metrics)]
         return _frames.frame([self._native], columns, shape)
 
@@ -211,7 +230,9 @@ class Report:
         """
         from . import _hatchet
 
-        return _hatchet.graph_frame(self, self._choose.metrics(metrics), per_location)
+        placed = _native.with_tasks_placed(self._native)
+        report = self if placed is None else Report(placed)
+        return _hatchet.graph_frame(report, self._choose.metrics(metrics), per_location)
 
     def explore(self, other: Report | None = None, *, height: int = 520) -> Explorer:
         """The explorer as a notebook's widget, so many pixels high. `other` is a run to compare."""
@@ -249,7 +270,7 @@ class Report:
     ) -> Report:
         """The report under the metric tree of a spec file; by default the one inside the report.
 
-        `store` turns derived metrics into data, and `scalasca` adds idle threads and imbalance.
+        `store` turns derived metrics into data, and `scalasca` adds the time of idle threads.
         """
         return computed(
             _native.remap(self._native, None if spec is None else expanduser(spec), store, scalasca)
@@ -265,12 +286,90 @@ class Report:
             _native.cut(self._native, *map(self._choose.regions, (roots, prune, leaves)))
         )
 
+    def fold_iterations(self) -> Report:
+        """The report with the iterations of each dynamic region added up. Call paths get new ids."""
+        return computed(_native.fold_iterations(self._native))
+
     def scale(self, factor: float, metrics: Metrics | None = None) -> Report:
         """The report with some root metrics, or all, times a factor."""
         ids = [] if metrics is None else [metric.id for metric in self._choose.metrics(metrics)]
         if metrics is not None and not ids:
             raise ValueError(f"{self.path}: no metric is given to scale")
         return computed(_native.scale(self._native, factor, ids))
+
+    def statistics(
+        self,
+        metric: str | Metric = "time",
+        calls: Calls | None = None,
+        place: Place | SupportsIndex | None = None,
+        *,
+        inclusive: bool = False,
+        child_metrics: bool = True,
+    ) -> DataFrame:
+        """How a `value` is distributed, and who has its extremes: `max_rank` is the slowest.
+
+        The row is `over` threads if a worker thread has been in the calls, and else over processes.
+        Accelerator streams have a row of their own, and so has each run of a series.
+        """
+        from . import _frames
+
+        choose = self._choose
+        chosen = choose.metric(metric).id, child_metrics
+        rows = _native.statistics(
+            self._native, chosen, choose.calls(calls, inclusive), choose.place_or_all(place)
+        )
+        numbers = "count total mean variance min q25 median q75 max"
+        return _frames.of_runs(rows, f"over {numbers} min_rank min_thread max_rank max_thread")
+
+    def imbalance(
+        self,
+        metric: str | Metric = "time",
+        place: Place | SupportsIndex | None = None,
+        *,
+        child_metrics: bool = True,
+    ) -> DataFrame:
+        """Each region by how unevenly its exclusive value is spread, the worst first.
+
+        `imbalance` is the maximum over the mean, and `lost` the maximum less the mean: of a time,
+        what perfect balance would save.
+        """
+        from . import _frames
+
+        chosen = self._choose.metric(metric).id, child_metrics
+        rows = _native.imbalance(self._native, chosen, self._choose.place_or_all(place))
+        return _frames.of_runs(
+            rows, "region lost imbalance mean max max_rank max_thread over count"
+        )
+
+    def callers(
+        self,
+        regions: Regions,
+        metric: str | Metric = "time",
+        place: Place | SupportsIndex | None = None,
+        *,
+        child_metrics: bool = True,
+    ) -> DataFrame:
+        """Who calls some regions and what they call: two trees in pre-order, the largest first.
+
+        A `caller` has the part of the inclusive value that is reached through it, and a `callee` its
+        own inclusive value. `depth` is 1 for a direct one. A recursion counts at its outermost call.
+        """
+        from . import _frames
+
+        choose = self._choose
+        chosen = choose.metric(metric).id, child_metrics
+        rows = _native.callers(
+            self._native, chosen, choose.regions(regions), choose.place_or_all(place)
+        )
+        return _frames.of_runs(rows, "relation depth region value")
+
+    def score(self, filter: str | PathLike[str] | None = None, *, counters: int = 0) -> Score:
+        """How large a trace of this run would be, as scorep-score estimates it.
+
+        `filter` is a filter file of Score-P, and `counters` how many hardware counters it records.
+        """
+        file = None if filter is None else expanduser(filter)
+        return Score(**_native.score(self._native, file, counters))
 
     def pop(
         self,
@@ -279,20 +378,22 @@ class Report:
         model: Literal["mpi", "multiplicative", "additive", "bsc"] | None = None,
         reference: Report | None = None,
         weak: bool = False,
-    ) -> dict[str, float | None]:
+    ) -> dict[str, Any]:
         """The POP efficiencies of the calls of some regions, or of the whole program.
 
         A figure is None if the report lacks what it needs. A `reference` run adds the scaling
-        efficiencies, which are those of strong scaling unless `weak` is set.
+        efficiencies, which are those of strong scaling unless `weak` is set. A series gives the
+        figures of each run under its name, and its first run is the reference by default.
         """
         chosen = regions if regions is None or isinstance(regions, (str, Region)) else list(regions)
 
         def part(report: Report) -> _native._Part:
             return report._native, None if chosen is None else report._choose.regions(chosen)
 
-        return dict(
-            _native.pop(part(self), None if reference is None else part(reference), model, weak)
-        )
+        runs = _native.pop(part(self), None if reference is None else part(reference), model, weak)
+        if not self.runs:
+            return dict(runs[0][1])
+        return {str(name): dict(figures) for name, figures in runs}
 
     def save(self, path: str | PathLike[str], *, compress: bool = False) -> None:
         """Writes the report as a `.cubex` file, which is whole or absent."""

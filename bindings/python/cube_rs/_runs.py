@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from os import PathLike
 from os.path import expanduser
 from typing import TYPE_CHECKING
 
 from . import _native
+from ._analyses import Comparison
 from ._report import Report, computed
 
 if TYPE_CHECKING:
@@ -22,23 +23,28 @@ def read_runs(
     per_location: bool = False,
     flat: bool = False,
     paths: bool = False,
+    estimates: bool = False,
     child_metrics: bool = True,
+    fold_iterations: bool = False,
     detach_tasks: bool = False,
+    as_stored: bool = False,
 ) -> DataFrame:
     """Like `Report.to_pandas` for all reports at or below a folder, with the index level `run`.
 
     Files that are no reports are skipped with a `ReportWarning`. A metric that a run lacks is
-    missing there, not 0. `runs` may also list reports and folders.
+    missing there, not 0. `runs` may also list reports and folders. Each run of a series is named
+    `SERIES/RUN`.
     """
     from . import _frames
 
-    shape = _frames.Shape(inclusive, per_location, flat, paths, child_metrics)
+    shape = _frames.Shape(
+        inclusive, per_location, flat, paths, estimates, child_metrics, fold_iterations
+    )
     given = [runs] if isinstance(runs, (str, PathLike)) else runs
-    found = _native.Runs([expanduser(path) for path in given], detach_tasks)
+    found = _native.Runs([expanduser(path) for path in given], (True, detach_tasks, as_stored))
     named = [metrics] if isinstance(metrics, str) else list(metrics or ())
     columns = found.columns(named) if named or metrics is None else []
-    names = found.names()
-    return _frames.frame(map(found.open, range(len(names))), columns, shape, names)
+    return _frames.frame(map(found.open, range(found.count())), columns, shape, found.name)
 
 
 def _native_of(report: Report) -> _native.Report:
@@ -60,3 +66,18 @@ def mean(reports: Iterable[Report]) -> Report:
 def merge(reports: Iterable[Report]) -> Report:
     """The union of the reports. Each value comes from the last one that has it."""
     return computed(_native.merge(list(map(_native_of, reports))))
+
+
+def series(runs: Mapping[str, Report]) -> Report:
+    """The runs side by side, each below a root of the system tree that has its name."""
+    return computed(_native.series(list(runs), list(map(_native_of, runs.values()))))
+
+
+def compare(first: Report, second: Report, *, tolerance: float = 0.0) -> Comparison:
+    """Whether two reports hold the same, whatever their ids and their storage.
+
+    Two numbers are equal if they differ by at most `tolerance` times the larger.
+    """
+    if not tolerance >= 0:
+        raise ValueError(f"the tolerance {tolerance} is not a number of 0 or more")
+    return Comparison(*_native.compare(_native_of(first), _native_of(second), tolerance))

@@ -14,7 +14,10 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Metric:
-    """A measured or derived quantity. Its value includes those of its children."""
+    """A measured or derived quantity. Its value includes those of its children.
+
+    If it was not computed, or its expression is faulty, `has_values` is false and each value NaN.
+    """
 
     id: int = field(repr=False)
     name: str
@@ -24,6 +27,7 @@ class Metric:
     dtype: str
     kind: str
     expression: str = field(repr=False)
+    has_values: bool = field(repr=False)
     _report: _native.Report = field(repr=False)
     _is_ghost: bool = field(repr=False)
     _adds_up: bool = field(repr=False)
@@ -57,16 +61,38 @@ class Region:
 
 @dataclass(frozen=True)
 class CallPath:
-    """A node of the call tree. `module` and `line` are its call site."""
+    """A node of the call tree. `module` and `line` are its call site.
+
+    `label` is the name with the parameters. The values of one that `is_estimate` are shares, of
+    clustered iterations or of a task that ran at several places. One that `is_hidden` only keeps an
+    id of Score-P's TASKS taken: it is no part of the tree, and holds nothing.
+    """
 
     id: int
     name: str
-    module: str = field(repr=False)
-    line: int | None = field(repr=False)
-    parameters: dict[str, float | str] = field(repr=False, compare=False)
-    _report: _native.Report = field(repr=False)
-    _region: int = field(repr=False)
-    _parent: int | None = field(repr=False)
+    label: str
+    is_estimate: bool
+    is_hidden: bool
+    module: str
+    line: int | None
+    parameters: dict[str, float | str] = field(compare=False)
+    _report: _native.Report
+    _region: int
+    _parent: int | None
+
+    def __repr__(self) -> str:
+        marks = {
+            "parameters": self.parameters,
+            "is_estimate": self.is_estimate,
+            "is_hidden": self.is_hidden,
+        }
+        more = "".join(f", {key}={value!r}" for key, value in marks.items() if value)
+        return f"CallPath(id={self.id}, name={self.name!r}{more})"
+
+    @property
+    def path(self) -> str:
+        """The labels from the root down, such as `main/smooth (level=1)`."""
+        return _native.path(self._report, self.id)
 
     @property
     def region(self) -> Region:

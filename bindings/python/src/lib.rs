@@ -4,6 +4,7 @@
 
 #![forbid(unsafe_code)]
 
+mod analyses;
 mod array;
 mod explorer;
 mod failure;
@@ -21,6 +22,7 @@ use pyo3::prelude::*;
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    analyses::register(module)?;
     explorer::register(module)?;
     failure::register(module)?;
     program::register(module)?;

@@ -27,10 +27,16 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-pub(crate) fn open_options(expand_clusters: bool, detach_tasks: bool) -> OpenOptions {
-    OpenOptions::new()
-        .clusters(if expand_clusters { Clusters::Expanded } else { Clusters::Stored })
-        .tasks(if detach_tasks { Tasks::Detached } else { Tasks::Placed })
+/// Whether to expand clusters, to detach tasks, and to show the report as stored.
+#[derive(Clone, Copy, FromPyObject)]
+pub(crate) struct ViewArgument(bool, bool, bool);
+
+impl From<ViewArgument> for OpenOptions {
+    fn from(ViewArgument(expand_clusters, detach_tasks, as_stored): ViewArgument) -> Self {
+        let clusters = if expand_clusters { Clusters::Expanded } else { Clusters::Stored };
+        let options = if as_stored { Self::new().as_stored() } else { Self::new() };
+        if detach_tasks { options.tasks(Tasks::Detached) } else { options }.clusters(clusters)
+    }
 }
 
 impl Report {
@@ -64,21 +70,20 @@ impl Report {
     }
 
     fn tell_warnings(&self, py: Python<'_>, report: &cuber::Report) -> PyResult<()> {
-        let is_new = |&warning: &&String| lock(&self.told).insert(warning.clone());
-        report.warnings().iter().filter(is_new).try_for_each(|it| warn(py, &self.path, it))
+        report.warnings().iter().try_for_each(|warning| self.warn_once(py, warning))
+    }
+
+    pub(crate) fn warn_once(&self, py: Python<'_>, warning: &str) -> PyResult<()> {
+        let is_new = lock(&self.told).insert(warning.to_owned());
+        if is_new { warn(py, &self.path, warning) } else { Ok(()) }
     }
 }
 
 #[pymethods]
 impl Report {
     #[new]
-    fn open(
-        py: Python<'_>,
-        path: PathBuf,
-        expand_clusters: bool,
-        detach_tasks: bool,
-    ) -> PyResult<Self> {
-        let options = open_options(expand_clusters, detach_tasks);
+    fn open(py: Python<'_>, path: PathBuf, view: ViewArgument) -> PyResult<Self> {
+        let options = OpenOptions::from(view);
         Self::wrap(py, Arc::new(detached(py, &path, || options.open(&path))?), &[])
     }
 
@@ -92,6 +97,16 @@ impl Report {
         let report = self.shared()?;
         let all = report.definitions();
         Ok((all.cnodes().len(), all.regions().len(), all.locations().len()))
+    }
+
+    /// The number of call paths that are part of the tree.
+    fn shown_callpaths(&self) -> PyResult<usize> {
+        Ok(self.shared()?.definitions().call_tree().preorder().count())
+    }
+
+    /// The names of the runs of a series.
+    fn runs(&self) -> PyResult<Vec<String>> {
+        Ok(self.shared()?.run_scopes().iter().filter_map(|run| run.name.map(Into::into)).collect())
     }
 
     fn attributes(&self) -> PyResult<Vec<(String, String)>> {

@@ -9,11 +9,12 @@ use pyo3::types::PyDict;
 
 use crate::array::{Array, check_room};
 use crate::failure::{detached, warn};
-use crate::report::{Report, open_options};
+use crate::report::{Report, ViewArgument};
 use crate::trees::checked;
 
 pub(crate) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Column>()?;
+    module.add_class::<CommonPaths>()?;
     module.add_class::<Table>()?;
     module.add_class::<Runs>()
 }
@@ -36,6 +37,19 @@ impl Column {
     }
 }
 
+/// Gives the call paths that match in the reports of one frame the same path.
+#[pyclass(module = "cube_rs._native")]
+#[derive(Default)]
+struct CommonPaths(cube_analysis::CommonPaths);
+
+#[pymethods]
+impl CommonPaths {
+    #[new]
+    fn new() -> Self {
+        Self::default()
+    }
+}
+
 /// The attributes of `_frames.Shape`.
 #[derive(FromPyObject)]
 struct ShapeArgument {
@@ -43,13 +57,32 @@ struct ShapeArgument {
     per_location: bool,
     flat: bool,
     paths: bool,
+    estimates: bool,
     child_metrics: bool,
+    fold_iterations: bool,
+}
+
+impl From<ShapeArgument> for Shape {
+    fn from(given: ShapeArgument) -> Self {
+        let mut shape = Self::default();
+        shape.inclusive = given.inclusive;
+        shape.per_location = given.per_location;
+        shape.flat = given.flat;
+        shape.paths = given.paths;
+        shape.estimates = given.estimates;
+        shape.without_child_metrics = !given.child_metrics;
+        shape.folds_iterations = given.fold_iterations;
+        shape
+    }
 }
 
 #[pyclass(frozen, module = "cube_rs._native")]
 struct Table {
     report: Py<Report>,
     shape: Shape,
+    /// The name of its run, if the report is a series.
+    #[pyo3(get)]
+    run: Option<String>,
     table: export::Table,
 }
 
@@ -63,6 +96,7 @@ fn by_heading<'py>(
         match labels {
             Labels::Numbers(numbers) => lists.set_item(heading, numbers)?,
             Labels::Texts(texts) => lists.set_item(heading, texts)?,
+            Labels::Flags(flags) => lists.set_item(heading, flags)?,
         }
     }
     Ok(lists)
@@ -70,22 +104,30 @@ fn by_heading<'py>(
 
 #[pymethods]
 impl Table {
-    #[new]
-    fn new(py: Python<'_>, report: Py<Report>, shape: ShapeArgument) -> PyResult<Self> {
-        let ShapeArgument { inclusive, per_location, flat, paths, child_metrics } = shape;
-        let mut shape = Shape::default();
-        (shape.inclusive, shape.per_location, shape.flat) = (inclusive, per_location, flat);
-        (shape.paths, shape.without_child_metrics) = (paths, !child_metrics);
-        let table = report.get().compute(py, |report| {
-            report.check_single_run("export it for a table of each")?;
-            Ok(export::Table::of_each_run(report.clone(), shape)?.remove(0).1)
+    /// The report's table or, of a series, one for each run.
+    #[staticmethod]
+    fn of_each_run(
+        py: Python<'_>,
+        report: Py<Report>,
+        shape: ShapeArgument,
+        paths: &mut CommonPaths,
+    ) -> PyResult<Vec<Self>> {
+        let shape = Shape::from(shape);
+        let tables = report.get().compute(py, |report| {
+            export::Table::of_each_run_among(report.clone(), shape, &mut paths.0)
         })?;
-        Ok(Self { report, shape, table })
+        let wrap = |(run, table)| Self { report: report.clone_ref(py), shape, run, table };
+        Ok(tables.into_iter().map(wrap).collect())
     }
 
     /// The numbers of items and of places.
     fn counts(&self) -> (usize, usize) {
         (self.table.item_count(), self.table.place_count())
+    }
+
+    /// The ids of the call paths whose values are estimates.
+    fn estimates(&self) -> Vec<u32> {
+        self.table.estimates().into_iter().map(cuber::CnodeId::get).collect()
     }
 
     fn item_labels<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
@@ -114,19 +156,23 @@ struct Runs(export::Runs);
 #[pymethods]
 impl Runs {
     #[new]
-    fn find(py: Python<'_>, paths: Vec<PathBuf>, detach_tasks: bool) -> PyResult<Self> {
-        let (options, mut skipped) = (open_options(true, detach_tasks), Vec::new());
+    fn find(py: Python<'_>, paths: Vec<PathBuf>, view: ViewArgument) -> PyResult<Self> {
+        let mut skipped = Vec::new();
         let note = |file: &Path, cause: &str| skipped.push((file.to_owned(), cause.to_owned()));
         let first = paths.first().map_or(Path::new("runs"), PathBuf::as_path);
-        let runs = detached(py, first, || export::Runs::find(&paths, options, note));
+        let runs = detached(py, first, || export::Runs::find(&paths, view.into(), note));
         for (file, cause) in skipped {
             warn(py, &file, &format!("skipped; {cause}"))?;
         }
         runs.map(Self)
     }
 
-    fn names(&self) -> Vec<String> {
-        self.0.names().to_vec()
+    fn count(&self) -> usize {
+        self.0.names().len()
+    }
+
+    fn name(&self, run: usize, within: Option<&str>) -> String {
+        self.0.full_name(run, within)
     }
 
     fn columns(&self, metrics: Vec<String>) -> PyResult<Vec<Column>> {

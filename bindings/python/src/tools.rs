@@ -1,17 +1,16 @@
-//! Reports made from reports, saving them, and the POP efficiencies.
+//! Reports made from reports, and saving them.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use cube_analysis::pop::{Model, Run, Scaling};
 use cube_analysis::{Cut, Remap, Spec, SystemShape};
-use cuber::{Metric, MetricId, MetricKind, RegionId};
+use cuber::{Metric, MetricId, MetricKind};
 use pyo3::exceptions::{PyKeyError, PyValueError};
 use pyo3::prelude::*;
 
 use crate::failure::{invalid, warn};
 use crate::report::Report;
-use crate::trees::calls_of;
+use crate::trees::region_ids;
 
 pub(crate) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(derive, module)?)?;
@@ -21,8 +20,10 @@ pub(crate) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(diff, module)?)?;
     module.add_function(wrap_pyfunction!(mean, module)?)?;
     module.add_function(wrap_pyfunction!(merge, module)?)?;
-    module.add_function(wrap_pyfunction!(save, module)?)?;
-    module.add_function(wrap_pyfunction!(pop, module)?)
+    module.add_function(wrap_pyfunction!(series, module)?)?;
+    module.add_function(wrap_pyfunction!(fold_iterations, module)?)?;
+    module.add_function(wrap_pyfunction!(with_tasks_placed, module)?)?;
+    module.add_function(wrap_pyfunction!(save, module)?)
 }
 
 type Inputs = [Arc<cuber::Report>];
@@ -35,11 +36,6 @@ fn make(
     let first = reports.first().ok_or_else(|| PyValueError::new_err("no report is given"))?;
     let inputs = reports.iter().map(|report| report.shared()).collect::<PyResult<Vec<_>>>()?;
     Report::wrap(py, Arc::new(first.compute(py, |_| tool(&inputs))?), &inputs)
-}
-
-fn region_ids(mut ids: Vec<u32>) -> Vec<RegionId> {
-    ids.sort_unstable();
-    ids.into_iter().map(RegionId::new).collect()
 }
 
 /// `texts` are the name, the expression, the init expression and the unit.
@@ -67,7 +63,7 @@ fn derive(
     make(py, &[report], |it| cube_analysis::derive(&it[0], metric, parent.map(MetricId::new)))
 }
 
-fn unknown(what: &str, given: &str, known: &str) -> PyErr {
+pub(crate) fn unknown(what: &str, given: &str, known: &str) -> PyErr {
     PyValueError::new_err(format!("the {what} '{given}' is none of {known}"))
 }
 
@@ -127,51 +123,30 @@ fn merge(py: Python<'_>, reports: Vec<Py<Report>>) -> PyResult<Report> {
 }
 
 #[pyfunction]
-fn save(py: Python<'_>, report: &Report, path: PathBuf, compress: bool) -> PyResult<()> {
-    let options = cubew::Options::new().compress(compress);
-    report.compute(py, |report| cube_analysis::save(report, path, options))
-}
-
-/// A report and the regions that count in it, or `None` for the whole program.
-type Part = (Py<Report>, Option<Vec<u32>>);
-
-fn measure(py: Python<'_>, (report, regions): Part) -> PyResult<Run> {
-    report.get().compute(py, |report| {
-        let all = report.definitions();
-        let tops: Vec<_> = match regions.map(region_ids) {
-            Some(regions) => calls_of(all, &regions).collect(),
-            None => all.call_tree().roots().collect(),
-        };
-        match tops.is_empty() {
-            true => Err(invalid("the region is never called")),
-            false => Run::new(report, &tops),
-        }
+fn series(py: Python<'_>, names: Vec<String>, reports: Vec<Py<Report>>) -> PyResult<Report> {
+    let reports: Vec<_> = reports.iter().map(Py::get).collect();
+    make(py, &reports, |inputs| {
+        cube_analysis::series(&names.into_iter().zip(inputs.iter().cloned()).collect::<Vec<_>>())
     })
 }
 
 #[pyfunction]
-fn pop(
-    py: Python<'_>,
-    run: Part,
-    reference: Option<Part>,
-    model: Option<&str>,
-    weak: bool,
-) -> PyResult<Vec<(&'static str, Option<f64>)>> {
-    let (run, reference) = (measure(py, run)?, reference.map(|it| measure(py, it)).transpose()?);
-    let has_threads =
-        reference.iter().chain([&run]).any(|it| it.thread_count() > it.process_count());
-    let model = match model.unwrap_or(if has_threads { "multiplicative" } else { "mpi" }) {
-        "mpi" => Model::Mpi,
-        "multiplicative" => Model::Multiplicative,
-        "additive" => Model::Additive,
-        "bsc" => Model::Bsc,
-        other => return Err(unknown("model", other, "mpi, multiplicative, additive and bsc")),
-    };
-    let scaling = if weak { Scaling::Weak } else { Scaling::Strong };
-    let efficiencies = match &reference {
-        Some(reference) => run.compared_with(reference, model, scaling),
-        None => run.efficiencies(model),
-    };
-    let figures = efficiencies.into_iter().chain(run.quantities());
-    Ok(figures.map(|figure| (figure.key, figure.value.ok())).collect())
+fn fold_iterations(py: Python<'_>, report: &Report) -> PyResult<Report> {
+    make(py, &[report], |inputs| {
+        let placed = inputs[0].with_tasks_placed().map_or_else(|| inputs[0].clone(), Arc::new);
+        Ok(cube_analysis::fold_all_iterations(&placed))
+    })
+}
+
+/// The view in which the call tree has each task once, unless the report is that.
+#[pyfunction]
+fn with_tasks_placed(py: Python<'_>, report: &Report) -> PyResult<Option<Report>> {
+    let placed = report.compute(py, |report| Ok(report.with_tasks_placed()))?;
+    placed.map(|placed| Report::wrap(py, Arc::new(placed), &[report.shared()?])).transpose()
+}
+
+#[pyfunction]
+fn save(py: Python<'_>, report: &Report, path: PathBuf, compress: bool) -> PyResult<()> {
+    let options = cubew::Options::new().compress(compress);
+    report.compute(py, |report| cube_analysis::save(report, path, options))
 }

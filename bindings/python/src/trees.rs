@@ -1,8 +1,8 @@
 //! The elements of the three trees, one at a time, as the fields of the classes in `_trees.py`.
 
-use cuber::{CnodeId, Definitions, Id, Ids, MetricId, Parameter, RegionId, Resource, Tree};
+use cuber::{CnodeId, Id, Ids, MetricId, Parameter, RegionId, Resource, Tree, names};
 use pyo3::IntoPyObjectExt;
-use pyo3::exceptions::PyIndexError;
+use pyo3::exceptions::{PyIndexError, PyKeyError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -11,7 +11,8 @@ use crate::report::Report;
 pub(crate) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(metrics, module)?)?;
     module.add_function(wrap_pyfunction!(region, module)?)?;
-    module.add_function(wrap_pyfunction!(regions_named, module)?)?;
+    module.add_function(wrap_pyfunction!(find_regions, module)?)?;
+    module.add_function(wrap_pyfunction!(path, module)?)?;
     module.add_function(wrap_pyfunction!(callpath, module)?)?;
     module.add_function(wrap_pyfunction!(callees, module)?)?;
     module.add_function(wrap_pyfunction!(place, module)?)?;
@@ -20,13 +21,14 @@ pub(crate) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
 
 macro_rules! fields {
     ($py:expr, $($key:ident: $value:expr),* $(,)?) => {{
-        let fields = PyDict::new($py);
+        let fields = pyo3::types::PyDict::new($py);
         $(fields.set_item(stringify!($key), $value)?;)*
         Ok(fields)
     }};
 }
+pub(crate) use fields;
 
-type Fields<'py> = PyResult<Bound<'py, PyDict>>;
+pub(crate) type Fields<'py> = PyResult<Bound<'py, PyDict>>;
 
 /// An element of the system tree: its level (`node`, `group` or `location`) and its id.
 pub(crate) type Place = (String, usize);
@@ -80,6 +82,7 @@ fn metrics<'py>(py: Python<'py>, report: &Report) -> PyResult<Vec<Bound<'py, PyD
             dtype: metric.value_type.to_string().to_lowercase(),
             kind: metric.kind.name().to_lowercase(),
             expression: &metric.formulas.expression,
+            has_values: report.has_values(id),
             _is_ghost: metric.ghost,
             _adds_up: report.adds_up(id),
             _parent: tree.parent(id).map(MetricId::get),
@@ -106,23 +109,24 @@ fn region<'py>(py: Python<'py>, report: &Report, id: usize) -> Fields<'py> {
     )
 }
 
-/// The regions with this name or mangled name. If any of them is called, only those that are.
+/// The regions that a name stands for, and a sentence that says which unless it is exactly theirs.
 #[pyfunction]
-fn regions_named(report: &Report, name: &str) -> PyResult<Vec<u32>> {
-    let report = report.shared()?;
-    let all = report.definitions();
-    let is_named =
-        |&id: &RegionId| [all.region(id).name, all.region(id).mangled_name].contains(&name);
-    let named: Vec<_> = all.regions().filter(is_named).collect();
-    let mut called: Vec<_> = calls_of(all, &named).map(|id| all.cnode(id).callee).collect();
-    called.sort_unstable();
-    called.dedup();
-    Ok(if called.is_empty() { named } else { called }.into_iter().map(RegionId::get).collect())
+fn find_regions(report: &Report, name: &str) -> PyResult<(Vec<u32>, Option<String>)> {
+    let found = report.shared()?.find_regions(name);
+    let found = found.map_err(|error| PyKeyError::new_err(error.to_string()))?;
+    Ok((found.regions.into_iter().map(RegionId::get).collect(), found.note))
 }
 
-/// The call paths that end in one of some regions, whose ids ascend.
-pub(crate) fn calls_of(all: &Definitions, regions: &[RegionId]) -> impl Iterator<Item = CnodeId> {
-    all.cnodes().filter(|&id| regions.binary_search(&all.cnode(id).callee).is_ok())
+pub(crate) fn region_ids(mut ids: Vec<u32>) -> Vec<RegionId> {
+    ids.sort_unstable();
+    ids.into_iter().map(RegionId::new).collect()
+}
+
+#[pyfunction]
+fn path(report: &Report, id: usize) -> PyResult<String> {
+    let report = report.shared()?;
+    let all = report.definitions();
+    Ok(names::path(all, checked(&report, all.cnodes(), id)?))
 }
 
 #[pyfunction]
@@ -141,6 +145,9 @@ fn callpath<'py>(py: Python<'py>, report: &Report, id: usize) -> Fields<'py> {
     fields!(py,
         id: id.get(),
         name: all.cnode_name(id),
+        label: names::label(all, id),
+        is_estimate: all.cnode(id).is_estimate,
+        is_hidden: all.call_tree().is_hidden(id),
         module: all.cnode(id).module,
         line: line(all.cnode(id).line),
         parameters: parameters,

@@ -1,11 +1,12 @@
 //! Single values and rows.
 
-use cuber::{Calls, CnodeId, Flavour, MetricChoice, MetricId, Places, RegionId, Values};
+use cube_analysis::inspect::with_calls_of;
+use cuber::{Calls, CnodeId, Flavour, MetricChoice, MetricId, Places, Values};
 use pyo3::prelude::*;
 
 use crate::array::{Array, check_room};
 use crate::report::Report;
-use crate::trees::{Place, checked, resource};
+use crate::trees::{Place, checked, region_ids, resource};
 
 pub(crate) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(value, module)?)?;
@@ -15,11 +16,11 @@ pub(crate) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
 
 /// A metric's id, and whether its child metrics count.
 #[derive(Clone, Copy, FromPyObject)]
-struct MetricArgument(u32, bool);
+pub(crate) struct MetricArgument(u32, bool);
 
-/// A call path's id or a region's or neither, and whether their callees count.
-#[derive(Clone, Copy, FromPyObject)]
-struct CallsArgument(Option<u32>, Option<u32>, bool);
+/// A call path's id or those of regions or neither, and whether their callees count.
+#[derive(FromPyObject)]
+pub(crate) struct CallsArgument(Option<u32>, Option<Vec<u32>>, bool);
 
 fn flavour(is_inclusive: bool) -> Flavour {
     if is_inclusive { Flavour::Inclusive } else { Flavour::Exclusive }
@@ -31,14 +32,41 @@ impl From<MetricArgument> for MetricChoice {
     }
 }
 
-impl From<CallsArgument> for Calls<'_> {
-    fn from(CallsArgument(cnode, region, inclusive): CallsArgument) -> Self {
-        match (cnode, region) {
-            (Some(id), _) => Self::Path(CnodeId::new(id), flavour(inclusive)),
-            (_, Some(id)) => Self::Region(RegionId::new(id), flavour(inclusive)),
-            _ => Self::All,
-        }
+impl CallsArgument {
+    /// Runs a query on these calls, while other Python threads go on.
+    pub(crate) fn compute<T: Send>(
+        self,
+        py: Python<'_>,
+        report: &Report,
+        query: impl FnOnce(&cuber::Report, Calls<'_>) -> cuber::Result<T> + Send,
+    ) -> PyResult<T> {
+        let Self(cnode, regions, inclusive) = self;
+        let cnode = cnode.map(CnodeId::new);
+        warn_of_hidden(py, report, cnode.as_slice())?;
+        report.compute(py, |report| match (cnode, regions) {
+            (Some(id), _) => query(report, Calls::Path(id, flavour(inclusive))),
+            (_, Some(ids)) => with_calls_of(report, &region_ids(ids), flavour(inclusive), query),
+            _ => query(report, Calls::All),
+        })
     }
+}
+
+/// A script that holds an id of the view as stored must not get zeros without a word.
+fn warn_of_hidden(py: Python<'_>, report: &Report, cnodes: &[CnodeId]) -> PyResult<()> {
+    const WARNING: &str = "a call path that `is_hidden` holds nothing, since tasks lie below where \
+        they ran; to see TASKS, open the report with detach_tasks=True";
+    let shared = report.shared()?;
+    let all = shared.definitions();
+    let is_hidden =
+        |&id: &CnodeId| id.index() < all.cnodes().len() && all.call_tree().is_hidden(id);
+    if cnodes.iter().any(is_hidden) { report.warn_once(py, WARNING) } else { Ok(()) }
+}
+
+/// A part of the system with all below it, if one is given.
+pub(crate) fn places(report: &Report, place: Option<Place>) -> PyResult<Option<Places<'static>>> {
+    let shared = report.shared()?;
+    let resource = place.map(|place| resource(&shared, &place)).transpose()?;
+    Ok(resource.map(|it| Places::resource(it, Flavour::Inclusive)))
 }
 
 #[pyfunction]
@@ -49,11 +77,12 @@ fn value(
     calls: CallsArgument,
     place: Option<Place>,
 ) -> PyResult<Array> {
-    let shared = report.shared()?;
-    let place = place.map(|place| resource(&shared, &place)).transpose()?;
-    let places = place.map_or(Places::All, |it| Places::resource(it, Flavour::Inclusive));
-    report.compute(py, |report| {
-        let value = report.value(metric, calls.into(), places)?;
+    let places = places(report, place)?;
+    calls.compute(py, report, |report, calls| {
+        if places.is_none() {
+            report.check_single_run("pass one of `system` as the place, or use `to_pandas`")?;
+        }
+        let value = report.value(metric, calls, places.unwrap_or(Places::All))?;
         let value_type = report.definitions().metric(MetricId::new(metric.0)).value_type;
         Values::collect(value_type, [value]).map(Array::plain)
     })
@@ -66,7 +95,7 @@ fn row(
     metric: MetricArgument,
     calls: CallsArgument,
 ) -> PyResult<Array> {
-    report.compute(py, |report| report.row(metric, calls.into()).map(Array::plain))
+    calls.compute(py, report, |report, calls| report.row(metric, calls).map(Array::plain))
 }
 
 /// The rows of some call paths or of all, one after the other, and the numbers in each value.
@@ -82,10 +111,9 @@ fn rows(
     let shared = report.shared()?;
     let all = shared.definitions();
     let words = all.metric(checked(&shared, all.metrics(), metric.0 as usize)?).value_type.fields();
-    let cnodes: Vec<_> = match callpaths {
-        Some(ids) => ids.into_iter().map(CnodeId::new).collect(),
-        None => all.cnodes().collect(),
-    };
+    let chosen = callpaths.map(|ids| ids.into_iter().map(CnodeId::new).collect::<Vec<_>>());
+    warn_of_hidden(py, report, chosen.as_deref().unwrap_or_default())?;
+    let cnodes = chosen.unwrap_or_else(|| all.cnodes().collect());
     report.compute(py, |report| {
         check_room([cnodes.len(), all.locations().len(), words])?;
         let rows = report.rows(metric, &cnodes, flavour(inclusive))?;

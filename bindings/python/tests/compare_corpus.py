@@ -29,7 +29,7 @@ def tables(corpus: Path) -> Iterator[tuple[str, cube_rs.Report, list[list[str]]]
         name = table.name.removesuffix(".values.tsv")
         stem = name.removesuffix("-unexpanded")
         [path] = corpus.glob(f"reports/{stem}.cube*")
-        report = cube_rs.open(path, expand_clusters=stem == name)
+        report = cube_rs.open(path, expand_clusters=stem == name, as_stored=True)
         counts, _, *lines = table.read_text().splitlines()
         axes = report.metrics, report.callpaths, report.regions, report.locations
         assert [len(axis) for axis in axes] == [int(n) for n in counts.split() if n.isdigit()], name

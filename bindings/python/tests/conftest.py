@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,19 @@ import cube_rs
 @pytest.fixture
 def corpus() -> Path:
     return outside("CUBE_CORPUS", REPOSITORY.parent / "shared/corpus")
+
+
+@pytest.fixture(scope="session")
+def measured(tmp_path_factory: pytest.TempPathFactory) -> Path:
+    """A folder with `hybrid.cubex` and `offload.cubex`, as tests/testkit/src/programs.rs has them."""
+    folder = tmp_path_factory.mktemp("measured")
+    subprocess.run([outside("CUBE_REPORT_WRITER"), folder], check=True)
+    return folder
+
+
+@pytest.fixture
+def hybrid(measured: Path) -> cube_rs.Report:
+    return cube_rs.open(measured / "hybrid.cubex")
 
 
 @pytest.fixture

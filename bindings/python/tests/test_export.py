@@ -18,7 +18,7 @@ def query(sql):
 @pytest.mark.parametrize("options", [[], ["--per-location"], ["--flat"]])
 def test_each_heat_run_has_cubelibs_totals(corpus, folder, options):
     reports = sorted(corpus.glob("reports/heat-*x2.cubex"))
-    cube("export", *reports, "-o", "heat.parquet", *options)
+    cube("export", *reports, "-o", "heat.parquet", "--as-stored", *options)
     totals = query("SELECT run, sum(time), sum(visits) FROM 'heat.parquet' GROUP BY 1 ORDER BY 1")
     assert [run for run, _, _ in totals] == ["heat-2x2", "heat-4x2", "heat-8x2"]
     for run, time, visits in totals:

@@ -117,3 +117,13 @@ def test_runs_that_cannot_be_read_are_errors(folder):
     os.truncate(shutil.copy("runs/n2/profile.cubex", "runs/cut.cubex"), 700)
     with pytest.raises(ValueError, match="runs/cut.cubex"):
         cube_rs.read_runs("runs")
+
+
+def test_call_paths_that_match_have_the_first_runs_path(folder):
+    for name, line in (("a", 20), ("b", 21)):
+        with cube_rs.Writer(f"{name}.cubex") as writer:
+            writer.add_metric("time")
+            main = writer.add_callpath("main")
+            writer.add_callpath(f"!$omp parallel @a.c:{line}", main, paradigm="openmp")
+    frame = cube_rs.read_runs(["a.cubex", "b.cubex"], paths=True)
+    assert frame.index.unique("path").tolist() == ["main", "main/!$omp parallel @a.c:20"]

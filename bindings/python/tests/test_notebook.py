@@ -34,7 +34,7 @@ def test_real_reports_keep_their_ids_and_numbers(corpus):
         stored = cube_rs.open(corpus / f"reports/{name}.cubex")
         for report in (stored, stored.remap()):
             explorer = report.explore()
-            for callpath in report.callpaths[1:]:
+            for callpath in [it for it in report.callpaths[1:] if not it.is_hidden]:
                 explorer.select("time", callpath, 0)
                 assert explorer.selection.calls == [callpath]
                 assert explorer.selection.value == pytest.approx(report.value("time", callpath, 0))

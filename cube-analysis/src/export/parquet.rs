@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use cuber::{Error, Result, ValueType, Values};
 use parquet::basic::{Compression, LogicalType, Repetition, Type as Physical};
-use parquet::data_type::{ByteArray, ByteArrayType, DataType, DoubleType, Int64Type};
+use parquet::data_type::{BoolType, ByteArray, ByteArrayType, DataType, DoubleType, Int64Type};
 use parquet::errors::ParquetError;
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
@@ -80,6 +80,7 @@ fn schema(columns: &[Column], shape: Shape) -> Result<Arc<Type>, ParquetError> {
     let headings = Runs::headings(shape, columns);
     let label = |heading: &String| match heading.as_str() {
         "run" | "region" | "path" => (Physical::BYTE_ARRAY, Some(LogicalType::String)),
+        "estimate" => (Physical::BOOLEAN, None),
         _ => (Physical::INT64, None),
     };
     let metric = |column: &Column| match column.value_type {
@@ -109,6 +110,9 @@ fn write_labels(
     match labels {
         Labels::Numbers(numbers) => {
             write::<Int64Type>(group, cells.flat_map(|at| repeat_n(numbers[at], repeats)))
+        }
+        Labels::Flags(flags) => {
+            write::<BoolType>(group, cells.flat_map(|at| repeat_n(Some(flags[at]), repeats)))
         }
         Labels::Texts(texts) => {
             let cells = cells.flat_map(|at| repeat_n(Some(ByteArray::from(texts[at])), repeats));

@@ -16,6 +16,7 @@ pub struct Runs {
     names: Vec<String>,
     paths: Vec<PathBuf>,
     columns: Vec<Column>,
+    has_estimates: bool,
     options: OpenOptions,
     /// Stays open, so that a single report may come through a pipe.
     first: Arc<Report>,
@@ -30,9 +31,9 @@ impl Runs {
         shape: Shape,
     ) -> impl Iterator<Item = Result<(usize, String, super::Table)>> {
         let mut paths = CommonPaths::default();
-        self.names().iter().enumerate().flat_map(move |(place, name)| {
+        (0..self.names.len()).flat_map(move |place| {
             let named = |(run, table): (Option<String>, _)| {
-                Ok((place, run.map_or(name.clone(), |run| format!("{name}/{run}")), table))
+                Ok((place, self.full_name(place, run.as_deref()), table))
             };
             let split = |report| super::Table::of_each_run_among(report, shape, &mut paths);
             match self.open(place).and_then(split) {
@@ -53,6 +54,7 @@ impl Runs {
     ) -> Result<Self> {
         let (mut runs, mut first) = (Vec::new(), None);
         let (mut columns, mut places) = (Vec::<Column>::new(), HashMap::<String, _>::new());
+        let mut has_estimates = false;
         for given in paths {
             let earlier = runs.len();
             for candidate in candidates(given.as_ref(), &mut skipped)? {
@@ -66,6 +68,7 @@ impl Runs {
                     opened => opened?,
                 };
                 let definitions = report.definitions();
+                has_estimates |= definitions.has_estimates();
                 for metric in definitions.metric_tree().preorder() {
                     let column = Column::of(definitions.metric(metric));
                     let place = *places.entry_ref(&column.name).or_insert(columns.len());
@@ -83,12 +86,23 @@ impl Runs {
         }
         let first = first.ok_or_else(|| invalid("no report is given"))?;
         let (names, paths) = (names(&runs)?, runs.into_iter().map(|run| run.path).collect());
-        Ok(Self { names, paths, columns, options, first })
+        Ok(Self { names, paths, columns, has_estimates, options, first })
+    }
+
+    /// Whether the values of any call path of any run are estimates.
+    pub fn has_estimates(&self) -> bool {
+        self.has_estimates
     }
 
     /// The name of each run: as much of its path as tells it from the others, without a suffix.
     pub fn names(&self) -> &[String] {
         &self.names
+    }
+
+    /// The name at this place or, for one of the runs within a series there, `SERIES/RUN`.
+    pub fn full_name(&self, place: usize, within: Option<&str>) -> String {
+        let name = &self.names[place];
+        within.map_or_else(|| name.clone(), |run| format!("{name}/{run}"))
     }
 
     /// The file of each run.

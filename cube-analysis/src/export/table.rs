@@ -24,6 +24,8 @@ pub struct Shape {
     pub per_location: bool,
     /// A call path is also labelled with its [path](cuber::names::path).
     pub paths: bool,
+    /// A call path is also labelled with whether its values are estimates.
+    pub estimates: bool,
     /// A metric's value leaves out what its child metrics hold.
     pub without_child_metrics: bool,
     /// The iterations of each loop are [folded](crate::fold_iterations) into one.
@@ -33,10 +35,12 @@ pub struct Shape {
 impl Shape {
     /// The names of [`Table::item_labels`].
     pub fn item_headings(self) -> &'static [&'static str] {
-        match (self.flat, self.paths) {
-            (true, _) => &["region_id", "region"],
-            (_, false) => &["callpath", "parent", "region"],
-            (_, true) => &["callpath", "parent", "region", "path"],
+        match (self.flat, self.paths, self.estimates) {
+            (true, ..) => &["region_id", "region"],
+            (_, false, false) => &["callpath", "parent", "region"],
+            (_, false, true) => &["callpath", "parent", "region", "estimate"],
+            (_, true, false) => &["callpath", "parent", "region", "path"],
+            (_, true, true) => &["callpath", "parent", "region", "path", "estimate"],
         }
     }
 
@@ -53,6 +57,8 @@ pub enum Labels<'a> {
     Numbers(Vec<Option<i64>>),
     /// Names.
     Texts(Vec<&'a str>),
+    /// Marks.
+    Flags(Vec<bool>),
 }
 
 #[derive(Clone, Debug)]
@@ -94,7 +100,8 @@ impl Table {
         Self::of_each_run_among(report, shape, &mut CommonPaths::default())
     }
 
-    pub(super) fn of_each_run_among(
+    /// The same for one of several reports, whose matching call paths share their `paths`.
+    pub fn of_each_run_among(
         report: Arc<Report>,
         shape: Shape,
         paths: &mut CommonPaths,
@@ -113,13 +120,11 @@ impl Table {
     }
 
     fn new(mut report: Arc<Report>, shape: Shape, paths: &mut CommonPaths) -> Result<Self> {
+        if shape.flat && !report.options().is_as_stored() {
+            report = report.with_tasks_placed().map_or(report, Arc::new);
+        }
         if shape.folds_iterations {
             report = Arc::new(crate::fold_all_iterations(&report));
-        }
-        if let Some(placed) =
-            report.with_tasks_placed().filter(|_| shape.flat && !report.options().is_as_stored())
-        {
-            report = Arc::new(placed);
         }
         let definitions = report.definitions();
         let items = if shape.flat {
@@ -163,9 +168,18 @@ impl Table {
                     Labels::Texts(cnodes.iter().map(|&id| definitions.cnode_name(id)).collect()),
                 ];
                 labels.extend(self.shape.paths.then(|| Labels::Texts(paths.collect())));
+                let marks = cnodes.iter().map(|&id| definitions.cnode(id).is_estimate);
+                labels.extend(self.shape.estimates.then(|| Labels::Flags(marks.collect())));
                 labels
             }
         }
+    }
+
+    /// The call paths whose values are estimates. Those of a region never are.
+    pub fn estimates(&self) -> Vec<CnodeId> {
+        let Items::Paths(cnodes) = &self.items else { return Vec::new() };
+        let is_estimate = |&id: &CnodeId| self.report.definitions().cnode(id).is_estimate;
+        cnodes.iter().copied().filter(is_estimate).collect()
     }
 
     /// The ids, ranks and threads of all locations. The whole system has no labels.

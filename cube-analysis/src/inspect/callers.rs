@@ -1,6 +1,7 @@
 //! Who calls a region and what it calls, merged by region.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use cuber::{Calls, CnodeId, Definitions, Flavour, MetricChoice, Places, RegionId, Report, Result};
 
@@ -79,6 +80,22 @@ impl Callers {
             Ok(terms.iter().map(term).sum())
         };
         Self::with_values(report.definitions(), regions, |cnode| inclusive[cnode.index()], value)
+    }
+
+    /// The same with the iterations of each loop folded, so that they do not fill the lists.
+    ///
+    /// The links have the call paths of [that tree](crate::fold_all_iterations).
+    pub fn across_iterations(
+        report: &Arc<Report>,
+        regions: &[RegionId],
+        metric: impl Into<MetricChoice>,
+        places: Places<'_>,
+    ) -> Result<Self> {
+        let placed = report.with_tasks_placed().map_or_else(|| report.clone(), Arc::new);
+        let folded = crate::fold_all_iterations(&placed);
+        // An iteration itself is gone from the folded tree.
+        let is_kept = !folded.definitions().calls_of(regions).is_empty();
+        Self::of(if is_kept { &folded } else { &placed }, regions, metric, places)
     }
 
     /// The same in values of the caller's own: the `inclusive` one of a call path, and the `value`

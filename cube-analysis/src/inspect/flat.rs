@@ -22,6 +22,28 @@ pub fn by_falling_magnitude<I: Id>(values: &Values) -> Vec<I> {
     by_falling_value(&values.to_f64().into_iter().map(f64::abs).collect::<Vec<_>>().into())
 }
 
+/// Runs a query on all calls of some regions together.
+///
+/// What they share counts once: where one calls another, and in a task.
+pub fn with_calls_of<T>(
+    report: &Report,
+    regions: &[RegionId],
+    flavour: Flavour,
+    query: impl FnOnce(&Report, Calls<'_>) -> Result<T>,
+) -> Result<T> {
+    if let [only] = regions {
+        return query(report, Calls::Region(*only, flavour));
+    }
+    let placed = (!report.options().is_as_stored()).then(|| report.with_tasks_placed()).flatten();
+    let report = placed.as_ref().unwrap_or(report);
+    let mut cnodes = report.definitions().calls_of(regions);
+    if flavour == Flavour::Inclusive {
+        cnodes = super::outermost(report.definitions(), &cnodes);
+    }
+    let terms: Vec<_> = cnodes.into_iter().map(|cnode| (cnode, flavour)).collect();
+    query(report, Calls::Paths(&terms))
+}
+
 /// The type of every region, by id, as the [score](crate::score) has it.
 ///
 /// In reports that state no paradigms, names tell the calls of MPI, OpenMP and their like.

@@ -34,6 +34,7 @@ mod values;
 pub use callers::{Callers, Link, outermost};
 #[doc(hidden)]
 pub use change::{Change, Order, all_changes};
+pub use flat::with_calls_of;
 #[doc(hidden)]
 pub use flat::{by_falling_magnitude, by_falling_value, by_type, region_types};
 pub use imbalance::{Imbalance, imbalance};

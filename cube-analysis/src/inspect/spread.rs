@@ -111,6 +111,11 @@ impl Spread {
         Self { population, total, statistics, lowest, highest }
     }
 
+    /// The [`total`](Self::total) as a number, which is NaN for the minimum or maximum of nothing.
+    pub fn total_as_number(&self) -> f64 {
+        number(self.total.clone())
+    }
+
     /// A metric over all locations, whatever they are. That is how CubeLib counts.
     #[doc(hidden)]
     pub fn over_locations(report: &Report, metric: MetricId, calls: Calls<'_>) -> Result<Self> {

@@ -20,7 +20,7 @@ mod models;
 mod paths;
 mod times;
 
-use cuber::{CnodeId, Places, Report, Result};
+use cuber::{CnodeId, Places, RegionId, Report, Result};
 use figure::{Amount, efficiency, quantity, ratio};
 pub use figure::{Figure, Need};
 use paths::Paradigms;
@@ -111,6 +111,24 @@ impl Run {
             has_waits: measured.has_waits,
             has_counters: measured.has_counters,
         })
+    }
+
+    /// The same for the calls of some regions, or for the whole program, in whatever view.
+    pub fn of_regions(
+        report: &Report,
+        regions: Option<&[RegionId]>,
+        places: Places<'_>,
+    ) -> Result<Self> {
+        let placed = report.with_tasks_placed();
+        let report = placed.as_ref().unwrap_or(report);
+        let tops = match regions {
+            Some(regions) => report.definitions().calls_of(regions),
+            None => report.definitions().call_tree().roots().collect(),
+        };
+        if regions.is_some() && tops.is_empty() {
+            return Err(invalid("the region is never called").in_file(report.path()));
+        }
+        Self::within(report, &tops, places)
     }
 
     /// The wall-clock seconds of the slowest process, without [start-up](Self::startup).

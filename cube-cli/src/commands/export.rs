@@ -64,7 +64,8 @@ enum Format {
 }
 
 pub(super) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
-    let (format, shape) = (arguments.format()?, arguments.shape());
+    let format = arguments.format()?;
+    let mut shape = arguments.shape();
     if format == Format::Folded
         && (shape.flat || shape.inclusive || shape.per_location || shape.paths)
     {
@@ -72,6 +73,7 @@ pub(super) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
         return Err(Error::usage(cause));
     }
     let runs = input::find_runs(&arguments.runs, arguments.view.open_options())?;
+    shape.estimates = runs.has_estimates();
     let columns = arguments.columns(&runs, format)?;
     let print = |out: &mut Output| match (format, &columns[..]) {
         (Format::Folded, [column]) => print_folded(&runs, column, shape, out),
@@ -140,7 +142,8 @@ fn print_folded(runs: &Runs, column: &Column, shape: Shape, out: &mut Output) ->
     for (run, name) in runs.names().iter().enumerate() {
         let mut report = runs.open(run)?;
         if shape.folds_iterations {
-            report = cube_analysis::fold_all_iterations(&report).into();
+            let placed = report.with_tasks_placed().map_or(report, Into::into);
+            report = cube_analysis::fold_all_iterations(&placed).into();
         }
         let metric = MetricChoice(lookup::find_metric(&report, &column.name)?, flavour);
         let root = (runs.names().len() > 1).then_some(name.as_str());
@@ -182,6 +185,7 @@ fn label<'a>(labels: &Labels<'a>, at: usize) -> Cell<'a> {
     match labels {
         Labels::Numbers(numbers) => numbers[at].into(),
         Labels::Texts(texts) => texts[at].into(),
+        Labels::Flags(flags) => flags[at].into(),
     }
 }
 

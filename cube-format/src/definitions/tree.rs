@@ -87,6 +87,13 @@ impl<I: Id> Tree<I> {
         &self.hidden
     }
 
+    /// Whether `id` lies in a subtree that no [`walk`](Self::walk) meets, as Score-P's `TASKS` does
+    /// once its tasks are at their places.
+    pub fn is_hidden(&self, id: I) -> bool {
+        let mut upwards = std::iter::once(id).chain(self.ancestors(id));
+        !self.hidden.is_empty() && upwards.any(|id| self.hidden.contains(&id))
+    }
+
     /// The depth of every node, by id. Roots have depth 0.
     pub fn depths(&self) -> Vec<u32> {
         let mut depths = vec![0; self.len()];

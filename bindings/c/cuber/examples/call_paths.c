@@ -25,9 +25,13 @@ int main(int argc, char **argv) {
     check(cuber_values(report, time, each_path, whole_system, seconds, count));
 
     for (uint32_t id = 0; id < count; id++) {
-        const char *name;
-        check(cuber_text(report, CUBER_CNODE, id, CUBER_NAME, &name));
-        printf("%g %s\n", seconds[id], name);
+        int64_t is_hidden;
+        const char *path;
+        check(cuber_number(report, CUBER_CNODE, id, CUBER_HIDDEN, &is_hidden));
+        check(cuber_text(report, CUBER_CNODE, id, CUBER_PATH, &path));
+        if (!is_hidden) {
+            printf("%g %s\n", seconds[id], path);
+        }
     }
     free(seconds);
     cuber_close(report);

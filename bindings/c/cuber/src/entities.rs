@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use cuber::names::{label, path};
 use cuber::{CnodeId, Entity, GroupId, Id, LocationId, MetricId, NodeId, RegionId, Report, Result};
 
 use crate::invalid;
@@ -51,11 +52,14 @@ pub(crate) fn text(report: &Report, kind: Kind, id: u32, field: Field) -> Result
         }
         (Entity::Metric(id), CUBER_UNIT) => &all.metric(id).unit,
         (Entity::Region(id), CUBER_NAME) => all.region(id).name,
+        (Entity::Region(id), CUBER_MANGLED_NAME) => all.region(id).mangled_name,
         (Entity::Region(id), CUBER_DESCRIPTION) => all.region(id).description,
         (Entity::Region(id), CUBER_TYPE) => all.region(id).role,
         (Entity::Region(id), CUBER_PARADIGM) => all.region(id).paradigm,
         (Entity::Region(id), CUBER_MODULE) => all.region(id).module,
         (Entity::Cnode(id), CUBER_NAME) => all.cnode_name(id),
+        (Entity::Cnode(id), CUBER_LABEL) => return Ok(label(all, id)),
+        (Entity::Cnode(id), CUBER_PATH) => return Ok(path(all, id).into()),
         (Entity::Cnode(id), CUBER_MODULE) => all.cnode(id).module,
         (Entity::Node(id), CUBER_NAME) => all.node(id).name,
         (Entity::Node(id), CUBER_DESCRIPTION) => all.node(id).description,
@@ -74,6 +78,7 @@ pub(crate) fn number(report: &Report, kind: Kind, id: u32, field: Field) -> Resu
     }
     let all = report.definitions();
     Ok(match (entity(report, kind, id)?, field) {
+        (Entity::Report, CUBER_RUNS) => cuber::runs(all).len() as i64,
         (Entity::Metric(id), CUBER_PARENT) => parent(all.metric_tree().parent(id)),
         (Entity::Metric(id), CUBER_GHOST) => all.metric(id).ghost.into(),
         (Entity::Region(id), CUBER_LINE) => all.region(id).begin_line.into(),
@@ -81,6 +86,8 @@ pub(crate) fn number(report: &Report, kind: Kind, id: u32, field: Field) -> Resu
         (Entity::Cnode(id), CUBER_CALLEE) => all.cnode(id).callee.get().into(),
         (Entity::Cnode(id), CUBER_LINE) => all.cnode(id).line.into(),
         (Entity::Cnode(id), CUBER_PARAMETERS) => all.parameters(id).count() as i64,
+        (Entity::Cnode(id), CUBER_ESTIMATE) => all.cnode(id).is_estimate.into(),
+        (Entity::Cnode(id), CUBER_HIDDEN) => all.call_tree().is_hidden(id).into(),
         (Entity::Node(id), CUBER_PARENT) => parent(all.node_tree().parent(id)),
         (Entity::Group(id), CUBER_PARENT) => all.node_of(id).get().into(),
         (Entity::Group(id), CUBER_RANK) => all.group(id).rank,
@@ -92,6 +99,19 @@ pub(crate) fn number(report: &Report, kind: Kind, id: u32, field: Field) -> Resu
 
 pub(crate) fn find(report: &Report, kind: Kind, name: &str) -> Result<u32> {
     let (word, count) = census(report, kind)?;
+    if kind == CUBER_REGION || kind == CUBER_CNODE {
+        let found = report.find_regions(name)?;
+        if let Some(note) = found.note.filter(|_| found.regions.len() > 1) {
+            return Err(invalid(format!("{note}; name one of them")));
+        }
+        if kind == CUBER_REGION {
+            return Ok(found.regions[0].get());
+        }
+        let first = report.definitions().calls_of(&found.regions).into_iter().min();
+        return first
+            .map(CnodeId::get)
+            .ok_or_else(|| invalid(format!("there is no {word} '{name}'")));
+    }
     let has_name = |&id: &u32| text(report, kind, id, CUBER_NAME).is_ok_and(|text| text == name);
     (0..count as u32).find(has_name).ok_or_else(|| invalid(format!("there is no {word} '{name}'")))
 }

@@ -1,22 +1,24 @@
 //! The C interface of the reader. The comments of the entry points go into `cuber.h`.
 
+mod analyses;
 mod entities;
 mod names;
 mod values;
 
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use cube_c_support::{CStrings, Chars, Text, guard, last_error, set_last_error};
-use cuber::{CnodeId, Error, ErrorKind, Parameter, Report, Result};
+use cuber::{CnodeId, Error, ErrorKind, OpenOptions, Report, Result};
 
+pub use analyses::*;
 pub use names::*;
 
 /// An open report.
 #[derive(Debug)]
 pub struct Handle {
-    report: Report,
+    report: Arc<Report>,
     strings: Mutex<CStrings>,
 }
 
@@ -70,13 +72,32 @@ fn answer<T>(
     })
 }
 
-/// Opens a report, or the one in an experiment folder or a zip file. Values are read on demand.
+/// Opens a report, or the one in an experiment folder or a zip file, as `CUBER_INTERPRETED`.
+/// Values are read on demand.
 #[unsafe(no_mangle)]
 pub extern "C" fn cuber_open(path: Text, result: Option<&mut MaybeUninit<*mut Handle>>) -> Status {
+    cuber_open_view(path, CUBER_INTERPRETED, result)
+}
+
+/// The same in a view of your choice.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuber_open_view(
+    path: Text,
+    view: View,
+    result: Option<&mut MaybeUninit<*mut Handle>>,
+) -> Status {
     status(|| {
         let result = given(result, "result")?;
-        let report = Report::open(given_text(path, "path")?.os_str())?;
+        let options = match view {
+            CUBER_INTERPRETED | CUBER_ITERATIONS_FOLDED => OpenOptions::new(),
+            CUBER_AS_STORED => OpenOptions::new().as_stored(),
+            _ => return Err(invalid(format!("there is no view {view}"))),
+        };
+        let mut report = Arc::new(options.open(given_text(path, "path")?.os_str())?);
         report.check_layout()?;
+        if view == CUBER_ITERATIONS_FOLDED {
+            report = Arc::new(cube_analysis::fold_all_iterations(&report));
+        }
         result.write(Box::into_raw(Box::new(Handle { report, strings: Mutex::default() })));
         Ok(())
     })
@@ -105,6 +126,9 @@ pub extern "C" fn cuber_count(
 }
 
 /// The id of the first entity of a kind with this `CUBER_NAME`. If there is none: `CUBER_INVALID`.
+///
+/// A region or call path is also found by its mangled name or, if only one region fits, by its name
+/// without return type, namespace, template and arguments, or by a pattern with `*`.
 #[unsafe(no_mangle)]
 pub extern "C" fn cuber_find(
     report: Option<&Handle>,
@@ -174,15 +198,15 @@ pub extern "C" fn cuber_parameter(
         let missing = || invalid(format!("call path {cnode} has no parameter {index}"));
         let (name, value) = found.ok_or_else(missing)?;
         given(key, "key")?.write(handle.keep(name));
-        Ok(match value {
-            Parameter::Text(text) => handle.keep(text),
-            Parameter::Number(number) => handle.keep(&number.to_string()),
-        })
+        Ok(handle.keep(&cuber::names::parameter_text(value)))
     })
 }
 
 /// A metric over a part of the program and a part of the system: one value or, if the id of `calls`
 /// or `places` is `CUBER_EACH`, one for each entity of that kind, by id.
+///
+/// What has no value is NaN. The runs of a series are never added up, so there `CUBER_REPORT` as
+/// `places` is `CUBER_INVALID`.
 ///
 /// # Safety
 ///

@@ -17,6 +17,15 @@ pub const CUBER_INVALID: Status = 5;
 /// A fault of this library.
 pub const CUBER_INTERNAL: Status = 6;
 
+/// A way to see a report.
+pub type View = u32;
+/// Each second and each visit counts once, names are demangled, and what has no value is NaN.
+pub const CUBER_INTERPRETED: View = 0;
+/// CubeLib's call tree, names and cells. OpenMP tasks count twice, and what has no value is 0.
+pub const CUBER_AS_STORED: View = 1;
+/// Interpreted, with the iterations of each dynamic region added up. Call paths get new ids.
+pub const CUBER_ITERATIONS_FOLDED: View = 2;
+
 /// A kind of entity. The ids of each count from 0, and a parent's is below its child's.
 pub type Kind = u32;
 /// The report as a whole, with the one id 0. In a choice: the whole program or the whole system.
@@ -52,6 +61,12 @@ pub const CUBER_PARADIGM: Field = 5;
 pub const CUBER_MODULE: Field = 6;
 /// Text of the report: what was odd about the file but could be read, a line each.
 pub const CUBER_WARNINGS: Field = 7;
+/// Text of a call path: its name with its parameters, such as "smooth (level=1)".
+pub const CUBER_LABEL: Field = 8;
+/// Text of a call path: the labels from its root down, joined by "/".
+pub const CUBER_PATH: Field = 9;
+/// Text of a region: its name as the linker spells it.
+pub const CUBER_MANGLED_NAME: Field = 10;
 /// Number: the id above a metric, call path or node, or -1; a group's node; a location's group.
 pub const CUBER_PARENT: Field = 100;
 /// Number: the id of the region that a call path ends in.
@@ -64,6 +79,26 @@ pub const CUBER_RANK: Field = 103;
 pub const CUBER_GHOST: Field = 104;
 /// Number: how many parameters a call path has.
 pub const CUBER_PARAMETERS: Field = 105;
+/// Number: 1 if a call path's values are shares, as of clustered iterations, else 0.
+pub const CUBER_ESTIMATE: Field = 106;
+/// Number: 1 if a call path is no part of the tree, else 0. These are the ids of Score-P's TASKS,
+/// whose values lie below the places where the tasks ran. Leave them out.
+pub const CUBER_HIDDEN: Field = 107;
+/// Number of the report: how many runs a series has, or 0. They are the roots among the nodes.
+pub const CUBER_RUNS: Field = 108;
+
+/// A way to break the parallel efficiency down.
+pub type Model = u32;
+/// `CUBER_MODEL_MULTIPLICATIVE` if the run has threads, and else `CUBER_MODEL_MPI`.
+pub const CUBER_MODEL_DEFAULT: Model = 0;
+/// Load balance and communication between processes.
+pub const CUBER_MODEL_MPI: Model = 1;
+/// Processes and threads; a parent is the product of its children.
+pub const CUBER_MODEL_MULTIPLICATIVE: Model = 2;
+/// Processes and threads; a parent loses what its children lose together.
+pub const CUBER_MODEL_ADDITIVE: Model = 3;
+/// The same three figures for the whole, for MPI and for OpenMP.
+pub const CUBER_MODEL_BSC: Model = 4;
 
 /// The flavour of an entity with all that is below it.
 pub const CUBER_INCLUSIVE: u32 = 0;

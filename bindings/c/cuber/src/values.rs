@@ -1,5 +1,6 @@
 //! From three choices to the reader's queries.
 
+use cube_analysis::export::plain_numbers;
 use cuber::{Calls, Entity, Flavour, MetricChoice, Places, Report, Result, Values};
 
 use crate::entities::{census, entity};
@@ -15,14 +16,14 @@ impl Choice {
         }
     }
 
-    fn as_metric(self, report: &Report) -> Result<MetricChoice> {
+    pub(crate) fn as_metric(self, report: &Report) -> Result<MetricChoice> {
         match entity(report, self.kind, self.id)? {
             Entity::Metric(id) => Ok(MetricChoice(id, self.checked_flavour()?)),
             _ => Err(invalid("the first choice must be a metric")),
         }
     }
 
-    fn as_calls(self, report: &Report) -> Result<Calls<'static>> {
+    pub(crate) fn as_calls(self, report: &Report) -> Result<Calls<'static>> {
         match entity(report, self.kind, self.id)? {
             Entity::Report => Ok(Calls::All),
             Entity::Cnode(id) => Ok(Calls::Path(id, self.checked_flavour()?)),
@@ -31,9 +32,9 @@ impl Choice {
         }
     }
 
-    fn as_places(self, report: &Report) -> Result<Places<'static>> {
+    pub(crate) fn as_places(self, report: &Report) -> Result<Places<'static>> {
         match entity(report, self.kind, self.id)? {
-            Entity::Report => Ok(Places::All),
+            Entity::Report => report.check_single_run(CHOOSE_A_RUN).map(|()| Places::All),
             Entity::Node(id) => Ok(Places::Node(id, self.checked_flavour()?)),
             Entity::Group(id) => Ok(Places::Group(id, self.checked_flavour()?)),
             Entity::Location(id) => Ok(Places::Location(id)),
@@ -42,8 +43,9 @@ impl Choice {
     }
 }
 
-const NO_CALLS: &str = "the second choice must be the report, a call path or a region";
-const NO_PLACES: &str = "the third choice must be the report, a node, a group or a location";
+const CHOOSE_A_RUN: &str = "choose one of the root nodes, which stand for them";
+const NO_CALLS: &str = "the choice of calls must be the report, a call path or a region";
+const NO_PLACES: &str = "the choice of places must be the report, a node, a group or a location";
 
 /// The numbers for these choices, if they fit a buffer of `capacity`.
 pub(crate) fn numbers(report: &Report, choices: [Choice; 3], capacity: usize) -> Result<Vec<f64>> {
@@ -60,13 +62,16 @@ pub(crate) fn numbers(report: &Report, choices: [Choice; 3], capacity: usize) ->
         )));
     }
     let metric = metric.as_metric(report)?;
-    Ok(match (calls.id, places.id) {
+    let values = match (calls.id, places.id) {
         (CUBER_EACH, _) => each_call(report, metric, calls, places.as_places(report)?)?,
-        (_, CUBER_EACH) => each_place(report, metric, calls.as_calls(report)?, places)?.to_f64(),
+        (_, CUBER_EACH) => each_place(report, metric, calls.as_calls(report)?, places)?,
         _ => {
-            vec![report.value(metric, calls.as_calls(report)?, places.as_places(report)?)?.to_f64()]
+            let value = report.value(metric, calls.as_calls(report)?, places.as_places(report)?)?;
+            Values::collect(report.definitions().metric(metric.0).value_type, [value])?
         }
-    })
+    };
+    // In CubeLib, the minimum or maximum of nothing is 0.
+    Ok(if report.options().is_as_stored() { values } else { plain_numbers(values) }.to_f64())
 }
 
 fn each_call(
@@ -74,17 +79,14 @@ fn each_call(
     metric: MetricChoice,
     calls: Choice,
     places: Places<'_>,
-) -> Result<Vec<f64>> {
-    match (calls.kind, calls.checked_flavour()?) {
-        (CUBER_CNODE, flavour) => Ok(report.call_tree_values(metric, places)?.of(flavour).to_f64()),
-        (CUBER_REGION, Flavour::Inclusive) => {
-            Ok(report.flat_profile(metric, places)?.inclusive.to_f64())
-        }
-        (CUBER_REGION, Flavour::Exclusive) => {
-            Ok(report.flat_profile(metric, places)?.exclusive.to_f64())
-        }
-        _ => Err(invalid("CUBER_EACH in the second choice is for call paths or regions")),
-    }
+) -> Result<Values> {
+    Ok(match (calls.kind, calls.checked_flavour()?) {
+        (CUBER_CNODE, Flavour::Inclusive) => report.call_tree_values(metric, places)?.inclusive,
+        (CUBER_CNODE, Flavour::Exclusive) => report.call_tree_values(metric, places)?.exclusive,
+        (CUBER_REGION, Flavour::Inclusive) => report.flat_profile(metric, places)?.inclusive,
+        (CUBER_REGION, Flavour::Exclusive) => report.flat_profile(metric, places)?.exclusive,
+        _ => return Err(invalid("CUBER_EACH in the second choice is for call paths or regions")),
+    })
 }
 
 fn each_place(

@@ -2,17 +2,23 @@
 
 use std::path::Path;
 use std::process::Command;
+use std::sync::Arc;
 
-use cube_testkit::{installation, repository, sample};
+use cube_testkit::{installation, programs, repository, sample};
 use cuber::{CnodeId, Entity, Flavour, Metric, MetricKind, Parameter, Report};
 
 const BUILD: &str = "cc -std=c99 -Wall -Wextra -Wpedantic -Wno-unused-value -Werror -o client";
 const RUN: &str = "valgrind -q --leak-check=full --error-exitcode=99 ./client";
 
-/// What a script prints in a folder with the sample, if there is an installation.
+/// What a script prints in a folder with the sample and other reports, if there is an installation.
 fn output_of(script: &str) -> Option<String> {
     let (prefix, folder) = (installation()?, tempfile::tempdir().unwrap());
     write_changed(&sample(folder.path())).unwrap();
+    let hybrid = Arc::new(Report::open(programs::hybrid(folder.path())).unwrap());
+    let runs = ["first", "second"].map(|name| (name.to_owned(), hybrid.clone()));
+    let series = cube_analysis::series(&runs).unwrap();
+    cube_analysis::save(&series, folder.path().join("series.cubex"), cubew::Options::new())
+        .unwrap();
     let output = Command::new("sh")
         .args(["-ec", script])
         .env("PREFIX", &prefix)
@@ -56,6 +62,15 @@ fn every_function_answers_and_refuses() {
 }
 
 #[test]
+fn numbers_are_interpreted_and_analysed() {
+    let script = format!(
+        "{BUILD} \"$CRATE\"/tests/programs/meaning.c $(pkg-config --cflags --libs cuber); {RUN}"
+    );
+    let Some(output) = output_of(&script) else { return };
+    assert_eq!(output, "done\n");
+}
+
+#[test]
 fn the_manuals_example_runs_however_it_is_linked() {
     let example = include_str!("../examples/call_paths.c");
     let manual = std::fs::read_to_string(repository().join("docs/c-reader.md")).unwrap();
@@ -71,5 +86,8 @@ fn the_manuals_example_runs_however_it_is_linked() {
          cmake --build build >&2; build/call_paths sample.cubex"
     );
     let Some(output) = output_of(&script) else { return };
-    assert_eq!(output, "1665 main\n666 solve\n444 send\n888 send\n1776 idle\n".repeat(4));
+    assert_eq!(
+        output,
+        "1665 main\n666 main/solve\n444 main/solve/send\n888 main/send\n1776 idle\n".repeat(4)
+    );
 }

@@ -1,6 +1,7 @@
 import static scalasca.cubex.cube.CubeCalculationFlavour.INCLUSIVE;
 
 import java.io.FileNotFoundException;
+import scalasca.cubex.cube.Analysis;
 import scalasca.cubex.cube.Cube;
 import scalasca.cubex.cube.Metric;
 
@@ -16,6 +17,7 @@ public final class EveryNative {
       Metric visits = cube.get_met("visits");
       cube.set_sev(visits, cube.get_cnodev().get(0), cube.get_locationv().get(0), "101");
       System.out.println(cube.get_sev(visits, INCLUSIVE));
+      new Analysis(cube).imbalance(visits);
       try {
         empty.def_proc(0, "orphan", null);
       } catch (IllegalArgumentException e) {

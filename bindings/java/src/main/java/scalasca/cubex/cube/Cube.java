@@ -260,32 +260,52 @@ public class Cube extends CubeBuilder implements AutoCloseable {
         .value(metric.rowOf(cnode), metric.owner.columnOf(location));
   }
 
-  /** Returns a call path's value on each location, by id. */
+  /**
+   * Returns a call path's value on each location, by id.
+   *
+   * <p>Unlike {@code get_sev}, this method and the two profiles count an OpenMP task once, and give
+   * NaN for a minimum or maximum without a visit, and for a metric that was not computed.
+   */
   public double[] get_sev_row(
       Metric metric,
       CubeCalculationFlavour metricFlavour,
       Cnode cnode,
       CubeCalculationFlavour callFlavour)
       throws NotEnumeratedCnodeException {
-    Table table = own(metric).table(metric.key(metricFlavour, callFlavour));
+    Table table = interpreted(Table.CALLS_BY_LOCATION, metric, metricFlavour, callFlavour);
     return metric.owner.locations.orderById(table.row(metric.rowOf(cnode)));
   }
 
-  /** Returns each call path's value over all locations, by id. */
+  /**
+   * Returns each call path's value over all locations, by id. The subtree {@code TASKS} breaks down
+   * time that the program's tree has too, and is no part of its parent's.
+   *
+   * @throws ReportReadException for a series, whose runs are never added up
+   */
   public double[] get_call_profile(
       Metric metric, CubeCalculationFlavour metricFlavour, CubeCalculationFlavour callFlavour) {
-    Table table = own(metric).table(Table.CALL_TOTALS | metric.key(metricFlavour, callFlavour));
+    Table table = interpreted(Table.CALL_TOTALS, metric, metricFlavour, callFlavour);
     return metric.owner.cnodes.orderById(table.firstColumn());
   }
 
   /**
    * Returns each region's value over all locations, by id. Inclusive, a recursion counts at its
    * outermost call only.
+   *
+   * @throws ReportReadException for a series, whose runs are never added up
    */
   public double[] get_flat_profile(
       Metric metric, CubeCalculationFlavour metricFlavour, CubeCalculationFlavour callFlavour) {
-    Table table = own(metric).table(Table.REGION_TOTALS | metric.key(metricFlavour, callFlavour));
+    Table table = interpreted(Table.REGION_TOTALS, metric, metricFlavour, callFlavour);
     return metric.owner.regions.orderById(table.firstColumn());
+  }
+
+  private Table interpreted(
+      int shape,
+      Metric metric,
+      CubeCalculationFlavour metricFlavour,
+      CubeCalculationFlavour callFlavour) {
+    return own(metric).table(shape | Table.INTERPRETED | metric.key(metricFlavour, callFlavour));
   }
 
   /** Replaces a <em>stored</em> number, in memory only. */
@@ -300,7 +320,7 @@ public class Cube extends CubeBuilder implements AutoCloseable {
     own(metric).set_sev(cnode, thread, number);
   }
 
-  private Metric own(Metric metric) {
+  Metric own(Metric metric) {
     if (metric == null || metric.owner != contents) {
       throw foreignMetric(metric);
     }

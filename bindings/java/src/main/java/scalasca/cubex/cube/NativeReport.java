@@ -61,6 +61,10 @@ final class NativeReport {
     return fetch(handle, metric, table, firstRow, rows, firstColumn, columns);
   }
 
+  Records conclude(int kind, int metric, int cnode, int region, int flags) {
+    return new Records(analyse(handle, kind, metric, cnode, region, flags));
+  }
+
   void add(int kind, Vertex parent, int detail, String valueType) {
     define(
         handle,
@@ -85,6 +89,9 @@ final class NativeReport {
 
   private native long[] fetch(
       long handle, int metric, int table, int firstRow, int rows, int firstColumn, int columns);
+
+  private native byte[] analyse(
+      long handle, int kind, int metric, int cnode, int region, int flags);
 
   private native void define(long handle, int kind, int parent, int detail, byte[] valueType);
 

@@ -34,6 +34,10 @@ final class Records {
     return (long) nextInt() << 32 | Integer.toUnsignedLong(nextInt());
   }
 
+  double nextDouble() {
+    return Double.longBitsToDouble(nextLong());
+  }
+
   boolean nextFlag() {
     return nextInt() != 0;
   }

@@ -12,12 +12,13 @@ final class Table {
   static final int WITH_CALLEES = 1;
   static final int WITHOUT_CHILD_METRICS = 2;
   static final int WITH_FIELDS = 4;
+  static final int INTERPRETED = 8;
   static final int CALLS_BY_LOCATION = 0;
-  static final int CALLS_BY_SYSTEM = 1 << 3;
-  static final int CALL_TOTALS = 2 << 3;
-  static final int PROGRAM_TOTAL = 3 << 3;
-  static final int REGION_TOTALS = 4 << 3;
-  static final int KEYS = 5 << 3;
+  static final int CALLS_BY_SYSTEM = 1 << 4;
+  static final int CALL_TOTALS = 2 << 4;
+  static final int PROGRAM_TOTAL = 3 << 4;
+  static final int REGION_TOTALS = 4 << 4;
+  static final int KEYS = 5 << 4;
 
   /** A block fits the processor's cache and is no huge object to the garbage collector. */
   private static final int BLOCK_WORDS = 1 << 14;
@@ -45,7 +46,7 @@ final class Table {
     this.metric = metric;
     this.key = key;
     Contents owner = metric.owner;
-    int shape = key & ~(WITH_CALLEES | WITHOUT_CHILD_METRICS | WITH_FIELDS);
+    int shape = key & ~(WITH_CALLEES | WITHOUT_CHILD_METRICS | WITH_FIELDS | INTERPRETED);
     boolean byLocation = shape == CALLS_BY_LOCATION;
     int parts = shape == CALLS_BY_SYSTEM ? owner.nodes.count + owner.groups.count : 1;
     rows =

@@ -59,6 +59,9 @@ class CorpusTest {
                 line[0], Double.isFinite(number(line)) ? Math.abs(number(line)) : 0, Math::max));
     List<String> differing = new ArrayList<>();
     for (String[] line : lines) {
+      if ("region".equals(line[2]) && !hasFlatProfileOfCubeLib(cube, cube.get_met(line[0]))) {
+        continue;
+      }
       double expected = number(line);
       double actual = answer(cube, line);
       double allowance = 1e-9 * Math.abs(expected) + 1e-12 * largest.get(line[0]);
@@ -68,6 +71,11 @@ class CorpusTest {
       }
     }
     return differing;
+  }
+
+  /** jCubeR has no flat profile, and ours counts a task once and leaves out unvisited cells. */
+  private static boolean hasFlatProfileOfCubeLib(Cube cube, Metric metric) {
+    return cube.get_region("TASKS") == null && !metric.getDType().matches("(MIN|MAX)DOUBLE");
   }
 
   private static double number(String... line) {
