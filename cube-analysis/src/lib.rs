@@ -31,10 +31,14 @@ mod compare;
 pub mod convert;
 mod derive;
 #[doc(hidden)]
+pub mod edit_metrics;
+#[doc(hidden)]
 pub mod export;
 mod freeze;
 pub mod inspect;
 mod matching;
+#[doc(hidden)]
+pub mod metric_text;
 pub mod pop;
 pub mod regression;
 mod remap;
@@ -62,7 +66,9 @@ pub use reshape::{
     fold_all_iterations, fold_iterations, loops, part, store_as,
 };
 #[doc(hidden)]
-pub use reshape::{add_filled_topology, edit, find_topology, locations_by_rank};
+pub use reshape::{
+    CutStack, TreeChange, add_filled_topology, edit, find_topology, locations_by_rank,
+};
 pub use save::{save, save_with_progress};
 #[doc(hidden)]
 pub use union::Union;

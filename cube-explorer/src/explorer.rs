@@ -5,24 +5,23 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use cube_analysis::SystemShape;
-use cuber::{OpenOptions, Report, Tasks};
+use cuber::Report;
 use serde_json::{Value, json};
 
 use crate::cache::Cache;
-use crate::fault::{bad_question, refused};
-use crate::model::{Model, metrics};
+use crate::fault::{bad_question, refusal, refused};
+use crate::model::Model;
 use crate::numbers::Reader;
 use crate::question::Question;
 use crate::scene::Scene;
-use crate::view::{Handle, Operation, Step};
+use crate::upgrade::upgrade;
+use crate::view::{Handle, MetricDefinition, Operation, Tree};
 use crate::{Fault, Result, Store, panel, plots, side};
 
 const CACHED_BYTES: usize = 512 << 20;
 /// What a file weighs against a step, which shares most of its memory.
 const FILE_WEIGHT: usize = 4;
 const CACHED_FILES: usize = 8;
-const MAX_STEPS: usize = 256;
-const MAX_OPERANDS: usize = 65_536;
 
 /// The address of a page of documentation, if there is a copy at hand.
 type Manuals = dyn Fn(&str) -> Option<String> + Send + Sync;
@@ -102,16 +101,25 @@ impl<'a> Request<'a> {
                 Ok(side::rows_of(&*self.model(report)?, entities))
             }
             Question::Source { view, path } => side::source(&scene(view)?, path.as_deref()),
-            Question::CheckMetric { report, metric } => Ok(
-                json!({"problems": metrics::problems(self.model(report)?.definitions(), metric)}),
-            ),
-            Question::ParseMetric { text } => Ok(json!(side::parse_metric(text)?)),
+            Question::CheckMetric { report, metric } => {
+                Ok(json!({"problems": metric.problems(self.model(report)?.definitions())}))
+            }
+            Question::ParseMetric { text } => {
+                let metric = cube_analysis::metric_text::parse(side::lines(text));
+                Ok(json!(MetricDefinition::of(&metric.map_err(refusal)?, "")))
+            }
             Question::SaveCopy { report, name } => {
-                Ok(json!({"path": self.save_copy(report, name)?}))
+                let model = self.model(report)?;
+                let shown = &model.source(Tree::Call).report;
+                Ok(json!({"path": store.save_beside(&report.paths[0], name, shown)?}))
             }
             Question::LoadState { path } => side::load_state(store, path),
             Question::SaveState { path, state } => side::save_state(store, path, state),
-            Question::Statistics { view } => plots::statistics(&scene(view)?),
+            Question::Upgrade { view } => Ok(json!({"view": upgrade(self, view.clone())?})),
+            Question::Statistics { view, streams } => {
+                plots::statistics(&scene(view)?, *streams == Some(true))
+            }
+            Question::Imbalance { view } => side::imbalance(&scene(view)?),
             Question::Locations { view, bins } => plots::locations(&scene(view)?, *bins),
             Question::Sunburst { view, root, min_width, all_levels } => {
                 plots::sunburst(&scene(view)?, *root, *min_width, *all_levels == Some(true))
@@ -145,24 +153,20 @@ impl<'a> Request<'a> {
     }
 
     pub(crate) fn reader(self, handle: &Handle) -> Result<Reader<'a>> {
-        Ok(Reader { request: self, model: self.model(handle)?, part: None })
+        Ok(Reader { request: self, model: self.model(handle)?, part: None, run: 0 })
     }
 
-    fn model(self, handle: &Handle) -> Result<Arc<Model>> {
+    pub(crate) fn model(self, handle: &Handle) -> Result<Arc<Model>> {
         let (Handle { paths, operation, range, steps }, Explorer { store, models, .. }) =
             (handle, self.explorer);
-        if steps.len() > MAX_STEPS || paths.len() > MAX_OPERANDS {
-            return Err(refused(format!(
-                "The limits are {MAX_STEPS} steps and {MAX_OPERANDS} reports."
-            )));
-        }
+        handle.check_limits()?;
         let versions: Vec<_> = paths.iter().map(|path| store.version(path)).collect();
         let key = |done: usize| {
             format!("{paths:?} {versions:?} {operation:?} {range:?} {:?}", &steps[..done])
         };
         let known = (1..=steps.len()).rev().find(|&done| models.contains(&key(done))).unwrap_or(0);
         let mut model = models.get(&key(known), || {
-            let opened = Model::new(self.open(handle, Tasks::Detached)?);
+            let opened = Model::new(self.open(handle, |store, path| store.report(path))?);
             let model = steps[..known].iter().try_fold(opened, |model, step| model.apply(step))?;
             Ok((model, FILE_WEIGHT))
         })?;
@@ -173,52 +177,32 @@ impl<'a> Request<'a> {
         Ok(model)
     }
 
-    /// The tasks of a copy are where other tools expect them.
-    fn save_copy(self, handle: &Handle, name: &str) -> Result<String> {
-        let save = |report: &Report| {
-            Ok(self.explorer.store.save_beside(&handle.paths[0], name, report)?)
-        };
-        let shown = self.model(handle)?;
-        if shown.is_cut {
-            return save(&shown.cut_report()?);
-        }
-        let changes_metrics = |step: &&Step| {
-            matches!(
-                step,
-                Step::Remap { .. } | Step::DefineMetric { .. } | Step::RemoveMetric { .. }
-            )
-        };
-        let opened = Model::new(self.open(handle, Tasks::Stored)?);
-        let model = handle
-            .steps
-            .iter()
-            .filter(changes_metrics)
-            .try_fold(opened, |model, step| model.apply(step))?;
-        save(&model.report)
-    }
-
-    fn open(self, handle: &Handle, tasks: Tasks) -> Result<Report> {
+    /// The report of a handle before its steps. `open_file` opens each file that is no trace.
+    pub(crate) fn open(
+        self,
+        handle: &Handle,
+        open_file: impl Fn(&dyn Store, &str) -> cuber::Result<Arc<Report>>,
+    ) -> Result<Arc<Report>> {
         let Handle { paths, operation, .. } = handle;
-        let options = OpenOptions::new().tasks(tasks);
         let open = |path: &String| {
             self.check()?;
             #[cfg(feature = "server")]
             if self.explorer.store.trace_of(Some(path)).is_some_and(|(trace, _)| trace == *path) {
-                return crate::timeline::profile(self, path, handle.range);
+                return crate::timeline::profile(self, path, handle.range).map(Arc::new);
             }
             if handle.range.is_some() {
                 return Err(refused("Only a trace has a range of time."));
             }
-            Ok(self.explorer.store.open(path, options)?)
+            Ok(open_file(&*self.explorer.store, path)?)
         };
-        let all = || paths.iter().map(|path| open(path).map(Arc::new)).collect::<Result<Vec<_>>>();
+        let all = || paths.iter().map(open).collect::<Result<Vec<_>>>();
         let shape = SystemShape::default();
-        Ok(match (operation, &paths[..]) {
-            (None, [path]) => open(path)?,
+        Ok(Arc::new(match (operation, &paths[..]) {
+            (None, [path]) => return open(path),
             (None, _) => return Err(bad_question("a report without an operation has one path")),
             (Some(_), [] | [_]) => return Err(refused("Choose at least two reports.")),
             (Some(Operation::Diff), [first, second]) => {
-                cube_analysis::diff(&open(first)?.into(), &open(second)?.into(), shape)?
+                cube_analysis::diff(&open(first)?, &open(second)?, shape)?
             }
             (Some(Operation::Diff), _) => return Err(refused("A difference takes two reports.")),
             // A bookmark of a mean must open, so different sizes only give a warning.
@@ -229,6 +213,6 @@ impl<'a> Request<'a> {
                 runs.sort_by_key(|(_, run)| run.definitions().locations().len());
                 cube_analysis::series(&runs)?
             }
-        })
+        }))
     }
 }

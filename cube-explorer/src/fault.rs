@@ -23,6 +23,11 @@ pub(crate) fn refused(message: impl Into<String>) -> Fault {
     Fault::Refused(message.into())
 }
 
+/// For an error that is about what the user has typed or chosen.
+pub(crate) fn refusal(error: cuber::Error) -> Fault {
+    refused(error.to_string())
+}
+
 pub(crate) fn bad_question(message: impl Into<String>) -> Fault {
     Fault::Question(message.into())
 }

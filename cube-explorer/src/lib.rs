@@ -31,7 +31,6 @@ mod model;
 mod numbers;
 mod other;
 mod panel;
-mod parts;
 mod plots;
 mod question;
 mod scene;
@@ -40,9 +39,11 @@ mod server;
 mod shape;
 mod shelf;
 mod side;
+mod spread;
 mod store;
 #[cfg(feature = "server")]
 mod timeline;
+mod upgrade;
 mod view;
 
 pub use explorer::Explorer;

@@ -4,13 +4,14 @@ use std::any::Any;
 use std::fmt::Arguments;
 use std::sync::{Arc, OnceLock};
 
-use cuber::Flavour::{self, Exclusive, Inclusive};
-use cuber::{Calls, LocationId, MetricChoice, MetricKind, Places, Values};
+use cube_analysis::inspect::parts;
+use cuber::Flavour::{self, Inclusive};
+use cuber::{Calls, LocationId, MetricChoice, Places, Report, RunScope, Values};
 
 use crate::model::{Model, Term};
 use crate::shape::{Row, Shape};
 use crate::view::{Pane, Part, Tree};
-use crate::{Request, Result, parts};
+use crate::{Request, Result};
 
 /// Rows of one tree, each in a state.
 #[derive(Clone, Debug)]
@@ -44,12 +45,26 @@ impl Context {
         self.pick(Pane::Metric).map_or(&[], |pick| &pick.rows)
     }
 
-    fn is_defined(&self, model: &Model) -> bool {
-        let has_values = |Pick { tree, rows }: &Pick| {
-            let is_known = |&(row, flavour): &(Row, Flavour)| model.flat().is_known(row, flavour);
-            !rows.is_empty() && (*tree != Tree::Flat || rows.iter().all(is_known))
-        };
-        !self.metrics().is_empty() && self.0.iter().flatten().all(has_values)
+    fn is_defined(&self) -> bool {
+        !self.metrics().is_empty() && self.0.iter().flatten().all(|pick| !pick.rows.is_empty())
+    }
+}
+
+/// A part of the program, and the report that has its values.
+pub(crate) struct Program<'a> {
+    pub(crate) report: &'a Report,
+    /// In place of the terms, where the report knows better how to add up.
+    named: Option<Calls<'static>>,
+    terms: Vec<Term>,
+}
+
+impl<'a> Program<'a> {
+    pub(crate) fn new(report: &'a Report, terms: Vec<Term>) -> Self {
+        Self { report, named: None, terms }
+    }
+
+    pub(crate) fn calls(&self) -> Calls<'_> {
+        self.named.unwrap_or(Calls::Paths(&self.terms))
     }
 }
 
@@ -113,6 +128,8 @@ pub(crate) struct Reader<'a> {
     pub(crate) request: Request<'a>,
     pub(crate) model: Arc<Model>,
     pub(crate) part: Option<Part>,
+    /// Of a series, the run that counts where no system rows are chosen.
+    pub(crate) run: usize,
 }
 
 impl Reader<'_> {
@@ -123,35 +140,50 @@ impl Reader<'_> {
         make: impl FnOnce() -> Result<(T, usize)>,
     ) -> Result<Arc<T>> {
         self.request.check()?;
-        let key = format!("{} {:?} {key}", self.model.serial, self.part);
+        let key = format!("{} {:?} {} {key}", self.model.serial, self.part, self.run);
         let make = || make().map(|(result, bytes)| (result, bytes + key.len()));
         self.request.explorer.results.get(&key, make)
     }
 
     /// Whether the value of several rows is the sum of their values.
-    pub(crate) fn is_summable(&self, context: &Context) -> bool {
-        let is_summable = |row| {
-            let metric = self.model.metric(row);
-            let operators =
-                [&metric.formulas.plus, &metric.formulas.minus, &metric.formulas.aggregate];
-            !matches!(metric.kind, MetricKind::Postderived | MetricKind::Simple)
-                && metric.value_type.is_additive()
-                && metric.value_type.is_scalar()
-                && operators.iter().all(|text| text.trim().is_empty())
-        };
+    pub(crate) fn adds_up(&self, context: &Context) -> bool {
+        let adds_up = |row| self.model.uncut.adds_up(self.model.metric_id(row));
         context.metrics().iter().all(|&(row, flavour)| {
             let mut children = self.model.metrics.children(Some(row));
-            is_summable(row) && (flavour == Inclusive || children.all(is_summable))
+            adds_up(row) && (flavour == Inclusive || children.all(adds_up))
         })
     }
 
-    pub(crate) fn terms(&self, context: &Context) -> Vec<Term> {
-        let all = || Pick::whole(Tree::Call, self.model.calls.shape.children(None));
-        let pick = context.pick(Pane::Call).cloned().unwrap_or_else(all);
-        self.model.terms(pick.tree, &pick.rows)
+    pub(crate) fn run(&self) -> RunScope<'_> {
+        let scopes = self.model.uncut.run_scopes();
+        *scopes.get(self.run).unwrap_or(&scopes[0])
     }
 
-    /// `None` stands for all.
+    pub(crate) fn program(&self, context: &Context) -> Result<Program<'_>> {
+        let pick = context.pick(Pane::Call);
+        let report = &self.model.source(pick.map_or(Tree::Call, |pick| pick.tree)).report;
+        let named = |calls| Program { report, named: Some(calls), terms: Vec::new() };
+        Ok(match pick.map(|pick| (pick.tree, &pick.rows[..])) {
+            None => named(Calls::All),
+            Some((Tree::Flat, &[(row, flavour)])) => named(self.model.flat_calls(row, flavour)),
+            Some((tree, rows)) => Program::new(report, self.model.terms(tree, rows)?),
+        })
+    }
+
+    /// A row of the metric tree in one of the model's reports.
+    pub(crate) fn metric_in(
+        &self,
+        report: &Report,
+        (row, flavour): (Row, Flavour),
+    ) -> Result<MetricChoice> {
+        let (id, name) = (self.model.metric_id(row), &self.model.metric(row).name);
+        let all = report.definitions();
+        // The tasks' report is remapped on its own.
+        let is_same = id.index() < all.metrics().len() && all.metric(id).name == *name;
+        Ok(MetricChoice(if is_same { id } else { report.find_metric(name)? }, flavour))
+    }
+
+    /// `None` stands for the whole [run](Self::run).
     pub(crate) fn locations(&self, context: &Context) -> Option<Vec<LocationId>> {
         let rows = context.pick(Pane::System)?.rows.iter().map(|&(row, _)| row);
         Some(self.model.locations_below(rows))
@@ -161,15 +193,16 @@ impl Reader<'_> {
     pub(crate) fn over_metrics<const N: usize>(
         &self,
         context: &Context,
+        report: &Report,
         query: impl Fn(MetricChoice, Places<'_>) -> cuber::Result<[Values; N]>,
     ) -> Result<[Vec<f64>; N]> {
         let locations = self.locations(context);
-        let places = locations.as_deref().map_or(Places::All, Places::Locations);
+        let places = locations.as_deref().map_or(self.run().places, Places::Locations);
         let mut sums = [const { Vec::new() }; N];
-        for &(row, flavour) in context.metrics() {
+        for &metric in context.metrics() {
             self.request.check()?;
-            let parts = query(MetricChoice(self.model.metric_id(row), flavour), places)?;
-            for (sum, part) in sums.iter_mut().zip(parts.map(|it| parts::numbers(&it, self.part))) {
+            let parts = query(self.metric_in(report, metric)?, places)?;
+            for (sum, part) in sums.iter_mut().zip(parts.map(|it| parts::numbers(it, self.part))) {
                 match sum.is_empty() {
                     true => *sum = part,
                     false => sum.iter_mut().zip(part).for_each(|(sum, value)| *sum += value),
@@ -185,25 +218,24 @@ impl Reader<'_> {
     }
 
     fn evaluate(&self, context: &Context) -> Result<f64> {
-        if !context.is_defined(&self.model) {
+        if !context.is_defined() {
             return Ok(f64::NAN);
         }
-        let terms = self.terms(context);
-        let [sum] = self.over_metrics(context, |metric, places| {
-            let value = self.model.report.value(metric, Calls::Paths(&terms), places)?;
+        let program = self.program(context)?;
+        let [sum] = self.over_metrics(context, program.report, |metric, places| {
+            let value = program.report.value(metric, program.calls(), places)?;
             Ok([vec![parts::number(&value, self.part)].into()])
         })?;
         Ok(sum[0])
     }
 
     /// The value of some call paths on every location, by id.
-    pub(crate) fn by_location(&self, context: &Context, terms: &[Term]) -> Result<Vec<f64>> {
-        if !context.is_defined(&self.model) {
+    pub(crate) fn by_location(&self, context: &Context, program: &Program<'_>) -> Result<Vec<f64>> {
+        if !context.is_defined() {
             return Ok(vec![f64::NAN; self.model.definitions().locations().len()]);
         }
-        let row =
-            |metric, _: Places<'_>| Ok([self.model.report.row(metric, Calls::Paths(terms))?]);
-        self.over_metrics(context, row).map(|[row]| row)
+        let row = |metric, _: Places<'_>| Ok([program.report.row(metric, program.calls())?]);
+        self.over_metrics(context, program.report, row).map(|[row]| row)
     }
 
     /// The values of any tree but that of the metrics, which is computed row by row.
@@ -211,7 +243,7 @@ impl Reader<'_> {
         self.cached(format_args!("{tree:?} {context:?}"), || {
             let len = self.model.shape(tree).len();
             let numbers = match tree {
-                _ if !context.is_defined(&self.model) => [vec![f64::NAN; len], Vec::new()],
+                _ if !context.is_defined() => [vec![f64::NAN; len], Vec::new()],
                 Tree::System => [self.system_numbers(context)?, Vec::new()],
                 Tree::Flat => self.flat_numbers(context)?,
                 _ => self.call_numbers(tree, context)?,
@@ -222,11 +254,12 @@ impl Reader<'_> {
     }
 
     fn system_numbers(&self, context: &Context) -> Result<Vec<f64>> {
-        let (terms, shape) = (self.terms(context), &self.model.system);
-        let [nodes, groups, locations] = self.over_metrics(context, |metric, _| {
-            let values = self.model.report.system_tree_values(metric, Calls::Paths(&terms))?;
-            Ok([values.nodes, values.groups, values.locations])
-        })?;
+        let (program, shape) = (self.program(context)?, &self.model.system);
+        let [nodes, groups, locations] =
+            self.over_metrics(context, program.report, |metric, _| {
+                let values = program.report.system_tree_values(metric, program.calls())?;
+                Ok([values.nodes, values.groups, values.locations])
+            })?;
         let inner = [nodes, groups].concat();
         let value =
             |entity: usize| *inner.get(entity).unwrap_or_else(|| &locations[entity - inner.len()]);
@@ -234,65 +267,29 @@ impl Reader<'_> {
     }
 
     fn call_numbers(&self, tree: Tree, context: &Context) -> Result<[Vec<f64>; 2]> {
-        let outline = self.model.outline(tree);
-        let by_cnode = self.over_metrics(context, |metric, places| {
-            let values = self.model.report.call_tree_values(metric, places)?;
+        let source = self.model.source(tree);
+        let by_cnode = self.over_metrics(context, &source.report, |metric, places| {
+            let values = source.report.call_tree_values(metric, places)?;
             Ok([values.inclusive, values.exclusive])
         })?;
-        let entities = || (0..outline.shape.len()).map(|row| outline.shape.entity(row));
-        let mut numbers: [Vec<f64>; 2] =
-            by_cnode.each_ref().map(|values| entities().map(|at| values[at]).collect());
-        let is_summable = self.is_summable(context);
-        for (&(row, flavour), terms) in &outline.merged {
-            numbers[flavour as usize][row] = match is_summable {
-                true => terms.iter().map(|&(id, part)| by_cnode[part as usize][id.index()]).sum(),
-                false => self.evaluate(&context.with(Pick { tree, rows: vec![(row, flavour)] }))?,
-            };
-        }
-        Ok(numbers)
+        let rows = 0..source.shape.len();
+        Ok(by_cnode
+            .map(|values| rows.clone().map(|row| values[source.cnode(row).index()]).collect()))
     }
 
     fn flat_numbers(&self, context: &Context) -> Result<[Vec<f64>; 2]> {
-        let flat = self.model.flat();
-        let is_summable = self.is_summable(context);
-        let mut trees = [None, None];
-        let mut profile = None;
-        if is_summable {
-            trees[0] = Some(self.numbers(Tree::Call, context)?);
-            trees[1] =
-                self.model.has_tasks().then(|| self.numbers(Tree::Task, context)).transpose()?;
-        } else if !self.model.is_cut && !self.model.has_tasks() {
-            profile = Some(self.over_metrics(context, |metric, places| {
-                let values = self.model.report.flat_profile(metric, places)?;
+        let (report, shape) = (&self.model.source(Tree::Flat).report, self.model.shape(Tree::Flat));
+        let [inclusive, exclusive, subroutines] =
+            self.over_metrics(context, report, |metric, places| {
+                let values = report.flat_profile(metric, places)?;
                 Ok([values.inclusive, values.exclusive, values.subroutines])
-            })?);
-        }
-        let mut numbers = [vec![0.0; flat.shape.len()], vec![0.0; flat.shape.len()]];
-        for row in 0..flat.shape.len() {
-            let region_row = flat.shape.parent(row);
-            for flavour in [Inclusive, Exclusive] {
-                numbers[flavour as usize][row] = match (&profile, region_row) {
-                    _ if !flat.is_known(row, flavour) => f64::NAN,
-                    (_, Some(_)) if flavour == Exclusive => numbers[0][row],
-                    (Some(profile), _) => {
-                        profile[region_row.map_or(flavour as usize, |_| 2)]
-                            [flat.region(row).index()]
-                    }
-                    _ if !is_summable => {
-                        let rows = vec![(row, flavour)];
-                        self.evaluate(&context.with(Pick { tree: Tree::Flat, rows }))?
-                    }
-                    (_, Some(region_row)) => numbers[0][region_row] - numbers[1][region_row],
-                    (_, None) => (flat.calls(row).iter())
-                        .filter(|call| call.is_outermost || flavour == Exclusive)
-                        .filter_map(|call| {
-                            let tree = trees[usize::from(call.tree == Tree::Task)].as_ref()?;
-                            Some([&tree.inclusive, &tree.exclusive][flavour as usize][call.row])
-                        })
-                        .sum(),
-                };
-            }
-        }
-        Ok(numbers)
+            })?;
+        Ok([inclusive, exclusive].map(|own| {
+            let value = |row| {
+                let values = if shape.depth(row) == 0 { &own } else { &subroutines };
+                values[self.model.callee(Tree::Flat, row).index()]
+            };
+            (0..shape.len()).map(value).collect()
+        }))
     }
 }

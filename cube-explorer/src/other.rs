@@ -19,12 +19,12 @@ impl<'a> Scene<'a> {
         let handle =
             self.view.other.as_ref().ok_or_else(|| refused("Choose a second run first."))?;
         let mut other = self.reader.request.reader(handle)?;
-        if self.model().is_cut {
+        if self.model().is_cut() {
             let key = format_args!("cut alike {}", other.model.serial);
             let handle = self.reader.cached(key, || Ok((self.cut_alike(handle.clone())?, 0)))?;
             other = self.reader.request.reader(&handle)?;
         }
-        Ok(Reader { part: self.reader.part, ..other })
+        Ok(Reader { part: self.reader.part, run: self.reader.run, ..other })
     }
 
     fn cut_alike(&self, mut other: Handle) -> Result<Handle> {
@@ -32,22 +32,14 @@ impl<'a> Scene<'a> {
         let mut own = Handle { steps: Vec::new(), ..self.view.report.clone() };
         for step in &self.view.report.steps {
             let (from, to) = (request.reader(&own)?.model, request.reader(&other)?.model);
-            let likes = |rows: &[Row]| -> Vec<Row> {
-                let matches = matching::by_name(&from, &to, Tree::Call);
-                rows.iter().filter_map(|&row| matches.get(row)).collect()
-            };
             own.steps.push(step.clone());
-            other.steps.push(match step {
-                Step::SetRoot { rows } => Step::SetRoot { rows: likes(rows) },
-                Step::Prune { rows } => Step::Prune { rows: likes(rows) },
-                Step::SetLeaf { rows } => Step::SetLeaf { rows: likes(rows) },
-                Step::SetLoop { row } => match likes(&[*row])[..] {
-                    [row] => Step::SetLoop { row },
-                    _ => continue,
-                },
-                Step::HideIterations => Step::HideIterations,
-                _ => continue,
-            });
+            let is_cut = !matches!(
+                step,
+                Step::Remap { .. } | Step::DefineMetric { .. } | Step::RemoveMetric { .. }
+            );
+            let alike = is_cut.then(|| step.renumbered(&matching::by_name(&from, &to, Tree::Call)));
+            let Some(alike) = alike.flatten() else { continue };
+            other.steps.push(alike);
             match request.reader(&other) {
                 Err(Fault::Refused(_)) => _ = other.steps.pop(),
                 opened => _ = opened?,

@@ -24,7 +24,12 @@ impl<'a> Scene<'a> {
         if first == second || second == third || first == third {
             return Err(bad_question("the order must name each pane once"));
         }
-        Ok(Self { view, reader: Reader { part: view.part, ..request.reader(&view.report)? } })
+        let reader = request.reader(&view.report)?;
+        let system = &reader.model.system;
+        let latest = view.system.selected.last().filter(|&&row| row < system.len());
+        let root = latest.map(|&row| system.root(row));
+        let run = reader.model.runs().iter().position(|&run| Some(run) == root).unwrap_or(0);
+        Ok(Self { view, reader: Reader { part: view.part, run, ..reader } })
     }
 
     pub(crate) fn model(&self) -> &Model {
@@ -98,8 +103,12 @@ impl<'a> Scene<'a> {
     pub(crate) fn subject(&self, context: &Context) -> String {
         let words = |Pick { tree, rows }: &Pick| match rows[..] {
             [] => "no value".to_owned(),
-            [(row, Flavour::Inclusive)] => self.label(*tree, row).into_owned(),
-            [(row, Flavour::Exclusive)] => format!("{} (exclusive)", self.label(*tree, row)),
+            [(row, flavour)] => {
+                let exclusive = if flavour == Flavour::Exclusive { " (exclusive)" } else { "" };
+                let estimate =
+                    if self.model().is_estimate(*tree, row) { " (estimate)" } else { "" };
+                format!("{}{exclusive}{estimate}", self.label(*tree, row))
+            }
             _ => format!(
                 "{} {}",
                 rows.len(),

@@ -93,6 +93,14 @@ impl Store for Shelf {
         }
     }
 
+    /// An open report stays in the view that its owner chose, whose ids another would change.
+    fn report(&self, path: &str) -> Result<Arc<Report>> {
+        if let Some(Item::Report(report)) = lock(&self.0).get(path) {
+            return Ok(report.clone());
+        }
+        self.open(path, OpenOptions::new()).map(Arc::new)
+    }
+
     fn read_beside(&self, path: &str, name: &str) -> Result<Option<String>> {
         if let Some(text) = self.text(&Self::companion_path(path, name))? {
             return Ok(Some(text));

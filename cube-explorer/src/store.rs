@@ -1,6 +1,7 @@
 //! Where reports, and the files around them, come from.
 
 use std::io::Read;
+use std::sync::Arc;
 
 pub(crate) use cuber::files::stem_or_zip as stem;
 use cuber::{Error, ErrorKind, OpenOptions, Report, Result};
@@ -54,6 +55,11 @@ pub trait Store: Send + Sync {
 
     /// Opens a report.
     fn open(&self, path: &str, options: OpenOptions) -> Result<Report>;
+
+    /// The report to show: by default in its interpreted view.
+    fn report(&self, path: &str) -> Result<Arc<Report>> {
+        self.open(path, OpenOptions::new()).map(Arc::new)
+    }
 
     /// The path of the report that a file or a folder stands for, if any.
     fn report_in(&self, path: &str) -> Option<String> {

@@ -1,8 +1,14 @@
 //! The state of a view, as `web/src/protocol.ts` documents it.
 
+pub(crate) use cube_analysis::inspect::parts::Part;
 use serde::{Deserialize, Serialize};
 
-use crate::shape::Row;
+use crate::Result;
+use crate::fault::refused;
+use crate::shape::{Row, RowMap};
+
+const MAX_STEPS: usize = 256;
+const MAX_OPERANDS: usize = 65_536;
 
 /// Declares records whose fields are all optional. Defaults are left out, to keep URLs short.
 macro_rules! records {
@@ -37,7 +43,6 @@ words! {
         Absolute, OwnRoot, MetricRoot, MetricSelection, CallRoot, CallSelection, SystemRoot,
         SystemSelection, Peer, PeerDistribution, External
     }
-    Part { Average, Count, Sum, Least, Greatest, Deviation, Numerator, Denominator, Real, Imaginary }
     SortKey { Inclusive, Exclusive, Difference, Name, Number }
     NamedSubset { All, Visited }
     PopModel { Mpi, Multiplicative, Additive, Bsc }
@@ -162,6 +167,32 @@ records! {
         plus: String,
         minus: String,
         aggregate: String,
+    }
+}
+
+impl Handle {
+    pub(crate) fn check_limits(&self) -> Result<()> {
+        if self.steps.len() > MAX_STEPS || self.paths.len() > MAX_OPERANDS {
+            return Err(refused(format!(
+                "The limits are {MAX_STEPS} steps and {MAX_OPERANDS} reports."
+            )));
+        }
+        Ok(())
+    }
+}
+
+impl Step {
+    /// The same step in another call tree, as far as that has its rows.
+    pub(crate) fn renumbered(&self, matches: &RowMap) -> Option<Self> {
+        let mut step = self.clone();
+        match &mut step {
+            Self::SetRoot { rows } | Self::Prune { rows } | Self::SetLeaf { rows } => {
+                *rows = rows.iter().filter_map(|&row| matches.get(row)).collect();
+            }
+            Self::SetLoop { row } => *row = matches.get(*row)?,
+            _ => {}
+        }
+        Some(step)
     }
 }
 

@@ -19,11 +19,16 @@
 
 mod callers;
 mod change;
+mod distribution;
 #[doc(hidden)]
 pub mod epik;
 mod flat;
 mod imbalance;
 mod name_list;
+#[doc(hidden)]
+pub mod parts;
+#[doc(hidden)]
+pub mod patterns;
 mod peers;
 mod sanity;
 mod side_by_side;

@@ -51,14 +51,35 @@ impl Statistics {
     /// The statistics of those numbers that are finite.
     pub fn of(numbers: impl IntoIterator<Item = f64>) -> Self {
         let mut numbers: Vec<_> = numbers.into_iter().filter(|it| it.is_finite()).collect();
-        let count = numbers.len();
-        let mean = (numbers.iter().sum::<f64>() + 0.0) / count as f64;
-        let squares: f64 = numbers.iter().map(|number| (number - mean).powi(2)).sum();
+        let moments = Self::without_quartiles(numbers.iter().copied());
+        Self { quartiles: [0.25, 0.5, 0.75].map(|share| quantile(&mut numbers, share)), ..moments }
+    }
+
+    /// The same with NaN for the quartiles, which take most of the time.
+    pub fn without_quartiles(numbers: impl Iterator<Item = f64> + Clone) -> Self {
+        let numbers = numbers.filter(|it| it.is_finite());
+        let (mut count, mut sum) = (0, 0.0);
+        let (mut minimum, mut maximum) = (f64::NAN, f64::NAN);
+        for number in numbers.clone() {
+            count += 1;
+            sum += number;
+            minimum = minimum.min(number);
+            maximum = maximum.max(number);
+        }
+        let mean = sum / count as f64;
+        let squares: f64 = numbers.map(|number| (number - mean).powi(2)).sum();
         let variance = if count > 1 { squares / (count - 1) as f64 } else { f64::NAN };
-        let minimum = numbers.iter().copied().fold(f64::NAN, f64::min);
-        let maximum = numbers.iter().copied().fold(f64::NAN, f64::max);
-        let quartiles = [0.25, 0.5, 0.75].map(|share| quantile(&mut numbers, share));
-        Self { count, mean, variance, minimum, quartiles, maximum }
+        Self { count, mean, variance, minimum, quartiles: [f64::NAN; 3], maximum }
+    }
+
+    /// The standard deviation.
+    pub fn deviation(&self) -> f64 {
+        self.variance.sqrt()
+    }
+
+    /// The places of the first minimum and the first maximum among the numbers.
+    pub fn extremes_in(&self, numbers: &[f64]) -> [Option<usize>; 2] {
+        [self.minimum, self.maximum].map(|extreme| numbers.iter().position(|&it| it == extreme))
     }
 
     /// The maximum divided by the mean: 1 where all have the same. NaN unless the mean is positive.
@@ -103,11 +124,8 @@ impl Spread {
         member: impl Fn(usize) -> Resource,
     ) -> Self {
         let statistics = Statistics::of(numbers.iter().copied());
-        let holder = |extreme: f64| {
-            let at = numbers.iter().position(|&number| number == extreme)?;
-            Some(Holder::new(definitions, member(at)))
-        };
-        let [lowest, highest] = [statistics.minimum, statistics.maximum].map(holder);
+        let holder = |at: Option<usize>| Some(Holder::new(definitions, member(at?)));
+        let [lowest, highest] = statistics.extremes_in(numbers).map(holder);
         Self { population, total, statistics, lowest, highest }
     }
 

@@ -49,12 +49,19 @@ impl Plan {
             is_late[id.index()] = follows || all.metric(id).ghost;
         }
         origins.sort_by_key(|id| is_late[id.index()]);
-        let (mut plan, mut targets) = (Self::without_metrics(all), vec![None; is_late.len()]);
-        for &id in &origins {
-            let parent = tree.parent(id).and_then(|parent| targets[parent.index()]);
+        (Self::copy_in_order(input, &origins), origins)
+    }
+
+    /// Copies some metrics, among which parents come before their children.
+    pub(crate) fn copy_in_order(input: &Arc<Report>, metrics: &[MetricId]) -> Self {
+        let all = input.definitions();
+        let mut plan = Self::without_metrics(all);
+        let mut targets = vec![None; all.metrics().len()];
+        for &id in metrics {
+            let parent = all.metric_tree().parent(id).and_then(|parent| targets[parent.index()]);
             targets[id.index()] = Some(plan.add(all, id, parent, Rule::Copy(input.clone(), id)));
         }
-        (plan, origins)
+        plan
     }
 
     pub(super) fn without_metrics(like: &Definitions) -> Self {

@@ -5,6 +5,7 @@ mod cut;
 mod fold;
 mod part;
 mod source;
+mod stack;
 mod topology;
 
 use std::sync::Arc;
@@ -16,6 +17,7 @@ pub use cut::{Cut, NewTree, PathCut, common_call_trees, cut, cut_paths};
 pub use fold::{fold_all_iterations, fold_iterations, loops};
 pub use part::{OtherRanks, part};
 use source::Reshaped;
+pub use stack::{CutStack, TreeChange};
 pub use topology::{add_filled_topology, find_topology, locations_by_rank};
 
 use crate::freeze::freeze_prederived;

@@ -1,43 +1,49 @@
 //! An open report with the trees that the panes show of it.
 
-mod cut_report;
-mod demangle;
+mod calls;
 mod flat;
-mod labels;
 pub(crate) mod matching;
-pub(crate) mod metrics;
-mod outline;
+mod metrics;
 mod steps;
 mod system;
 
+use std::borrow::Cow;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use cuber::{CnodeId, Definitions, Flavour, LocationId, Metric, MetricId, RegionId, Report};
-use hashbrown::HashMap;
+use cube_analysis::CutStack;
+use cuber::{Definitions, LocationId, Metric, MetricId, Region, RegionKind, Report, Tasks, names};
 
 use crate::shape::{Row, Shape};
 use crate::view::Tree;
-use flat::Flat;
-pub(crate) use labels::{call_label, parameter_text};
-pub(crate) use outline::{Outline, Term};
+use calls::CallTree;
+pub(crate) use calls::Term;
 pub(crate) use steps::Loop;
+
+/// Tells a root that the call tree leaves to the Tasks tab.
+type IsApart = fn(&Region<'_>) -> bool;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Model {
     /// Tells its results from those of other models in a cache.
     pub(crate) serial: u64,
-    pub(crate) report: Arc<Report>,
-    pub(crate) calls: Arc<Outline>,
-    tasks: Arc<Outline>,
+    /// The report before any step.
+    pub(crate) opened: Arc<Report>,
+    /// That with the steps that change metrics. They come before all cuts, so that an expression
+    /// sees the call paths that were measured. Call paths keep their ids.
+    pub(crate) uncut: Arc<Report>,
+    cuts: CutStack,
+    /// What the cuts make of it. Metrics and regions keep their ids.
+    shown: CallTree,
+    /// The same rows, by the call paths of `uncut` that they stand for.
+    pub(crate) calls: Arc<Shape>,
+    tasks: CallTree,
+    is_apart: IsApart,
     pub(crate) system: Arc<Shape>,
     pub(crate) metrics: Arc<Shape>,
-    flat: OnceLock<Arc<Flat>>,
+    flat: OnceLock<Arc<Shape>>,
     void: Arc<OnceLock<Vec<LocationId>>>,
-    /// By mangled name.
-    demangled: Arc<OnceLock<HashMap<String, String>>>,
     pub(crate) looped: Option<Loop>,
-    pub(crate) is_cut: bool,
     /// A few words for each step that led here.
     pub(crate) history: Vec<String>,
 }
@@ -47,61 +53,61 @@ fn next_serial() -> u64 {
     SERIAL.fetch_add(1, Ordering::Relaxed)
 }
 
-fn metric_shape(definitions: &Definitions) -> Arc<Shape> {
-    let (tree, mut shape) = (definitions.metric_tree(), Shape::new(definitions.metrics().len()));
-    for id in tree.preorder() {
-        shape.push(id.index(), tree.parent(id).and_then(|parent| shape.rows.get(parent.index())));
-    }
-    Arc::new(shape.finish())
-}
-
 impl Model {
-    pub(crate) fn new(report: Report) -> Self {
-        let definitions = report.definitions();
-        let holds_tasks = |&root: &CnodeId| {
-            let region = definitions.region(definitions.cnode(root).callee);
-            (region.name, region.role) == ("TASKS", "artificial")
+    pub(crate) fn new(report: Arc<Report>) -> Self {
+        // A notebook's report may have its tasks detached.
+        let is_detached = report.options().detaches_tasks();
+        Self::with_roots_apart(
+            report,
+            if is_detached { RegionKind::is_task_root } else { |_| false },
+        )
+    }
+
+    pub(crate) fn with_roots_apart(report: Arc<Report>, is_apart: IsApart) -> Self {
+        let shown = CallTree::new(report.clone(), |root| !is_apart(root));
+        let tasks = if report.has_tasks() {
+            let detached = report.view(report.options().without_listener().tasks(Tasks::Detached));
+            CallTree::new(Arc::new(detached), RegionKind::is_task_root)
+        } else {
+            CallTree::empty(&report)
         };
-        let (tasks, calls): (Vec<_>, Vec<_>) =
-            definitions.call_tree().roots().partition(holds_tasks);
-        let calls = Outline::new(definitions, &calls);
+        let cuts = CutStack::new(report.clone());
         Self {
             serial: next_serial(),
-            looped: Loop::preset(definitions, &calls),
-            calls: Arc::new(calls),
-            tasks: Arc::new(Outline::new(definitions, &tasks)),
-            system: Arc::new(system::shape(definitions)),
-            metrics: metric_shape(definitions),
+            looped: Loop::preset(&cuts, &shown),
+            calls: shown.shape.clone(),
+            shown,
+            tasks,
+            is_apart,
+            cuts,
+            system: Arc::new(system::shape(report.definitions())),
+            metrics: metrics::shape(report.definitions()),
             flat: OnceLock::new(),
             void: Arc::default(),
-            demangled: Arc::default(),
-            is_cut: false,
             history: Vec::new(),
-            report: Arc::new(report),
+            opened: report.clone(),
+            uncut: report,
         }
     }
 
     pub(crate) fn definitions(&self) -> &Definitions {
-        self.report.definitions()
+        self.uncut.definitions()
+    }
+
+    pub(crate) fn is_cut(&self) -> bool {
+        self.cuts.is_cut()
     }
 
     pub(crate) fn has_tasks(&self) -> bool {
         self.tasks.shape.len() > 0
     }
 
-    pub(crate) fn flat(&self) -> &Flat {
-        self.flat.get_or_init(|| Arc::new(Flat::new(self)))
-    }
-
-    pub(crate) fn outline(&self, tree: Tree) -> &Outline {
-        if tree == Tree::Task { &self.tasks } else { &self.calls }
-    }
-
     pub(crate) fn shape(&self, tree: Tree) -> &Shape {
         match tree {
             Tree::Metric => &self.metrics,
-            Tree::Call | Tree::Task => &self.outline(tree).shape,
-            Tree::Flat => &self.flat().shape,
+            Tree::Call => &self.calls,
+            Tree::Task => &self.tasks.shape,
+            Tree::Flat => self.flat.get_or_init(|| Arc::new(flat::shape(self))),
             Tree::System => &self.system,
         }
     }
@@ -118,23 +124,16 @@ impl Model {
         self.metrics.rows.get(self.definitions().find_metric(name)?.index())
     }
 
-    /// The region of a row in the call pane.
-    pub(crate) fn callee(&self, tree: Tree, row: Row) -> RegionId {
+    pub(crate) fn label(&self, tree: Tree, row: Row) -> Cow<'_, str> {
         match tree {
-            Tree::Flat => self.flat().region(row),
-            _ => self.definitions().cnode(self.outline(tree).cnode(row)).callee,
+            Tree::Call | Tree::Task => names::label(self.definitions(), self.origin(tree, row)),
+            Tree::Flat if self.shape(tree).depth(row) > 0 => "Subroutines".into(),
+            Tree::Flat => self.definitions().region_name(self.callee(tree, row)).into(),
+            Tree::Metric => match self.metric(row) {
+                metric if metric.display_name.is_empty() => metric.name.as_str().into(),
+                metric => metric.display_name.as_str().into(),
+            },
+            Tree::System => self.resource_name(row).into(),
         }
-    }
-
-    /// The call paths that add up to some rows of the call pane.
-    pub(crate) fn terms(&self, tree: Tree, rows: &[(Row, Flavour)]) -> Vec<Term> {
-        let mut terms = Vec::new();
-        for &(row, flavour) in rows {
-            match tree {
-                Tree::Flat => terms.extend(self.flat().terms(self, row, flavour)),
-                _ => terms.extend(self.outline(tree).terms(row, flavour)),
-            }
-        }
-        terms
     }
 }

@@ -2,41 +2,33 @@
 
 use std::sync::{Arc, OnceLock};
 
-use cube_analysis::{Remap, Spec};
-use cuber::{CnodeId, Definitions, Flavour, Report};
+use cube_analysis::{CutStack, PathCut, Remap, Spec, TreeChange, edit_metrics};
+use cuber::{CnodeId, Report};
 
-use super::outline::Fate;
-use super::{Model, Outline, metric_shape, metrics, next_serial};
+use super::{CallTree, Model, metrics, next_serial};
 use crate::Result;
-use crate::fault::refused;
-use crate::shape::Row;
+use crate::fault::{Fault, refusal, refused};
+use crate::shape::{Row, Shape};
 use crate::view::{Step, Tree};
 
-/// A call path whose children are iterations.
+fn nothing_left() -> Fault {
+    refused("No call path would be left.")
+}
+
+/// A call path whose children are iterations, in the ids before any cut.
 #[derive(Clone, Debug)]
 pub(crate) struct Loop {
-    pub(crate) cnode: CnodeId,
+    cnode: CnodeId,
     /// The call paths of each iteration: one, unless rows were merged before.
     pub(crate) iterations: Arc<[Vec<CnodeId>]>,
     pub(crate) is_hidden: bool,
 }
 
 impl Loop {
-    fn at(calls: &Outline, row: Row) -> Self {
-        let cnodes = |child| calls.terms(child, Flavour::Inclusive).map(|term| term.0).collect();
-        let iterations = calls.shape.children(Some(row)).map(cnodes).collect();
-        Self { cnode: calls.cnode(row), iterations, is_hidden: false }
-    }
-
-    /// Finds the iterations of Score-P's dynamic regions, clustered or not.
-    pub(super) fn preset(definitions: &Definitions, calls: &Outline) -> Option<Self> {
-        let is_iteration = |row| {
-            let name = definitions.cnode_name(calls.cnode(row));
-            name.starts_with("iteration=") || name.starts_with("instance=")
-        };
-        let mut inner = (0..calls.shape.len()).filter(|&row| !calls.shape.is_leaf(row));
-        let row = inner.find(|&row| calls.shape.children(Some(row)).all(is_iteration))?;
-        Some(Self::at(calls, row))
+    pub(super) fn preset(uncut: &CutStack, calls: &CallTree) -> Option<Self> {
+        let loops = cube_analysis::loops(uncut.report().definitions());
+        let cnode = loops.into_iter().find(|&cnode| calls.row(cnode).is_some())?;
+        Some(Self { cnode, iterations: uncut.uncut_callees(cnode).into(), is_hidden: false })
     }
 }
 
@@ -44,37 +36,51 @@ impl Model {
     pub(crate) fn apply(&self, step: &Step) -> Result<Self> {
         let mut next = Self { serial: next_serial(), flat: OnceLock::new(), ..self.clone() };
         let words = match step {
-            Step::SetRoot { rows } => format!("Root: {}", next.set_root(rows)?),
-            Step::Prune { rows } => format!("Pruned: {}", next.absorb(rows, Some)?),
+            Step::SetRoot { rows } if rows.is_empty() => return Err(nothing_left()),
+            Step::SetRoot { rows } => {
+                // The task tree does not say below which call paths its time was spent.
+                next.tasks = CallTree::empty(&self.opened);
+                format!("Root: {}", next.cut_at(rows, |cut| &mut cut.roots)?)
+            }
+            Step::Prune { rows } => format!("Pruned: {}", next.cut_at(rows, |cut| &mut cut.prune)?),
             Step::SetLeaf { rows } => {
-                format!("Leaf: {}", next.absorb(rows, |row| self.calls.shape.parent(row))?)
+                format!("Leaf: {}", next.cut_at(rows, |cut| &mut cut.leaves)?)
             }
             Step::SetLoop { row } => {
-                if self.calls.shape.is_leaf(self.calls.shape.check(*row)?) {
+                if self.calls.is_leaf(self.calls.check(*row)?) {
                     return Err(refused("A loop needs children to be its iterations."));
                 }
-                next.looped = Some(Loop::at(&self.calls, *row));
+                let iterations = self.cuts.uncut_callees(self.shown.cnode(*row)).into();
+                let cnode = self.origin(Tree::Call, *row);
+                next.looped = Some(Loop { cnode, iterations, is_hidden: false });
                 format!("Loop: {}", self.label(Tree::Call, *row))
             }
             Step::HideIterations => {
-                next.set_calls(self.without_iterations()?)?;
-                next.looped.iter_mut().for_each(|looped| looped.is_hidden = true);
+                let top =
+                    self.loop_row().ok_or_else(|| refused("Set a call path as the loop first."))?;
+                if let Some(looped) = next.looped.as_mut().filter(|looped| !looped.is_hidden) {
+                    looped.is_hidden = true;
+                    next.cut(TreeChange::Fold(self.shown.cnode(top)))?;
+                }
                 "Iterations hidden".to_owned()
             }
             Step::Remap { scalasca } => {
-                let spec = Spec::embedded(&self.report)?;
+                let spec = Spec::embedded(&self.uncut)?;
                 let spec = spec.ok_or_else(|| refused("This report has no remapping rules."))?;
                 let mut options = Remap::default();
                 options.scalasca_metrics = *scalasca;
-                next.set_report(cube_analysis::remap(&self.report, &spec, options)?);
+                next.change_metrics(|report| Ok(cube_analysis::remap(report, &spec, options)?))?;
                 if *scalasca { "Remapped, with idle threads" } else { "Remapped" }.to_owned()
             }
             Step::DefineMetric { metric } => {
-                next.set_report(metrics::define(&self.report, metric)?);
+                next.change_metrics(|report| {
+                    edit_metrics::define(report, metric.to_metric(), metric.parent())
+                        .map_err(refusal)
+                })?;
                 format!("Metric: {}", metric.name)
             }
             Step::RemoveMetric { name } => {
-                next.set_report(metrics::remove(&self.report, name)?);
+                next.change_metrics(|report| edit_metrics::remove(report, name).map_err(refusal))?;
                 format!("Removed: {name}")
             }
         };
@@ -83,70 +89,54 @@ impl Model {
     }
 
     pub(crate) fn loop_row(&self) -> Option<Row> {
-        self.calls.shape.rows.get(self.looped.as_ref()?.cnode.index())
+        self.calls.rows.get(self.looped.as_ref()?.cnode.index())
     }
 
-    /// The call tree with like call paths of all iterations merged.
-    pub(crate) fn without_iterations(&self) -> Result<Arc<Outline>> {
-        let top = self.loop_row().ok_or_else(|| refused("Set a call path as the loop first."))?;
-        if self.looped.as_ref().is_some_and(|looped| looped.is_hidden) {
-            return Ok(self.calls.clone());
+    /// `change` must keep the call paths and the locations.
+    fn change_metrics(&mut self, change: impl Fn(&Arc<Report>) -> Result<Report>) -> Result<()> {
+        self.uncut = Arc::new(change(&self.uncut)?);
+        self.metrics = metrics::shape(self.definitions());
+        self.cuts.rebase(self.uncut.clone())?;
+        self.shown.report = self.cuts.report().clone();
+        if self.has_tasks() {
+            self.tasks.report = Arc::new(change(&self.tasks.report)?);
         }
-        let shape = &self.calls.shape;
-        Ok(Arc::new(self.calls.cut(self.definitions(), |row| match shape.parent(row) {
-            Some(parent) if parent == top => Fate::Dissolved,
-            Some(parent) if shape.subtree(top).contains(&parent) => Fate::Merged,
-            _ => Fate::Kept,
-        })))
-    }
-
-    /// The report must have the same call paths and locations.
-    fn set_report(&mut self, report: Report) {
-        self.metrics = metric_shape(report.definitions());
-        self.report = Arc::new(report);
-    }
-
-    fn set_calls(&mut self, calls: Arc<Outline>) -> Result<()> {
-        if calls.shape.len() == 0 {
-            return Err(refused("No call path would be left."));
-        }
-        (self.calls, self.is_cut) = (calls, true);
         Ok(())
     }
 
-    /// By row whether it is among `rows`, and a few words for them.
-    fn chosen(&self, rows: &[Row]) -> Result<(Vec<bool>, String)> {
-        let mut chosen = vec![false; self.calls.shape.len()];
+    /// Cuts with some rows in one of the lists, and gives a few words for them.
+    fn cut_at(
+        &mut self,
+        rows: &[Row],
+        list: fn(&mut PathCut) -> &mut Vec<CnodeId>,
+    ) -> Result<String> {
+        let mut cut = PathCut::default();
         for &row in rows {
-            chosen[self.calls.shape.check(row)?] = true;
+            list(&mut cut).push(self.shown.cnode(self.calls.check(row)?));
         }
         let words = match *rows {
             [row] => self.label(Tree::Call, row).into_owned(),
             _ => format!("{} call paths", rows.len()),
         };
-        Ok((chosen, words))
+        self.cut(TreeChange::Cut(cut))?;
+        Ok(words)
     }
 
-    fn set_root(&mut self, rows: &[Row]) -> Result<String> {
-        let (mut inside, words) = self.chosen(rows)?;
-        for row in 0..inside.len() {
-            inside[row] |= self.calls.shape.parent(row).is_some_and(|parent| inside[parent]);
+    fn cut(&mut self, change: TreeChange) -> Result<()> {
+        self.cuts.push(change).map_err(|_| nothing_left())?;
+        self.shown = CallTree::new(self.cuts.report().clone(), |root| !(self.is_apart)(root));
+        let (uncut, shown) = (self.uncut.definitions(), &self.shown);
+        let row_of = |cnode: CnodeId| shown.row(self.cuts.target(cnode)?);
+        let mut origins = vec![None; shown.shape.len()];
+        for cnode in uncut.call_tree().preorder() {
+            row_of(cnode).into_iter().for_each(|row| origins[row] = origins[row].or(Some(cnode)));
         }
-        let fate = |row: Row| if inside[row] { Fate::Kept } else { Fate::Dropped };
-        self.set_calls(Arc::new(self.calls.cut(self.definitions(), fate)))?;
-        // The task tree does not say below which call paths its time was spent.
-        self.tasks = Arc::default();
-        Ok(words)
-    }
-
-    /// Removes each row whose `decider` is among `rows`.
-    fn absorb(&mut self, rows: &[Row], decider: impl Fn(Row) -> Option<Row>) -> Result<String> {
-        let (chosen, words) = self.chosen(rows)?;
-        let fate = |row| match decider(row).is_some_and(|decider| chosen[decider]) {
-            true => Fate::Absorbed,
-            false => Fate::Kept,
-        };
-        self.set_calls(Arc::new(self.calls.cut(self.definitions(), fate)))?;
-        Ok(words)
+        let mut calls = Shape::new(uncut.cnodes().len());
+        for (row, origin) in origins.into_iter().flatten().enumerate() {
+            calls.push(origin.index(), shown.shape.parent(row));
+        }
+        uncut.cnodes().for_each(|id| calls.rows.set(id.index(), row_of(id)));
+        self.calls = Arc::new(calls.finish());
+        if self.calls.len() == 0 { Err(nothing_left()) } else { Ok(()) }
     }
 }

@@ -58,17 +58,48 @@ impl Model {
         row.expect("the system tree holds every resource")
     }
 
-    /// The locations that take no part in the run, such as those that `cube part` took out.
-    pub(crate) fn void_locations(&self) -> &[LocationId] {
-        self.void.get_or_init(|| {
-            let definitions = self.definitions();
-            definitions.locations().filter(|&id| definitions.is_void_location(id)).collect()
-        })
+    pub(super) fn resource_name(&self, row: Row) -> &str {
+        let definitions = self.definitions();
+        match self.resource(row) {
+            Resource::Node(id) => definitions.node(id).name,
+            Resource::Group(id) => definitions.group(id).name,
+            Resource::Location(id) => definitions.location(id).name,
+        }
     }
 
-    /// Those of some locations that statistics count.
+    /// A row's label that makes sense away from the tree.
+    pub(crate) fn place_label(&self, row: Row) -> String {
+        let own = self.resource_name(row);
+        match (self.resource(row), self.system.parent(row)) {
+            (Resource::Location(_), Some(up)) => format!("{} / {own}", self.resource_name(up)),
+            _ => own.into(),
+        }
+    }
+
+    /// The rank of a group or, for a location, its group's and its own.
+    pub(crate) fn ranks(&self, row: Row) -> Option<(i64, Option<i64>)> {
+        let definitions = self.definitions();
+        let (group, own) = match self.resource(row) {
+            Resource::Node(_) => return None,
+            Resource::Group(id) => (id, None),
+            Resource::Location(id) => {
+                (definitions.group_of(id), Some(definitions.location(id).rank))
+            }
+        };
+        Some((definitions.group(group).rank, own))
+    }
+
+    /// The rows of the runs of a series.
+    pub(crate) fn runs(&self) -> Vec<Row> {
+        let runs = cuber::runs(self.definitions());
+        runs.into_iter().map(|id| self.system_row(Resource::Node(id))).collect()
+    }
+
+    /// Leaves out the locations that take no part in the run, such as those that `cube part` took out.
     pub(crate) fn taking_part(&self, mut locations: Vec<LocationId>) -> Vec<LocationId> {
-        let void = self.void_locations();
+        let definitions = self.definitions();
+        let is_void = |&id: &LocationId| definitions.is_void_location(id);
+        let void = self.void.get_or_init(|| definitions.locations().filter(is_void).collect());
         locations.retain(|id| void.binary_search(id).is_err());
         locations
     }

@@ -6,7 +6,7 @@ use crate::scene::Scene;
 use crate::shape::{Row, RowMap, Shape};
 use crate::view::{Tree, TreeState, View};
 
-fn carry(state: &mut TreeState, old: &Shape, new: &Shape, matches: &RowMap) {
+pub(crate) fn carry(state: &mut TreeState, old: &Shape, new: &Shape, matches: &RowMap) {
     let mut expanded = vec![false; new.len()];
     for (row, was_expanded) in old.unpack(&state.expansion).into_iter().enumerate() {
         matches.get(row).into_iter().for_each(|row| expanded[row] |= was_expanded);
@@ -15,11 +15,17 @@ fn carry(state: &mut TreeState, old: &Shape, new: &Shape, matches: &RowMap) {
         matches.get(row).or_else(|| old.ancestors(row).find_map(|above| matches.get(above)))
     };
     state.selected = state.selected.iter().filter_map(nearest).collect();
-    new.reveal(&state.selected, &mut expanded);
     state.expansion = new.pack(&expanded);
     for rows in [&mut state.hidden, &mut state.marked] {
         *rows = rows.iter().filter_map(|&row| matches.get(row)).collect();
     }
+}
+
+fn carry_and_reveal(state: &mut TreeState, old: &Shape, new: &Shape, matches: &RowMap) {
+    carry(state, old, new, matches);
+    let mut expanded = new.unpack(&state.expansion);
+    new.reveal(&state.selected, &mut expanded);
+    state.expansion = new.pack(&expanded);
 }
 
 pub(super) fn carry_over(from: &Model, to: &Model, view: &mut View) {
@@ -27,7 +33,12 @@ pub(super) fn carry_over(from: &Model, to: &Model, view: &mut View) {
     for tree in Tree::ALL.into_iter().filter(|&tree| tree != Tree::System) {
         let state = view.state_mut(tree);
         if *state != TreeState::default() {
-            carry(state, from.shape(tree), to.shape(tree), &matching::across_step(from, to, tree));
+            carry_and_reveal(
+                state,
+                from.shape(tree),
+                to.shape(tree),
+                &matching::across_step(from, to, tree),
+            );
         }
     }
 }
@@ -36,7 +47,7 @@ pub(super) fn carry_over(from: &Model, to: &Model, view: &mut View) {
 pub(super) fn follow(leader: &Scene<'_>, follower: &Scene<'_>, tree: Tree) -> Result<TreeState> {
     let (old, new) = (leader.model().shape(tree), follower.model().shape(tree));
     let mut state = leader.view.state(tree).clone();
-    carry(&mut state, old, new, &*leader.matches(&follower.reader, tree)?);
+    carry_and_reveal(&mut state, old, new, &*leader.matches(&follower.reader, tree)?);
     let TreeState { selected, expansion, mode, .. } = state;
     Ok(TreeState { selected, expansion, mode, ..follower.view.state(tree).clone() })
 }

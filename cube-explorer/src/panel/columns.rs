@@ -1,43 +1,19 @@
-//! The extra columns: the spread over locations, and the other run.
+//! The extra columns: the spread over threads or processes, and the other run.
 
+use cube_analysis::inspect::Peers;
 use cuber::Flavour::{Exclusive, Inclusive};
+use cuber::{Places, RowBlock};
 
 use super::Panel;
 use super::compare::Comparison;
 use crate::Result;
-use crate::numbers::{Context, Pick, Range, Reader};
+use crate::numbers::{Context, Pick, Reader};
 use crate::shape::Row;
+use crate::spread::Spread;
 use crate::view::{Column, Part, Tree};
 
-/// How many values are read at a time.
-const BLOCK_VALUES: usize = 1 << 22;
-
-/// The finite ones of some values, in brief. All is NaN if there are none.
-#[derive(Clone, Copy)]
-pub(crate) struct Spread {
-    pub(crate) min: f64,
-    pub(crate) mean: f64,
-    pub(crate) max: f64,
-    pub(crate) variance: f64,
-}
-
-impl Spread {
-    pub(crate) fn of(values: impl Iterator<Item = f64> + Clone) -> Self {
-        let values = values.filter(|value| value.is_finite());
-        let start = (Range::EMPTY, 0.0, 0.0);
-        let (Range(min, max), sum, count) = (values.clone())
-            .fold(start, |(range, sum, count), value| {
-                (range.with(value), sum + value, count + 1.0)
-            });
-        let mean = sum / count;
-        let variance = values.map(|value| (value - mean).powi(2)).sum::<f64>() / count;
-        Self { min, mean, max, variance }
-    }
-
-    pub(crate) fn imbalance(self) -> f64 {
-        self.max / self.mean
-    }
-}
+/// Call paths that are read together share the sums of their subtrees.
+const BLOCKS_AT_ONCE: usize = 64;
 
 impl Reader<'_> {
     /// Gives the inclusive value of each row of a tree.
@@ -67,14 +43,34 @@ impl Panel<'_> {
         Ok(self.cleaned(reader.inclusive_values(self.tree, &self.context)?(row)?))
     }
 
-    /// Over the locations at or below some rows of the system tree.
+    /// Over those at or below some rows of the system tree who are compared in the whole system.
     pub(super) fn spread_below(&self, rows: &[Row]) -> Result<Spread> {
-        let (model, values) = (self.scene.model(), &self.numbers()?.inclusive);
-        let locations = model.taking_part(model.locations_below(rows.iter().copied()));
-        Ok(Spread::of(locations.iter().map(|&id| values[model.system_row(id)])))
+        let reader = &self.scene.reader;
+        let samples = reader.cached(format_args!("by row {:?}", self.context), || {
+            let all: Vec<_> = reader.model.definitions().locations().collect();
+            let mut by_row = Vec::new();
+            for sample in reader.samples(&self.context, &all)? {
+                let mut members: Vec<_> = sample.rows.into_iter().zip(sample.values).collect();
+                members.sort_by_key(|&(row, _)| row);
+                by_row.push((sample.population, members));
+            }
+            Ok((by_row, 16 * all.len()))
+        })?;
+        let mut tops = rows.to_vec();
+        tops.sort_unstable();
+        tops.dedup_by(|row, kept| self.shape.subtree(*kept).contains(row));
+        for (population, members) in samples.iter() {
+            let before = |end: Row| members.partition_point(|&(row, _)| row < end);
+            let below = |&top: &Row| &members[before(top)..before(self.shape.subtree(top).end)];
+            let (rows, values): (Vec<_>, Vec<_>) = tops.iter().flat_map(below).copied().unzip();
+            if !rows.is_empty() {
+                return Ok(Spread::of(*population, &values, |at| rows[at]));
+            }
+        }
+        Ok(Spread::empty())
     }
 
-    /// How each row's inclusive value is spread over the locations that count.
+    /// How each row's inclusive value is spread over those who are compared in it.
     pub(crate) fn spreads(&self, rows: &[Row]) -> Result<Vec<Spread>> {
         let key = format_args!("spreads {:?} {:?} {rows:?}", self.tree, self.context);
         let make = || Ok((self.compute_spreads(rows)?, rows.len() * size_of::<Spread>()));
@@ -86,66 +82,81 @@ impl Panel<'_> {
         if self.tree == Tree::System {
             return rows.iter().map(|&row| self.spread_below(&[row])).collect();
         }
-        let all = model.definitions().locations();
-        let width = all.len();
-        let chosen = (reader.locations(&self.context))
-            .or_else(|| (!model.void_locations().is_empty()).then(|| all.collect()))
-            .map(|chosen| model.taking_part(chosen));
-        let spread = |values: &[f64]| match &chosen {
-            Some(chosen) => Spread::of(chosen.iter().map(|id| values[id.index()])),
-            None => Spread::of(values.iter().copied()),
+        let context_of = |row| self.context.with(Pick::whole(self.tree, [row]));
+        let Some(first) = rows.first().map(|&row| context_of(row)) else { return Ok(Vec::new()) };
+        let report = reader.program(&first)?.report;
+        let chosen = reader.locations(&self.context);
+        let places = chosen.as_deref().map_or(reader.run().places, Places::Locations);
+        let peers = Peers::new(report, places)?;
+        let spread = |row, numbers: &[f64]| {
+            let context = context_of(row);
+            let program = reader.program(&context)?;
+            let population = reader.populations(&peers, &context, &program, numbers)?[0];
+            let values =
+                reader.members_values((&peers, population), &context, &program, numbers)?;
+            Ok(Spread::of(population, &values, |at| model.system_row(peers.member(population, at))))
         };
-        let outline = model.outline(self.tree);
-        let are_call_paths = matches!(self.tree, Tree::Call | Tree::Task)
-            && !rows.iter().any(|&row| outline.merged.contains_key(&(row, Inclusive)));
+        let width = model.definitions().locations().len();
+        let are_call_paths = matches!(self.tree, Tree::Call | Tree::Task);
         let mut spreads = Vec::new();
         if are_call_paths && width > 0 && !self.context.metrics().is_empty() {
-            for rows in rows.chunks(BLOCK_VALUES.div_ceil(width)) {
-                let cnodes: Vec<_> = rows.iter().map(|&row| outline.cnode(row)).collect();
-                let [block] = reader.over_metrics(&self.context, |metric, _| {
-                    Ok([model.report.rows(metric, &cnodes, Inclusive)?])
+            for rows in rows.chunks(RowBlock::capacity(width / BLOCKS_AT_ONCE)) {
+                let source = model.source(self.tree);
+                let cnodes: Vec<_> = rows.iter().map(|&row| source.cnode(row)).collect();
+                let [block] = reader.over_metrics(&self.context, report, |metric, _| {
+                    Ok([report.rows(metric, &cnodes, Inclusive)?])
                 })?;
-                spreads.extend(block.chunks(width).map(spread));
+                for (&row, numbers) in rows.iter().zip(block.chunks(width)) {
+                    spreads.push(spread(row, numbers)?);
+                }
             }
             return Ok(spreads);
         }
-        for &row in rows {
-            let context = self.context.with(Pick::whole(self.tree, [row]));
-            spreads.push(match self.value(row, Inclusive)?.is_nan() {
-                true => Spread::of(std::iter::empty()),
-                false => spread(&reader.by_location(&context, &reader.terms(&context))?),
-            });
-        }
-        Ok(spreads)
+        let one = |&row: &Row| {
+            if self.value(row, Inclusive)?.is_nan() {
+                return Ok(Spread::empty());
+            }
+            let context = context_of(row);
+            spread(row, &reader.by_location(&context, &reader.program(&context)?)?)
+        };
+        rows.iter().map(one).collect()
     }
 
-    /// For each row, the values of the columns.
-    pub(super) fn columns(&self, rows: &[Row], columns: &[Column]) -> Result<Vec<Vec<f64>>> {
+    /// For each row, the values of the columns, and the spread if one of them needs it.
+    pub(super) fn columns(
+        &self,
+        rows: &[Row],
+        columns: &[Column],
+    ) -> Result<Vec<(Vec<f64>, Spread)>> {
         let wants = |kinds: &[Column]| kinds.iter().any(|kind| columns.contains(kind));
-        let spreads = match wants(&[Column::Min, Column::Mean, Column::Max, Column::Imbalance]) {
-            true => self.spreads(rows)?,
-            false => Vec::new(),
+        let spreads = if wants(&[Column::Min, Column::Mean, Column::Max, Column::Imbalance]) {
+            self.spreads(rows)?
+        } else {
+            vec![Spread::empty(); rows.len()]
         };
         let compares = wants(&[Column::Other, Column::Difference, Column::Ratio]);
         let comparison = self.comparison()?.filter(|_| compares);
         let other = comparison.as_ref().map(Comparison::values).transpose()?;
         let other = |row| other.as_ref().map_or(Ok(f64::NAN), |other| other(row));
-        let cell = |at: usize, row, column| {
+        let cell = |Spread { statistics, .. }, row, column| {
             Ok(match column {
                 Column::Value => self.total(self.parts(row))?,
                 Column::Inclusive => self.value(row, Inclusive)?,
                 Column::Exclusive => self.value(row, Exclusive)?,
-                Column::Min => self.cleaned(spreads[at].min),
-                Column::Mean => self.cleaned(spreads[at].mean),
-                Column::Max => self.cleaned(spreads[at].max),
-                Column::Imbalance => spreads[at].imbalance(),
+                Column::Min => self.cleaned(statistics.minimum),
+                Column::Mean => self.cleaned(statistics.mean),
+                Column::Max => self.cleaned(statistics.maximum),
+                Column::Imbalance => statistics.imbalance(),
                 Column::Other => other(row)?,
                 Column::Difference => self.cleaned(self.value(row, Inclusive)? - other(row)?),
                 Column::Ratio => self.value(row, Inclusive)? / other(row)?,
                 Column::Part(part) => self.part(row, part)?,
             })
         };
-        let line = |(at, &row)| columns.iter().map(|&column| cell(at, row, column)).collect();
-        rows.iter().enumerate().map(line).collect()
+        let line = |(&row, spread)| {
+            let cells = columns.iter().map(|&column| cell(spread, row, column));
+            Ok((cells.collect::<Result<_>>()?, spread))
+        };
+        rows.iter().zip(spreads).map(line).collect()
     }
 }

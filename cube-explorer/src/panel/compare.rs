@@ -91,6 +91,8 @@ impl Comparison<'_> {
             "unit": "",
             "isInteger": is_integer,
             "columns": columns.iter().map(cell).collect::<Vec<_>>(),
+            "isEstimate": false,
+            "compared": null,
             "hiddenShare": null,
             "found": null,
             "marked": null,

@@ -22,7 +22,7 @@ use crate::scene::Scene;
 use crate::shape::{Row, Shape};
 use crate::view::{Pane, Tree, TreeState};
 pub(crate) use act::act;
-pub(crate) use columns::Spread;
+pub(crate) use carry::carry;
 
 pub(crate) struct Panel<'a> {
     pub(crate) scene: &'a Scene<'a>,
@@ -92,7 +92,7 @@ impl<'a> Panel<'a> {
             let numbers = self.numbers()?;
             let limit = numbers.range.magnitude() * percent / 100.0;
             while row < self.shape.len() {
-                let is_small = numbers.inclusive[row].abs() < limit;
+                let is_small = numbers.inclusive[row].abs().max(0.0) < limit;
                 rows.extend(is_small.then_some(row));
                 row = if is_small { self.shape.subtree(row).end } else { row + 1 };
             }
@@ -126,10 +126,17 @@ impl<'a> Panel<'a> {
     }
 
     fn check_selection(&self, rows: &[Row]) -> Result<()> {
+        let model = self.scene.model();
+        let is_in_other_root = |&row: &Row| self.shape.root(row) != self.shape.root(rows[0]);
+        if self.tree == Tree::System
+            && !model.runs().is_empty()
+            && rows.iter().any(is_in_other_root)
+        {
+            return Err(refused("The runs of a series are not added up. Select within one."));
+        }
         if self.tree != Tree::Metric || rows.len() < 2 {
             return Ok(());
         }
-        let model = self.scene.model();
         let is_formula = |row| model.metric(row).kind == MetricKind::Postderived;
         let unit =
             |row| &model.metric(if is_formula(row) { row } else { self.shape.root(row) }).unit;
@@ -247,11 +254,10 @@ impl<'a> Panel<'a> {
         let (rows, reader): (Vec<_>, _) = (parts.into_iter().collect(), &self.scene.reader);
         Ok(self.cleaned(match rows.len() {
             0 => f64::NAN,
-            len if len == 1 || self.tree == Tree::Metric || reader.is_summable(&self.context) => {
-                rows.iter()
-                    .map(|&(row, flavour)| self.exact_value(row, flavour))
-                    .sum::<Result<_>>()?
-            }
+            len if len == 1 || self.tree == Tree::Metric || reader.adds_up(&self.context) => rows
+                .iter()
+                .map(|&(row, flavour)| self.exact_value(row, flavour))
+                .sum::<Result<_>>()?,
             _ => reader.total(&self.context.with(Pick { tree: self.tree, rows }))?,
         }))
     }

@@ -3,12 +3,13 @@
 use cuber::Flavour::Inclusive;
 use serde_json::{Value, json};
 
+use super::Panel;
 use super::modes::{Basis, percent};
-use super::{Panel, Spread};
 use crate::Result;
 use crate::fault::{Fault, bad_question};
 use crate::numbers::{Pick, Range};
 use crate::shape::Row;
+use crate::spread::Spread;
 use crate::view::{Column, Mode, Tree};
 
 const MAX_ROWS: usize = 2000;
@@ -31,7 +32,7 @@ impl Panel<'_> {
         let is_absolute = basis.mode == Mode::Absolute;
         let mut rows = Vec::new();
         let own: Vec<_> = window.iter().copied().filter(|&row| self.is_own(row)).collect();
-        let (mut cells, comparison) =
+        let (mut lines, comparison) =
             (self.columns(&own, columns)?.into_iter(), self.comparison()?);
         for &row in window {
             if let Some(comparison) = &comparison
@@ -45,6 +46,7 @@ impl Panel<'_> {
             let top = if is_absolute { self.range(row, &visible)?.magnitude() } else { 100.0 };
             let (unit, is_integer) = self.scene.unit(&self.metrics_of(row));
             let shows_unit = is_absolute && self.tree == Tree::Metric && self.shape.depth(row) == 0;
+            let (cells, spread) = lines.next().expect("each own row has a line");
             rows.push(json!({
                 "id": row,
                 "last": self.shape.subtree(row).end - 1,
@@ -59,7 +61,9 @@ impl Panel<'_> {
                 "max": top,
                 "unit": if shows_unit { unit } else { "" },
                 "isInteger": is_integer,
-                "columns": cells.next(),
+                "isEstimate": self.scene.model().is_estimate(self.tree, row),
+                "columns": cells,
+                "compared": spread.describe(self.scene.model()),
                 "hiddenShare": percent(self.total(self.hidden_parts(row))?, absolute),
                 "found": self.relation(row, &found),
                 "marked": self.relation(row, &marked),
@@ -112,7 +116,7 @@ impl Panel<'_> {
     fn scale_and_footer(&self, basis: &Basis, visible: &[Row]) -> Result<(Value, Value)> {
         let absolute = self.total(self.pick().rows)?;
         let (mut metrics, mut range, mut selected) = (Vec::new(), Range::EMPTY, f64::NAN);
-        let (mut absolute_max, mut spread) = (f64::NAN, Spread::of(std::iter::empty()));
+        let (mut absolute_max, mut spread) = (f64::NAN, Spread::empty());
         if let Some(&latest) = self.selected.last() {
             (metrics, range) = (self.metrics_of(latest), self.range(latest, visible)?);
             selected = self.in_mode(basis, latest, absolute)?;
@@ -140,8 +144,9 @@ impl Panel<'_> {
             "absoluteSelected": absolute,
             "absoluteMax": absolute_max,
             "absoluteUnit": self.scene.unit(&metrics).0,
-            "mean": spread.mean,
-            "deviation": spread.variance.sqrt(),
+            "mean": spread.statistics.mean,
+            "deviation": spread.statistics.deviation(),
+            "compared": spread.describe(self.scene.model()),
         });
         Ok((scale, footer))
     }

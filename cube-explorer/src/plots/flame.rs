@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use cuber::Flavour::Exclusive;
+use cuber::RegionKind;
 use serde_json::{Value, json};
 
 use super::{MAX_SEGMENTS, least_width};
@@ -59,6 +60,7 @@ pub(crate) fn flame(
     let comparison = calls.comparison()?;
     let other = comparison.as_ref().map(|it| it.values()).transpose()?;
     let describe = |(at, &Frame { row, depth, start, width }): (usize, &Frame)| {
+        let kind = RegionKind::of(&model.definitions().region(model.callee(tree, row)));
         Ok(json!({
             "row": row,
             "depth": depth,
@@ -68,9 +70,11 @@ pub(crate) fn flame(
             "value": numbers.inclusive[row],
             "selected": calls.selected.contains(&row),
             "exclusive": calls.value(row, Exclusive)?,
-            "paradigm": model.definitions().region(model.callee(tree, row)).paradigm,
+            "family": kind.family().key(),
+            "isEstimate": model.is_estimate(tree, row),
             "other": other.as_ref().map(|other| other(row)).transpose()?,
-            "imbalance": spreads.get(at).map(|spread| spread.imbalance()),
+            "imbalance": spreads.get(at).map(|spread| spread.statistics.imbalance()),
+            "compared": spreads.get(at).map(|spread| spread.describe(model)),
         }))
     };
     let above = root.into_iter().flat_map(|row| shape.ancestors(row)).take(MAX_ANCESTORS);

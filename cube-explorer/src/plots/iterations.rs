@@ -1,17 +1,18 @@
 //! The selected call paths over the iterations of the loop and the locations.
 
-use cuber::Flavour::{self, Inclusive};
+use cube_analysis::inspect::{Peers, Statistics};
+use cuber::Flavour::Inclusive;
+use cuber::{LocationId, Places, names};
 use serde_json::{Value, json};
 
-use super::statistics::{binned, describe_bin, quartiles, subset};
+use super::statistics::{binned, describe_bin, subset};
 use crate::Result;
 use crate::fault::refused;
-use crate::model::{Loop, Term, call_label};
-use crate::numbers::{Context, Range};
-use crate::panel::Spread;
+use crate::model::{Loop, Term};
+use crate::numbers::{Context, Program, Range};
 use crate::scene::Scene;
-use crate::shape::{Row, RowMap};
-use crate::view::Tree;
+use crate::shape::RowMap;
+use crate::view::{Step, Tree};
 
 const MAX_BINS: usize = 512;
 const MAX_COLUMNS: usize = 1024;
@@ -19,21 +20,16 @@ const MAX_COLUMNS: usize = 1024;
 /// For each iteration, its call paths that are like the selected ones.
 fn terms_by_iteration(scene: &Scene<'_>, looped: &Loop) -> Result<Vec<Vec<Term>>> {
     let (model, tree) = (scene.model(), scene.model().definitions().call_tree());
-    let merged = scene.reader.cached(format_args!("merged"), || {
-        Ok((model.without_iterations()?, 24 * model.calls.shape.len()))
+    let folded = scene.reader.cached(format_args!("folded"), || {
+        Ok((model.apply(&Step::HideIterations)?, 128 * model.calls.len()))
     })?;
-    let top = merged.shape.rows.get(looped.cnode.index());
-    let inside = top.map_or(0..0, |top| top + 1..merged.shape.subtree(top).end);
-    let like = |&(row, flavour): &(Row, Flavour)| {
-        let row = merged.shape.rows.get(model.calls.cnode(row).index())?;
+    let inside = folded.loop_row().map_or(0..0, |top| top + 1..folded.calls.subtree(top).end);
+    let in_folded = |(row, flavour)| {
+        let row = folded.calls.rows.get(model.calls.entity(row))?;
         inside.contains(&row).then_some((row, flavour))
     };
-    let mut rows: Vec<_> = scene.panel(Tree::Call)?.pick().rows.iter().filter_map(like).collect();
-    rows.sort_unstable_by_key(|&(row, flavour)| (row, flavour as u8));
-    // The same call path may be selected in several iterations, and must count once.
-    rows.dedup_by(|(row, _), (kept, flavour)| {
-        row == kept || *flavour == Inclusive && merged.shape.subtree(*kept).contains(row)
-    });
+    let rows: Vec<_> =
+        scene.panel(Tree::Call)?.pick().rows.into_iter().filter_map(in_folded).collect();
     if rows.is_empty() {
         let whole = |cnodes: &Vec<_>| cnodes.iter().map(|&cnode| (cnode, Inclusive)).collect();
         return Ok(looped.iterations.iter().map(whole).collect());
@@ -44,47 +40,69 @@ fn terms_by_iteration(scene: &Scene<'_>, looped: &Loop) -> Result<Vec<Vec<Term>>
         cnodes.for_each(|cnode| iteration_of.set(cnode.index(), Some(iteration)));
     }
     let mut terms = vec![Vec::new(); looped.iterations.len()];
-    for term in rows.into_iter().flat_map(|(row, flavour)| merged.terms(row, flavour)) {
+    for term in folded.uncut_terms(&rows) {
         iteration_of.get(term.0.index()).into_iter().for_each(|at| terms[at].push(term));
     }
     Ok(terms)
 }
 
+/// Adds a share of some numbers to their means.
+fn add_share(means: &mut Vec<f64>, numbers: &[f64], count: usize) {
+    means.resize(numbers.len(), 0.0);
+    means.iter_mut().zip(numbers).for_each(|(mean, number)| *mean += number / count as f64);
+}
+
 pub(crate) fn iterations(scene: &Scene<'_>, bins: usize) -> Result<Value> {
-    let (system, model) = (scene.plotted(Tree::System)?, scene.model());
+    let (reader, model) = (&scene.reader, scene.model());
+    let system = scene.plotted(Tree::System)?;
     let looped =
         model.looped.as_ref().ok_or_else(|| refused("Set a call path as the loop first."))?;
     let (terms, locations) = (terms_by_iteration(scene, looped)?, subset(&system)?);
     let (bins, step) = (binned(&locations, bins.min(MAX_BINS)), terms.len().div_ceil(MAX_COLUMNS));
-    let (mut values, mut series) = (Vec::new(), [const { Vec::new() }; 6]);
-    for column in terms.chunks(step) {
-        let mut sums = vec![0.0; model.definitions().locations().len()];
-        for terms in column {
-            let row = scene.reader.by_location(&system.context, terms)?;
-            sums.iter_mut().zip(row).for_each(|(sum, value)| *sum += value);
-        }
-        let value = |id: &cuber::LocationId| scene.cleaned(sums[id.index()] / column.len() as f64);
-        values.push(
-            bins.clone().map(|bin| Spread::of(bin.iter().map(value)).mean).collect::<Vec<_>>(),
-        );
-        let Spread { min, mean, max, .. } = Spread::of(locations.iter().map(value));
-        let [q1, median, q3] = quartiles(locations.iter().map(value));
-        series
-            .iter_mut()
-            .zip([min, q1, median, q3, max, mean])
-            .for_each(|(all, one)| all.push(one));
-    }
-    let range = Range::of(series.iter().flatten().copied());
-    let [min, q1, median, q3, max, mean] = series;
     // The call paths differ from one iteration to the next.
     let metrics = Context::default().with(scene.panel(Tree::Metric)?.pick());
+    let peers = Peers::new(&model.uncut, Places::Locations(&locations))?;
+    let all = Program::new(&model.uncut, terms.concat());
+    let population =
+        reader.populations(&peers, &metrics, &all, &reader.by_location(&metrics, &all)?)?[0];
+
+    let mut values = Vec::new();
+    let mut statistics = Vec::new();
+    for column in terms.chunks(step) {
+        let (mut by_location, mut by_member) = (Vec::new(), Vec::new());
+        for terms in column {
+            let program = Program::new(&model.uncut, terms.clone());
+            let numbers = reader.by_location(&metrics, &program)?;
+            let members =
+                reader.members_values((&peers, population), &metrics, &program, &numbers)?;
+            add_share(&mut by_location, &numbers, column.len());
+            add_share(&mut by_member, &members, column.len());
+        }
+        let value = |id: &LocationId| scene.cleaned(by_location[id.index()]);
+        let mean = |bin: &[LocationId]| Statistics::without_quartiles(bin.iter().map(value)).mean;
+        values.push(bins.clone().map(mean).collect::<Vec<_>>());
+        statistics.push(Statistics::of(by_member.into_iter().map(|value| scene.cleaned(value))));
+    }
+    let series = |of: fn(&Statistics) -> f64| statistics.iter().map(of).collect::<Vec<_>>();
+    let extremes = statistics.iter().flat_map(|it| [it.minimum, it.maximum]);
+    let range = Range::of(extremes.chain(values.iter().flatten().copied()));
+    let definitions = model.definitions();
     let firsts = looped.iterations.iter().step_by(step);
     Ok(json!({
         "scale": scene.scale(&metrics, range),
         "step": step,
-        "labels": firsts.map(|cnodes| call_label(model.definitions(), cnodes[0])).collect::<Vec<_>>(),
+        "over": population.name(),
+        "isEstimate": terms.iter().flatten().any(|&(id, _)| definitions.cnode(id).is_estimate),
+        "labels": firsts.map(|cnodes| names::label(definitions, cnodes[0])).collect::<Vec<_>>(),
         "bins": bins.map(|bin| describe_bin(model, bin)).collect::<Vec<_>>(),
         "values": values,
-        "statistics": {"min": min, "q1": q1, "median": median, "q3": q3, "max": max, "mean": mean},
+        "statistics": {
+            "min": series(|it| it.minimum),
+            "q1": series(|it| it.quartiles[0]),
+            "median": series(|it| it.quartiles[1]),
+            "q3": series(|it| it.quartiles[2]),
+            "max": series(|it| it.maximum),
+            "mean": series(|it| it.mean),
+        },
     }))
 }

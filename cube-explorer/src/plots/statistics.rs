@@ -1,5 +1,6 @@
-//! The distribution of a value over locations.
+//! The distribution of a value over threads, processes or streams, and by location.
 
+use cube_analysis::inspect::Statistics;
 use cuber::LocationId;
 use serde_json::{Value, json};
 
@@ -7,8 +8,9 @@ use crate::Result;
 use crate::fault::refused;
 use crate::model::Model;
 use crate::numbers::{Pick, Range};
-use crate::panel::{Panel, Spread};
+use crate::panel::Panel;
 use crate::scene::Scene;
+use crate::spread::{Sample, Spread};
 use crate::view::{NamedSubset, Subset, Tree};
 
 const DENSITY_POINTS: usize = 128;
@@ -18,20 +20,23 @@ const MAX_BINS: usize = 4096;
 /// The locations of the view's subset that take part in the run.
 pub(super) fn subset(system: &Panel<'_>) -> Result<Vec<LocationId>> {
     let (scene, model) = (system.scene, system.scene.model());
-    let all = model.definitions().locations();
-    Ok(model.taking_part(match &scene.view.subset {
-        None | Some(Subset::Named(NamedSubset::All)) => all.collect(),
+    let mut all = model.uncut.locations_in(scene.reader.run().places)?;
+    match &scene.view.subset {
+        None | Some(Subset::Named(NamedSubset::All)) => {}
         Some(Subset::Named(NamedSubset::Visited)) => {
             let visits = model.metric_row("visits");
             let visits = visits.ok_or_else(|| refused("This report does not count visits."))?;
             let context = system.context.with(Pick::whole(Tree::Metric, [visits]));
             let visits = scene.reader.numbers(Tree::System, &context)?;
-            all.filter(|&id| visits.inclusive[model.system_row(id)] > 0.0).collect()
+            all.retain(|&id| visits.inclusive[model.system_row(id)] > 0.0);
         }
         Some(Subset::Rows(rows)) => {
-            model.locations_below(rows.iter().copied().filter(|&row| row < model.system.len()))
+            let rows = rows.iter().copied().filter(|&row| row < model.system.len());
+            let chosen = model.locations_below(rows);
+            all.retain(|id| chosen.binary_search(id).is_ok());
         }
-    }))
+    }
+    Ok(model.taking_part(all))
 }
 
 /// Splits locations into at most so many runs.
@@ -47,72 +52,36 @@ pub(super) fn describe_bin(model: &Model, bin: &[LocationId]) -> Value {
     json!({"row": row, "label": model.place_label(row), "ranks": ranks.unwrap_or_default(), "count": bin.len()})
 }
 
-/// The elements at n/4, n/2 and 3n/4 of the finite values, if they were sorted.
-pub(super) fn quartiles(values: impl Iterator<Item = f64>) -> [f64; 3] {
-    let mut values: Vec<_> = values.filter(|value| value.is_finite()).collect();
-    [1, 2, 3].map(|quarter| match values.len() {
-        0 => f64::NAN,
-        len => *values.select_nth_unstable_by(quarter * len / 4, f64::total_cmp).1,
-    })
-}
-
-/// A Gaussian kernel over a histogram, with Silverman's bandwidth.
-fn density(values: &[f64], spread: Spread, box_height: f64) -> Vec<f64> {
-    let step = (spread.max - spread.min) / (DENSITY_POINTS - 1) as f64;
-    if !step.is_normal() {
-        return Vec::new();
-    }
-    let mut counts = [0.0; DENSITY_POINTS];
-    for value in values.iter().filter(|value| value.is_finite()) {
-        counts[(((value - spread.min) / step).round() as usize).min(DENSITY_POINTS - 1)] += 1.0;
-    }
-    let deviation = spread.variance.sqrt();
-    let scatter = if box_height > 0.0 { deviation.min(box_height / 1.34) } else { deviation };
-    let bandwidth = (0.9 * scatter * (values.len() as f64).powf(-0.2) / step).max(1.0);
-    let at = |point: usize| {
-        let weight =
-            |other: usize| (-0.5 * (point.abs_diff(other) as f64 / bandwidth).powi(2)).exp();
-        counts.iter().enumerate().map(|(other, count)| count * weight(other)).sum::<f64>()
-    };
-    let density: Vec<_> = (0..DENSITY_POINTS).map(at).collect();
-    let peak = Range::of(density.iter().copied()).1;
-    density.into_iter().map(|value| value / peak).collect()
-}
-
-pub(crate) fn statistics(scene: &Scene<'_>) -> Result<Value> {
+/// Where both processors and streams took part, `wants_streams` says which to show.
+pub(crate) fn statistics(scene: &Scene<'_>, wants_streams: bool) -> Result<Value> {
     let (system, model) = (scene.plotted(Tree::System)?, scene.model());
-    let (locations, numbers) = (subset(&system)?, system.numbers()?);
-    let values: Vec<_> = locations
-        .iter()
-        .map(|&id| scene.cleaned(numbers.inclusive[model.system_row(id)]))
-        .collect();
-    let spread = Spread::of(values.iter().copied());
-    let [q1, median, q3] = quartiles(values.iter().copied());
-    let beyond = |&at: &usize| (q1 - values[at]).max(values[at] - q3) - 1.5 * (q3 - q1);
-    let furthest = |a: &usize, b: &usize| beyond(b).total_cmp(&beyond(a)).then(a.cmp(b));
-    let is_outlier = |at: &usize| values[*at].is_finite() && beyond(at) > 0.0;
-    let mut outliers: Vec<_> = (0..values.len()).filter(is_outlier).collect();
-    if outliers.len() > MAX_OUTLIERS {
-        outliers.select_nth_unstable_by(MAX_OUTLIERS, furthest);
-        outliers.truncate(MAX_OUTLIERS);
-    }
-    outliers.sort_by(furthest);
-    let located = |at: usize| {
-        let row = model.system_row(locations[at]);
-        json!({"row": row, "label": model.place_label(row), "value": values[at]})
-    };
+    let key = format_args!("samples {:?} {:?}", system.context, scene.view.subset);
+    let samples = scene.reader.cached(key, || {
+        let locations = subset(&system)?;
+        Ok((scene.reader.samples(&system.context, &locations)?, 16 * locations.len()))
+    })?;
+    let has_streams_apart = samples.len() > 1;
+    let Sample { population, rows, values } =
+        &samples[usize::from(wants_streams && has_streams_apart)];
+    let values: Vec<_> = values.iter().map(|&value| scene.cleaned(value)).collect();
+    let statistics = Statistics::of(values.iter().copied());
+    let [q1, median, q3] = statistics.quartiles;
+    let located = |at: usize| json!({"row": rows[at], "label": model.place_label(rows[at]), "value": values[at]});
     Ok(json!({
-        "scale": scene.scale(&system.context, Range(spread.min, spread.max)),
-        "count": values.iter().filter(|value| value.is_finite()).count(),
-        "min": spread.min,
+        "scale": scene.scale(&system.context, Range(statistics.minimum, statistics.maximum)),
+        "compared": Spread::of(*population, &values, |at| rows[at]).describe(model),
+        "hasStreamsApart": has_streams_apart,
+        "count": statistics.count,
+        "min": statistics.minimum,
         "q1": q1,
         "median": median,
         "q3": q3,
-        "max": spread.max,
-        "mean": spread.mean,
-        "variance": spread.variance,
-        "density": density(&values, spread, q3 - q1),
-        "outliers": outliers.into_iter().map(located).collect::<Vec<_>>(),
+        "max": statistics.maximum,
+        "mean": statistics.mean,
+        "variance": statistics.variance,
+        "deviation": statistics.deviation(),
+        "density": statistics.density(&values, DENSITY_POINTS),
+        "outliers": statistics.outliers(&values, MAX_OUTLIERS).into_iter().map(located).collect::<Vec<_>>(),
     }))
 }
 
@@ -120,8 +89,9 @@ pub(crate) fn locations(scene: &Scene<'_>, bins: usize) -> Result<Value> {
     let (system, model) = (scene.plotted(Tree::System)?, scene.model());
     let (locations, numbers, mut range) = (subset(&system)?, system.numbers()?, Range::EMPTY);
     let describe = |bin: &[LocationId]| {
-        let Spread { min, mean, max, .. } =
-            Spread::of(bin.iter().map(|&id| numbers.inclusive[model.system_row(id)]));
+        let Statistics { minimum: min, mean, maximum: max, .. } = Statistics::without_quartiles(
+            bin.iter().map(|&id| numbers.inclusive[model.system_row(id)]),
+        );
         range = range.with(min).with(max);
         let mut bin = describe_bin(model, bin);
         (bin["min"], bin["mean"], bin["max"]) = (json!(min), json!(mean), json!(max));

@@ -2,11 +2,11 @@
 
 use std::collections::VecDeque;
 
+use cube_analysis::inspect::Statistics;
 use serde_json::{Value, json};
 
 use super::{MAX_SEGMENTS, least_width};
 use crate::Result;
-use crate::panel::Spread;
 use crate::scene::Scene;
 use crate::shape::Row;
 use crate::view::Tree;
@@ -45,8 +45,9 @@ pub(crate) fn sunburst(
                 .iter()
                 .take_while(|&&other| is_thin(other) && angle(other) - angle(row) < least);
             let (run, after) = rest.split_at(thin.count().max(1));
-            let value =
-                scene.cleaned(Spread::of(run.iter().map(|&row| numbers.inclusive[row])).mean);
+            let value = scene.cleaned(
+                Statistics::without_quartiles(run.iter().map(|&row| numbers.inclusive[row])).mean,
+            );
             let ring = numbers.levels(shape)[shape.depth(row)].magnitude();
             arcs.push(json!({
                 "row": row,

@@ -67,7 +67,10 @@ pub(crate) fn topology(
                 model.system_row(occupant),
             );
             cell.first_row.get_or_insert(row);
-            (cell.sum, cell.count) = (cell.sum + numbers.inclusive[row], cell.count + 1.0);
+            if !numbers.inclusive[row].is_nan() {
+                cell.sum += numbers.inclusive[row];
+                cell.count += 1.0;
+            }
             cell.is_selected |= is_selected[row];
         }
     }

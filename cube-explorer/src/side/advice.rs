@@ -15,11 +15,20 @@ use crate::shape::Row;
 use crate::view::{Pane, PopModel, Tree};
 
 const MAX_REGIONS: usize = 500;
+const MODELS: [(PopModel, pop::Model); 4] = [
+    (PopModel::Mpi, pop::Model::Mpi),
+    (PopModel::Multiplicative, pop::Model::Multiplicative),
+    (PopModel::Additive, pop::Model::Additive),
+    (PopModel::Bsc, pop::Model::Bsc),
+];
 
 fn run(reader: &Reader<'_>, context: &Context) -> Result<Arc<Run>> {
     reader.cached(format_args!("run {context:?}"), || {
-        let tops: Vec<_> = reader.terms(context).into_iter().map(|(cnode, _)| cnode).collect();
-        let run = Run::new(&reader.model.report, &tops)?;
+        let rows = context.pick(Pane::Call).map_or(&[][..], |pick| &pick.rows);
+        // A pruned call of MPI must not pass for computation.
+        let terms = reader.model.uncut_terms(rows);
+        let tops: Vec<_> = terms.into_iter().map(|(cnode, _)| cnode).collect();
+        let run = Run::within(&reader.model.uncut, &tops, reader.run().places)?;
         let bytes = 100 * run.thread_count();
         Ok((run, bytes))
     })
@@ -36,31 +45,38 @@ fn describe(figures: Vec<Figure>) -> Vec<Value> {
             "rating": figure.rating(),
         })
     };
-    figures.into_iter().map(describe).collect()
+    figures.into_iter().filter(|figure| !figure.is_absent_factor()).map(describe).collect()
 }
 
-pub(crate) fn advisor(scene: &Scene<'_>, model: PopModel) -> Result<Value> {
-    let model = match model {
-        PopModel::Mpi => pop::Model::Mpi,
-        PopModel::Multiplicative => pop::Model::Multiplicative,
-        PopModel::Additive => pop::Model::Additive,
-        PopModel::Bsc => pop::Model::Bsc,
-    };
+pub(crate) fn advisor(scene: &Scene<'_>, chosen: Option<PopModel>) -> Result<Value> {
     let context =
         Context::default().with(Pick::whole(Tree::Call, scene.panel(Tree::Call)?.selected));
     let own = run(&scene.reader, &context)?;
-    let efficiencies = match scene.view.other {
-        Some(_) => {
-            let other = scene.other()?;
-            own.compared_with(
-                &*run(&other, &scene.translate(&other, &context)?)?,
-                model,
-                Scaling::Strong,
-            )
-        }
+    let other = scene.view.other.as_ref().map(|_| scene.other()).transpose()?;
+    let other = other.map(|other| run(&other, &scene.translate(&other, &context)?)).transpose()?;
+    let suited = pop::Model::for_runs([&*own].into_iter().chain(other.as_deref()));
+    let is_wanted =
+        |&(name, model): &(PopModel, pop::Model)| chosen.map_or(model == suited, |it| it == name);
+    let (name, model) = MODELS.into_iter().find(is_wanted).expect("every model has a name");
+    let efficiencies = match other {
+        Some(other) => own.compared_with(&other, model, Scaling::Strong),
         None => own.efficiencies(model),
     };
-    Ok(json!({"efficiencies": describe(efficiencies), "quantities": describe(own.quantities())}))
+    Ok(json!({
+        "model": name,
+        "efficiencies": describe(efficiencies),
+        "quantities": describe(own.quantities()),
+    }))
+}
+
+/// The score and the estimate without a filter, of the report as it was measured.
+fn scored(reader: &Reader<'_>) -> Result<Arc<(Score, Estimate)>> {
+    reader.cached(format_args!("score"), || {
+        let score = Score::new(reader.model.opened.clone(), 0)?;
+        let unfiltered = score.estimate(None);
+        let bytes = 256 * score.definitions().regions().len();
+        Ok(((score, unfiltered), bytes))
+    })
 }
 
 pub(crate) fn filter_patterns(scene: &Scene<'_>, tree: Tree, rows: &[Row]) -> Result<Value> {
@@ -68,8 +84,12 @@ pub(crate) fn filter_patterns(scene: &Scene<'_>, tree: Tree, rows: &[Row]) -> Re
     if tree.pane() != Pane::Call {
         return Err(refused("Only regions can be filtered."));
     }
+    // A report without visits has no score, yet its names can go into a filter.
+    let scored = scored(&scene.reader).ok();
+    let stored = scored.as_ref().map_or(model.opened.definitions(), |it| it.0.definitions());
+    let ids = model.opened_regions();
     for &row in rows {
-        let region = model.definitions().region(model.callee(tree, model.shape(tree).check(row)?));
+        let region = stored.region(ids[model.callee(tree, model.shape(tree).check(row)?).index()]);
         regions.insert(Filter::pattern(region.name));
         files.extend(super::files::file_of(&region).map(Filter::pattern));
     }
@@ -77,15 +97,10 @@ pub(crate) fn filter_patterns(scene: &Scene<'_>, tree: Tree, rows: &[Row]) -> Re
 }
 
 pub(crate) fn score(reader: &Reader<'_>, filter: &str) -> Result<Value> {
-    let (report, definitions) = (&reader.model.report, reader.model.definitions());
     let is_blank = filter.trim().is_empty();
     let filter = Filter::parse(filter).map_err(|error| refused(error.to_string()))?;
-    let scored = reader.cached(format_args!("score"), || {
-        let score = Score::new(report.clone(), 0)?;
-        let unfiltered = score.estimate(None);
-        Ok(((score, unfiltered), 256 * definitions.regions().len()))
-    })?;
-    let ((score, before), after) = (&*scored, scored.0.estimate(Some(&filter)));
+    let (score, before) = &*scored(reader)?;
+    let (definitions, after) = (score.definitions(), score.estimate(Some(&filter)));
     let size = |it: &Estimate| json!({"traceBytes": it.trace.total_bytes, "bufferBytes": it.trace.max_bytes, "memoryBytes": it.total_memory});
     let name = |line: &Line| line.region.map_or("", |id| definitions.region(id).name);
     let region = |line: &Line| {

@@ -1,11 +1,11 @@
 //! All that a report says about one row.
 
-use cuber::{Calls, Definitions, Entity, Histogram, Places, Resource, ValueType};
+use cuber::{Definitions, Entity, Histogram, Resource, ValueType, names};
 use serde_json::{Value, json};
 
 use crate::Result;
-use crate::model::{Model, parameter_text};
-use crate::numbers::Pick;
+use crate::model::Model;
+use crate::numbers::Context;
 use crate::scene::Scene;
 use crate::shape::Row;
 use crate::view::{Pane, Tree};
@@ -51,9 +51,10 @@ fn elements(scene: &Scene<'_>, row: Row) -> Result<String> {
     if !matches!(model.metric(row).value_type, ValueType::Doubles(_) | ValueType::Histogram(_)) {
         return Ok(String::new());
     }
-    let Pick { tree, rows } = scene.panel(scene.tree(Pane::Call))?.pick();
-    let calls = Calls::Paths(&model.terms(tree, &rows));
-    let numbers = match model.report.value(model.metric_id(row), calls, Places::All)? {
+    let (reader, pick) = (&scene.reader, scene.panel(scene.tree(Pane::Call))?.pick());
+    let program = reader.program(&Context::default().with(pick))?;
+    let metric = reader.metric_in(program.report, (row, cuber::Flavour::Inclusive))?;
+    let numbers = match program.report.value(metric, program.calls(), reader.run().places)? {
         cuber::Value::Doubles(counts) | cuber::Value::Histogram(Histogram { counts, .. }) => counts,
         _ => Vec::new(),
     };
@@ -76,16 +77,14 @@ fn call<'a>(model: &'a Model, tree: Tree, row: Row, fields: &mut Fields) -> &'a 
         .add("Description", region.description)
         .attributes(definitions, id);
     if tree != Tree::Flat {
-        let id = model.outline(tree).cnode(row);
-        (fields
-            .add("Call path", cuber::names::brief_path(definitions, id))
-            .add("Call path id", id))
-        .add("Call site", definitions.cnode(id).module)
-        .line("Call site line", definitions.cnode(id).line)
-        .attributes(definitions, id);
+        let id = model.origin(tree, row);
+        (fields.add("Call path", names::brief_path(definitions, id)).add("Call path id", id))
+            .add("Call site", definitions.cnode(id).module)
+            .line("Call site line", definitions.cnode(id).line)
+            .attributes(definitions, id);
         definitions
             .parameters(id)
-            .for_each(|(key, value)| _ = fields.add(key, parameter_text(value)));
+            .for_each(|(key, value)| _ = fields.add(key, names::parameter_text(value)));
     }
     region.url
 }

@@ -2,16 +2,16 @@
 
 mod advice;
 mod files;
+mod imbalance;
 mod info;
-mod metric_text;
 mod patterns;
 mod selection;
 mod summary;
 
 pub(crate) use advice::{advisor, filter_patterns, score};
 pub(crate) use files::{configuration, files, load_state, runs, save_state, source};
+pub(crate) use imbalance::imbalance;
 pub(crate) use info::info;
-pub(crate) use metric_text::parse_metric;
 pub(crate) use patterns::patterns;
 pub(crate) use selection::{Entity, rows_of, selection};
 pub(crate) use summary::summary;
@@ -20,6 +20,6 @@ pub(crate) use summary::summary;
 #[cfg(feature = "server")]
 pub(crate) const COMPANIONS: [&str; 3] = [files::CONFIGURATION, files::STATE, patterns::FILE];
 
-fn lines(text: &str) -> std::str::Lines<'_> {
+pub(crate) fn lines(text: &str) -> std::str::Lines<'_> {
     text.trim_start_matches('\u{feff}').lines()
 }

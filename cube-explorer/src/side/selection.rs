@@ -1,6 +1,6 @@
 //! Between the rows of the trees and a report's own ids, for a program that drives the page.
 
-use cuber::{CnodeId, GroupId, LocationId, NodeId, RegionId, Resource};
+use cuber::{GroupId, LocationId, NodeId, RegionId, Resource};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -23,11 +23,12 @@ pub(crate) enum Entity {
     Location(u32),
 }
 
-fn entity_at(model: &Model, tree: Tree, row: Row) -> Entity {
+/// `regions` are those of [`Model::opened_regions`].
+fn entity_at(model: &Model, regions: &[RegionId], tree: Tree, row: Row) -> Entity {
     match tree {
         Tree::Metric => Entity::Metric(model.metric(row).name.clone()),
-        Tree::Call | Tree::Task => Entity::Callpath(model.outline(tree).cnode(row).index() as u32),
-        Tree::Flat => Entity::Region(model.callee(tree, row).index() as u32),
+        Tree::Call | Tree::Task => Entity::Callpath(model.origin(tree, row).get()),
+        Tree::Flat => Entity::Region(regions[model.callee(tree, row).index()].get()),
         Tree::System => match model.resource(row) {
             Resource::Node(id) => Entity::Node(id.index() as u32),
             Resource::Group(id) => Entity::Group(id.index() as u32),
@@ -36,7 +37,7 @@ fn entity_at(model: &Model, tree: Tree, row: Row) -> Entity {
     }
 }
 
-fn row_of(model: &Model, entity: &Entity) -> Option<(Tree, Row)> {
+fn row_of(model: &Model, regions: &[RegionId], entity: &Entity) -> Option<(Tree, Row)> {
     let all = model.definitions();
     let in_system = |id: u32, count: usize, resource: Resource| {
         ((id as usize) < count).then(|| (Tree::System, model.system_row(resource)))
@@ -45,8 +46,11 @@ fn row_of(model: &Model, entity: &Entity) -> Option<(Tree, Row)> {
         Entity::Metric(ref name) => Some((Tree::Metric, model.metric_row(name)?)),
         Entity::Callpath(id) => [Tree::Call, Tree::Task]
             .into_iter()
-            .find_map(|tree| Some((tree, model.shape(tree).rows.get(CnodeId::new(id).index())?))),
-        Entity::Region(id) => Some((Tree::Flat, model.flat().row_of(RegionId::new(id))?)),
+            .find_map(|tree| Some((tree, model.shape(tree).rows.get(id as usize)?))),
+        Entity::Region(id) => {
+            let now = regions.iter().position(|region| region.get() == id)?;
+            Some((Tree::Flat, model.flat_row(RegionId::new(now as u32))?))
+        }
         Entity::Node(id) => in_system(id, all.nodes().len(), Resource::Node(NodeId::new(id))),
         Entity::Group(id) => in_system(id, all.groups().len(), Resource::Group(GroupId::new(id))),
         Entity::Location(id) => in_system(id, all.locations().len(), LocationId::new(id).into()),
@@ -54,15 +58,19 @@ fn row_of(model: &Model, entity: &Entity) -> Option<(Tree, Row)> {
 }
 
 pub(crate) fn rows_of(model: &Model, entities: &[Entity]) -> Value {
-    let row = |entity| row_of(model, entity).map(|(tree, row)| json!({"tree": tree, "row": row}));
+    let regions = model.opened_regions();
+    let row = |entity| {
+        row_of(model, &regions, entity).map(|(tree, row)| json!({"tree": tree, "row": row}))
+    };
     json!({"rows": entities.iter().map(row).collect::<Vec<_>>()})
 }
 
 pub(crate) fn selection(scene: &Scene<'_>) -> Result<Value> {
+    let regions = scene.model().opened_regions();
     let selected = |pane| -> Result<Vec<Value>> {
         let panel = scene.panel(scene.tree(pane))?;
         let describe = |&row: &Row| {
-            let entity = entity_at(scene.model(), panel.tree, row);
+            let entity = entity_at(scene.model(), &regions, panel.tree, row);
             json!({"entity": entity, "state": panel.state_name(row)})
         };
         Ok(panel.selected.iter().map(describe).collect())

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::files::{CONFIGURATION, companion};
 use super::patterns;
 use crate::numbers::Reader;
-use crate::view::{Handle, MetricDefinition, Operation, Part, Step};
+use crate::view::{Handle, MetricDefinition, Operation, Part, Step, Tree};
 
 /// Score-P's cluster mappings make attributes by the thousand.
 const MAX_ATTRIBUTES: usize = 1000;
@@ -47,6 +47,7 @@ pub(crate) fn summary(reader: &Reader<'_>, handle: &Handle) -> Value {
     let (model, definitions) = (&reader.model, reader.model.definitions());
     let metric = |row| {
         let metric = model.metric(row);
+        let parent = model.metrics.parent(row).map_or("", |parent| &model.metric(parent).name);
         json!({
             "id": row,
             "name": metric.name,
@@ -54,7 +55,7 @@ pub(crate) fn summary(reader: &Reader<'_>, handle: &Handle) -> Value {
             "unit": metric.unit,
             "parts": Part::all_of(metric.value_type),
             "origin": origin(metric, handle),
-            "definition": MetricDefinition::of(definitions, model.metric_id(row)),
+            "definition": MetricDefinition::of(metric, parent),
         })
     };
     let topology = |id| {
@@ -69,18 +70,23 @@ pub(crate) fn summary(reader: &Reader<'_>, handle: &Handle) -> Value {
     });
     let has = |name| !matches!(companion(&*reader.request.explorer.store, handle, name), Ok(None));
     let is_process = |&id: &_| definitions.group(id).kind == GroupKind::Process;
-    let has_rules = model.report.members().any(|name| name == "remapping.spec");
+    let has_rules = model.uncut.members().any(|name| name == "remapping.spec");
     let sole = handle.paths.first().filter(|_| handle.operation.is_none());
     let trace = sole.and_then(|path| reader.request.explorer.store.trace_of(Some(path)));
+    let mut warnings = model.opened.warnings().to_vec();
+    let later = model.source(Tree::Call).report.warnings().iter();
+    warnings.extend(later.filter(|it| !model.opened.warnings().contains(it)).cloned());
+    let run = |row| json!({"row": row, "last": model.system.subtree(row).end - 1, "label": model.label(Tree::System, row)});
     json!({
         "title": title(handle),
-        "warnings": model.report.warnings(),
+        "warnings": warnings,
         "attributes": definitions.attributes(Entity::Report).take(MAX_ATTRIBUTES).collect::<Vec<_>>(),
         "metrics": (0..model.metrics.len()).map(metric).collect::<Vec<_>>(),
-        "callPaths": model.calls.shape.len(),
+        "callPaths": model.calls.len(),
         "regions": definitions.regions().len(),
         "processes": definitions.groups().filter(is_process).count(),
         "locations": definitions.locations().len(),
+        "runs": model.runs().into_iter().map(run).collect::<Vec<_>>(),
         "hasTasks": model.has_tasks(),
         "canRemap": has_rules && definitions.find_metric("execution").is_none() && !is_remapped(handle),
         "loop": looped,

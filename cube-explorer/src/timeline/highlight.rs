@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use cube_trace::{StackId, ValueId};
-use cuber::{CnodeId, Definitions, Flavour};
+use cuber::{CnodeId, Definitions, Flavour, RegionKind, Role};
 use hashbrown::HashMap;
 use serde::Deserialize;
 
 use super::lanes::flags;
 use super::loaded::Loaded;
-use crate::numbers::Context;
+use crate::model::{Model, Term};
+use crate::numbers::{Context, Pick};
 use crate::scene::Scene;
 use crate::shape::Row;
 use crate::view::{Pane, Tree, View};
@@ -39,8 +40,7 @@ struct Matches {
 /// Score-P splits a call path by its parameters and iterations, which a trace does not.
 fn is_split(definitions: &Definitions, cnode: CnodeId, parent: CnodeId) -> bool {
     let name = definitions.cnode_name(cnode);
-    name.starts_with("instance=")
-        || name.starts_with("iteration=")
+    RegionKind::is_iteration(&definitions.region(definitions.cnode(cnode).callee))
         || name == definitions.cnode_name(parent) && definitions.parameters(cnode).next().is_some()
 }
 
@@ -60,8 +60,10 @@ impl Matches {
             by_cnode[cnode.index()] = first;
             // A trace lacks the roots that only gather others, such as TASKS and KERNELS.
             let gatherer = parent.map(|it| definitions.region(definitions.cnode(it).callee));
-            if let Some(gatherer) = gatherer.filter(|region| region.role == "artificial") {
-                detached.entry((gatherer.name == "TASKS", name)).or_insert(first);
+            if let Some(gatherer) =
+                gatherer.filter(|it| RegionKind::of(it).role == Role::Artificial)
+            {
+                detached.entry((RegionKind::is_task_root(&gatherer), name)).or_insert(first);
             }
         }
         let stacks = loaded.trace.stacks();
@@ -92,7 +94,7 @@ impl Matches {
                 let by_stack = (0..count).map(|it| profiler.cnode(StackId::new(it))).collect();
                 Self { by_cnode: model.definitions().cnodes().collect(), by_stack }
             } else {
-                Self::by_name(model.definitions(), loaded, wants_tasks)
+                Self::by_name(definitions_of(model, tree), loaded, wants_tasks)
             };
             let bytes = 8 * (matches.by_cnode.len() + matches.by_stack.len());
             Ok((matches, bytes))
@@ -103,7 +105,22 @@ impl Matches {
 /// The row of the call tree that a stack is, if the report has it.
 pub(super) fn call_row(scene: &Scene<'_>, loaded: &Loaded, stack: StackId) -> Result<Option<Row>> {
     let cnode = Matches::get(scene, loaded, Tree::Call)?.by_stack[stack.index()];
-    Ok(cnode.and_then(|cnode| scene.model().calls.shape.rows.get(cnode.index())))
+    Ok(cnode.and_then(|cnode| scene.model().calls.rows.get(cnode.index())))
+}
+
+/// The call tree that a trace is matched with: the one before any cut, or that of the tasks.
+fn definitions_of(model: &Model, tree: Tree) -> &Definitions {
+    if tree == Tree::Task { model.source(tree).report.definitions() } else { model.definitions() }
+}
+
+/// Some rows, as call paths of that tree.
+fn terms_of(model: &Model, pick: &Pick) -> Result<Vec<Term>> {
+    let terms = model.terms(pick.tree, &pick.rows)?;
+    if pick.tree == Tree::Task {
+        return Ok(terms);
+    }
+    let row = |(cnode, flavour)| Some((model.source(Tree::Call).row(cnode)?, flavour));
+    Ok(model.uncut_terms(&terms.into_iter().filter_map(row).collect::<Vec<_>>()))
 }
 
 fn selection(scene: &Scene<'_>, loaded: &Loaded) -> Result<Lit> {
@@ -111,12 +128,12 @@ fn selection(scene: &Scene<'_>, loaded: &Loaded) -> Result<Lit> {
     let (pick, matches) = (scene.panel(tree)?.pick(), Matches::get(scene, loaded, tree)?);
     // By call path, whether it is selected with all that it calls.
     let mut chosen = vec![None; matches.by_cnode.len()];
-    for (cnode, flavour) in scene.model().terms(tree, &pick.rows) {
+    for (cnode, flavour) in terms_of(scene.model(), &pick)? {
         let is_whole = chosen[matches.by_cnode[cnode.index()].index()].get_or_insert(false);
         *is_whole |= flavour == Flavour::Inclusive;
     }
     // A selected root that only gathers others stands for its children.
-    let calls = scene.model().definitions().call_tree();
+    let calls = definitions_of(scene.model(), tree).call_tree();
     let mut is_inside = vec![false; chosen.len()];
     for cnode in calls.preorder() {
         is_inside[cnode.index()] = chosen[cnode.index()] == Some(true)

@@ -165,7 +165,9 @@ impl Loaded {
     pub(super) fn look(&self, id: ValueId) -> Value {
         let value = &self.trace[id];
         let paradigm = value.code.as_ref().map_or("", |code| &code.paradigm);
-        json!({"id": id.index(), "name": value.name, "color": value.color, "paradigm": paradigm})
+        let kind = cuber::RegionKind::of(&cuber::Region::new(&value.name).with_role(paradigm, ""));
+        let family = (kind.paradigm != cuber::Paradigm::Unknown).then(|| kind.family().key());
+        json!({"id": id.index(), "name": value.name, "color": value.color, "family": family})
     }
 }
 

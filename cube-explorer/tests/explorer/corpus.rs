@@ -51,13 +51,13 @@ fn tasks_have_their_own_tree_and_count_once_in_the_flat_view() {
 }
 
 #[test]
-fn a_copy_keeps_its_tasks_below_the_root() {
+fn a_copy_has_its_tasks_where_they_ran() {
     let Some(corpus) = cube_testkit::corpus() else { return };
     let mut page = Page::sample().showing("run.cubex");
     std::fs::copy(corpus.join("reports/heat-traced.cubex"), page.folder.join("run.cubex")).unwrap();
     let copy = page.folder.join("copy.cubex");
     for step in [json!({"step": "remap"}), json!({"step": "prune", "rows": [2]})] {
-        page.step(step).assert_copy_is_alike(&["metric", "call", "task"]);
+        page.step(step).assert_copy_is_alike(&["metric", "call", "flat"]);
         assert_eq!(cuber::Report::open(&copy).unwrap().definitions().call_tree().roots().len(), 1);
         std::fs::remove_file(&copy).unwrap();
     }

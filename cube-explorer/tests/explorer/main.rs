@@ -4,6 +4,7 @@ mod actions;
 mod comparing;
 mod corpus;
 mod guards;
+mod meaning;
 mod modes;
 mod page;
 mod plots;

@@ -28,7 +28,7 @@ fn collapsed_rows_are_inclusive_and_expanded_ones_exclusive() {
     let footer = &page.rows("system")["footer"];
     assert_eq!(
         rounded(&json!([footer["selected"], footer["mean"], footer["deviation"]])),
-        json!([null, 37, 44.7])
+        json!([null, 37, 54.74])
     );
     assert_eq!(page.expand_all("metric").values("metric"), json!([2580.75, 860.25, 45, 4]));
 }
@@ -143,7 +143,7 @@ fn the_flat_view_sums_regions_and_counts_a_recursion_once() {
     assert_eq!(page.values("flat"), json!([1665, 666, 1332, 1776]));
     assert_eq!(page.expand_all("flat").values("flat"), json!([111, 1554, 222, 444, 1332, 1776]));
     assert_eq!(page.select("flat", &[3, 4]).values("system"), json!([1776]));
-    assert_eq!(page.select("metric", &[3]).values("flat"), json!([0, 4, 0, 4, 4, 0]));
+    assert_eq!(page.select("metric", &[3]).values("flat"), json!([null, 4, null, 4, 4, null]));
     let page = page.showing("loop.cubex");
     assert_eq!(
         (&page.labels("flat")[3], &page.values("flat")[3]),

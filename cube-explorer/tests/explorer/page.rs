@@ -96,6 +96,15 @@ impl Page {
         Self { _folder: Some(folder), ..page }
     }
 
+    /// Shows `hybrid.cubex` of `cube_testkit::programs`, with `offload.cubex` beside it.
+    pub(crate) fn measured() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        cube_testkit::programs::hybrid(folder.path());
+        cube_testkit::programs::offload(folder.path());
+        let page = Self::serving(folder.path(), "hybrid.cubex");
+        Self { _folder: Some(folder), ..page }
+    }
+
     pub(crate) fn showing(self, report: &str) -> Self {
         Self { view: json!({"report": {"paths": [report]}}), ..self }
     }
@@ -137,6 +146,33 @@ impl Page {
     pub(crate) fn act(&mut self, tree: &str, action: Value) -> &mut Self {
         self.view = self.about("act", json!({"tree": tree, "action": action}))["view"].take();
         self
+    }
+
+    /// The rows of a tree as if all were expanded.
+    pub(crate) fn all_rows(&self, tree: &str, columns: &[&str]) -> Vec<Value> {
+        let mut view = self.view.clone();
+        view[tree]["expansion"] = json!({"depth": 99});
+        let question = json!({"ask": "rows", "view": view, "tree": tree, "first": 0, "count": 999, "columns": columns});
+        self.ask(question)["rows"].as_array().unwrap().clone()
+    }
+
+    /// The first of those with a label.
+    #[track_caller]
+    pub(crate) fn row(&self, tree: &str, label: &str, columns: &[&str]) -> Value {
+        self.all_rows(tree, columns).into_iter().find(|row| row["label"] == label).expect(label)
+    }
+
+    /// Selects a row, collapsed, by its label or its metric's unique name.
+    #[track_caller]
+    pub(crate) fn choose(&mut self, tree: &str, name: &str) -> &mut Self {
+        let row = if tree == "metric" {
+            let question = json!({"ask": "rowsOf", "report": self.view["report"], "entities": [{"metric": name}]});
+            self.ask(question)["rows"][0]["row"].take()
+        } else {
+            self.row(tree, name, &[])["id"].take()
+        };
+        self.act(tree, json!({"do": "select", "rows": [row]}))
+            .act(tree, json!({"do": "collapse", "row": row}))
     }
 
     pub(crate) fn expand_all(&mut self, tree: &str) -> &mut Self {

@@ -3,7 +3,7 @@ use serde_json::json;
 use crate::page::{Page, each, rounded};
 
 #[test]
-fn statistics_take_quartiles_by_index_and_follow_the_subset() {
+fn statistics_interpolate_quartiles_and_follow_the_subset() {
     let mut page = Page::sample().showing("loop.cubex");
     let figures = |page: &Page| {
         let answer = page.about("statistics", json!({}));
@@ -12,7 +12,7 @@ fn statistics_take_quartiles_by_index_and_follow_the_subset() {
                 .map(|key| rounded(&answer[key]))
         )
     };
-    assert_eq!(figures(&page), json!([5, 255, 510, 765, 1020, 1275, 765, 2 * 255 * 255]));
+    assert_eq!(figures(&page), json!([5, 255, 510, 765, 1020, 1275, 765, 2.5 * 255.0 * 255.0]));
     let density = &page.about("statistics", json!({}))["density"];
     assert!(density[64].as_f64() > Some(0.99) && density[0].as_f64() < Some(0.8), "{density}");
     assert_eq!(
@@ -20,7 +20,7 @@ fn statistics_take_quartiles_by_index_and_follow_the_subset() {
         json!([510, 1147.5])
     );
     page.view["subset"] = json!([1, 2]);
-    assert_eq!(figures(&page), json!([2, 255, 255, 510, 510, 510, 382.5, 16256.25]));
+    assert_eq!(figures(&page), json!([2, 255, 318.75, 382.5, 446.25, 510, 382.5, 32512.5]));
 }
 
 #[test]

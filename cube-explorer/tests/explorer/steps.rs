@@ -18,7 +18,7 @@ fn cuts_keep_totals_and_the_flat_view_follows() {
         (page.values("metric")[0].take(), page.values("system")),
         (json!(3441), json!([888]))
     );
-    assert_eq!(page.select("metric", &[3]).values("call"), json!([4, 8, 0]));
+    assert_eq!(page.select("metric", &[3]).values("call"), json!([4, 8, null]));
     assert_eq!(page.act("call", json!({"do": "undo"})).rows("call")["selected"], json!([3]));
 
     page.select("metric", &[0]).step(json!({"step": "setLeaf", "rows": [1]}));
@@ -85,7 +85,7 @@ fn a_faulty_definition_is_located() {
 #[test]
 fn the_algebra_opens_its_result() {
     let mut page = Page::sample();
-    for (operation, time) in [("diff", -384), ("mean", 3633), ("scaling", 7266)] {
+    for (operation, time) in [("diff", -384), ("mean", 3633), ("scaling", 3441)] {
         page.view =
             json!({"report": {"paths": ["sample.cubex", "loop.cubex"], "operation": operation}});
         assert_eq!(page.values("metric")[0], time, "{operation}");

@@ -62,7 +62,7 @@ fn info_lists_the_elements_of_an_array() {
 }
 
 #[test]
-fn a_region_that_runs_tasks_and_is_called_in_them_has_no_flat_inclusive_value() {
+fn a_region_that_runs_tasks_and_is_called_in_them_counts_once() {
     let calls = [
         (None, "main", ""),
         (Some(0), "fib", ""),
@@ -73,9 +73,9 @@ fn a_region_that_runs_tasks_and_is_called_in_them_has_no_flat_inclusive_value() 
     ];
     let mut page = showing(&calls, &vec![1.0, 2.0, 12.0, 0.0, 4.0, 8.0].into());
     page.view["callTab"] = json!("flat");
-    assert_eq!(page.values("flat"), json!([15, null, 12]));
-    assert_eq!(page.select("flat", &[2]).values("system"), json!([null]));
-    assert_eq!(page.expand_all("flat").values("flat"), json!([1, 14, 10, null, 4, 8]));
+    assert_eq!(page.values("flat"), json!([15, 14, 12]));
+    assert_eq!(page.select("flat", &[2]).values("system"), json!([14]));
+    assert_eq!(page.expand_all("flat").values("flat"), json!([1, 14, 10, 4, 4, 8]));
     assert_eq!(page.values("system"), json!([10]));
 }
 

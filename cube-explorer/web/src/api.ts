@@ -41,9 +41,11 @@ export type { GlobalCommand, Mark, Marker, Screen, Tab, TabProps } from "./core/
 export { colorAt, colorInRange, colorOf, colorRanges, textColorOn } from "./core/colors";
 export { showTreeMenu } from "./core/commands";
 export { type Cell, download, downloadCsv, downloadJson } from "./core/files";
+export { describeCompared, describeCount } from "./core/format";
 export { formatNumber, formatOnScale, formatValue } from "./core/format";
 export { attempt, notify } from "./core/notices";
 export { closeDialog, type MenuEntry, showDialog, showMenu } from "./core/overlays";
+export { upgradeState } from "./core/upgrade";
 export { setting } from "./core/settings";
 export { shared } from "./core/state";
 export { theme } from "./core/theme";

@@ -12,8 +12,9 @@
  */
 
 import type { Arc, Bin, Frame, IterationStatistics, Link, Statistics } from "./protocol/plots";
+import type { RegionImbalance } from "./protocol/plots";
 import type { TraceProtocol } from "./protocol/traces";
-import type { Fault, FileEntry, Row, Rows, Scale, Summary } from "./protocol/trees";
+import type { Compared, Fault, FileEntry, Row, Rows, Scale, Summary } from "./protocol/trees";
 import type { Action, Column, MetricDefinition, Pane, ReportHandle, RowId } from "./protocol/view";
 import type { Tree, Value, View } from "./protocol/view";
 
@@ -72,6 +73,8 @@ export interface Pattern {
   worst: { row: RowId | null; label: string; enter: number; exit: number; duration: number }[];
 }
 
+export type PopModel = "mpi" | "multiplicative" | "additive" | "bsc";
+
 export interface Figure {
   key: string;
   name: string;
@@ -79,7 +82,7 @@ export interface Figure {
   value: Value;
   /** Such as `needs trace analysis`, where there is no value. */
   need: string | null;
-  rating: string | null;
+  rating: "excellent" | "very good" | "good" | "fair" | "poor" | "very poor" | null;
 }
 
 export interface ScoreLine {
@@ -156,11 +159,15 @@ export interface Protocol extends TraceProtocol {
   /** Whatever JSON the page last saved for this file, such as bookmarks; otherwise null. */
   loadState: { question: { path: string }; answer: { state: unknown } };
   saveState: { question: { path: string; state: unknown }; answer: Record<string, never> };
+  /** A view from a link or a bookmark of version 1, with the same rows under today's numbers. */
+  upgrade: { question: { view: View }; answer: { view: View } };
 
   // Plots are absolute. They follow the selected metrics, and the panes to the left of their tree.
 
-  /** Of the locations in `View.subset`. */
-  statistics: { question: { view: View }; answer: Statistics };
+  /** Of those who are compared in `View.subset`. */
+  statistics: { question: { view: View; streams?: boolean }; answer: Statistics };
+  /** The 500 regions whose maximum lies furthest above their mean, in the selected metric. */
+  imbalance: { question: { view: View }; answer: { scale: Scale; regions: RegionImbalance[] } };
   /** The locations in `View.subset`, in at most `bins` (up to 4,096) bins. */
   locations: {
     question: { view: View; bins: number };
@@ -204,6 +211,9 @@ export interface Protocol extends TraceProtocol {
       bins: Bin[];
       values: Value[][];
       statistics: IterationStatistics;
+      over: Compared["over"];
+      /** The numbers are shares, as in clustered iterations. */
+      isEstimate: boolean;
     };
   };
   /** The call paths at or below `root`, heaviest first, down to `minWidth`; at most 5,000. */
@@ -234,8 +244,9 @@ export interface Protocol extends TraceProtocol {
   };
   /** The POP efficiencies of the selected call paths, against `View.other` if there is one. */
   advisor: {
-    question: { view: View; model: "mpi" | "multiplicative" | "additive" | "bsc" };
-    answer: { efficiencies: Figure[]; quantities: Figure[] };
+    /** Without a model, the one that suits the runs. */
+    question: { view: View; model?: PopModel };
+    answer: { model: PopModel; efficiencies: Figure[]; quantities: Figure[] };
   };
   /** The regions and the files of some rows of the call pane, as a filter file must spell them. */
   filterPatterns: {

@@ -8,7 +8,7 @@ import { ask, connect } from "./core/ask";
 import { runShortcut } from "./core/commands";
 import { messageOf } from "./core/pending";
 import { followReport, type Home, home, openReport, served, summary } from "./core/state";
-import { followUrl } from "./core/url";
+import { followUrl, readUrl } from "./core/url";
 import { App, Frame } from "./shell/App";
 import { addShellCommands } from "./shell/commands";
 import { loadBuiltInPlugins, loadPlugins } from "./shell/plugins";
@@ -40,7 +40,9 @@ export async function start(options: Start): Promise<void> {
   loadBuiltInPlugins();
   await loadPlugins(served.value.plugins);
   await options.prepare?.();
-  if (served.value.open !== null) openReport({ paths: [served.value.open] });
+  // A link comes before the bookmark that a report opens in.
+  const isLinked = options.home !== "notebook" && (await readUrl());
+  if (!isLinked && served.value.open !== null) openReport({ paths: [served.value.open] });
   if (options.home !== "notebook") {
     followUrl();
     effect(() => void (document.title = `${summary.value?.title ?? "Reports"} · Cube`));

@@ -75,7 +75,7 @@ test("a raw Score-P report is remapped in one click", async ({ explorer, page })
 test("remapping can also compute idle threads", async ({ explorer }) => {
   await explorer.view(corpusReport("heat-4x2.cubex"));
   await expect(explorer.row("metric", "Time")).toContainText("1.46");
-  await explorer.command("Remap, with idle threads and imbalance");
+  await explorer.command("Remap, with idle threads");
   await expect(explorer.row("metric", "Time")).toContainText("2.85");
 });
 

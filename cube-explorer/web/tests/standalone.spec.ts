@@ -66,7 +66,7 @@ test("an exported file holds the report, its companions and plugins, and fetches
   await explorer.expectRows("system", ["cluster 666.00"]);
   await expect(await explorer.tab("Score-P")).toContainText("</script>");
   await expect(await explorer.tab("Slowest")).toContainText("600");
-  await expect.poll(() => page.url()).toContain("#v1.");
+  await expect.poll(() => page.url()).toContain("#v2.");
   await page.reload();
   await explorer.expectSelected("call", ["solve"]);
   expect([...schemes].toSorted()).toEqual(["blob:", "file:"]);

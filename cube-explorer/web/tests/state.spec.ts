@@ -17,7 +17,7 @@ test("the address holds the view, and back and forward follow it", async ({ expl
   await page.reload();
   await explorer.expectSelected("call", ["idle"]);
 
-  await page.goto(page.url().replace("#v1.", "#v2."));
+  await page.goto(page.url().replace("#v2.", "#v3."));
   await expect(page.getByRole("status")).toContainText("another version");
 });
 
@@ -55,6 +55,41 @@ test("a link and a bookmark of release 0.1 restore their view", async ({ explore
   await explorer.open();
   await expectView();
 });
+
+for (const release of ["0.1", "0.2"]) {
+  test(`a link and a bookmark of ${release} name the same call paths among tasks`, async ({
+    explorer,
+    page,
+  }) => {
+    const stored = join(repository, "tests/stored");
+    const report = join(explorer.folder, "tasks.cubex");
+    copyFileSync(join(stored, "0.1/tasks.cubex"), report);
+    const expectView = async () => {
+      await explorer.expectSelected("call", ["finish"]);
+      await expect(page.getByText("Leaf: !$omp parallel @a.c:40")).toBeVisible();
+      await expect(explorer.tree("system").locator(".number")).toHaveText("4.00");
+    };
+    await explorer.view(report);
+    const link = readFileSync(join(stored, release, "tasks-link.txt"), "utf8").trim();
+    await explorer.goTo(page.url().split("#")[0] + link);
+    await expectView();
+    await page.reload();
+    await expectView();
+
+    copyFileSync(
+      join(stored, release, "tasks.view.json"),
+      join(explorer.folder, "tasks.view.json"),
+    );
+    await explorer.view(report);
+    await expectView();
+    await explorer.command("Add a bookmark…");
+    await page.getByLabel("Name").fill("another");
+    await page.getByRole("button", { name: "Save" }).click();
+    await expect(page.getByRole("status")).toContainText("saved");
+    await explorer.view(report);
+    await expectView();
+  });
+}
 
 test("the theme, colours and precision are kept", async ({ explorer, page }) => {
   await explorer.open();

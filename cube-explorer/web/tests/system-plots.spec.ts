@@ -9,15 +9,15 @@ test("the box plot gives the quartiles, zooms, and selects an outlier", async ({
   const plot = new PlotDriver(explorer, "Distribution");
   await plot.press("ArrowDown");
   await plot.expectReading(
-    "8 locations · Maximum 52.000 sec · Upper quartile 7.000 sec · Mean 10.000 sec · " +
-      "Median 5.000 sec · Lower quartile 3.000 sec · Minimum 1.000 sec",
+    "8 processes · Maximum 52.000 sec (Rank 5) · Upper quartile 6.250 sec · Mean 10.000 sec · " +
+      "Median 4.500 sec · Lower quartile 2.750 sec · Minimum 1.000 sec (Rank 0)",
   );
   const box = await plot.cursor();
   await plot.press("ArrowDown");
   await plot.expectReading(/Rank 5.* · Value 52.000 sec/);
   const outlier = await plot.cursor();
-  // The box is 4 high, and its middle is 47 below the outlier.
-  expect((box.y - outlier.y) / box.height).toBeCloseTo(47 / 4, 0);
+  // The box is 3.5 high, and its middle is 47.5 below the outlier.
+  expect((box.y - outlier.y) / box.height).toBeCloseTo(47.5 / 3.5, 0);
 
   const beside = { x: box.x + box.width / 2 + 8, y: box.y + 9 };
   const blank = await plot.colorAt(beside);
@@ -25,12 +25,12 @@ test("the box plot gives the quartiles, zooms, and selects an outlier", async ({
   await expect.poll(() => plot.colorAt(beside)).not.toBe(blank);
 
   await plot.click(box);
-  await expect(tab.getByRole("row", { name: "Variance" })).toContainText("255.500");
+  await expect(tab.getByRole("row", { name: "Variance" })).toContainText("292.000");
   await tab.getByRole("button", { name: "Save the table" }).click();
   const json = await explorer.download(() =>
     explorer.page.getByRole("menuitem", { name: "JSON" }).click(),
   );
-  expect(JSON.parse(String(json))).toContainEqual({ Statistic: "Variance", Value: 255.5 });
+  expect(JSON.parse(String(json))).toContainEqual({ Statistic: "Variance", Value: 292 });
   await tab.getByRole("button", { name: "Numbers" }).click();
   await explorer.settle();
   await plot.click(outlier);
@@ -42,7 +42,7 @@ test("the box plot gives the quartiles, zooms, and selects an outlier", async ({
   await tab.getByLabel("Locations").selectOption("Those selected now");
   await explorer.settle();
   await plot.press("ArrowDown");
-  await plot.expectReading(/^1 location · Maximum 52.000 sec/);
+  await plot.expectReading(/^1 process · Maximum 52.000 sec/);
   await tab.getByLabel("Locations").selectOption("Visited locations");
   await expect(tab.getByRole("alert")).toContainText("does not count visits");
   await explorer.tab("System tree");

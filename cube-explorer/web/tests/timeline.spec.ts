@@ -65,7 +65,7 @@ test("a trace alone can be zoomed, inspected, filtered and linked to", async ({
   await page.getByRole("textbox", { name: "Filter rows" }).fill("B");
   await expect(rows.getByRole("treeitem")).toHaveText(["host / B"]);
   await expect
-    .poll(() => atob(page.url().split("#v1.")[1]!.replaceAll("-", "+").replaceAll("_", "/")))
+    .poll(() => atob(page.url().split("#v2.")[1]!.replaceAll("-", "+").replaceAll("_", "/")))
     .toContain('"find":"B"');
   await page.reload();
   await expect(inSight(page)).toContainText("1.950 – 3.050 s");

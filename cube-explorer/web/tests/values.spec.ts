@@ -129,7 +129,11 @@ test("columns show inclusive and exclusive values and imbalance, and sort", asyn
   explorer,
 }) => {
   await explorer.open();
-  for (const column of ["Exclusive", "Maximum over locations", "Imbalance (max / mean)"]) {
+  for (const column of [
+    "Exclusive",
+    "Maximum over threads or processes",
+    "Imbalance (max / mean)",
+  ]) {
     await explorer.pane("call").getByRole("button", { name: "Columns" }).click();
     await explorer.page.getByRole("menuitem", { name: column }).click();
   }

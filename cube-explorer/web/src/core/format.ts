@@ -1,4 +1,4 @@
-import type { Scale, Value } from "../protocol";
+import type { Compared, Scale, Value } from "../protocol";
 import { setting } from "./settings";
 
 export interface Precision {
@@ -103,4 +103,17 @@ export function formatOnScale(value: Value, { unit, isInteger, spread }: Measure
 export function formatValue(value: Value, scale: Measure): string {
   const text = formatOnScale(value, scale);
   return value === null || text.endsWith("iB") ? text : `${text} ${scale.unit}`.trim();
+}
+
+const singulars = { threads: "thread", processes: "process", streams: "stream" };
+
+/** Such as `4 threads`. */
+export function describeCount({ over, count }: Pick<Compared, "over" | "count">): string {
+  return `${formatNumber(count, { integer: true })} ${count === 1 ? singulars[over] : over}`;
+}
+
+/** What a statistic ran over, and who has each extreme. */
+export function describeCompared(compared: Compared): string {
+  const { lowest, highest } = compared;
+  return `Over ${describeCount(compared)}. Lowest: ${lowest.label}. Highest: ${highest.label}.`;
 }

@@ -1,9 +1,12 @@
 import { effect } from "@preact/signals";
 import { notify } from "./notices";
+import { messageOf } from "./pending";
 import { type PageState, state } from "./state";
+import { upgradeState } from "./upgrade";
 
 /** A change of `PageState` or `View` that old links cannot follow needs a new version. */
-const prefix = "#v1.";
+const prefix = "#v2.";
+const firstPrefix = "#v1.";
 /** A burst of changes, such as a held arrow key, becomes one entry in the history. */
 const quietMs = 150;
 
@@ -16,7 +19,8 @@ export function encodeState(page: PageState): string {
 function decodeState(hash: string): PageState | null {
   if (!hash) return null;
   try {
-    if (!hash.startsWith(prefix)) throw new Error("unknown version");
+    if (!hash.startsWith(prefix) && !hash.startsWith(firstPrefix))
+      throw new Error("unknown version");
     const text = atob(hash.slice(prefix.length).replaceAll("-", "+").replaceAll("_", "/"));
     const bytes = Uint8Array.from(text, (letter) => letter.charCodeAt(0));
     const page: PageState = JSON.parse(new TextDecoder().decode(bytes));
@@ -28,14 +32,30 @@ function decodeState(hash: string): PageState | null {
   }
 }
 
-/** Takes the state from the address if it holds one, and from then on keeps the two in step. */
+async function stateIn(hash: string): Promise<PageState | null> {
+  const page = decodeState(hash);
+  if (!page || !hash.startsWith(firstPrefix)) return page;
+  try {
+    return await upgradeState(page);
+  } catch (error) {
+    notify(`The view in this link cannot be shown: ${messageOf(error)}`, "error");
+    return null;
+  }
+}
+
+/** Takes the state from the address, and says whether that holds one. */
+export async function readUrl(): Promise<boolean> {
+  const { hash } = location;
+  const page = await stateIn(hash);
+  if (page && hash === location.hash) state.value = page;
+  return page !== null;
+}
+
+/** Keeps the state and the address in step. */
 export function followUrl(): void {
-  const read = () => {
-    state.value = decodeState(location.hash) ?? state.peek();
-    history.replaceState(null, "", encodeState(state.peek()));
-  };
-  read();
-  addEventListener("popstate", read);
+  const rewrite = () => history.replaceState(null, "", encodeState(state.peek()));
+  rewrite();
+  addEventListener("popstate", () => readUrl().then(rewrite));
   effect(() => {
     const hash = encodeState(state.value);
     if (hash === location.hash) return;

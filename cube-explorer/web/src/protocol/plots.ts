@@ -1,16 +1,16 @@
 /** The pieces of the answers behind the plots. */
-import type { Scale } from "./trees";
+import type { Compared, Family, Member, Scale } from "./trees";
 import type { RowId, Value } from "./view";
 
-export interface Located {
-  /** In the system tree. */
-  row: RowId;
-  label: string;
+export interface Located extends Member {
   value: number;
 }
 
 export interface Statistics {
   scale: Scale;
+  compared: Compared | null;
+  /** Both processors and streams took part, and the question says which count. */
+  hasStreamsApart: boolean;
   count: number;
   min: Value;
   q1: Value;
@@ -19,6 +19,7 @@ export interface Statistics {
   max: Value;
   mean: Value;
   variance: Value;
+  deviation: Value;
   /** A kernel density with peak 1, at evenly spaced values from `min` to `max`. */
   density: number[];
   /** Up to 100 of the values furthest beyond 1.5 box heights from the box. */
@@ -57,11 +58,26 @@ export interface Arc extends Segment {
 
 export interface Frame extends Segment {
   exclusive: Value;
-  paradigm: string;
+  family: Family;
+  isEstimate: boolean;
   /** Inclusive, in `View.other`. */
   other: Value;
-  /** Max / mean over locations, if asked for. */
+  /** Max / mean, if asked for. */
   imbalance: Value;
+  compared: Compared | null;
+}
+
+/** Of a region's exclusive value. */
+export interface RegionImbalance extends Omit<Compared, "lowest"> {
+  /** In the flat tree. */
+  row: RowId;
+  label: string;
+  /** The maximum less the mean. */
+  lost: Value;
+  /** Max / mean. */
+  imbalance: Value;
+  mean: Value;
+  max: Value;
 }
 
 /** A region on a chain of callers or callees. Parents come first, and heavy siblings. */
@@ -75,5 +91,5 @@ export interface Link {
   callRow: RowId;
 }
 
-/** Over locations, one value for each iteration. */
+/** One value for each iteration. */
 export type IterationStatistics = Record<"min" | "q1" | "median" | "q3" | "max" | "mean", Value[]>;

@@ -5,6 +5,7 @@
  * from `files` or from `Summary.trace`.
  */
 
+import type { Family } from "./trees";
 import type { RowId, Value, View } from "./view";
 
 /** From a time up to a later one. If it reaches the end of the trace, it holds the last records. */
@@ -41,7 +42,8 @@ export interface TraceValue {
   name: string;
   /** Red, green and blue up to 255, if the trace chooses them. */
   color: number[] | null;
-  paradigm: string;
+  /** Null if neither the trace nor the name tells. */
+  family: Family | null;
 }
 
 /** For each of some equal bins its main states: value, thousandths of the time, 1 if highlighted. */

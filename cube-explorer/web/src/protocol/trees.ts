@@ -16,6 +16,23 @@ export interface FileEntry {
   bytes: number;
 }
 
+/** A row of the system tree, with a label that makes sense away from the tree. */
+export interface Member {
+  row: RowId;
+  label: string;
+}
+
+/** What a statistic runs over: threads where a worker has been, else processes; streams apart. */
+export interface Compared {
+  over: "threads" | "processes" | "streams";
+  count: number;
+  lowest: Member;
+  highest: Member;
+}
+
+/** Paradigms that serve one purpose, and so share a colour. */
+export type Family = "user" | "processes" | "threads" | "accelerator" | "resources" | "measurement";
+
 export interface MetricSummary {
   id: RowId;
   name: string;
@@ -42,6 +59,8 @@ export interface Summary {
   regions: number;
   processes: number;
   locations: number;
+  /** The runs of a series, by their system rows. The numbers are of the one selected there. */
+  runs: (Member & { last: RowId })[];
   hasTasks: boolean;
   /** A raw Score-P report: offer the step `remap`. */
   canRemap: boolean;
@@ -91,6 +110,10 @@ export interface Row {
   isInteger: boolean;
   /** One absolute value for each column asked for. `other` is null if that run lacks the row. */
   columns: Value[];
+  /** Of the columns `min` to `imbalance`, if one was asked for. */
+  compared: Compared | null;
+  /** Its numbers are a share of a task's or of a cluster's. */
+  isEstimate: boolean;
   /** The percentage of `value` that comes from hidden children, if there are any. */
   hiddenShare: Value;
   /** `below`: the row is collapsed over one. */
@@ -107,9 +130,10 @@ export interface Footer {
   /** What `Scale.max` stands for, in `absoluteUnit`. */
   absoluteMax: Value;
   absoluteUnit: string;
-  /** Where the selection is undefined: the mean and standard deviation of its locations. */
+  /** Where the selection is undefined: the mean and standard deviation of those below it. */
   mean: Value;
   deviation: Value;
+  compared: Compared | null;
 }
 
 export interface Rows {

@@ -25,7 +25,7 @@ export interface ReportHandle {
 
 /** Rows are those of the call tree just before the step. */
 export type Step =
-  /** `scalasca` also computes idle threads and imbalance, which are 0 otherwise. */
+  /** `scalasca` also computes idle threads, which have no value otherwise. */
   | { step: "remap"; scalasca?: boolean }
   | { step: "setRoot" | "prune" | "setLeaf"; rows: RowId[] }
   | { step: "setLoop"; row: RowId }
@@ -78,7 +78,7 @@ export type Part =
 
 /**
  * `value` follows the row's state; the others do not. `min` to `imbalance` (max / mean) run over
- * the row's locations. `other`, `difference` (this - other) and `ratio` need `View.other`.
+ * `Row.compared`. `other`, `difference` (this - other) and `ratio` need `View.other`.
  * A `Part` is that of the inclusive value.
  */
 export type Column =

@@ -11,6 +11,8 @@ export const help: Record<string, string> = {
   thread: "The efficiency of the threads within the processes.",
   amdahl: "What is lost because workers idle while the master runs serial code.",
   openmp_region: "What is lost inside parallel regions, to imbalance and synchronisation.",
+  offload: "What is lost while the host is in the API of a device: copying, launching and waiting.",
+  library: "What is spent in wrapped libraries, which does not count as computation.",
   mpi_parallel: "The parallel efficiency if all but MPI counts as useful.",
   mpi_load_balance: "How evenly the time outside MPI is spread.",
   mpi_communication: "What is lost to time in MPI on the busiest process.",

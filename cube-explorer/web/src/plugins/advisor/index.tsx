@@ -1,22 +1,25 @@
 import "./advisor.css";
 import { Await, Facts, formatNumber, SaveTableButton, Select, shared } from "../../api";
 import { Toolbar, useAnswer } from "../../api";
-import type { Answer, Figure, Plugin, Protocol, TabProps } from "../../api";
+import type { Answer, Figure, Plugin, PopModel, TabProps } from "../../api";
 import { help } from "./help";
 
-type Model = Protocol["advisor"]["question"]["model"];
-
-const models: { value: Model; label: string }[] = [
+const models: { value: PopModel; label: string }[] = [
   { value: "mpi", label: "MPI only" },
   { value: "multiplicative", label: "Hybrid, multiplicative" },
   { value: "additive", label: "Hybrid, additive" },
   { value: "bsc", label: "Hybrid, BSC" },
 ];
-const chosenModel = shared<Model | null>("popModel", null);
+const chosenModel = shared<PopModel | null>("popModel", null);
 
-/** POP holds an efficiency below 0.8 to deserve attention. */
-const colorOf = (value: number) =>
-  `var(--${value >= 0.8 ? "good" : value >= 0.6 ? "warning" : "danger"})`;
+const tones: Record<NonNullable<Figure["rating"]>, string> = {
+  excellent: "good",
+  "very good": "good",
+  good: "good",
+  fair: "warning",
+  poor: "danger",
+  "very poor": "danger",
+};
 
 function Efficiency({ figure: { key, name, depth, value, need, rating } }: { figure: Figure }) {
   return (
@@ -34,7 +37,7 @@ function Efficiency({ figure: { key, name, depth, value, need, rating } }: { fig
               <span
                 style={{
                   width: `${100 * Math.max(0, Math.min(value, 1))}%`,
-                  background: colorOf(value),
+                  background: `var(--${tones[rating ?? "good"]})`,
                 }}
               />
             </span>
@@ -52,11 +55,11 @@ function cellsOf({ efficiencies, quantities }: Answer<"advisor">) {
   return [["Figure", "Value", "Remark"], ...[...efficiencies, ...quantities].map(line)];
 }
 
-function Advisor({ view: { report, other, call }, summary }: TabProps) {
-  const model =
-    chosenModel.value ?? (summary.locations > summary.processes ? "multiplicative" : "mpi");
-  const advice = useAnswer("advisor", { view: { report, other, call }, model });
+function Advisor({ view: { report, other, call, system } }: TabProps) {
+  const view = { report, other, call, system };
+  const advice = useAnswer("advisor", { view, model: chosenModel.value ?? undefined });
   const { value } = advice;
+  const model = chosenModel.value ?? value?.model ?? "mpi";
   return (
     <div class="fill">
       <Toolbar>
@@ -89,7 +92,8 @@ function Advisor({ view: { report, other, call }, summary }: TabProps) {
             />
             <p class="muted">
               For the selected call paths and all that they call. Below 0.8 deserves attention;
-              click a figure for its meaning.
+              click a figure for its meaning. Start-up is the time in MPI_Init and MPI_Finalize,
+              which is no part of the runtime or of an efficiency.
               {other && " Scaling is strong scaling against run B."}
               {(model === "multiplicative" || model === "additive") &&
                 " A process's time in parallel regions includes its threads' waiting."}

@@ -15,7 +15,7 @@ const operations: { value: Operation; label: string; help: string }[] = [
   {
     value: "scaling",
     label: "Scaling",
-    help: "Runs of several sizes, each as a root of the system tree.",
+    help: "Runs of several sizes, each as a root of the system tree. The one selected there is shown.",
   },
 ];
 

@@ -1,5 +1,6 @@
 import { ask, attempt, Await, Button, Checkbox, closeDialog, Empty, Form } from "../../api";
 import { notify, showDialog, state, Table, TextField, usePending, useState } from "../../api";
+import { upgradeState } from "../../api";
 import type { CommandContext, PageState, Plugin, ReportHandle, TableColumn } from "../../api";
 
 interface Bookmark {
@@ -8,9 +9,11 @@ interface Bookmark {
   /** The report opens in this state. */
   isStart: boolean;
   state: PageState;
+  /** Set on one that came from an older file, whose state is upgraded when it is shown. */
+  version?: 1;
 }
 
-const version = 1;
+const version = 2;
 
 async function load(path: string): Promise<Bookmark[]> {
   const saved = (await ask("loadState", { path })).state as {
@@ -18,6 +21,7 @@ async function load(path: string): Promise<Bookmark[]> {
     bookmarks: Bookmark[];
   } | null;
   if (saved === null) return [];
+  if (saved.version === 1) return saved.bookmarks.map((old) => ({ ...old, version: 1 }));
   if (saved.version !== version)
     throw new Error(`The bookmarks of ${path} are from another version of cube.`);
   return saved.bookmarks;
@@ -29,11 +33,10 @@ async function edit(path: string, change: (bookmarks: Bookmark[]) => Bookmark[])
 }
 
 /** The report's path depends on where the program was started, so the saved one is replaced. */
-function restore({ state: saved }: Bookmark, path: string): void {
-  state.value = {
-    ...saved,
-    view: { ...saved.view, report: { ...saved.view?.report, paths: [path] } },
-  };
+async function stateOf(bookmark: Bookmark, path: string): Promise<PageState> {
+  const { view } = bookmark.state;
+  const page = { ...bookmark.state, view: { ...view, report: { ...view?.report, paths: [path] } } };
+  return bookmark.version === 1 ? upgradeState(page) : page;
 }
 
 function NewBookmark({ path }: { path: string }) {
@@ -95,7 +98,7 @@ function Bookmarks({ path }: { path: string }) {
   ];
   const go = (bookmark: Bookmark) => {
     closeDialog();
-    restore(bookmark, path);
+    void attempt(async () => (state.value = await stateOf(bookmark, path)));
   };
   return (
     <Await value={bookmarks}>
@@ -116,7 +119,8 @@ async function restoreStart({ paths: [path], operation }: ReportHandle): Promise
   if (operation || path === undefined) return;
   const fresh = state.peek();
   const start = (await load(path)).find((bookmark) => bookmark.isStart);
-  if (start && state.peek() === fresh) restore(start, path);
+  const page = start && (await stateOf(start, path));
+  if (page && state.peek() === fresh) state.value = page;
 }
 
 export default {

@@ -1,6 +1,7 @@
 import { type Answer, Await, Empty, formatNumber, formatValue, type Link } from "../../api";
 import { type Plugin, select, Table, type TabProps, Toolbar, useAnswer } from "../../api";
 import { type Band, Bands } from "../plotting/Bands";
+import { showTabFor } from "../../api";
 import type { Description } from "../plotting/scene";
 import { percent } from "../plotting/text";
 import { spansOf } from "./sandwich";
@@ -117,9 +118,7 @@ function Nearest({ data, links, onPick }: ViewProps) {
 function CallersTab({ view }: TabProps) {
   const answer = useAnswer("callers", { view });
   const onPick = (link: Link) =>
-    view.callTab === "flat"
-      ? select("flat", [link.row])
-      : select(view.callTab ?? "call", [link.callRow]);
+    view.callTab === "flat" ? select("flat", [link.row]) : showTabFor("call", "call", link.callRow);
   const content = (data: Answer<"callers">) => {
     const links = [
       ...data.callers.map((link): Related => ({ ...link, role: "Caller" })),

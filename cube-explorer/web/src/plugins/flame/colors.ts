@@ -1,4 +1,5 @@
-import { formatNumber, formatValue, type Frame, type Scale, type Value } from "../../api";
+import { describeCount, formatNumber, formatValue } from "../../api";
+import type { Family, Frame, Scale, Value } from "../../api";
 import { ownShading, shadingOf } from "../plotting/colors";
 import type { KeyEntry, Legends } from "../plotting/image";
 import type { Description } from "../plotting/scene";
@@ -6,17 +7,14 @@ import { percent } from "../plotting/text";
 
 export type Coloring = "paradigm" | "exclusive" | "imbalance" | "difference";
 
-const userCode: KeyEntry = ["series-1", "User code"];
-const paradigms: [RegExp, KeyEntry][] = [
-  [/^(mpi|shmem)$/i, ["series-2", "MPI, SHMEM"]],
-  [/^(openmp|omp|pthread)$/i, ["series-3", "Threads"]],
-  [/^(cuda|hip|opencl|openacc|kokkos|openmp.?target)$/i, ["series-4", "Accelerator"]],
-  [/^(io|posix|isoc|memory)$/i, ["series-6", "I/O, memory"]],
-  [/^measurement$/i, ["text-faint", "Measurement"]],
-];
-
-const kindOf = (frame: Frame) =>
-  paradigms.find(([pattern]) => pattern.test(frame.paradigm))?.[1] ?? userCode;
+const families: Record<Family, KeyEntry> = {
+  user: ["series-1", "User code"],
+  processes: ["series-2", "MPI, SHMEM"],
+  threads: ["series-3", "Threads"],
+  accelerator: ["series-4", "Accelerator"],
+  resources: ["series-6", "I/O, memory"],
+  measurement: ["text-faint", "Measurement"],
+};
 
 const difference = ({ value, other }: Frame) => (value === null ? null : value - (other ?? 0));
 
@@ -29,7 +27,7 @@ const measures: Record<Exclude<Coloring, "paradigm">, (frame: Frame) => Value> =
 /** The colour of each frame, and the legend to go with them. */
 export function colorFrames(frames: Frame[], scale: Scale, by: Coloring): [string[], Legends] {
   if (by === "paradigm") {
-    const kinds = frames.map(kindOf);
+    const kinds = frames.map(({ family }) => families[family]);
     return [kinds.map(([token]) => token), { colorKey: [...new Set(kinds)] }];
   }
   const values = frames.map(measures[by]);
@@ -49,9 +47,11 @@ export function describeFrame(frame: Frame, scale: Scale, isCompared: boolean): 
     ["Width", percent(frame.width)],
   ];
   if (frame.imbalance !== null) facts.push(["Max / mean", formatNumber(frame.imbalance)]);
+  const { compared } = frame;
+  if (compared) facts.push([`Highest of ${describeCount(compared)}`, compared.highest.label]);
   if (isCompared) {
     facts.push(["Other run", formatValue(frame.other, scale)]);
     facts.push(["Difference", formatValue(difference(frame), scale)]);
   }
-  return { title: frame.label, facts };
+  return { title: frame.isEstimate ? `${frame.label} (estimate)` : frame.label, facts };
 }

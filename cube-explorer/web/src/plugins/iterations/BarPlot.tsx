@@ -7,7 +7,7 @@ import { Plot } from "../plotting/Plot";
 import { boxPath, clamp, contains, type Scene } from "../plotting/scene";
 import { NoLocations, SubsetSelect } from "../plotting/subset";
 import { optionsOf, type Statistic, statisticNames } from "../plotting/text";
-import { axisHeight, columnTitle, drawIterationAxis, type Iterations } from "./columns";
+import { captionOf, axisHeight, columnTitle, drawIterationAxis, type Iterations } from "./columns";
 
 interface Series {
   name: string;
@@ -106,8 +106,8 @@ export function BarPlot({ view, summary }: TabProps) {
     return (
       <Plot
         name="Bar plot"
-        hint="Each bar is a statistic over the locations."
-        caption={data.scale.subject}
+        hint={`Each bar is a statistic over the ${data.over}.`}
+        caption={captionOf(data)}
         colorKey={[...bars, ...lines].map(({ color, name }) => [color, name])}
         layout={(size) => barScene(data, bars, lines, size)}
       />

@@ -8,7 +8,7 @@ import { Plot } from "../plotting/Plot";
 import { clamp, type Scene } from "../plotting/scene";
 import { NoLocations, SubsetSelect } from "../plotting/subset";
 import { counted } from "../plotting/text";
-import { axisHeight, columnTitle, drawIterationAxis, type Iterations } from "./columns";
+import { captionOf, axisHeight, columnTitle, drawIterationAxis, type Iterations } from "./columns";
 
 /** So that each bin has about two pixels. */
 const mostBins = 384;
@@ -73,7 +73,7 @@ export function HeatMap({ view }: TabProps) {
       <Plot
         name="Heat map"
         hint="Click to select a location."
-        caption={data.scale.subject}
+        caption={captionOf(data)}
         shading={shading}
         layout={(size) => heatScene(data, shading, size)}
         onPick={(item, toggle) => select("system", [binOf(item).row], toggle)}

@@ -24,3 +24,6 @@ export function drawIterationAxis(
   drawIndexAxis(context, surface, "bottom", area, labels.length, tickOf);
   drawAxisTitle(context, surface, area, "Iteration");
 }
+
+export const captionOf = ({ scale, isEstimate }: Iterations): string | undefined =>
+  isEstimate ? `${scale.subject} (estimates)` : scale.subject;

@@ -1,6 +1,6 @@
 import { Await, Button, formatNumber, formatOnScale, type Plugin, select, Select } from "../../api";
 import { selection, shared, type Statistics, Table, type TabProps, Toolbar } from "../../api";
-import { useAnswer, useState } from "../../api";
+import { describeCompared, describeCount, useAnswer, useState } from "../../api";
 import { Plot, type PlotProps } from "../plotting/Plot";
 import { clamp } from "../plotting/scene";
 import { useStateOf } from "../plotting/state";
@@ -9,6 +9,7 @@ import { optionsOf, statisticNames, statistics } from "../plotting/text";
 import { axisOf, boxScene, type Interval } from "./scene";
 
 const shape = shared<"box" | "violin">("statistics.shape", "box");
+const showsStreams = shared("statistics.streams", false);
 const showsNumbers = shared("statistics.numbers", false);
 
 /** The square of a small number is below the threshold of zero, and yet is none. */
@@ -16,11 +17,15 @@ const formatSquare = (value: number | null) =>
   value && value < 1e-6 ? value.toExponential(3) : formatNumber(value, { detailed: true });
 
 function Numbers({ data }: { data: Statistics }) {
+  if (!data.compared) return null;
+  const { lowest, highest } = data.compared;
   const rows: { name: string; value: number | null; text?: string; row?: number }[] = [
-    { name: "Locations", value: data.count, text: formatNumber(data.count, { integer: true }) },
+    { name: "Over", value: data.count, text: describeCount(data.compared) },
     ...statistics.map((name) => ({ name: statisticNames[name], value: data[name] })),
-    { name: "Standard deviation", value: data.variance && Math.sqrt(data.variance) },
+    { name: "Standard deviation", value: data.deviation },
     { name: "Variance", value: data.variance, text: formatSquare(data.variance) },
+    { name: `Highest: ${highest.label}`, value: data.max, row: highest.row },
+    { name: `Lowest: ${lowest.label}`, value: data.min, row: lowest.row },
     ...data.outliers.map(({ label, ...rest }) => ({ name: `Outlier: ${label}`, ...rest })),
   ];
   return (
@@ -45,7 +50,7 @@ function Numbers({ data }: { data: Statistics }) {
 }
 
 function StatisticsTab({ view }: TabProps) {
-  const answer = useAnswer("statistics", { view });
+  const answer = useAnswer("statistics", { view, streams: showsStreams.value });
   // A zoom belongs to one range of values; with other values it would show nothing.
   const extent = `${answer.value?.min} ${answer.value?.max}`;
   const [zoom, setZoom] = useStateOf<Interval>(extent);
@@ -80,7 +85,7 @@ function StatisticsTab({ view }: TabProps) {
         <Plot
           name="Distribution"
           caption={data.scale.subject}
-          hint={`${data.outliers.length > 0 ? "Click an outlier to select it. " : ""}Drag to zoom.`}
+          hint={`${data.compared ? describeCompared(data.compared) : ""} ${data.outliers.length > 0 ? "Click an outlier to select it. " : ""}Drag to zoom.`}
           layout={(size) => boxScene(data, look, size)}
           onDrag={onDrag}
           onPick={onPick}
@@ -102,6 +107,15 @@ function StatisticsTab({ view }: TabProps) {
           onChange={(value) => (shape.value = value)}
         />
         <SubsetSelect view={view} />
+        {answer.value?.hasStreamsApart && (
+          <Button
+            kind="quiet"
+            pressed={showsStreams.value}
+            onClick={() => (showsStreams.value = !showsStreams.value)}
+          >
+            Streams
+          </Button>
+        )}
         <span class="spacer" />
         {zoom && (
           <Button kind="quiet" onClick={reset}>
@@ -123,7 +137,7 @@ function StatisticsTab({ view }: TabProps) {
 
 export default {
   name: "System statistics",
-  help: "Box and violin plots of the values of the locations, with their outliers.",
+  help: "Box and violin plots of the values of threads or processes, with their outliers.",
   setup(cube) {
     cube.addTab({
       id: "statistics",

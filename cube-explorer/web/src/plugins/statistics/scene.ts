@@ -1,15 +1,9 @@
-import {
-  formatOnScale,
-  formatValue,
-  Path,
-  type RowId,
-  type Size,
-  type Statistics,
-} from "../../api";
+import { describeCount, formatOnScale, formatValue, Path } from "../../api";
+import type { RowId, Size, Statistics } from "../../api";
 import { valueAxis } from "../plotting/axes";
 import { fill, label, markSelected, sharp, stroke, widthOf } from "../plotting/paint";
 import { boxPath, clamp, contains, type Scene } from "../plotting/scene";
-import { counted, type Statistic, statisticNames, statistics } from "../plotting/text";
+import { type Statistic, statisticNames, statistics } from "../plotting/text";
 
 export type Interval = readonly [number, number];
 
@@ -80,12 +74,18 @@ export function boxScene(data: Statistics, look: Look, size: Size): Scene {
       });
     return `M${[...side(1), ...side(-1).reverse()].join("L")}z`;
   };
+  const { compared } = data;
+  const population = compared ? describeCount(compared) : "";
+  const holders: Partial<Record<Statistic, string>> = {
+    min: compared?.lowest.label,
+    max: compared?.highest.label,
+  };
   const draw: Scene["draw"] = (context, surface) => {
     const { token } = surface;
     const [ink, muted] = [token("series-1"), token("text-muted")];
     const rule = (name: Statistic, width = half) => `M${middle - width} ${yOf(name)}h${2 * width}`;
     axis.draw(context, surface, labelsAt - 24);
-    label(context, counted(data.count, "location"), [right, area.y - 16], {
+    label(context, population, [right, area.y - 16], {
       color: muted,
       align: "right",
     });
@@ -138,8 +138,11 @@ export function boxScene(data: Statistics, look: Look, size: Size): Scene {
         return { title: outlier.label, facts: [["Value", formatValue(outlier.value, scale)]] };
       }
       return {
-        title: counted(data.count, "location"),
-        facts: statistics.map((name) => [statisticNames[name], formatValue(data[name], scale)]),
+        title: population,
+        facts: statistics.map((name) => {
+          const value = formatValue(data[name], scale);
+          return [statisticNames[name], holders[name] ? `${value} (${holders[name]})` : value];
+        }),
       };
     },
   };

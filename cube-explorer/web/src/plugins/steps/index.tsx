@@ -25,7 +25,7 @@ function Steps({ summary: { steps, canRemap } }: TabProps) {
       {canRemap && (
         <Button
           kind="primary"
-          title="Splits time into computation, MPI, OpenMP and more. Idle threads and imbalance stay 0; the Report menu computes them too."
+          title="Splits time into computation, MPI, OpenMP and more. The Report menu also adds the time of idle threads."
           onClick={() => attempt(() => remap())}
         >
           Remap
@@ -55,7 +55,7 @@ export default {
       { ...change, title: "Remap", when: ({ summary }) => summary.canRemap, run: () => remap() },
       {
         ...change,
-        title: "Remap, with idle threads and imbalance",
+        title: "Remap, with idle threads",
         when: ({ summary }) => summary.canRemap,
         run: () => remap(true),
       },

@@ -1,16 +1,16 @@
-import { setting, theme, type TraceValue } from "../../api";
+import { type Family, setting, theme, type TraceValue } from "../../api";
 import { clamp } from "../plotting/scene";
 
 /** The user's own colours, by name, so that they hold for other traces too. */
 export const chosenColors = setting<[string, string][]>("timeline.colors", []);
 
 /** The hues of each kind of code, as in the flame graph: from where, and how far. */
-const families: [RegExp, number, number][] = [
-  [/^(mpi|shmem|pmpi)/i, 2, 44],
-  [/^(openmp|omp|pthread)/i, 95, 70],
-  [/^(cuda|hip|opencl|openacc|kokkos)/i, 290, 45],
-  [/^(user|compiler|sampling|libwrap)/i, 188, 75],
-];
+const hues: Partial<Record<Family, [number, number]>> = {
+  processes: [2, 44],
+  threads: [95, 70],
+  accelerator: [290, 45],
+  user: [188, 75],
+};
 
 /** Successive ids land far apart between 0 and 1. */
 const scattered = (id: number, stride: number) => (0.3 + id * stride) % 1;
@@ -39,11 +39,10 @@ function calmed(color: number[]): [number, number, number] {
   ];
 }
 
-function madeUp({ id, name, paradigm }: TraceValue): [number, number, number] {
+function madeUp({ id, family }: TraceValue): [number, number, number] {
   const lightness = 0.54 + 0.2 * scattered(id, 0.414);
-  if (paradigm === "measurement") return [220, 0.08, lightness];
-  const family = families.find(([pattern]) => pattern.test(paradigm || name));
-  const [, first, range] = family ?? [null, 70, 260];
+  if (family === "measurement") return [220, 0.08, lightness];
+  const [first, range] = (family && hues[family]) ?? [70, 260];
   return [first + range * scattered(id, 0.618), first < 60 ? 0.72 : 0.48, lightness];
 }
 

@@ -1,6 +1,7 @@
 import { Button, Legend, Select, Toolbar, act, formatNumber, formatValue } from "../../api";
 import { paneOf, showTreeMenu, signal, updateTree, useLayoutEffect, useRef } from "../../api";
 import { colorRanges, updateView } from "../../api";
+import { describeCompared, describeCount } from "../../api";
 import type { Part, Rows, Sort, Tree, View } from "../../api";
 import { columnKinds, type ExtraColumn, selectedParts } from "./columns";
 import { modeNames } from "./look";
@@ -191,11 +192,13 @@ export function TreeFooter({ tree, rows: { footer, scale, mode } }: { tree: Tree
       min={range?.[0]}
       marker={footer.selected}
     >
-      {footer.selected === null && footer.mean !== null ? (
-        <>
-          mean <b>{formatNumber(footer.mean, { detailed: true })}</b> ±{" "}
-          {formatValue(footer.deviation, { ...absolute, isInteger: false })}
-        </>
+      {footer.selected === null && footer.compared ? (
+        <span title={describeCompared(footer.compared)}>
+          mean <b>{formatNumber(footer.mean, { detailed: true })}</b>
+          {footer.deviation !== null &&
+            ` ± ${formatValue(footer.deviation, { ...absolute, isInteger: false })}`}
+          {` of ${describeCount(footer.compared)}`}
+        </span>
       ) : (
         <>
           <b>{formatValue(footer.selected, scale)}</b>

@@ -1,6 +1,7 @@
 import { Icon, act, formatNumber, marksOf, renderValue, select, showTreeMenu } from "../../api";
+import { describeCompared } from "../../api";
 import type { Row, Rows, Tree, Value } from "../../api";
-import type { ExtraColumn } from "./columns";
+import { type ExtraColumn, spreadColumns } from "./columns";
 import { rowColor, rowLabel } from "./look";
 
 interface TreeRowProps {
@@ -36,6 +37,10 @@ export function TreeRow({ tree, row, rows, columns, cells, top, indent, onClick 
     if (row.state !== "leaf") void act(tree, { do: "toggle", row: row.id });
   };
   const values = [row.value, ...row.columns];
+  const titleOf = (at: number) =>
+    row.compared && spreadColumns.includes(columns[at - 1]!)
+      ? `${values[at]}\n${describeCompared(row.compared)}`
+      : values[at]?.toString();
   const isAbsent = row.onlyIn === "B";
   return (
     <div
@@ -73,6 +78,14 @@ export function TreeRow({ tree, row, rows, columns, cells, top, indent, onClick 
           {rowLabel(row, tree)}
         </span>
         {row.unit && <span class="note">{row.unit}</span>}
+        {row.isEstimate && (
+          <span
+            class="note"
+            title="An estimate: a share of what was measured for a whole task or cluster"
+          >
+            ~
+          </span>
+        )}
         {row.hiddenShare !== null && (
           <span class="note">({formatNumber(row.hiddenShare)}% hidden)</span>
         )}
@@ -90,7 +103,7 @@ export function TreeRow({ tree, row, rows, columns, cells, top, indent, onClick 
         <span
           key={at}
           class={`number ${tone(row, columns[at - 1], values[at] ?? null, text)}`}
-          title={values[at]?.toString()}
+          title={titleOf(at)}
         >
           {at === 0 && !isAbsent ? renderValue(row, tree, text) : text}
         </span>

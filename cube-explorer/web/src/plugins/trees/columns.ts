@@ -7,9 +7,9 @@ export const columnKinds: Record<ExtraColumn, { title: string; help: string; sor
   {
     inclusive: { title: "Incl.", help: "Inclusive", sort: "inclusive" },
     exclusive: { title: "Excl.", help: "Exclusive", sort: "exclusive" },
-    min: { title: "Min", help: "Minimum over locations" },
-    mean: { title: "Mean", help: "Mean over locations" },
-    max: { title: "Max", help: "Maximum over locations" },
+    min: { title: "Min", help: "Minimum over threads or processes" },
+    mean: { title: "Mean", help: "Mean over threads or processes" },
+    max: { title: "Max", help: "Maximum over threads or processes" },
     imbalance: { title: "Imbal.", help: "Imbalance (max / mean)" },
     other: { title: "Incl. B", help: "Inclusive in run B" },
     difference: { title: "A − B", help: "Difference (A − B)", sort: "difference" },
@@ -27,7 +27,8 @@ export const columnKinds: Record<ExtraColumn, { title: string; help: string; sor
   };
 
 const perLocation: ExtraColumn[] = ["min", "mean", "max"];
-const always: ExtraColumn[] = ["inclusive", "exclusive", ...perLocation, "imbalance"];
+export const spreadColumns: ExtraColumn[] = [...perLocation, "imbalance"];
+const always: ExtraColumn[] = ["inclusive", "exclusive", ...spreadColumns];
 const comparing: ExtraColumn[] = ["other", "difference", "ratio"];
 
 /** The parts of the selected metric's values, if they are compound. */

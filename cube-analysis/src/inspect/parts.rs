@@ -2,10 +2,27 @@
 
 use cuber::{Value, ValueType, Values};
 
-use crate::view::Part;
+use crate::export::plain_numbers;
+
+/// One number of a compound value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Part {
+    Average,
+    Count,
+    Sum,
+    Least,
+    Greatest,
+    Deviation,
+    Numerator,
+    Denominator,
+    Real,
+    Imaginary,
+}
 
 impl Part {
-    pub(crate) fn all_of(value_type: ValueType) -> &'static [Self] {
+    /// The parts that values of a type have.
+    pub fn all_of(value_type: ValueType) -> &'static [Self] {
         use Part::*;
         match value_type {
             ValueType::TauAtomic => &[Average, Count, Sum, Least, Greatest, Deviation],
@@ -37,13 +54,18 @@ impl Part {
     }
 }
 
-pub(crate) fn number(value: &Value, part: Option<Part>) -> f64 {
-    part.map_or_else(|| value.to_f64(), |part| part.of(value))
-}
-
-pub(crate) fn numbers(values: &Values, part: Option<Part>) -> Vec<f64> {
+/// A part of each value, or its usual number. NaN stands for the minimum or maximum of nothing.
+pub fn numbers(values: Values, part: Option<Part>) -> Vec<f64> {
     match part.filter(|_| !values.value_type().is_scalar()) {
         Some(part) => values.view().iter().map(|value| part.of(&value)).collect(),
-        None => values.to_f64(),
+        None => plain_numbers(values).to_f64(),
     }
+}
+
+/// Like [`numbers`], for one value.
+pub fn number(value: &Value, part: Option<Part>) -> f64 {
+    if value.is_absent() {
+        return f64::NAN;
+    }
+    part.map_or_else(|| value.to_f64(), |part| part.of(value))
 }

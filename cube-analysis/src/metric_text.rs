@@ -1,8 +1,8 @@
 //! A derived metric written as `key: value` lines.
 
-use crate::Result;
-use crate::fault::refused;
-use crate::view::{DerivedKind, MetricDefinition, MetricDetails};
+use cuber::{Metric, MetricKind, Result};
+
+use crate::invalid;
 
 const KEYS: [&str; 11] = [
     "metric type",
@@ -18,10 +18,10 @@ const KEYS: [&str; 11] = [
     "cubepl aggr expression",
 ];
 
-/// A line without a key goes on with the value before it.
-pub(crate) fn parse_metric(text: &str) -> Result<MetricDefinition> {
+/// Reads the lines. A line without a key goes on with the value before it.
+pub fn parse(lines: std::str::Lines<'_>) -> Result<Metric> {
     let (mut values, mut current) = (KEYS.map(|_| String::new()), None);
-    for (number, line) in (1..).zip(super::lines(text)) {
+    for (number, line) in (1..).zip(lines) {
         let keyed = line.split_once(':').and_then(|(key, value)| {
             Some((KEYS.iter().position(|known| known.eq_ignore_ascii_case(key.trim()))?, value))
         });
@@ -30,7 +30,7 @@ pub(crate) fn parse_metric(text: &str) -> Result<MetricDefinition> {
             (Some((at, value)), _) => (values[at], current) = (value.to_owned(), Some(at)),
             (None, Some(at)) => values[at].extend(["\n", line]),
             (None, None) => {
-                return Err(refused(format!(
+                return Err(invalid(format!(
                     "Line {number}: expected a key such as 'unique name:'."
                 )));
             }
@@ -39,25 +39,22 @@ pub(crate) fn parse_metric(text: &str) -> Result<MetricDefinition> {
     let [kind, display_name, name, unit, url, description, main, init, plus, minus, aggregate] =
         values.map(|value| value.trim().to_owned());
     let kind = match kind.to_ascii_lowercase().as_str() {
-        "" | "postderived" => DerivedKind::Postderived,
-        "prederived_inclusive" => DerivedKind::PrederivedInclusive,
-        "prederived_exclusive" => DerivedKind::PrederivedExclusive,
+        "" | "postderived" => MetricKind::Postderived,
+        "prederived_inclusive" => MetricKind::PrederivedInclusive,
+        "prederived_exclusive" => MetricKind::PrederivedExclusive,
         _ => {
             let known = "postderived, prederived_inclusive or prederived_exclusive";
-            return Err(refused(format!("The metric type is '{kind}', but must be {known}.")));
+            return Err(invalid(format!("The metric type is '{kind}', but must be {known}.")));
         }
     };
-    let parent = String::new();
-    let more = MetricDetails {
-        display_name,
-        parent,
-        unit,
-        url,
-        description,
-        init,
-        plus,
-        minus,
-        aggregate,
-    };
-    Ok(MetricDefinition { kind, name, main, more })
+    let mut metric = Metric::derived(&name, kind, &main);
+    metric.display_name = display_name;
+    metric.unit = unit;
+    metric.url = url;
+    metric.description = description;
+    metric.formulas.init = init;
+    metric.formulas.plus = plus;
+    metric.formulas.minus = minus;
+    metric.formulas.aggregate = aggregate;
+    Ok(metric)
 }
