@@ -208,7 +208,10 @@ fn are_close([a, b]: [ValuesRef<'_>; 2], tolerance: f64, slack: f64) -> bool {
     match (a.as_f64().zip(b.as_f64()), a.get(0)) {
         // Counts beyond 2^53 are exact, though they would be equal as doubles.
         (None, _) => a == b || (tolerance > 0.0 && numbers_within(tolerance)),
-        (_, Value::Rate { .. }) => numbers_within(tolerance.max(slack)),
+        // The minimum or maximum of nothing counts as 0, which other writers store in its place.
+        (_, Value::Rate { .. } | Value::Min(_) | Value::Max(_)) => {
+            numbers_within(tolerance.max(slack))
+        }
         (Some((a, b)), _) => a.iter().zip(b).all(|(&x, &y)| within(x, y, tolerance.max(slack))),
     }
 }

@@ -142,6 +142,8 @@ impl<'a> Request<'a> {
             #[cfg(feature = "server")]
             Question::Trace(question) => question.answer(self),
             #[cfg(feature = "server")]
+            Question::TraceExtent(question) => question.answer(self),
+            #[cfg(feature = "server")]
             Question::Timeline(question) => question.answer(self),
             #[cfg(feature = "server")]
             Question::TraceEntity(question) => question.answer(self),

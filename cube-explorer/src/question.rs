@@ -46,6 +46,8 @@ pub(crate) enum Question {
     #[cfg(feature = "server")]
     Trace(crate::timeline::TraceQuestion),
     #[cfg(feature = "server")]
+    TraceExtent(crate::timeline::ExtentQuestion),
+    #[cfg(feature = "server")]
     Timeline(crate::timeline::FrameQuestion),
     #[cfg(feature = "server")]
     TraceEntity(crate::timeline::EntityQuestion),

@@ -71,10 +71,16 @@ pub trait Store: Send + Sync {
         None
     }
 
-    /// Reads a trace.
+    /// Reads a trace, or the part of it that the path names.
     #[cfg(feature = "server")]
     fn open_trace(&self, path: &str) -> Result<cube_trace::Trace> {
-        Err(Error::new(ErrorKind::Unsupported, "no traces can be read here").in_file(path))
+        Err(no_traces().in_file(path))
+    }
+
+    /// Counts what a trace holds, without keeping it.
+    #[cfg(feature = "server")]
+    fn sum_up_trace(&self, path: &str) -> Result<cube_trace::Summary> {
+        Err(no_traces().in_file(path))
     }
 
     /// The trace that belongs to a report, or with none the trace to show first, and whether it is
@@ -117,6 +123,11 @@ pub trait Store: Send + Sync {
     fn save_beside(&self, _path: &str, _name: &str, _report: &Report) -> Result<String> {
         Err(read_only())
     }
+}
+
+#[cfg(feature = "server")]
+fn no_traces() -> Error {
+    Error::new(ErrorKind::Unsupported, "no traces can be read here")
 }
 
 fn read_only() -> Error {

@@ -44,7 +44,7 @@ pub use cube_format::{Error, ErrorKind, Result};
 pub use definitions::{Code, Container, Kind, Role, Type, Value};
 pub use entities::{Cell, Entity};
 pub use export::{Dump, write_chrome_json};
-pub use files::{Disk, Files};
+pub use files::{Disk, Files, is_archive_name, is_trace_name};
 pub use ids::{ContainerId, StackId, TrackId, TypeId, ValueId};
 #[doc(hidden)]
 pub use ids::{FieldNames, MeasureId};

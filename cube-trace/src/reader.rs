@@ -1,7 +1,7 @@
 //! The passes over a trace: into memory, into a summary, into a profile, or into another format.
 
 use std::fmt;
-use std::io::Write;
+use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use cuber::Report;
 
 use crate::export::ChromeWriter;
-use crate::files::{Unpacked, Watched, has_suffix};
+use crate::files::{Unpacked, Watched, is_archive_name};
 use crate::otf2::{self, Archive};
 use crate::paje::{self, Clock, Pass};
 use crate::profile::{Sums, sum_up_otf2};
@@ -88,6 +88,7 @@ pub struct TraceReader<'a> {
     ranks: Option<Vec<RangeInclusive<u32>>>,
     threads: NonZeroUsize,
     progress: Option<&'a (dyn Fn(f64) + Sync)>,
+    guard: Option<&'a (dyn Fn(usize) -> io::Result<()> + Sync)>,
 }
 
 impl fmt::Debug for TraceReader<'_> {
@@ -111,7 +112,7 @@ impl<'a> TraceReader<'a> {
             return Err(named(invalid("the unit of time must be positive")));
         }
         let is_gzipped = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("gz"));
-        let (unpacked, main) = if has_suffix(path, &["tar", "tgz"]) {
+        let (unpacked, main) = if is_archive_name(path) {
             let (unpacked, main) = Unpacked::tar(files, path).map_err(named)?;
             (Some(unpacked), main)
         } else if is_gzipped && otf2::is_anchor(path) {
@@ -129,6 +130,7 @@ impl<'a> TraceReader<'a> {
             ranks: None,
             threads: cuber::parallel::default_threads(),
             progress: None,
+            guard: None,
         })
     }
 
@@ -159,6 +161,13 @@ impl<'a> TraceReader<'a> {
     #[must_use]
     pub fn on_progress(self, progress: &'a (dyn Fn(f64) + Sync)) -> Self {
         Self { progress: Some(progress), ..self }
+    }
+
+    /// Has `guard` learn the bytes of each read. If it fails, so does the read.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn guarded(self, guard: &'a (dyn Fn(usize) -> io::Result<()> + Sync)) -> Self {
+        Self { guard: Some(guard), ..self }
     }
 
     /// Reads the records into memory.
@@ -247,7 +256,7 @@ impl<'a> TraceReader<'a> {
 
     fn paje_pass(&self, clock: Clock, sink: &mut dyn Sink) -> Result<Pass> {
         let total = self.files().size(&self.main).unwrap_or(0);
-        let on_read = |bytes| self.show_progress(bytes, total);
+        let on_read = |count, so_far| self.note_read(count, so_far, total);
         let files = Watched::new(self.files(), &on_read);
         let pass = paje::read(&files, &self.main, clock, self.options.units_per_second, sink);
         let mut pass = pass.map_err(|error| error.in_file(&self.main))?;
@@ -264,7 +273,7 @@ impl<'a> TraceReader<'a> {
     ) -> Result<(Trace, T)> {
         let named = |error: Error| error.in_file(&self.main);
         let total = AtomicU64::new(0);
-        let on_read = |bytes| self.show_progress(bytes, total.load(Ordering::Relaxed));
+        let on_read = |count, so_far| self.note_read(count, so_far, total.load(Ordering::Relaxed));
         let files = Watched::new(self.files(), &on_read);
         let mut archive = Archive::open(&files, &self.main).map_err(named)?;
         if self.ranks.is_some() {
@@ -279,10 +288,11 @@ impl<'a> TraceReader<'a> {
         Ok((outline, result))
     }
 
-    fn show_progress(&self, bytes: u64, total: u64) {
+    fn note_read(&self, count: usize, so_far: u64, total: u64) -> io::Result<()> {
         if let Some(progress) = self.progress.filter(|_| total > 0) {
-            progress((bytes as f64 / total as f64).min(1.0));
+            progress((so_far as f64 / total as f64).min(1.0));
         }
+        self.guard.map_or(Ok(()), |guard| guard(count))
     }
 
     fn conclude(&self, outline: &mut Trace, files: &Watched<'_>) -> Result<()> {
@@ -320,7 +330,7 @@ impl ChromeJson<'_> {
     /// would, in another order. `out` should have a buffer.
     ///
     /// The outer error is the trace's, and the inner one that of `out`.
-    pub fn write(&self, out: &mut dyn Write) -> Result<std::io::Result<()>> {
+    pub fn write(&self, out: &mut dyn Write) -> Result<io::Result<()>> {
         let mut writer = ChromeWriter::new(out, self.start);
         match self.reader.pass(self.clock, &mut writer) {
             Ok(Pass::Done(_)) => Ok(writer.finish()),

@@ -124,7 +124,7 @@ impl Trace {
     /// The process that a container belongs to: the parent of a thread, and otherwise itself.
     ///
     /// Pajé gives containers no roles, so there a thread is one whose type is named so.
-    pub(crate) fn process_of(&self, id: ContainerId) -> ContainerId {
+    pub fn process_of(&self, id: ContainerId) -> ContainerId {
         let container = &self[id];
         let is_thread = match container.role {
             Role::Unknown => match self.starpu_program_of(id) {

@@ -11,6 +11,7 @@ from ._native import ReportWarning
 from ._native import __version__ as __version__
 from ._report import Report, open
 from ._runs import compare, diff, mean, merge, read_runs, series
+from ._traces import Trace, TraceInfo, open_trace
 from ._trees import CallPath, Metric, Place, Region
 from ._writer import Writer
 
@@ -23,12 +24,15 @@ __all__ = [
     "Report",
     "ReportWarning",
     "Score",
+    "Trace",
+    "TraceInfo",
     "Writer",
     "compare",
     "diff",
     "mean",
     "merge",
     "open",
+    "open_trace",
     "read_runs",
     "series",
 ]

@@ -13,6 +13,7 @@ mod report;
 mod tables;
 mod timers;
 mod tools;
+mod traces;
 mod trees;
 mod values;
 mod writer;
@@ -30,6 +31,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     tables::register(module)?;
     timers::register(module)?;
     tools::register(module)?;
+    traces::register(module)?;
     trees::register(module)?;
     values::register(module)?;
     writer::register(module)?;

@@ -78,7 +78,7 @@ fn remap(
     let missing = || invalid("it holds no remapping spec; pass one");
     let spec = report.compute(py, |report| match spec {
         Some(file) => Spec::open(file),
-        None => Spec::embedded(report)?.ok_or_else(missing),
+        None => Spec::of(report)?.ok_or_else(missing),
     })?;
     spec.warnings().iter().try_for_each(|warning| warn(py, spec.name(), warning))?;
     let mut options = Remap::default();

@@ -3,6 +3,7 @@
 import doctest
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import duckdb
@@ -25,6 +26,7 @@ def examples(page: str, language: str) -> list[str]:
 
 def test_python(folder):
     Path("mpi.spec").write_text(SPEC)
+    shutil.copy(REPOSITORY / "cube-trace/tests/formats/sample.paje", "run.paje")
     session = "\n".join(examples("python.md", "pycon"))
     test = doctest.DocTestParser().get_doctest(session, {}, "python.md", None, 0)
     assert doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(test).failed == 0

@@ -156,3 +156,11 @@ def test_faults_raise_the_usual_exceptions():
         timers.advance(1)
     with pytest.raises(FileNotFoundError, match="absent/a.cubex"):
         timers.write("absent/a.cubex")
+
+
+def test_a_report_is_remapped_without_a_spec():
+    run(*examples("timers.md", "python"), settings="")
+    report = cube_rs.open("solver.cubex")
+    remapped = report.remap()
+    assert remapped.value("comp") == pytest.approx(report.value("time"))
+    assert remapped.value("time") > 0

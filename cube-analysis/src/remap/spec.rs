@@ -3,9 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use cube_format::anchor::{self, Anchor};
-use cuber::{Definitions, Error, Formulas, Report, Result};
+use cuber::{Definitions, Entity, Error, Formulas, Report, Result};
 
 const MEMBER_NAME: &str = "remapping.spec";
+
+fn is_our_measurement(report: &Report) -> bool {
+    let creator = report.definitions().attribute(Entity::Report, "Creator").unwrap_or_default();
+    ["cube-rs, from a trace", "cube-timers "].iter().any(|ours| creator.starts_with(ours))
+}
 
 /// A metric tree for [`remap`](super::remap). The default is empty, so a report keeps its own.
 #[derive(Clone, Debug, Default)]
@@ -26,6 +31,20 @@ impl Spec {
     pub fn embedded(report: &Report) -> Result<Option<Self>> {
         let read = |bytes: Vec<u8>| Self::read(report.path().join(MEMBER_NAME), &bytes[..]);
         report.member(MEMBER_NAME)?.map(read).transpose()
+    }
+
+    /// The spec that a report carries or, for the profile of a trace or a report of timers, ours.
+    pub fn of(report: &Report) -> Result<Option<Self>> {
+        let built_in = || Self::read("the built-in spec", &include_bytes!("built_in.spec")[..]);
+        match Self::embedded(report)? {
+            None if is_our_measurement(report) => built_in().map(Some),
+            embedded => Ok(embedded),
+        }
+    }
+
+    /// Whether [`of`](Self::of) finds one.
+    pub fn exists_for(report: &Report) -> bool {
+        report.members().any(|name| name == MEMBER_NAME) || is_our_measurement(report)
     }
 
     /// Reads a spec from a stream. Errors call it `name`.

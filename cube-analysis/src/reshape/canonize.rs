@@ -7,7 +7,7 @@ use cuber::Report;
 use super::source::Reshaped;
 use crate::freeze::freeze_prederived;
 
-/// How [`canonize`] rewrites regions. Whatever is not a letter or digit always leaves a name's ends.
+/// How [`canonize`] rewrites regions. Whatever is not a letter or digit leaves a name's ends.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Canonical {
@@ -21,13 +21,23 @@ pub struct Canonical {
     pub drop_files: bool,
     /// Sets both lines to 0.
     pub drop_lines: bool,
+    /// Trims as `cube_canonize` does, which leaves as many signs at a name's end as it takes from
+    /// its start: `_both_` becomes `both_`.
+    pub trims_like_cubelib: bool,
 }
 
 impl Canonical {
+    fn trimmed<'a>(&self, name: &'a str) -> &'a str {
+        let is_sign = |c: char| !c.is_alphanumeric();
+        let rest = name.trim_start_matches(is_sign);
+        let kept = if self.trims_like_cubelib { name } else { rest }.trim_end_matches(is_sign);
+        &rest[..rest.floor_char_boundary(kept.len())]
+    }
+
     fn name(&self, full: &str) -> String {
         let before_arguments = full.split('(').next().unwrap_or(full);
         let bare = before_arguments.split_whitespace().next_back().filter(|_| self.bare_name);
-        let trimmed = bare.unwrap_or(full).trim_matches(|c: char| !c.is_alphanumeric());
+        let trimmed = self.trimmed(bare.unwrap_or(full));
         // A name of signs alone is better than none.
         let name = if trimmed.is_empty() { full } else { trimmed };
         let short: String = name.chars().take(self.max_length.unwrap_or(usize::MAX)).collect();

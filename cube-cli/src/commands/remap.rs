@@ -18,7 +18,7 @@ Examples:
 pub(super) struct Arguments {
     /// The report to remap
     report: PathBuf,
-    /// The remapping spec [default: the one inside the report]
+    /// The remapping spec [default: the one inside the report; for a trace's profile or timers, a built-in one]
     #[arg(long, value_name = "FILE")]
     spec: Option<PathBuf>,
     /// Compute the derived metrics now and store their values
@@ -41,7 +41,7 @@ pub(crate) fn find_spec(report: &Report, file: Option<&Path>, option: &str) -> R
     };
     let spec = match file {
         Some(file) => Spec::open(file)?,
-        None => Spec::embedded(report)?.ok_or_else(missing)?,
+        None => Spec::of(report)?.ok_or_else(missing)?,
     };
     spec.warnings().iter().for_each(|warning| error::warn(spec.name(), warning));
     Ok(spec)

@@ -52,6 +52,7 @@ Usage: cube_canonize [-p] [-m N] [-c] [-f] [-l] REPORT OUTPUT
         let mut rules = Canonical::default();
         [rules.bare_name, rules.lowercase, rules.drop_files, rules.drop_lines] =
             ['p', 'c', 'f', 'l'].map(|letter| arguments.has(letter));
+        rules.trims_like_cubelib = true;
         rules.max_length = arguments.number('m')?.filter(|&length| length > 0);
         let report = open_all(std::slice::from_ref(report))?.remove(0);
         writing::save(&cube_analysis::canonize(&report, &rules), output, false)

@@ -5,6 +5,7 @@ mod common;
 
 mod algebra;
 mod bombs;
+mod built_in_spec;
 mod calltree;
 mod checks;
 mod coming_from_cube;
@@ -18,6 +19,7 @@ mod info;
 mod many;
 mod meaning;
 mod missing;
+mod old_habits;
 mod originals;
 mod partial;
 mod pop;

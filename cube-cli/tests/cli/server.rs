@@ -32,6 +32,15 @@ fn write_large_files(folder: &Folder) {
     }
     report.finish().unwrap();
     trace.flush().unwrap();
+
+    // A state for each second, of 12 bytes each.
+    let mut long = BufWriter::new(File::create(folder.join("long.paje")).unwrap());
+    let states = "%EventDef PajeDefineStateType 2\n% Name string\n% Type string\n%EndEventDef\n\
+        %EventDef PajeSetState 3\n% Time date\n% Type string\n% Container string\n% Value string\n\
+        %EndEventDef\n2 S Process\n1 0 p Process 0";
+    writeln!(long, "{header}\n{states}").unwrap();
+    (0..=3_000_000).for_each(|second| writeln!(long, "3 {second} S p a").unwrap());
+    long.flush().unwrap();
 }
 
 #[test]
@@ -57,13 +66,19 @@ fn a_report_or_trace_that_is_too_large_is_refused_and_the_server_lives_on() {
     let answers = [
         r#"{"ask": "summary", "report": {"paths": ["large.cube.gz"]}}"#,
         r#"{"ask": "trace", "trace": "large.paje"}"#,
+        r#"{"ask": "trace", "trace": "long.paje"}"#,
+        r#"{"ask": "traceExtent", "trace": "long.paje"}"#,
+        r#"{"ask": "trace", "trace": "long.paje/?from=5&to=1005"}"#,
         r#"{"ask": "summary", "report": {"paths": ["sample.cubex"]}}"#,
     ]
     .map(ask);
     server.kill().and_then(|()| server.wait()).unwrap();
 
-    let [report, trace, sample] = answers.map(Result::unwrap);
+    let [report, trace, long, extent, part, sample] = answers.map(Result::unwrap);
     assert!(report.contains("large.cube.gz: it is too large for the"), "{report:.900}");
     assert!(trace.contains("large.paje: it is too large for the"), "{trace:.900}");
+    assert!(long.contains("long.paje: it is too large for the"), "{long:.900}");
+    assert!(extent.contains(r#""end":3000000.0"#), "{extent:.900}");
+    assert!(part.contains(r#""duration":1000000000000"#), "{part:.900}");
     assert!(sample.contains(r#"{"ok":"#), "{sample}");
 }

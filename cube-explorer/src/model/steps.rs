@@ -65,7 +65,7 @@ impl Model {
                 "Iterations hidden".to_owned()
             }
             Step::Remap { scalasca } => {
-                let spec = Spec::embedded(&self.uncut)?;
+                let spec = Spec::of(&self.uncut)?;
                 let spec = spec.ok_or_else(|| refused("This report has no remapping rules."))?;
                 let mut options = Remap::default();
                 options.scalasca_metrics = *scalasca;

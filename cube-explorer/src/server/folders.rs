@@ -102,6 +102,7 @@ impl Folders {
 
     /// The place among the roots of the one that a path of the page lies in, and the path below it.
     pub(super) fn split<'a>(&self, path: &'a str) -> Option<(usize, &'a str)> {
+        let (path, _) = traces::split_part(path);
         if let Some(&sole) = self.places.get("") {
             return Some((sole, path));
         }
@@ -154,7 +155,8 @@ impl Folders {
             Entry::folder(name, path)
         } else {
             // Only a file that was named is looked into.
-            let is_trace = (root == real || traces::has_suffix(&real)) && traces::is_trace(&real);
+            let is_trace =
+                (root == real || cube_trace::is_trace_name(&real)) && traces::is_trace(&real);
             Entry { is_trace, ..Entry::report(name, path, metadata.len()) }
         })
     }
@@ -191,7 +193,11 @@ impl Store for Folders {
     }
 
     fn open_trace(&self, path: &str) -> Result<cube_trace::Trace> {
-        self.read_trace(path)
+        self.read_trace(path, |reader| reader.load())
+    }
+
+    fn sum_up_trace(&self, path: &str) -> Result<cube_trace::Summary> {
+        self.read_trace(path, |reader| reader.summary())
     }
 
     fn trace_of(&self, report: Option<&str>) -> Option<(String, bool)> {

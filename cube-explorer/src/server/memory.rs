@@ -4,7 +4,7 @@
 //! it reads. The figures come from Linux's `/proc`; without it, nothing is refused.
 
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
@@ -109,7 +109,7 @@ pub(super) struct Budget {
 }
 
 impl Budget {
-    fn count(&self, bytes: usize) -> io::Result<()> {
+    pub(super) fn count(&self, bytes: usize) -> io::Result<()> {
         let before = self.bytes_read.fetch_add(bytes as u64, Relaxed);
         let ends_step = before / STEP_BYTES != (before + bytes as u64) / STEP_BYTES;
         if ends_step && !self.has_ended.load(Relaxed) {
@@ -133,19 +133,12 @@ impl Budget {
 }
 
 /// Input that ends with an error when its [`Budget`] is spent.
-pub(super) struct Budgeted<T> {
-    pub(super) input: T,
-    pub(super) budget: Arc<Budget>,
+struct Budgeted {
+    input: FileBytes,
+    budget: Arc<Budget>,
 }
 
-impl<T: Read> Read for Budgeted<T> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.input.read(buffer)?;
-        self.budget.count(count).map(|()| count)
-    }
-}
-
-impl ByteSource for Budgeted<FileBytes> {
+impl ByteSource for Budgeted {
     fn size(&self) -> u64 {
         self.input.size()
     }

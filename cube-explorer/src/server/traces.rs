@@ -3,27 +3,46 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use cube_trace::{Files, Trace};
+use cube_trace::{Disk, Files, TraceReader, is_archive_name, is_trace_name};
 use cuber::{Error, ErrorKind, Result};
 use hashbrown::HashSet;
 
 use super::folders::{Folders, within};
-use super::memory::{Budget, Budgeted};
+use super::memory::Budget;
 use crate::Store;
 use crate::store::stem;
 
-const SUFFIXES: [&str; 3] = ["otf2", "paje", "trace"];
 /// What Score-P calls the anchor beside its report.
 const ANCHOR: &str = "traces.otf2";
 /// A larger trace, or one of more files, is not read until the user asks for it.
 const SMALL_BYTES: u64 = 256 << 20;
 const FEW_FILES: usize = 2048;
+/// Follows the path of a trace, before settings that choose a part of it: `from=2&to=3&ranks=0-7`.
+/// Nothing lies below a file, so no path of one is taken for a part.
+const PART_MARK: &str = "/?";
 
-pub(super) fn has_suffix(file: &Path) -> bool {
-    let suffix = file.extension().unwrap_or_default();
-    SUFFIXES.iter().any(|known| suffix.eq_ignore_ascii_case(known))
+/// The path of a trace's file, and the settings that choose a part of it.
+pub(super) fn split_part(path: &str) -> (&str, &str) {
+    let parts =
+        path.rsplit_once(PART_MARK).filter(|(_, part)| part.contains('=') && !part.contains('/'));
+    parts.unwrap_or((path, ""))
+}
+
+fn choose_part<'a>(mut reader: TraceReader<'a>, part: &str) -> Result<TraceReader<'a>> {
+    let invalid = |cause: String| Error::new(ErrorKind::Invalid, cause);
+    let seconds =
+        |text: &str| text.parse().map_err(|_| invalid(format!("'{text}' is no number of seconds")));
+    let [mut from, mut to] = [None; 2];
+    for setting in part.split_terminator('&') {
+        match setting.split_once('=') {
+            Some(("from", text)) => from = Some(seconds(text)?),
+            Some(("to", text)) => to = Some(seconds(text)?),
+            Some(("ranks", text)) => reader = reader.ranks(cube_trace::parse_ranks(text)?),
+            _ => return Err(invalid(format!("'{setting}' chooses no part of a trace"))),
+        }
+    }
+    reader.range(from, to)
 }
 
 /// Pajé has no fixed suffix, but starts with a definition or a comment, which no report does.
@@ -35,7 +54,8 @@ pub(super) fn is_trace(file: &Path) -> bool {
         head.trim_ascii_start().first().map(|first| b"%#".contains(first))
     };
     let is_report = stem(&file.to_string_lossy()).is_some();
-    file.is_file() && !is_report && (has_suffix(file) || starts_like_paje() == Some(true))
+    let has_suffix = is_trace_name(file) || is_archive_name(file);
+    file.is_file() && !is_report && (has_suffix || starts_like_paje() == Some(true))
 }
 
 /// Unless a trace is named, a report that is named brings the one that Score-P wrote beside it.
@@ -55,13 +75,27 @@ pub(super) fn with_companions(paths: &[PathBuf]) -> Vec<PathBuf> {
 }
 
 /// The files of a trace name each other, and none may lead out of this folder.
-struct Confined<'a>(&'a Path, Arc<Budget>);
+struct Confined<'a>(&'a Path);
+
+impl Confined<'_> {
+    fn real(&self, path: &Path) -> Result<PathBuf> {
+        // OTF2 needs no file for a location without events, so absence must be told from a refusal.
+        let folder = path.parent().and_then(|folder| within(self.0, folder));
+        if let Some(Err(error)) = folder.map(|_| path.symlink_metadata()) {
+            return Err(error.into());
+        }
+        let cause = "there is no such file among those that are served";
+        within(self.0, path).ok_or_else(|| Error::new(ErrorKind::Invalid, cause))
+    }
+}
 
 impl Files for Confined<'_> {
     fn open(&self, path: &Path) -> Result<Box<dyn Read + '_>> {
-        let cause = "there is no such file among those that are served";
-        let real = within(self.0, path).ok_or_else(|| Error::new(ErrorKind::Invalid, cause))?;
-        Ok(Box::new(Budgeted { input: File::open(real)?, budget: self.1.clone() }))
+        Disk.open(&self.real(path)?)
+    }
+
+    fn open_at(&self, path: &Path, offset: u64) -> Result<Box<dyn Read + '_>> {
+        Disk.open_at(&self.real(path)?, offset)
     }
 }
 
@@ -71,14 +105,22 @@ impl Folders {
         self.trace_options = self.trace_options.units_per_second(units_per_second);
     }
 
-    pub(super) fn read_trace(&self, path: &str) -> Result<Trace> {
+    /// Lets `read` make a pass over a trace, or over the part of it that `path` names.
+    pub(super) fn read_trace<T>(
+        &self,
+        path: &str,
+        read: impl FnOnce(TraceReader<'_>) -> Result<T>,
+    ) -> Result<T> {
         let (root, file) = self.resolve(path)?;
         if !is_trace(&file) {
             return Err(Error::new(ErrorKind::Invalid, "it is no Pajé or OTF2 trace").in_file(path));
         }
         let limit = if root == file { root.parent().unwrap_or(root) } else { root };
-        let budget = Arc::<Budget>::default();
-        budget.end(&file, self.trace_options.open_in(&Confined(limit, budget.clone()), &file))
+        let files = Confined(limit);
+        let budget = Budget::default();
+        let guard = |bytes| budget.count(bytes);
+        let reader = self.trace_options.reader_in(&files, &file)?.guarded(&guard);
+        budget.end(&file, choose_part(reader, split_part(path).1).and_then(read))
     }
 
     /// The path itself if it is a trace, or the only trace of a folder that has no report.

@@ -70,7 +70,7 @@ pub(crate) fn summary(reader: &Reader<'_>, handle: &Handle) -> Value {
     });
     let has = |name| !matches!(companion(&*reader.request.explorer.store, handle, name), Ok(None));
     let is_process = |&id: &_| definitions.group(id).kind == GroupKind::Process;
-    let has_rules = model.uncut.members().any(|name| name == "remapping.spec");
+    let has_rules = cube_analysis::Spec::exists_for(&model.uncut);
     let sole = handle.paths.first().filter(|_| handle.operation.is_none());
     let trace = sole.and_then(|path| reader.request.explorer.store.trace_of(Some(path)));
     let mut warnings = model.opened.warnings().to_vec();

@@ -70,7 +70,7 @@ impl Loaded {
 
     fn new(key: &str, path: &str, trace: Trace) -> Self {
         let order: Vec<_> = trace.preorder().map(|(id, _)| id).collect();
-        let mut subtrees = vec![0..0; order.len()];
+        let mut subtrees = vec![0..0; trace.containers().len()];
         for (at, &id) in order.iter().enumerate().rev() {
             let end = trace[id].children().last().map_or(at + 1, |last| subtrees[last.index()].end);
             subtrees[id.index()] = at..end;
@@ -138,12 +138,9 @@ impl Loaded {
 
     /// A name that makes sense away from the tree. Every process has a thread of the same name.
     pub(super) fn place(&self, id: ContainerId) -> String {
-        let container = &self.trace[id];
-        let is_thread = self.trace[container.type_id].name.to_lowercase().contains("thread")
-            || matches!(container.role, cube_trace::Role::Thread | cube_trace::Role::Stream);
-        match is_thread && container.parent != ContainerId::ROOT {
-            true => format!("{} / {}", self.trace[container.parent].name, container.name),
-            false => self.name(id).to_owned(),
+        match self.trace.process_of(id) {
+            process if process == id => self.name(id).to_owned(),
+            process => format!("{} / {}", self.trace[process].name, self.trace[id].name),
         }
     }
 
@@ -190,7 +187,8 @@ impl TraceQuestion {
         let trace = &loaded.trace;
         let mut uses = vec![0_usize; trace.types().len()];
         trace.tracks().iter().for_each(|track| uses[track.type_id.index()] += 1);
-        let groups = trace.containers()[1..].iter().filter(|it| !it.children().is_empty());
+        let containers = loaded.order[1..].iter().map(|&id| &trace[id]);
+        let groups = containers.filter(|it| !it.children().is_empty());
         groups.for_each(|group| uses[group.type_id.index()] += 1);
         let types = trace.types().iter().enumerate().filter(|&(id, _)| uses[id] > 0);
         let main = types.clone().filter(|(_, it)| it.kind == Kind::State).rev();
@@ -211,7 +209,7 @@ impl TraceQuestion {
             "start": trace.seconds(trace.start()),
             "duration": loaded.offset(trace.end()),
             "records": trace.record_count(),
-            "containers": trace.containers().len() - 1,
+            "containers": loaded.order.len() - 1,
             "hasStates": loaded.has_states(),
             "types": types.collect::<Vec<_>>(),
             "hiddenTypes": loaded.types_hidden_at_first(),

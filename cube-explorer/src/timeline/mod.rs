@@ -2,6 +2,7 @@
 
 mod arrows;
 mod entity;
+mod extent;
 mod frame;
 mod groups;
 mod highlight;
@@ -13,6 +14,7 @@ mod statistics;
 mod tally;
 
 pub(crate) use entity::EntityQuestion;
+pub(crate) use extent::ExtentQuestion;
 pub(crate) use frame::FrameQuestion;
 pub(crate) use instances::InstanceQuestion;
 pub(crate) use loaded::{CACHED_TRACES, TraceQuestion, profile};

@@ -91,6 +91,8 @@ fn questions() -> Vec<Value> {
     let entity = |at| json!({"ask": "traceEntity", "trace": trace, "view": view, "at": at});
     questions.extend([
         json!({"ask": "trace", "trace": trace}),
+        json!({"ask": "trace", "trace": "run.paje/?from=2&to=6&ranks=1"}),
+        json!({"ask": "traceExtent", "trace": trace}),
         json!({"ask": "summary", "report": {"paths": [trace], "range": range}}),
         frame(&lanes),
         frame(&json!({"groupBy": 1})),

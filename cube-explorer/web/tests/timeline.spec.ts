@@ -137,3 +137,35 @@ test("thousands of states have the colours and places of a few", async ({ explor
   await expect.poll(() => isVivid(page, 0.75, 30)).toBe(false);
   expect(await colors(0)).toEqual(inCrowd);
 });
+
+test("a part of a trace can be chosen, profiled and linked to", async ({ explorer, page }) => {
+  await explorer.view(writeTrace(explorer));
+  await page.getByRole("button", { name: "Timeline options" }).click();
+  await page.getByRole("menuitem", { name: "Open a part of the trace…" }).click();
+  const dialog = page.getByRole("dialog");
+  await expect(dialog).toContainText("runs from 0 to 10 s");
+  await expect(dialog).toContainText("2 ranks, from 0 to 1");
+  await dialog.getByLabel("From (s)").fill("2");
+  await dialog.getByLabel("To (s)").fill("6");
+  await dialog.getByLabel("Ranks").fill("7");
+  await dialog.getByRole("button", { name: "Open" }).click();
+  await expect(dialog.getByRole("alert")).toContainText("none of these ranks");
+  await dialog.getByLabel("Ranks").fill("1");
+  await dialog.getByRole("button", { name: "Open" }).click();
+
+  const rows = page.getByRole("tree", { name: "Timeline rows" }).getByRole("treeitem");
+  await expect(rows).toHaveText(["host", "B"]);
+  await expect(page).toHaveURL(/ranks/);
+  await page.reload();
+  await expect(rows).toHaveText(["host", "B"]);
+  await expect(inSight(page)).toContainText("2.000 – 6.000 s");
+  await expect(page.getByRole("button", { name: "Only from 2 s to 6 s, ranks 1" })).toBeVisible();
+  await page.getByRole("button", { name: "Profile", exact: true }).click();
+  await expect(page.getByRole("treeitem", { name: /Time/ })).toContainText("4");
+});
+
+test("a trace that cannot be opened whole offers a part", async ({ explorer, page }) => {
+  await explorer.view(writeTrace(explorer, `${run}no record\n`));
+  await page.getByRole("button", { name: "Open a range of time or some ranks…" }).click();
+  await expect(page.getByRole("dialog", { name: "Open a part of the trace" })).toBeVisible();
+});

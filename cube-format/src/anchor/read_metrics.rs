@@ -18,6 +18,10 @@ impl Parser<'_> {
                     open = self.anchor.definitions.metric_tree().parent(id);
                 }
                 (Tag::Close(Element::Metrics), None) => break,
+                (Tag::Close(Element::Metrics), Some(id)) if self.is_spec => {
+                    self.close_open_metrics(id)?;
+                    break;
+                }
                 (tag, _) => return Err(unexpected(tag, Element::Metrics)),
             }
         }
@@ -80,7 +84,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn close_metric(&mut self, id: MetricId) -> Result<()> {
+    pub(super) fn close_metric(&mut self, id: MetricId) -> Result<()> {
         let metric = self.anchor.definitions.metric_mut(id);
         if self.is_spec && metric.type_alias.is_empty() {
             return Ok(());

@@ -4,9 +4,24 @@ use hashbrown::HashSet;
 
 use super::element::{Element, Tag};
 use super::parser::Parser;
-use crate::{Error, Result};
+use crate::{Error, MetricId, Result};
 
 impl Parser<'_> {
+    /// CubeLib takes a spec whose `</metrics>` comes early, and so such specs are in use.
+    pub(super) fn close_open_metrics(&mut self, innermost: MetricId) -> Result<()> {
+        let mut open = Some(innermost);
+        while let Some(id) = open {
+            self.close_metric(id)?;
+            let name = self.anchor.definitions.metric(id).name.trim();
+            let line = self.scanner.line();
+            self.warn(format!(
+                "line {line}: metric {name:?} has no </metric>; it ends with </metrics>"
+            ));
+            open = self.anchor.definitions.metric_tree().parent(id);
+        }
+        Ok(())
+    }
+
     pub(super) fn spec(&mut self) -> Result<()> {
         self.is_spec = true;
         self.open_section(Element::Metrics)?;

@@ -64,3 +64,13 @@ pub(crate) fn has_suffix(path: &Path, suffixes: &[&str]) -> bool {
 pub(crate) fn is_apple_double(path: &Path) -> bool {
     path.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b"._")
 }
+
+/// Whether a file's name is that of a trace, which may be gzipped. A Pajé file may have any other.
+pub fn is_trace_name(path: &Path) -> bool {
+    has_suffix(path, &["otf2", "paje", "trace"])
+}
+
+/// Whether a file's name is that of a tar archive, which may hold a trace.
+pub fn is_archive_name(path: &Path) -> bool {
+    has_suffix(path, &["tar", "tgz"])
+}

@@ -8,16 +8,18 @@ use std::sync::{Mutex, PoisonError};
 use super::Files;
 use crate::Result;
 
+/// Learns the bytes of a read and those so far, and may fail it.
+type OnRead<'a> = &'a (dyn Fn(usize, u64) -> io::Result<()> + Sync);
+
 pub(crate) struct Watched<'a> {
     files: &'a dyn Files,
     opened: Mutex<Vec<PathBuf>>,
     bytes: AtomicU64,
-    /// Learns the number of bytes so far.
-    on_read: &'a (dyn Fn(u64) + Sync),
+    on_read: OnRead<'a>,
 }
 
 impl<'a> Watched<'a> {
-    pub(crate) fn new(files: &'a dyn Files, on_read: &'a (dyn Fn(u64) + Sync)) -> Self {
+    pub(crate) fn new(files: &'a dyn Files, on_read: OnRead<'a>) -> Self {
         Self { files, opened: Mutex::default(), bytes: AtomicU64::new(0), on_read }
     }
 
@@ -57,7 +59,7 @@ impl Read for Counted<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.stream.read(buffer)?;
         let before = self.watched.bytes.fetch_add(count as u64, Ordering::Relaxed);
-        (self.watched.on_read)(before + count as u64);
+        (self.watched.on_read)(count, before + count as u64)?;
         Ok(count)
     }
 }

@@ -48,7 +48,7 @@ impl<'a> Archive<'a> {
         let chunk_bytes = anchor.definition_chunk_bytes;
         let records = Records::new(file.clone(), Holding::Definitions, chunk_bytes, LARGEST_BUFFER);
         let (global, outline) =
-            Global::read(files, records).map_err(|error| error.in_file(&file))?;
+            Global::read(files, records, &anchor.creator).map_err(|error| error.in_file(&file))?;
         let mut archive = Self { files, path: path.into(), anchor, global, outline, is_kept: None };
         if archive.global.is_cut_off {
             let name = archive.short_name(&file);
@@ -91,11 +91,6 @@ impl<'a> Archive<'a> {
             Holding::Events => ("evt", self.anchor.event_chunk_bytes),
         };
         Records::new(self.file(location, suffix), holding, chunk_bytes, buffer)
-    }
-
-    /// Other writers may use the trace's ids in events, and then need no local definitions.
-    pub(super) fn needs_mappings(&self) -> bool {
-        self.anchor.creator.starts_with("Score-P")
     }
 
     pub(super) fn short_name(&self, file: &Path) -> String {

@@ -1,4 +1,6 @@
-//! The numbers by which OTF2 tells kinds of events apart, and the words for its enumerations.
+//! The numbers by which OTF2 tells kinds of events apart, and what its enumerations stand for.
+
+use cube_format::{Paradigm, Role};
 
 pub(super) const TIMESTAMP: u8 = 5;
 pub(super) const ATTRIBUTES: u8 = 6;
@@ -85,30 +87,32 @@ pub(super) fn instant(code: u8) -> Option<(&'static str, &'static [&'static str]
     })
 }
 
-/// The words of an enumeration, in the order of its numbers.
-pub(super) struct Words(&'static str);
-
-impl Words {
-    pub(super) fn get(&self, number: u8) -> &'static str {
-        self.0.split(',').nth(number.into()).unwrap_or("unknown")
-    }
+pub(super) fn paradigm(number: u8) -> Paradigm {
+    use Paradigm::*;
+    #[rustfmt::skip]
+    const ALL: [Paradigm; 26] = [
+        Unknown, User, Compiler, OpenMp, Mpi, Cuda, Measurement, Pthread,
+        Hmpp, OmpSs, Hardware, Gaspi, Upc, Shmem, WinThread, QtThread,
+        AceThread, TbbThread, OpenAcc, OpenCl, Mtapi, Sampling, Unknown, Hip,
+        Kokkos, OpenMpTarget,
+    ];
+    ALL.get(usize::from(number)).copied().unwrap_or(Unknown)
 }
 
-/// As Score-P spells them in a report.
-pub(super) const PARADIGMS: Words = Words(
-    "unknown,user,compiler,openmp,mpi,cuda,measurement,pthread,hmpp,ompss,hardware,gaspi,upc,shmem,\
-     winthread,qtthread,acethread,tbbthread,openacc,opencl,mtapi,sampling,unknown,hip,kokkos,\
-     openmp target",
-);
-
-/// As Score-P spells them in a report.
-pub(super) const ROLES: Words = Words(
-    "unknown,function,wrapper,loop,code,parallel,sections,section,workshare,single,single sblock,\
-     master,critical,critical sblock,atomic,barrier,implicit barrier,flush,ordered,ordered sblock,\
-     task,task create,taskwait,one2all,all2one,all2all,other collective,file io,point2point,rma,\
-     data transfer,artificial,thread create,thread wait,untied task,allocate,deallocate,reallocate,\
-     file io metadata,cancel,kernel",
-);
+pub(super) fn role(number: u8) -> Role {
+    use Role::*;
+    #[rustfmt::skip]
+    const ALL: [Role; 41] = [
+        Unknown, Function, Wrapper, Loop, Code, Parallel,
+        Sections, Section, Workshare, Single, SingleBlock, Master,
+        Critical, CriticalBlock, Atomic, Barrier, ImplicitBarrier, Flush,
+        Ordered, OrderedBlock, Task, TaskCreate, TaskWait, OneToAll,
+        AllToOne, AllToAll, OtherCollective, FileIo, PointToPoint, Rma,
+        DataTransfer, Artificial, ThreadCreate, ThreadWait, UntiedTask, Allocate,
+        Deallocate, Reallocate, FileIoMetadata, Cancel, Kernel,
+    ];
+    ALL.get(usize::from(number)).copied().unwrap_or(Unknown)
+}
 
 pub(super) fn collective_name(operation: u8) -> &'static str {
     const NAMES: [&str; 23] = [

@@ -1,5 +1,7 @@
 //! Turns the records of one location into events.
 
+use cube_format::{Paradigm, Role};
+
 use super::fields::Fields;
 use super::global::Global;
 use super::local::Table;
@@ -190,8 +192,8 @@ impl<'a, C: Consumer<'a>> Turn<'_, 'a, C> {
         let define = || {
             let code = Code {
                 mangled_name: name.into(),
-                paradigm: "measurement".into(),
-                role: "artificial".into(),
+                paradigm: Paradigm::Measurement.name().into(),
+                role: Role::Artificial.name().into(),
                 ..Code::default()
             };
             Value { code: Some(code.into()), ..Value::new(name, global.region_type) }

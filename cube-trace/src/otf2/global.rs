@@ -4,6 +4,8 @@
 
 use std::ops::Range;
 
+use cube_format::{Paradigm, Role};
+use cuber::RegionKind;
 use hashbrown::{HashMap, HashSet};
 
 use super::communicators::Communicators;
@@ -44,6 +46,7 @@ pub(super) struct Context {
 pub(super) struct Global {
     /// Whether the file is cut off, so that events may refer to definitions that are lost.
     pub(super) is_cut_off: bool,
+    pub(super) is_by_scorep: bool,
     /// The reading of the clock at time 0.
     pub(super) origin: u64,
     /// The locations of each process, by their ids.
@@ -183,7 +186,11 @@ impl Store {
 
 impl Global {
     /// The definitions, and the outline of the trace.
-    pub(super) fn read(files: &dyn Files, records: Records) -> Result<(Self, Trace)> {
+    pub(super) fn read(
+        files: &dyn Files,
+        records: Records,
+        creator: &str,
+    ) -> Result<(Self, Trace)> {
         let mut store = Store::read(files, records)?;
         let is_cut_off = store.records.ending == Some(Ending::CutOff);
         let Some((rate, origin)) = store.clock()? else {
@@ -225,6 +232,7 @@ impl Global {
 
         let mut global = Self {
             is_cut_off,
+            is_by_scorep: creator.starts_with("Score-P"),
             origin,
             processes: system.into_processes(),
             strings: IdMap::default(),
@@ -262,16 +270,23 @@ impl Global {
         let [begin_line, end_line] =
             lines.map(|line| (1..UNDEFINED).contains(&line).then_some(line));
         let mangled_name = fields.newer(|fields| draft.text(fields))?.filter(|it| !it.is_empty());
+        let role = codes::role(fields.newer(Fields::byte)?.unwrap_or(0));
+        let mut paradigm = codes::paradigm(fields.newer(Fields::byte)?.unwrap_or(0));
+        // EZTrace calls every region the user's.
+        let is_mpi_call = RegionKind::paradigm_by_name(&name) == Paradigm::Mpi;
+        if paradigm == Paradigm::User && is_mpi_call && !self.is_by_scorep {
+            paradigm = Paradigm::Mpi;
+        }
         let code = Code {
             mangled_name: mangled_name.unwrap_or_else(|| name.clone()),
-            role: codes::ROLES.get(fields.newer(Fields::byte)?.unwrap_or(0)).into(),
-            paradigm: codes::PARADIGMS.get(fields.newer(Fields::byte)?.unwrap_or(0)).into(),
+            role: role.name().into(),
+            paradigm: paradigm.name().into(),
             module,
             begin_line,
             end_line,
             description,
         };
-        let key = (code.role == "artificial").then(|| name.clone());
+        let key = (role == Role::Artificial).then(|| name.clone());
         let value = Value { code: Some(Box::new(code)), ..Value::new(name, self.region_type) };
         let value = draft.outline.add_value(value);
         self.artificial.extend(key.map(|name| (name, value)));

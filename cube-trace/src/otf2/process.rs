@@ -189,7 +189,8 @@ impl<'a, C: Consumer<'a>> Turn<'_, 'a, C> {
         let mut definitions = archive.records(&location, Holding::Definitions, buffer_bytes);
         let outcome =
             definitions.for_each(archive.files, |code, _, fields| self.own.local.add(code, fields));
-        let needs_mappings = archive.needs_mappings() && location.has_events;
+        // Other writers may use the trace's ids in events, and then need no such file.
+        let needs_mappings = archive.global.is_by_scorep && location.has_events;
         match flaw_of(outcome, &definitions)? {
             // Without all mappings, the events would get the names of other regions.
             Some(flaw) if flaw == Flaw::CutOff || needs_mappings => {

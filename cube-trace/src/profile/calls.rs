@@ -1,6 +1,6 @@
 //! Makes a call tree of the stacks of states.
 
-use cuber::{Cnode, CnodeId, Definitions, Region};
+use cuber::{Cnode, CnodeId, Definitions, Paradigm, Region, Role};
 use hashbrown::HashMap;
 
 use crate::{Trace, Value};
@@ -21,7 +21,8 @@ pub(super) fn define(trace: &Trace, definitions: &mut Definitions) -> Vec<Option
         let mut parent = cnodes[stacks.caller(stack).index()];
         if parent.is_none() && has_several_types {
             parent = Some(*roots.entry(type_id).or_insert_with(|| {
-                let root = Region::new(&trace[type_id].name).with_role("unknown", "artificial");
+                let root = Region::new(&trace[type_id].name)
+                    .with_role(Paradigm::Unknown.name(), Role::Artificial.name());
                 let root = definitions.add_region(root);
                 definitions.add_cnode(Cnode::new(root), None)
             }));

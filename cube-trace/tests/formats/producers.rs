@@ -52,7 +52,8 @@ fn a_run_under_eztrace_has_one_call_tree_and_its_messages() {
     assert_eq!(ranks(&profile.report), named("P#", 0..3));
     let definitions = profile.report.definitions();
     let sends = definitions.cnodes().filter(|&id| definitions.cnode_name(id) == "MPI_Send");
-    assert_eq!(sends.count(), 1);
+    let paradigms = sends.map(|id| definitions.region(definitions.cnode(id).callee).paradigm);
+    assert!(paradigms.eq(["mpi"]));
     let on_ranks =
         |metric, path| by_path(&profile.report, metric, Flavour::Exclusive)[path].clone();
     assert_eq!(on_ranks("visits", "Working/MPI_Send"), [5.0; RANKS]);

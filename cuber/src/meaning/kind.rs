@@ -118,7 +118,8 @@ impl RegionKind {
             name.strip_prefix(prefix).is_some_and(|rest: &str| rest.starts_with(char::is_uppercase))
         };
         match name {
-            _ if name.starts_with("MPI_") => Paradigm::Mpi,
+            // SimGrid names the calls by MPI's profiling interface.
+            _ if name.starts_with("MPI_") || name.starts_with("PMPI_") => Paradigm::Mpi,
             _ if name.starts_with("shmem_") => Paradigm::Shmem,
             _ if name.starts_with("omp_") || name.starts_with("!$omp ") => Paradigm::OpenMp,
             _ if name.starts_with("pthread_") => Paradigm::Pthread,
@@ -197,6 +198,7 @@ fn activity(region: &Region<'_>, paradigm: Paradigm, role: Role) -> Activity {
 }
 
 fn message_passing(name: &str) -> Activity {
+    let name = if name.starts_with("PMPI_") { &name[1..] } else { name };
     let moves_data = |call: &str| call.contains("read") || call.contains("write");
     match name {
         // The root of a program that Score-P could not instrument.
@@ -227,6 +229,7 @@ fn regions_are_classified_whether_or_not_the_report_states_their_kind() {
         ("MPI_Init_thread", "mpi", "function", Startup),
         ("MPI_Initialized", "mpi", "function", Communication),
         ("MPI_Finalize", "unknown", "unknown", Startup),
+        ("PMPI_Init", "unknown", "unknown", Startup),
         ("MPI_File_write_all", "mpi", "file_io", MpiFileAccess),
         ("MPI_helper", "compiler", "function", Computation),
         ("!$omp ibarrier @a.c:9", "unknown", "unknown", Synchronisation),

@@ -7,7 +7,7 @@ mod values;
 
 use std::path::Path;
 
-use cuber::{Clusters, Flavour, MetricChoice, OpenOptions, Report, Tasks};
+use cuber::{Clusters, Flavour, MetricChoice, MetricId, OpenOptions, Report, Tasks};
 
 use super::reports::with_suffix;
 use super::{Arguments, Tool};
@@ -15,7 +15,7 @@ use crate::dump::select::{self, CallPaths};
 use crate::dump::{Dump, Items, Quantity};
 use crate::output::spare_reports;
 use crate::words::{IdList, split_metrics};
-use crate::{Error, Output, Result, input};
+use crate::{Error, Output, Result, error, input};
 use values::Layout;
 
 pub(super) const TOOL: Tool = Tool {
@@ -131,6 +131,26 @@ fn with_tasks_attached(report: &Report) -> Option<Report> {
     Some(report.view(OpenOptions::new().as_stored()))
 }
 
+/// Scripts name metrics that only some of their reports have, and the original prints the rest.
+fn available_metrics(report: &mut Report, items: &[&str]) -> Result<Vec<MetricId>> {
+    let mut metrics = Vec::new();
+    let mut faults = Vec::new();
+    for &item in items.iter().filter(|&&item| item != "all") {
+        match select::metrics(report, &[item]) {
+            Ok(found) => metrics.extend(found),
+            Err(fault) => faults.push(fault),
+        }
+    }
+    if items.contains(&"all") {
+        metrics = select::metrics(report, &["all"])?;
+    }
+    if metrics.is_empty() && !faults.is_empty() {
+        return Err(faults.swap_remove(0));
+    }
+    faults.iter().for_each(|fault| error::note(format_args!("warning: {fault}")));
+    Ok(metrics)
+}
+
 fn dump(path: &Path, arguments: &Arguments, choice: &Choice, out: &mut Output) -> Result<()> {
     let options = match arguments.has('y') {
         true => OpenOptions::new().as_stored().clusters(Clusters::Stored),
@@ -140,7 +160,7 @@ fn dump(path: &Path, arguments: &Arguments, choice: &Choice, out: &mut Output) -
     let items = arguments.value('m').map(|list| split_metrics(report.definitions(), list));
     let mut items = items.unwrap_or_default();
     items.reverse();
-    let metrics = select::metrics(&mut report, &items)?;
+    let metrics = available_metrics(&mut report, &items)?;
     let callpaths = choice.callpaths.evaluated(&mut report)?;
     let attached = if arguments.has('y') { None } else { with_tasks_attached(&report) };
     let attached = attached.as_ref().unwrap_or(&report);

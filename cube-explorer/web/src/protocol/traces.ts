@@ -2,7 +2,8 @@
  * The questions about traces. Only `cube view` answers them.
  *
  * Times are ticks since the start of the trace, which a number holds exactly. `trace` is a path
- * from `files` or from `Summary.trace`.
+ * from `files` or from `Summary.trace`. With `/?from=2&to=3.5&ranks=0-3,8` after it, or some of those
+ * settings, it names a part of that trace. Those times are seconds.
  */
 
 import type { Family } from "./trees";
@@ -177,6 +178,18 @@ interface About {
 export interface TraceProtocol {
   /** Reads a trace. The two latest stay in memory. */
   trace: { question: { trace: string }; answer: TraceSummary };
+  /** Passes over a trace of any size without keeping it. Times are seconds. */
+  traceExtent: {
+    question: { trace: string };
+    answer: {
+      start: number;
+      end: number;
+      ranks: number;
+      firstRank: number | null;
+      lastRank: number | null;
+      states: number;
+    };
+  };
   /** `count` rows (up to 512) scrolled down by `first`, in `columns` (up to 4,096) columns. */
   timeline: {
     question: About & {

@@ -19,6 +19,7 @@ import { counted } from "../plotting/text";
 import { type Action, actions, offeredActions, selectRange } from "./actions";
 import { picture } from "./Chart";
 import { chosenColors } from "./colors";
+import { choosePart, describePart, splitPart } from "./part";
 import { isProfiled } from "./profile";
 import { savePicture } from "./saving";
 import {
@@ -51,6 +52,7 @@ function options(trace: Trace): MenuEntry[] {
       return { title: `${name} (${kind})`, checked, run: () => showTypes(trace, [id], !checked) };
     });
   const settings: MenuEntry[] = [
+    { title: "Open a part of the trace…", run: () => choosePart(trace.path) },
     { title: "Types", entries: types },
     {
       title: "Row height",
@@ -206,13 +208,25 @@ export function StatusBar({ trace }: { trace: Trace }) {
   const { hidden = [], hiddenValues = [] } = lanes.value;
   const { arrows = [], arrowsLeftOut = 0 } = picture.value?.frame ?? {};
   const about = () => showAbout(trace, sizes);
+  const [whole, part] = splitPart(trace.path);
+  const partInWords = describePart(part);
   // That the end is missing matters most.
   const worst = warnings.find((warning) => warning.includes("cut off")) ?? warnings[0];
   return (
     <footer class="timeline-status">
       <button type="button" class="sorter clip" title="About this trace" onClick={about}>
-        <b>{trace.path}</b> · {sizes}
+        <b>{whole}</b> · {sizes}
       </button>
+      {partInWords && (
+        <button
+          type="button"
+          class="sorter clip"
+          title="Open another part"
+          onClick={() => choosePart(trace.path)}
+        >
+          Only {partInWords}
+        </button>
+      )}
       {worst && (
         <button type="button" class="sorter inline timeline-warning" onClick={about}>
           <Icon name="alert" />

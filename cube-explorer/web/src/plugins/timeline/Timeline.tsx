@@ -13,6 +13,7 @@ import { useAnswer, useEffect, useMemo, view } from "../../api";
 import { clamp } from "../plotting/scene";
 import { Chart } from "./Chart";
 import { Controls, StatusBar } from "./Controls";
+import { choosePart } from "./part";
 import { Side } from "./Side";
 import {
   cursor,
@@ -69,7 +70,16 @@ function Timeline({ path, children }: { path: string; children?: ComponentChildr
         </Toolbar>
       )}
       {error ? (
-        <Failure title="This trace cannot be opened">{error}</Failure>
+        <Failure
+          title="This trace cannot be opened"
+          action={
+            <Button kind="primary" onClick={() => choosePart(path)}>
+              Open a range of time or some ranks…
+            </Button>
+          }
+        >
+          {error}
+        </Failure>
       ) : (
         <Loading title={`Reading ${path}`} />
       )}

@@ -1,0 +1,113 @@
+"""Pajé and OTF2 traces: what they hold, their profiles, and their records as data frames."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterable
+from dataclasses import dataclass
+from os import PathLike
+from os.path import expanduser
+from typing import TYPE_CHECKING, Any, Literal, SupportsIndex
+
+from . import _native
+from ._report import Report, computed
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from pandas import DataFrame
+
+_UNITS_PER_SECOND = {"s": 1.0, "ms": 1e3, "us": 1e6, "ns": 1e9}
+
+
+def open_trace(
+    path: str | PathLike[str],
+    *,
+    ranks: Iterable[SupportsIndex] | None = None,
+    unit: Literal["s", "ms", "us", "ns"] = "s",
+    strict: bool = False,
+) -> Trace:
+    """Finds a trace: a Pajé file, an OTF2 anchor, its folder, or a tar archive. Nothing is read yet.
+
+    `ranks` leaves out the other processes. `unit` is that of a Pajé trace's times. `strict` raises
+    on what breaks the format's rules, instead of mending it with a warning.
+    """
+    if unit not in _UNITS_PER_SECOND:
+        raise ValueError(f"there is no unit {unit!r}; the units are {', '.join(_UNITS_PER_SECOND)}")
+    chosen = None if ranks is None else [operator.index(rank) for rank in ranks]
+    return Trace(_native.Trace(expanduser(path), _UNITS_PER_SECOND[unit], strict, chosen))
+
+
+@dataclass(frozen=True)
+class TraceInfo:
+    """What a trace holds. Times are seconds."""
+
+    start: float
+    end: float
+    ranks: list[int]
+    properties: dict[str, str]
+    """Facts about the file, such as its format."""
+    types: list[tuple[str, str, str, int]]
+    """The kind, the name, the unit and the number of entities of each type."""
+
+    def to_pandas(self) -> DataFrame:
+        """One row for each type."""
+        import pandas as pd
+
+        return pd.DataFrame(self.types, columns=["kind", "type", "unit", "count"])
+
+
+def _column(numbers: _native._Array, texts: list[str] | None) -> Any:
+    """Integers are counts, or the positions of texts. For both, -1 stands for none."""
+    import numpy as np
+    import pandas as pd
+
+    cells = np.asarray(numbers)
+    if texts is not None:
+        return pd.Categorical.from_codes(cells, categories=pd.Index(texts))
+    return pd.arrays.IntegerArray(cells, cells < 0) if cells.dtype.kind == "i" else cells
+
+
+class Trace:
+    """A trace on disk. Get one from `cube_rs.open_trace`. Each method makes a pass over its files."""
+
+    def __init__(self, native: _native.Trace) -> None:
+        self._native = native
+
+    def __repr__(self) -> str:
+        return f"<Trace {str(self.path)!r}>"
+
+    @property
+    def path(self) -> Path:
+        return self._native.path
+
+    def info(self) -> TraceInfo:
+        """Counts the entities, without keeping them."""
+        facts = self._native.info()
+        return TraceInfo(**{**facts, "properties": dict(facts["properties"])})
+
+    def profile(self, start: float | None = None, end: float | None = None) -> Report:
+        """The visits, time, bytes and counters of a range of time in seconds. No records are kept."""
+        return computed(self._native.profile((start, end)))
+
+    def records(
+        self,
+        kind: Literal["container", "state", "event", "variable", "link"] | None = None,
+        *,
+        start: float | None = None,
+        end: float | None = None,
+        fields: bool = False,
+    ) -> DataFrame:
+        """One row for each entity of a kind, or of all kinds, in a range of time in seconds.
+
+        The columns are those of `cube trace dump --format csv`. `fields` adds one for each name of
+        an extra field.
+        """
+        import pandas as pd
+
+        columns: dict[str, Any] = {}
+        for name, (numbers, texts) in self._native.records((start, end), kind, fields):
+            while name in columns:
+                name += "_"
+            columns[name] = _column(numbers, texts)
+        return pd.DataFrame(columns, copy=False)
