@@ -59,7 +59,7 @@ pub use compare::{Comparison, Difference, compare};
 pub use derive::operands;
 pub use derive::{derive, derive_data};
 #[doc(hidden)]
-pub use matching::{CallMatcher, CommonPaths};
+pub use matching::{CommonPaths, Matches, TraceMatches};
 pub use remap::{Remap, Spec, remap};
 pub use reshape::{
     Canonical, Cut, NewTree, OtherRanks, PathCut, canonize, common_call_trees, cut, cut_paths,

@@ -113,6 +113,10 @@ impl<'a> Request<'a> {
                 let shown = &model.source(Tree::Call).report;
                 Ok(json!({"path": store.save_beside(&report.paths[0], name, shown)?}))
             }
+            Question::SaveDifference { view, name } => {
+                let difference = scene(view)?.difference()?;
+                Ok(json!({"path": store.save_beside(&view.report.paths[0], name, &difference)?}))
+            }
             Question::LoadState { path } => side::load_state(store, path),
             Question::SaveState { path, state } => side::save_state(store, path, state),
             Question::Upgrade { view } => Ok(json!({"view": upgrade(self, view.clone())?})),

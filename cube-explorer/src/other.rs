@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use cube_analysis::SystemShape;
+use cuber::Report;
+
 use crate::Result;
 use crate::fault::{Fault, refused};
 use crate::model::matching;
@@ -27,6 +30,13 @@ impl<'a> Scene<'a> {
         Ok(Reader { part: self.reader.part, run: self.reader.run, ..other })
     }
 
+    /// The first run less the second, each as it is shown.
+    pub(crate) fn difference(&self) -> Result<Report> {
+        let other = self.other()?;
+        let [own, other] = [self.model(), &other.model].map(|it| &it.source(Tree::Call).report);
+        Ok(cube_analysis::diff(own, other, SystemShape::default())?)
+    }
+
     fn cut_alike(&self, mut other: Handle) -> Result<Handle> {
         let request = self.reader.request;
         let mut own = Handle { steps: Vec::new(), ..self.view.report.clone() };
@@ -37,7 +47,8 @@ impl<'a> Scene<'a> {
                 step,
                 Step::Remap { .. } | Step::DefineMetric { .. } | Step::RemoveMetric { .. }
             );
-            let alike = is_cut.then(|| step.renumbered(&matching::by_name(&from, &to, Tree::Call)));
+            let alike =
+                is_cut.then(|| step.renumbered(&matching::across_runs(&from, &to, Tree::Call)));
             let Some(alike) = alike.flatten() else { continue };
             other.steps.push(alike);
             match request.reader(&other) {
@@ -52,7 +63,7 @@ impl<'a> Scene<'a> {
     pub(crate) fn strangers(&self, other: &Reader<'_>, tree: Tree) -> Result<Arc<Vec<Stranger>>> {
         self.reader.cached(format_args!("strangers {} {tree:?}", other.model.serial), || {
             let (own, shape) = (self.model().shape(tree), other.model.shape(tree));
-            let likes = matching::by_name(&other.model, self.model(), tree);
+            let likes = matching::across_runs(&other.model, self.model(), tree);
             let mut holds_like: Vec<_> =
                 (0..shape.len()).map(|row| likes.get(row).is_some()).collect();
             for row in (0..shape.len()).rev() {
@@ -88,7 +99,7 @@ impl<'a> Scene<'a> {
     pub(crate) fn matches(&self, other: &Reader<'_>, tree: Tree) -> Result<Arc<RowMap>> {
         self.reader.cached(format_args!("matches {} {tree:?}", other.model.serial), || {
             let bytes = 4 * self.model().shape(tree).len();
-            Ok((matching::by_name(self.model(), &other.model, tree), bytes))
+            Ok((matching::across_runs(self.model(), &other.model, tree), bytes))
         })
     }
 

@@ -27,6 +27,7 @@ pub(crate) enum Question {
     CheckMetric { report: Handle, metric: MetricDefinition },
     ParseMetric { text: String },
     SaveCopy { report: Handle, name: String },
+    SaveDifference { view: View, name: String },
     LoadState { path: String },
     SaveState { path: String, state: serde_json::Value },
     Upgrade { view: View },

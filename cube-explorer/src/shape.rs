@@ -73,6 +73,10 @@ impl Shape {
         self.entities.len()
     }
 
+    pub(crate) fn map_rows(&self, target: impl Fn(Row) -> Option<Row>) -> RowMap {
+        RowMap((0..self.len()).map(|row| target(row).map_or(NONE, |it| it as u32)).collect())
+    }
+
     pub(crate) fn check(&self, row: Row) -> Result<Row> {
         let missing =
             || bad_question(format!("there is no row {row}; the tree has {}", self.len()));

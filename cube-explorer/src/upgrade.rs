@@ -2,25 +2,21 @@
 
 use std::sync::Arc;
 
-use cuber::{OpenOptions, Region, RegionKind, Role, Tasks};
+use cuber::{OpenOptions, RegionKind, Tasks};
 
 use crate::model::{Model, matching};
 use crate::panel::carry;
 use crate::view::{Handle, Tree, View};
 use crate::{Request, Result};
 
-fn was_apart(root: &Region<'_>) -> bool {
-    RegionKind::is_task_root(root) && RegionKind::of(root).role == Role::Artificial
-}
-
 /// Renumbers the rows in the steps. Gives the trees that version 1 showed, and today's.
 fn upgrade_steps(request: Request<'_>, handle: &mut Handle) -> Result<(Model, Arc<Model>)> {
     handle.check_limits()?;
     let detached = OpenOptions::new().tasks(Tasks::Detached);
     let report = request.open(handle, |store, path| store.open(path, detached).map(Arc::new))?;
-    let mut old = Model::with_roots_apart(report, was_apart);
+    let mut old = Model::with_roots_apart(report, RegionKind::is_stated_task_root);
     for step in std::mem::take(&mut handle.steps) {
-        let matches = matching::by_name(&old, &*request.model(handle)?, Tree::Call);
+        let matches = matching::across_runs(&old, &*request.model(handle)?, Tree::Call);
         old = old.apply(&step)?;
         handle.steps.extend(step.renumbered(&matches));
     }
@@ -30,7 +26,7 @@ fn upgrade_steps(request: Request<'_>, handle: &mut Handle) -> Result<(Model, Ar
 pub(crate) fn upgrade(request: Request<'_>, mut view: View) -> Result<View> {
     let (old, new) = upgrade_steps(request, &mut view.report)?;
     for tree in [Tree::Call, Tree::Flat] {
-        let matches = matching::by_name(&old, &new, tree);
+        let matches = matching::across_runs(&old, &new, tree);
         carry(view.state_mut(tree), old.shape(tree), new.shape(tree), &matches);
     }
     if let Some(other) = view.other.as_mut().filter(|other| !other.steps.is_empty()) {

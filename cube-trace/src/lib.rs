@@ -34,6 +34,7 @@ mod recording;
 mod sink;
 mod stacks;
 mod summary;
+mod totals;
 mod trace;
 mod tracks;
 mod warnings;
@@ -57,6 +58,8 @@ pub use reader::{ChromeJson, Profile, TraceReader};
 #[doc(hidden)]
 pub use stacks::Stacks;
 pub use summary::Summary;
+#[doc(hidden)]
+pub use totals::{StateTotal, VariableTotal};
 pub use trace::Trace;
 #[doc(hidden)]
 pub use tracks::{Change, Extent, Share, Step};

@@ -6,11 +6,12 @@
 NumPy and pandas are imported when first needed, so that the `cube` program starts quickly.
 """
 
-from ._analyses import Comparison, Score
+from ._analyses import Score
+from ._comparing import Comparison, Verdict, check, compare, side_by_side
 from ._native import ReportWarning
 from ._native import __version__ as __version__
 from ._report import Report, open
-from ._runs import compare, diff, mean, merge, read_runs, series
+from ._runs import diff, mean, merge, read_runs, series
 from ._traces import Trace, TraceInfo, open_trace
 from ._trees import CallPath, Metric, Place, Region
 from ._writer import Writer
@@ -26,7 +27,9 @@ __all__ = [
     "Score",
     "Trace",
     "TraceInfo",
+    "Verdict",
     "Writer",
+    "check",
     "compare",
     "diff",
     "mean",
@@ -35,4 +38,5 @@ __all__ = [
     "open_trace",
     "read_runs",
     "series",
+    "side_by_side",
 ]

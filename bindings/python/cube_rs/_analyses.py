@@ -1,4 +1,4 @@
-"""The results of scoring a report and of comparing two."""
+"""The result of scoring a report."""
 
 from __future__ import annotations
 
@@ -41,17 +41,3 @@ class Score:
 
         headings = f"region type {_COSTS} filtered proposed mangled_name file"
         return _frames.of_rows(self._regions, headings)
-
-
-@dataclass(frozen=True)
-class Comparison:
-    """How many differences two reports have, and the first twenty as sentences.
-
-    It is true if there is none.
-    """
-
-    count: int
-    differences: list[str]
-
-    def __bool__(self) -> bool:
-        return self.count == 0

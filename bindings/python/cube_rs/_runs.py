@@ -8,7 +8,6 @@ from os.path import expanduser
 from typing import TYPE_CHECKING
 
 from . import _native
-from ._analyses import Comparison
 from ._report import Report, computed
 
 if TYPE_CHECKING:
@@ -47,7 +46,7 @@ def read_runs(
     return _frames.frame(map(found.open, range(found.count())), columns, shape, found.name)
 
 
-def _native_of(report: Report) -> _native.Report:
+def native_of(report: Report) -> _native.Report:
     if not isinstance(report, Report):
         raise TypeError(f"{report!r} is no report; open it with cube_rs.open")
     return report._native
@@ -55,29 +54,19 @@ def _native_of(report: Report) -> _native.Report:
 
 def diff(minuend: Report, subtrahend: Report) -> Report:
     """The first report minus the second. A call path or location that one lacks counts as 0."""
-    return computed(_native.diff(_native_of(minuend), _native_of(subtrahend)))
+    return computed(_native.diff(native_of(minuend), native_of(subtrahend)))
 
 
 def mean(reports: Iterable[Report]) -> Report:
-    """The mean of the reports. A call path or location that one lacks counts as 0."""
-    return computed(_native.mean(list(map(_native_of, reports))))
+    """The mean of runs of one size. A call path that one lacks counts as 0 there."""
+    return computed(_native.mean(list(map(native_of, reports))))
 
 
 def merge(reports: Iterable[Report]) -> Report:
     """The union of the reports. Each value comes from the last one that has it."""
-    return computed(_native.merge(list(map(_native_of, reports))))
+    return computed(_native.merge(list(map(native_of, reports))))
 
 
 def series(runs: Mapping[str, Report]) -> Report:
     """The runs side by side, each below a root of the system tree that has its name."""
-    return computed(_native.series(list(runs), list(map(_native_of, runs.values()))))
-
-
-def compare(first: Report, second: Report, *, tolerance: float = 0.0) -> Comparison:
-    """Whether two reports hold the same, whatever their ids and their storage.
-
-    Two numbers are equal if they differ by at most `tolerance` times the larger.
-    """
-    if not tolerance >= 0:
-        raise ValueError(f"the tolerance {tolerance} is not a number of 0 or more")
-    return Comparison(*_native.compare(_native_of(first), _native_of(second), tolerance))
+    return computed(_native.series(list(runs), list(map(native_of, runs.values()))))

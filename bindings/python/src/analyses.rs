@@ -20,8 +20,7 @@ pub(crate) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(imbalance, module)?)?;
     module.add_function(wrap_pyfunction!(callers, module)?)?;
     module.add_function(wrap_pyfunction!(pop, module)?)?;
-    module.add_function(wrap_pyfunction!(score, module)?)?;
-    module.add_function(wrap_pyfunction!(compare, module)?)
+    module.add_function(wrap_pyfunction!(score, module)?)
 }
 
 type Rows<'py> = Vec<Bound<'py, PyDict>>;
@@ -239,17 +238,4 @@ fn score<'py>(
         _types: rows(if filter.is_some() { &estimate.filtered_types } else { &estimate.types })?,
         _regions: rows(&estimate.regions)?,
     )
-}
-
-/// How many differences there are, and the first ones as sentences.
-#[pyfunction]
-fn compare(
-    py: Python<'_>,
-    first: &Report,
-    second: &Report,
-    tolerance: f64,
-) -> PyResult<(u64, Vec<String>)> {
-    let second = second.shared()?;
-    let found = first.compute(py, |first| cube_analysis::compare(first, &second, tolerance))?;
-    Ok((found.count, found.differences.iter().map(ToString::to_string).collect()))
 }

@@ -22,7 +22,7 @@ pub(crate) struct MetricArgument(u32, bool);
 #[derive(FromPyObject)]
 pub(crate) struct CallsArgument(Option<u32>, Option<Vec<u32>>, bool);
 
-fn flavour(is_inclusive: bool) -> Flavour {
+pub(crate) fn flavour(is_inclusive: bool) -> Flavour {
     if is_inclusive { Flavour::Inclusive } else { Flavour::Exclusive }
 }
 

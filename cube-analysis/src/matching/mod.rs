@@ -1,13 +1,17 @@
 //! The one matcher of call paths. It survives moved lines, another build folder and another name.
 
 mod keys;
+mod pair;
 mod siblings;
+mod traced;
 
 use cuber::{CnodeId, Definitions, Result, names};
 
 use keys::{Keys, Sources};
 pub(crate) use keys::{file_name, identity};
+pub use pair::Matches;
 use siblings::{Known, Tier};
+pub use traced::TraceMatches;
 
 /// Numbers the call paths of any number of reports, so that those which match get one number.
 ///
@@ -24,7 +28,7 @@ use siblings::{Known, Tier};
 ///
 /// Equal call paths within one report stay apart. The time for a report follows its own size.
 #[derive(Debug, Default)]
-pub struct CallMatcher {
+pub(crate) struct CallMatcher {
     is_strict: bool,
     sources: Sources,
     known: Known,
@@ -39,7 +43,7 @@ impl CallMatcher {
     /// The number of each call path of one more report, by id. Hidden ones have none.
     ///
     /// Those without a match get the next numbers, in pre-order.
-    pub fn add(&mut self, input: &Definitions) -> Vec<Option<CnodeId>> {
+    pub(crate) fn add(&mut self, input: &Definitions) -> Vec<Option<CnodeId>> {
         let tree = input.call_tree();
         let keys = Keys::of(input, (!self.is_strict).then_some(&mut self.sources));
         let mut targets = vec![None; input.cnodes().len()];

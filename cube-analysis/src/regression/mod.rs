@@ -64,6 +64,17 @@ pub enum Outcome {
     Regression,
 }
 
+impl Outcome {
+    /// The word for programs: `passed`, `noise` or `regression`.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Passed => "passed",
+            Self::Noise => "noise",
+            Self::Regression => "regression",
+        }
+    }
+}
+
 /// The answer of [`check`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]

@@ -6,9 +6,9 @@ use hashbrown::HashMap;
 use crate::matching::{CallMatcher, file_name, identity};
 
 /// Where one report's call paths and called regions lie in the union, by id.
-pub(super) struct Targets {
-    pub(super) cnodes: Vec<Option<CnodeId>>,
-    pub(super) regions: Vec<Option<RegionId>>,
+pub(crate) struct Targets {
+    pub(crate) cnodes: Vec<Option<CnodeId>>,
+    pub(crate) regions: Vec<Option<RegionId>>,
 }
 
 /// The regions of the union, so that a function is one region whatever its lines and its folder.
@@ -40,7 +40,7 @@ impl<'a> Regions<'a> {
     }
 }
 
-pub(super) fn unite(
+pub(crate) fn unite_calls(
     united: &mut Definitions,
     inputs: &[&Definitions],
     mut matcher: CallMatcher,

@@ -11,7 +11,8 @@ use std::hash::Hash;
 use cuber::{CnodeId, Definitions, Entity, Id, LocationId, MetricId, RegionId};
 use hashbrown::HashMap;
 
-use crate::CallMatcher;
+use crate::matching::CallMatcher;
+pub(crate) use calls::unite_calls;
 pub(crate) use origins::{Mapping, Origins};
 pub(crate) use system::SystemPlan;
 pub use system::SystemShape;
@@ -53,7 +54,7 @@ impl Union {
         let mut definitions = Definitions::new();
         copy_agreed_texts(&mut definitions, inputs);
         let metrics = metrics::unite(&mut definitions, inputs);
-        let calls = calls::unite(&mut definitions, inputs, matcher);
+        let calls = unite_calls(&mut definitions, inputs, matcher);
         let locations = system::unite(&mut definitions, inputs, plan);
         let origins = metrics.into_iter().zip(calls).zip(locations);
         let origins = origins.map(|((metrics, calls), locations)| Origins {

@@ -50,12 +50,7 @@ fn numbers(cause: &Cause) -> [String; 3] {
 
 impl Judgement<'_> {
     pub(super) fn print_json(&self, out: &mut Output) -> Result<()> {
-        let word = match self.verdict.as_ref().map(|verdict| verdict.outcome) {
-            Ok(Outcome::Regression) => "regression",
-            Ok(Outcome::Noise) => "noise",
-            Ok(_) => "passed",
-            Err(_) => "error",
-        };
+        let word = self.verdict.as_ref().map_or("error", |verdict| verdict.outcome.key());
         let criterion = self.criterion;
         write!(out, "{{\"verdict\":\"{word}\",\"threshold\":{},", json(criterion.threshold))?;
         let [metric, region] = [&criterion.metric, &criterion.region].map(|it| json(it.as_deref()));

@@ -1,7 +1,6 @@
 //! Which row of one model stands for a row of another.
 
-use std::borrow::Cow;
-
+use cube_analysis::Matches;
 use hashbrown::HashMap;
 
 use super::Model;
@@ -9,40 +8,36 @@ use crate::shape::{Row, RowMap};
 use crate::view::Tree;
 
 #[derive(PartialEq, Eq, Hash)]
-enum Key<'a> {
-    /// A label below a parent, which is a row of the target.
-    Label(Option<Row>, Cow<'a, str>),
+enum SystemKey<'a> {
+    /// A name below a parent, which is a row of the target.
+    Name(Row, &'a str),
     Ranks((i64, Option<i64>)),
     /// Machines are the same whatever they are called.
     Machine,
 }
 
-/// `parent` gives the target's row for the row's parent.
-fn key<'a>(
-    model: &'a Model,
-    tree: Tree,
+/// `in_target` gives the target's row for the row's parent.
+fn system_key(
+    model: &Model,
     row: Row,
-    parent: impl Fn(Row) -> Option<Row>,
-) -> Option<Key<'a>> {
-    let ranks = (tree == Tree::System).then(|| model.ranks(row)).flatten();
-    Some(match (tree, ranks, model.shape(tree).parent(row)) {
-        (Tree::Metric, ..) => Key::Label(None, model.metric(row).name.as_str().into()),
-        (_, Some(ranks), _) => Key::Ranks(ranks),
-        (Tree::System, _, None) => Key::Machine,
-        (_, _, None) => Key::Label(None, model.label(tree, row)),
-        (_, _, Some(above)) => Key::Label(Some(parent(above)?), model.label(tree, row)),
+    in_target: impl Fn(Row) -> Option<Row>,
+) -> Option<SystemKey<'_>> {
+    Some(match (model.ranks(row), model.system.parent(row)) {
+        (Some(ranks), _) => SystemKey::Ranks(ranks),
+        (None, Some(parent)) => SystemKey::Name(in_target(parent)?, model.resource_name(row)),
+        (None, None) => SystemKey::Machine,
     })
 }
 
-/// Matches the rows of two runs by name or rank. Namesakes pair up in order.
-pub(crate) fn by_name(from: &Model, to: &Model, tree: Tree) -> RowMap {
-    let (mut firsts, mut followers) = (HashMap::new(), RowMap::new(to.shape(tree).len()));
-    for row in (0..to.shape(tree).len()).rev() {
-        followers.set(row, firsts.insert(key(to, tree, row, Some), Some(row)).flatten());
+/// Namesakes pair up in order.
+fn system_rows(from: &Model, to: &Model) -> RowMap {
+    let (mut firsts, mut followers) = (HashMap::new(), RowMap::new(to.system.len()));
+    for row in (0..to.system.len()).rev() {
+        followers.set(row, firsts.insert(system_key(to, row, Some), Some(row)).flatten());
     }
-    let mut matches = RowMap::new(from.shape(tree).len());
-    for row in 0..from.shape(tree).len() {
-        if let Some(first) = firsts.get_mut(&key(from, tree, row, |above| matches.get(above))) {
+    let mut matches = RowMap::new(from.system.len());
+    for row in 0..from.system.len() {
+        if let Some(first) = firsts.get_mut(&system_key(from, row, |above| matches.get(above))) {
             matches.set(row, *first);
             *first = first.and_then(|taken| followers.get(taken));
         }
@@ -50,13 +45,33 @@ pub(crate) fn by_name(from: &Model, to: &Model, tree: Tree) -> RowMap {
     matches
 }
 
+/// Matches the rows of two runs.
+pub(crate) fn across_runs(from: &Model, to: &Model, tree: Tree) -> RowMap {
+    let (shape, own, other) = (from.shape(tree), from.source(tree), to.source(tree));
+    let calls = || Matches::between(own.report.definitions(), other.report.definitions());
+    match tree {
+        Tree::System => system_rows(from, to),
+        Tree::Metric => shape.map_rows(|row| to.metric_row(&from.metric(row).name)),
+        Tree::Call | Tree::Task => {
+            let cnodes = calls().cnodes;
+            shape.map_rows(|row| other.row(cnodes[own.cnode(row).index()]?))
+        }
+        Tree::Flat => {
+            let regions = calls().regions;
+            shape.map_rows(|row| {
+                let region = to.flat_row(regions[from.callee(tree, row).index()]?)?;
+                let subroutines = to.shape(tree).children(Some(region)).next();
+                if shape.depth(row) == 0 { Some(region) } else { subroutines }
+            })
+        }
+    }
+}
+
 /// Matches the rows of one report before and after a step.
 pub(crate) fn across_step(from: &Model, to: &Model, tree: Tree) -> RowMap {
     if matches!(tree, Tree::Metric | Tree::Flat) {
-        return by_name(from, to, tree);
+        return across_runs(from, to, tree);
     }
     let (from, to) = (from.shape(tree), to.shape(tree));
-    let mut matches = RowMap::new(from.len());
-    (0..from.len()).for_each(|row| matches.set(row, to.rows.get(from.entity(row))));
-    matches
+    from.map_rows(|row| to.rows.get(from.entity(row)))
 }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use cube_analysis::TraceMatches;
 use cube_trace::{StackId, ValueId};
-use cuber::{CnodeId, Definitions, Flavour, RegionKind, Role};
-use hashbrown::HashMap;
+use cuber::{CnodeId, Definitions, Flavour};
 use serde::Deserialize;
 
 use super::lanes::flags;
@@ -37,64 +37,25 @@ struct Matches {
     by_stack: Vec<Option<CnodeId>>,
 }
 
-/// Score-P splits a call path by its parameters and iterations, which a trace does not.
-fn is_split(definitions: &Definitions, cnode: CnodeId, parent: CnodeId) -> bool {
-    let name = definitions.cnode_name(cnode);
-    RegionKind::is_iteration(&definitions.region(definitions.cnode(cnode).callee))
-        || name == definitions.cnode_name(parent) && definitions.parameters(cnode).next().is_some()
-}
-
 impl Matches {
-    /// `wants_tasks` matches a task to the task tree, and not to the place where it runs.
-    fn by_name(definitions: &Definitions, loaded: &Loaded, wants_tasks: bool) -> Self {
-        let tree = definitions.call_tree();
-        let mut by_cnode: Vec<_> = definitions.cnodes().collect();
-        let (mut children, mut detached) = (HashMap::new(), HashMap::new());
-        for cnode in tree.preorder() {
-            let name = definitions.cnode_name(cnode);
-            let parent = tree.parent(cnode).map(|parent| by_cnode[parent.index()]);
-            let first = match parent.filter(|&parent| is_split(definitions, cnode, parent)) {
-                Some(parent) => parent,
-                None => *children.entry((parent, name)).or_insert(cnode),
-            };
-            by_cnode[cnode.index()] = first;
-            // A trace lacks the roots that only gather others, such as TASKS and KERNELS.
-            let gatherer = parent.map(|it| definitions.region(definitions.cnode(it).callee));
-            if let Some(gatherer) =
-                gatherer.filter(|it| RegionKind::of(it).role == Role::Artificial)
-            {
-                detached.entry((RegionKind::is_task_root(&gatherer), name)).or_insert(first);
-            }
-        }
-        let stacks = loaded.trace.stacks();
-        let mut by_stack = vec![None; stacks.count()];
-        for (stack, _, value) in stacks.iter() {
-            let (name, caller) = (loaded.trace[value].name.as_str(), stacks.caller(stack));
-            let task = detached.get(&(true, name)).filter(|_| wants_tasks);
-            let found = task.or_else(|| match by_stack[caller.index()] {
-                Some(parent) => children.get(&(Some(parent), name)),
-                // The report may lack the outermost state, such as the program.
-                None if stacks.caller(caller) == StackId::EMPTY => {
-                    children.get(&(None, name)).or_else(|| detached.get(&(false, name)))
-                }
-                None => None,
-            });
-            by_stack[stack.index()] = found.copied();
-        }
-        Self { by_cnode, by_stack }
-    }
-
     fn get(scene: &Scene<'_>, loaded: &Loaded, tree: Tree) -> Result<Arc<Self>> {
         let (model, wants_tasks) = (scene.model(), tree == Tree::Task);
         let key = format!("matches {} {} {wants_tasks}", model.serial, loaded.key);
         scene.reader.request.explorer.results.get(&key, || {
+            let profiler = loaded.profiler()?;
+            let stacks = 0..loaded.trace.stacks().count();
+            let traced = stacks.map(|stack| profiler.cnode(StackId::new(stack)));
             let is_own = matches!(&scene.view.report.paths[..], [path] if *path == loaded.path);
             let matches = if is_own {
-                let (profiler, count) = (loaded.profiler()?, loaded.trace.stacks().count());
-                let by_stack = (0..count).map(|it| profiler.cnode(StackId::new(it))).collect();
-                Self { by_cnode: model.definitions().cnodes().collect(), by_stack }
+                Self {
+                    by_cnode: model.definitions().cnodes().collect(),
+                    by_stack: traced.collect(),
+                }
             } else {
-                Self::by_name(definitions_of(model, tree), loaded, wants_tasks)
+                let report = definitions_of(model, tree);
+                let found = TraceMatches::between(report, profiler.definitions(), wants_tasks);
+                let by_stack = traced.map(|cnode| found.of_traced[cnode?.index()]).collect();
+                Self { by_cnode: found.first_alike, by_stack }
             };
             let bytes = 8 * (matches.by_cnode.len() + matches.by_stack.len());
             Ok((matches, bytes))

@@ -32,30 +32,7 @@ pub(super) struct Loaded {
     pub(super) heights: Vec<usize>,
     /// The containers that links of a type start or end in.
     pub(super) link_ends: HashSet<(TypeId, ContainerId)>,
-    /// By stack, whether its innermost value is not open further out as well.
-    pub(super) is_outermost: Vec<bool>,
     profiler: OnceLock<Result<Profiler, String>>,
-}
-
-fn outermost_stacks(trace: &Trace) -> Vec<bool> {
-    let stacks = trace.stacks();
-    let mut children = vec![Vec::new(); stacks.count()];
-    stacks.iter().for_each(|(stack, parent, value)| children[parent.index()].push((stack, value)));
-    let mut is_outermost = vec![false; stacks.count()];
-    let mut is_open = vec![false; trace.values().len()];
-    let mut waiting: Vec<_> = children[0].iter().map(|&child| (child, false)).collect();
-    while let Some(((stack, value), is_left)) = waiting.pop() {
-        if is_left {
-            is_open[value.index()] = false;
-            continue;
-        }
-        if !std::mem::replace(&mut is_open[value.index()], true) {
-            is_outermost[stack.index()] = true;
-            waiting.push(((stack, value), true));
-        }
-        waiting.extend(children[stack.index()].iter().map(|&child| (child, false)));
-    }
-    is_outermost
 }
 
 impl Loaded {
@@ -91,9 +68,8 @@ impl Loaded {
                 _ => {}
             }
         }
-        let (is_outermost, profiler) = (outermost_stacks(&trace), OnceLock::new());
         let (key, path) = (key.to_owned(), path.to_owned());
-        Self { key, path, trace, order, subtrees, heights, link_ends, is_outermost, profiler }
+        Self { key, path, trace, order, subtrees, heights, link_ends, profiler: OnceLock::new() }
     }
 
     pub(super) fn profiler(&self) -> Result<&Profiler> {

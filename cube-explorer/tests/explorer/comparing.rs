@@ -75,3 +75,30 @@ fn a_view_follows_another_by_name() {
     assert_eq!((&rows["selected"], &rows["mode"]), (&json!([4]), &json!("metricRoot")));
     assert_eq!(page.labels("call"), json!(["main", "io", "solve", "send"]));
 }
+
+#[test]
+fn rows_match_across_an_edit_and_their_difference_is_saved() {
+    let page = Page::sample();
+    let before = [(0, "main", 1.0), (1, "!$omp parallel @a.c:20", 2.0), (2, "work", 4.0)];
+    let after = [(0, "main", 1.0), (1, "!$omp parallel @a.c:21", 2.0), (2, "work", 8.0)];
+    write_report(&page.folder.join("a.cubex"), &before);
+    write_report(&page.folder.join("b.cubex"), &after);
+    let mut page = page.showing("a.cubex");
+    page.view["other"] = json!({"paths": ["b.cubex"]});
+    page.expand_all("call");
+    let parallel = "!$omp parallel @a.c:20";
+    let expected = json!([["main", 0, null, 11], [parallel, 1, null, 10], ["work", 2, null, 8]]);
+    assert_eq!(lines(&page, "call"), expected);
+    assert_eq!(page.labels("flat"), json!(["main", parallel, "work"]));
+
+    page.step(json!({"step": "setRoot", "rows": [1]}));
+    page.about("saveDifference", json!({"name": "change"}));
+    let saved = cuber::Report::open(page.folder.join("change.cubex")).unwrap();
+    assert_eq!(saved.definitions().cnodes().len(), 2);
+    let total = |report: &cuber::Report| {
+        let time = report.find_metric("time").unwrap();
+        report.value(time, cuber::Calls::All, cuber::Places::All).unwrap().to_f64()
+    };
+    let whole = total(&cuber::Report::open(page.folder.join("a.cubex")).unwrap());
+    assert_eq!(total(&saved), -4.0 / 7.0 * whole);
+}

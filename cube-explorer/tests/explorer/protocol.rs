@@ -65,6 +65,7 @@ fn questions() -> Vec<Value> {
         json!({"ask": "checkMetric", "report": report, "metric": {"kind": "postderived", "name": "", "main": "("}}),
         json!({"ask": "parseMetric", "text": "uom: sec"}),
         json!({"ask": "saveCopy", "report": report, "name": "copy"}),
+        json!({"ask": "saveDifference", "view": view, "name": "difference"}),
         json!({"ask": "saveState", "path": "loop.cubex", "state": [1]}),
         json!({"ask": "loadState", "path": "loop.cubex"}),
         json!({"ask": "upgrade", "view": view}),

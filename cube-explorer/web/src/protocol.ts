@@ -156,6 +156,8 @@ export interface Protocol extends TraceProtocol {
   parseMetric: { question: { text: string }; answer: MetricDefinition };
   /** Writes a new file beside the report's first; never replaces one. */
   saveCopy: { question: { report: ReportHandle; name: string }; answer: { path: string } };
+  /** Writes `view.report` less `view.other`, both with their steps, beside the first. */
+  saveDifference: { question: { view: View; name: string }; answer: { path: string } };
   /** Whatever JSON the page last saved for this file, such as bookmarks; otherwise null. */
   loadState: { question: { path: string }; answer: { state: unknown } };
   saveState: { question: { path: string; state: unknown }; answer: Record<string, never> };

@@ -161,6 +161,12 @@ impl RegionKind {
             || is_unstated && matches!(paradigm, Paradigm::OpenMp | Paradigm::Measurement)
     }
 
+    /// Whether it is `TASKS` and has its role, which the reports of Score-P 1 lack.
+    #[doc(hidden)]
+    pub fn is_stated_task_root(region: &Region<'_>) -> bool {
+        Self::is_task_root(region) && Self::of(region).role == Role::Artificial
+    }
+
     /// Whether the region stands for the executable. Score-P's own roots are in capitals, and
     /// have no path for a mangled name.
     pub fn is_program(region: &Region<'_>) -> bool {

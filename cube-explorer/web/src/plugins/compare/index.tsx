@@ -1,5 +1,6 @@
-import { ask, attempt, Button, openReport, pickReport, shared, updateView, view } from "../../api";
-import type { Column, Plugin, ReportHandle, TabProps, Tree } from "../../api";
+import { ask, attempt, Button, notify, openReport, pickReport, served, shared } from "../../api";
+import { showPrompt, updateView, view } from "../../api";
+import type { Column, CommandContext, Plugin, ReportHandle, TabProps, Tree } from "../../api";
 
 const columns = shared<Partial<Record<Tree, Column[]>>>("columns", {});
 
@@ -28,6 +29,17 @@ async function pickOther(path: string): Promise<void> {
   // Metrics match by name, so a remapped run needs a remapped partner.
   const remapping = view.value?.report.steps?.find(({ step }) => step === "remap");
   compareWith({ paths: [path], steps: remapping && canRemap ? [remapping] : [] });
+}
+
+function saveDifference(context: CommandContext): void {
+  showPrompt({
+    title: "Save A − B as a report",
+    submit: "Save",
+    fields: { "File name": "difference.cubex" },
+    async onSubmit(name) {
+      notify(`Saved ${(await ask("saveDifference", { view: context.view, name })).path}.`);
+    },
+  });
 }
 
 const stop = () => updateView({ other: undefined });
@@ -67,6 +79,12 @@ export default {
           openReport(other!);
           compareWith(report);
         },
+      },
+      {
+        ...comparing,
+        title: "Save the difference…",
+        when: (context) => Boolean(context.view.other) && served.value.canWrite,
+        run: saveDifference,
       },
       {
         ...comparing,
