@@ -2,11 +2,15 @@
 VENV := $(TARGET)/venv
 export CUBE_PYTHON := $(VENV)/bin/python
 
-.PHONY: system-packages venv lint-shell lint-python
+.PHONY: system-packages venv lint-shell lint-python check-examples
 
 tools: system-packages
 setup check-rust: venv
 lint: lint-shell lint-python
+check: check-examples
+
+check-examples: workspace
+	tests/examples.sh $(TEST_BUILD)/examples
 
 system-packages:
 	tests/setup.sh
@@ -26,7 +30,7 @@ lint-python: venv
 
 FUZZ := $(TARGET)/fuzz
 FUZZ_SECONDS ?= 600
-FUZZ_TARGETS ?= container anchor data cubepl spec filter paje otf2 tau
+FUZZ_TARGETS ?= container anchor data deflate cubepl spec filter paje otf2 tau
 HOST = $(shell rustc --print host-tuple)
 COVERAGE := --cfg fuzzing -Cpasses=sancov-module $(addprefix -Cllvm-args=-sanitizer-coverage-, \
 	level=4 inline-8bit-counters pc-table trace-compares)

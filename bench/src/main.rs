@@ -1,5 +1,6 @@
 //! The Rust clients that `make bench` times.
 
+mod deflate;
 mod generate;
 mod paje;
 mod shapes;
@@ -13,6 +14,7 @@ use shapes::Difference;
 const USAGE: &str = "\
 usage: cube-bench open REPORT
        cube-bench totals REPORT
+       cube-bench deflate REPORT
        cube-bench paje TRACE EVENTS
        cube-bench load TRACE
        cube-bench timers
@@ -28,6 +30,7 @@ fn main() -> ExitCode {
     let result = match (words.first().map(String::as_str), words.get(1), sizes.as_slice()) {
         (Some("open"), Some(path), []) => Report::open(path).map(|report| print_counts(&report)),
         (Some("totals"), Some(path), []) => print_totals(path),
+        (Some("deflate"), Some(path), []) => deflate::compare(path),
         (Some("generate"), Some(path), &[metrics, cnodes, processes, threads]) => {
             generate::write(path, [metrics, cnodes, processes, threads, generate::CHILDREN])
         }

@@ -18,10 +18,10 @@ const KEYS: [&str; 11] = [
     "cubepl aggr expression",
 ];
 
-/// Reads the lines. A line without a key goes on with the value before it.
-pub fn parse(lines: std::str::Lines<'_>) -> Result<Metric> {
+/// Reads the text. A line without a key goes on with the value before it.
+pub fn parse(text: &str) -> Result<Metric> {
     let (mut values, mut current) = (KEYS.map(|_| String::new()), None);
-    for (number, line) in (1..).zip(lines) {
+    for (number, line) in (1..).zip(cuber::text::lines(text)) {
         let keyed = line.split_once(':').and_then(|(key, value)| {
             Some((KEYS.iter().position(|known| known.eq_ignore_ascii_case(key.trim()))?, value))
         });

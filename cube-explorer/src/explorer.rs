@@ -105,7 +105,7 @@ impl<'a> Request<'a> {
                 Ok(json!({"problems": metric.problems(self.model(report)?.definitions())}))
             }
             Question::ParseMetric { text } => {
-                let metric = cube_analysis::metric_text::parse(side::lines(text));
+                let metric = cube_analysis::metric_text::parse(text);
                 Ok(json!(MetricDefinition::of(&metric.map_err(refusal)?, "")))
             }
             Question::SaveCopy { report, name } => {

@@ -11,12 +11,7 @@ const MAX_TEXT_BYTES: u64 = 16 << 20;
 
 /// The content of a source file, or of a report's companion.
 pub(crate) fn text_of(file: impl Read) -> Result<String> {
-    let mut bytes = Vec::new();
-    if file.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_TEXT_BYTES {
-        let cause = format!("more than the limit of {MAX_TEXT_BYTES} bytes of text");
-        return Err(Error::new(ErrorKind::Limit, cause));
-    }
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    cuber::text::read_up_to(MAX_TEXT_BYTES, file)
 }
 
 /// A report, a trace or a folder that a [`Store`] offers.

@@ -82,7 +82,7 @@ impl RowInflater {
         match self.0.decompress(stream, row, FlushDecompress::Finish) {
             Ok(Status::StreamEnd) if self.0.total_out() == row.len() as u64 => Ok(()),
             Ok(_) => Err(Error::damaged(format!("it does not inflate to {} bytes", row.len()))),
-            Err(error) => Err(Error::damaged(error.to_string())),
+            Err(error) => Err(Error::damaged(error.to_string()).caused_by(error)),
         }
     }
 }

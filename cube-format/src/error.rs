@@ -1,6 +1,9 @@
 use std::fmt;
 use std::io;
+use std::ops::Deref;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// The result of a fallible operation on a report.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -26,21 +29,66 @@ pub enum ErrorKind {
 }
 
 /// A failure, printed as one line: the file, the place in it, and the cause.
-#[derive(Clone, Debug)]
+///
+/// That line says all. [`source`](std::error::Error::source) leads through the same causes one by
+/// one, down to the error of the system or of a library.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error(transparent)]
 pub struct Error(Box<Details>);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{}", self.one_line())]
 struct Details {
     kind: ErrorKind,
     file: Option<PathBuf>,
     message: String,
+    source: Option<Cause>,
+}
+
+/// Shared, so that errors can be cloned. It is no error itself, so a caller can downcast what it holds.
+#[derive(Clone, Debug)]
+struct Cause(Arc<dyn std::error::Error + Send + Sync>);
+
+impl Deref for Cause {
+    type Target = dyn std::error::Error + Send + Sync;
+
+    fn deref(&self) -> &Self::Target {
+        &*self.0
+    }
+}
+
+// A cause is never changed, so a panic cannot leave it half changed.
+impl UnwindSafe for Cause {}
+impl RefUnwindSafe for Cause {}
+
+impl Details {
+    fn one_line(&self) -> String {
+        let file = self.file.as_ref().map(|file| format!("{}: ", file.display()));
+        let mut line = String::new();
+        // Messages quote names from reports, which must not steer a terminal or break the line.
+        for character in file.unwrap_or_default().chars().chain(self.message.chars()) {
+            if character.is_control() {
+                line.extend(character.escape_default());
+            } else {
+                line.push(character);
+            }
+        }
+        line
+    }
 }
 
 impl Error {
     /// An error that names no file yet.
     #[cold]
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, file: None, message: message.into() }))
+        Self(Box::new(Details { kind, file: None, message: message.into(), source: None }))
+    }
+
+    /// Sets what [`source`](std::error::Error::source) gives. The message stays.
+    #[must_use]
+    pub fn caused_by(mut self, cause: impl std::error::Error + Send + Sync + 'static) -> Self {
+        self.0.source = Some(Cause(Arc::new(cause)));
+        self
     }
 
     /// The class of the failure.
@@ -63,8 +111,9 @@ impl Error {
     /// Puts the place or the action, such as a member's name, before the cause.
     #[must_use]
     pub fn context(mut self, place: impl fmt::Display) -> Self {
-        self.0.message = format!("{place}: {}", self.0.message);
-        self
+        let mut outer = Self::new(self.kind(), format!("{place}: {}", self.0.message));
+        outer.0.file = self.0.file.take();
+        outer.caused_by(self)
     }
 
     pub(crate) fn damaged(message: impl Into<String>) -> Self {
@@ -80,31 +129,19 @@ impl Error {
     }
 }
 
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let file = self.0.file.as_ref().map(|file| format!("{}: ", file.display()));
-        // Messages quote names from reports, which must not steer a terminal or break the line.
-        file.unwrap_or_default().chars().chain(self.0.message.chars()).try_for_each(|c| {
-            match c.is_control() {
-                true => write!(f, "{}", c.escape_default()),
-                false => write!(f, "{c}"),
-            }
-        })
-    }
-}
-
-impl std::error::Error for Error {}
-
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
         use io::ErrorKind::{InvalidData, InvalidInput, UnexpectedEof};
-        error.downcast::<Self>().unwrap_or_else(|error| match error.kind() {
-            UnexpectedEof => Self::damaged("the file is cut off"),
-            // This is how decompressors report a corrupt stream.
-            InvalidData | InvalidInput if error.raw_os_error().is_none() => {
-                Self::damaged(error.to_string())
-            }
-            kind => Self::new(ErrorKind::Io(kind), error.to_string()),
+        error.downcast::<Self>().unwrap_or_else(|error| {
+            let own = match error.kind() {
+                UnexpectedEof => Self::damaged("the file is cut off"),
+                // This is how decompressors report a corrupt stream.
+                InvalidData | InvalidInput if error.raw_os_error().is_none() => {
+                    Self::damaged(error.to_string())
+                }
+                kind => Self::new(ErrorKind::Io(kind), error.to_string()),
+            };
+            own.caused_by(error)
         })
     }
 }
@@ -112,6 +149,21 @@ impl From<io::Error> for Error {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_causes_lead_down_to_the_system() {
+        let full = Error::from(io::Error::from_raw_os_error(28));
+        let error = full.in_file("a.cubex").context("row 3").context("metric 'time'");
+        let cause = "No space left on device (os error 28)";
+        assert_eq!(error.to_string(), format!("a.cubex: metric 'time': row 3: {cause}"));
+        assert_eq!(error.kind(), ErrorKind::Io(io::ErrorKind::StorageFull));
+
+        let first: &dyn std::error::Error = &error;
+        let chain: Vec<_> = std::iter::successors(Some(first), |&it| it.source()).collect();
+        assert_eq!(chain[1].to_string(), format!("row 3: {cause}"));
+        assert_eq!(chain[3].downcast_ref::<io::Error>().unwrap().raw_os_error(), Some(28));
+        assert_eq!((chain.len(), size_of::<Error>()), (4, size_of::<usize>()));
+    }
 
     #[test]
     fn prints_one_line_whatever_the_names_hold() {

@@ -156,17 +156,14 @@ pub fn decode(bytes: &[u8], cnode_count: usize) -> Result<(ByteOrder, RowSet)> {
 }
 
 fn decode_positions(body: &[u8], order: ByteOrder, cnode_count: usize) -> Result<RowSet> {
-    let mut numbers = body.chunks_exact(4).map(|bytes| order.read(bytes) as u32);
-    let count = numbers.next().map_or(usize::MAX, |count| count as usize);
-    if count > numbers.len() {
-        return Err(Error::damaged("its list of rows is cut off"));
-    }
-    let positions: Vec<u32> = numbers.take(count).collect();
+    let numbers = order.read_u32s(body);
+    let listed = numbers.split_first().and_then(|(&count, rest)| rest.get(..count as usize));
+    let positions = listed.ok_or_else(|| Error::damaged("its list of rows is cut off"))?;
     if !positions.is_sorted_by(|a, b| a < b) {
         return Err(Error::damaged("its rows are not in ascending order"));
     }
     if let Some(last) = positions.last().filter(|&&last| last as usize >= cnode_count) {
         return Err(Error::damaged(format!("it lists row {last} of {cnode_count} call paths")));
     }
-    Ok(RowSet::new(cnode_count, positions))
+    Ok(RowSet::new(cnode_count, positions.iter().copied()))
 }

@@ -19,6 +19,7 @@
 
 #[doc(hidden)]
 pub mod anchor;
+mod cells;
 #[doc(hidden)]
 pub mod container;
 #[doc(hidden)]
@@ -31,8 +32,12 @@ mod gunzip;
 pub mod index;
 pub mod limits;
 mod source;
+#[doc(hidden)]
+pub mod text;
 mod values;
 
+#[doc(hidden)]
+pub use cells::{Cells, SparseRows};
 pub use error::{Error, ErrorKind, Result};
 #[doc(hidden)]
 pub use gunzip::Gunzip;

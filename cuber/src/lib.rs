@@ -15,12 +15,12 @@
 //! // Every call path in one pass.
 //! let values = report.call_tree_values(time, Places::All)?;
 //! for cnode in definitions.call_tree().preorder() {
-//!     let seconds = values.exclusive.get(cnode.index()).to_f64();
+//!     let seconds = values.exclusive(cnode).to_f64();
 //!     println!("{} {seconds}", definitions.cnode_name(cnode));
 //! }
 //!
 //! // One call path on every location.
-//! let root = definitions.call_tree().roots().next().unwrap();
+//! let root = report.find_call_path(["main"])?;
 //! let row = report.row(time, Calls::Path(root, Flavour::Inclusive))?;
 //! assert_eq!(row.as_f64(), Some(&[15.0, 150.0, 1500.0][..]));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -55,6 +55,8 @@ pub use block::RowBlock;
 pub use block::{visit_blocks, visit_blocks_of};
 pub use cube_format::model::*;
 pub use cube_format::{ByteSource, Error, ErrorKind, Result};
+#[doc(hidden)]
+pub use cube_format::{Cells, anchor::escape_xml, text};
 pub use engine::{CallTreeValues, FlatProfile, SystemTreeValues};
 pub use meaning::{
     Activity, Clusters, Derivation, Family, RegionKind, RunScope, SplitPart, Tasks, names, runs,

@@ -1,4 +1,7 @@
-//! Writes Cube performance reports (`.cubex`), row by row.
+//! Writes Cube performance reports (`.cubex`).
+//!
+//! [`ReportBuilder`] makes one from names and samples in ten lines. [`Writer`] streams one of any
+//! size, row by row:
 //!
 //! ```
 //! use cubew::{
@@ -36,6 +39,7 @@
 #![deny(unsafe_code)]
 
 mod archive;
+mod builder;
 mod metric;
 mod options;
 mod replace;
@@ -45,7 +49,10 @@ mod spool;
 mod window;
 mod writer;
 
+pub use builder::ReportBuilder;
 pub use cube_format::model::*;
+#[doc(hidden)]
+pub use cube_format::text;
 pub use cube_format::{Error, ErrorKind, Result};
 pub use metric::Rows;
 pub use options::Options;

@@ -105,8 +105,7 @@ def frame(
     for at, report in enumerate(reports):
         for table in _native.Table.of_each_run(report, shape, paths):
             for column, so_far in zip(columns, parts):
-                numbers = table.values(column)
-                so_far.append(None if numbers is None else np.asarray(numbers))
+                so_far.append(table.values(column))
             item_count, place_count = table.counts()
             lengths.append(item_count * place_count)
             labels = table.item_labels()

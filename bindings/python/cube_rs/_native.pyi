@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any, Protocol, final
+from typing import Any, final
 
+from numpy.typing import NDArray
 from typing_extensions import Self, TypeAlias
 
 _Path: TypeAlias = str | PathLike[str]
@@ -67,9 +68,7 @@ def place(report: Report, place: _Place) -> dict[str, Any]: ...
 def places_below(report: Report, parent: _Place | None) -> list[_Place]: ...
 
 # array.rs
-class _Array(Protocol):
-    @property
-    def __array_interface__(self) -> dict[str, Any]: ...
+_Array: TypeAlias = NDArray[Any]
 
 # values.rs
 _Metric: TypeAlias = tuple[int, bool]
@@ -170,7 +169,7 @@ class Writer:
     def add_callpath(self, region: tuple[str, str, int, str], parent: int | None) -> int: ...
     def add_location(self, rank: int, thread: int, host: str) -> int: ...
     def counts(self) -> tuple[int, int]: ...
-    def write(self, metric: str, first: int, words: bytes, is_dense: bool) -> None: ...
+    def write(self, metric: str, first: int, numbers: _Array, is_dense: bool) -> None: ...
     def close(self, keep: bool) -> None: ...
 
 # timers.rs

@@ -47,12 +47,6 @@ def computed(native: _native.Report) -> Report:
     return report
 
 
-def _array(numbers: _native._Array) -> NDArray[Any]:
-    import numpy
-
-    return numpy.asarray(numbers)
-
-
 class Report:
     """Values over metrics, call paths and locations. Get one from `cube_rs.open`.
 
@@ -161,7 +155,7 @@ class Report:
             choose.calls(calls, inclusive),
             choose.place_or_all(place),
         )
-        number: float = _array(numbers).item()
+        number: float = numbers.item()
         return number
 
     def row(
@@ -174,7 +168,7 @@ class Report:
     ) -> NDArray[Any]:
         """Like `value`, for each location."""
         chosen = self._choose.metric(metric).id, child_metrics
-        return _array(_native.row(self._native, chosen, self._choose.calls(calls, inclusive)))
+        return _native.row(self._native, chosen, self._choose.calls(calls, inclusive))
 
     def rows(
         self,
@@ -194,7 +188,7 @@ class Report:
         numbers, parts = _native.rows(self._native, chosen, ids, inclusive, fields)
         count, _, locations = self._native.counts()
         shape = count if ids is None else len(ids), locations
-        return _array(numbers).reshape((*shape, parts) if fields else shape)
+        return numbers.reshape((*shape, parts) if fields else shape)
 
     def to_pandas(
         self,

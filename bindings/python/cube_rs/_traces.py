@@ -57,12 +57,10 @@ class TraceInfo:
         return pd.DataFrame(self.types, columns=["kind", "type", "unit", "count"])
 
 
-def _column(numbers: _native._Array, texts: list[str] | None) -> Any:
+def _column(cells: _native._Array, texts: list[str] | None) -> Any:
     """Integers are counts, or the positions of texts. For both, -1 stands for none."""
-    import numpy as np
     import pandas as pd
 
-    cells = np.asarray(numbers)
     if texts is not None:
         return pd.Categorical.from_codes(cells, categories=pd.Index(texts))
     return pd.arrays.IntegerArray(cells, cells < 0) if cells.dtype.kind == "i" else cells

@@ -102,12 +102,12 @@ class Writer:
             cause = f"the values of {metric!r} have the shape {numbers.shape}, and need {shape}"
             raise ValueError(f"{self._path}: {cause}")
         if callpath is not None:
-            self._native.write(metric, callpath, numbers.tobytes(), is_dense=False)
+            self._native.write(metric, callpath, numbers, is_dense=False)
             return
         step = max(1, _BLOCK_VALUES // max(1, locations))
         for first in range(0, callpaths, step):
             self._native.write(
-                metric, first, numbers[first : first + step].tobytes(), is_dense=True
+                metric, first, numbers[first : first + step].ravel(), is_dense=True
             )
 
     def _numbers(self, metric: str, values: ArrayLike) -> NDArray[Any]:

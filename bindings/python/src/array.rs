@@ -1,12 +1,13 @@
-//! Numbers that `numpy.asarray` takes over without a copy.
+//! Numbers that become a NumPy array without a copy.
+
+use std::convert::Infallible;
 
 use cube_analysis::export::plain_numbers;
 use cuber::{Error, ErrorKind, Result, Values};
+use numpy::IntoPyArray;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
 
-/// A vector of 64-bit numbers. NumPy keeps this object alive, and Rust never looks at them again.
-#[pyclass(module = "cube_rs._native")]
+/// A vector of 64-bit numbers.
 pub(crate) struct Array(Values);
 
 impl Array {
@@ -30,24 +31,21 @@ pub(crate) fn check_room(factors: [usize; 3]) -> Result<()> {
     })
 }
 
-#[pymethods]
-impl Array {
-    #[getter(__array_interface__)]
-    fn interface<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        fn address<T>(numbers: Option<&mut [T]>, kind: char) -> Option<(usize, char)> {
-            numbers.map(|numbers| (numbers.as_mut_ptr().expose_provenance(), kind))
-        }
-        let values = &mut self.0;
-        let (start, kind) = address(values.as_f64_mut(), 'f')
-            .or_else(|| address(values.as_i64_mut(), 'i'))
-            .or_else(|| address(values.as_u64_mut(), 'u'))
-            .expect("numbers are doubles or integers");
-        let order = if cfg!(target_endian = "little") { '<' } else { '>' };
-        let interface = PyDict::new(py);
-        interface.set_item("version", 3)?;
-        interface.set_item("shape", (values.len() * values.value_type().fields(),))?;
-        interface.set_item("typestr", format!("{order}{kind}8"))?;
-        interface.set_item("data", (start, false))?;
-        Ok(interface)
+impl<'py> IntoPyObject<'py> for Array {
+    type Target = PyAny;
+    type Output = Bound<'py, PyAny>;
+    type Error = Infallible;
+
+    fn into_pyobject(self, py: Python<'py>) -> Result<Self::Output, Infallible> {
+        let is_signed = self.0.as_i64().is_some();
+        let is_unsigned = self.0.as_u64().is_some();
+        let words = self.0.into_words();
+        Ok(if is_unsigned {
+            words.into_pyarray(py).into_any()
+        } else if is_signed {
+            bytemuck::cast_vec::<_, i64>(words).into_pyarray(py).into_any()
+        } else {
+            bytemuck::cast_vec::<_, f64>(words).into_pyarray(py).into_any()
+        })
     }
 }

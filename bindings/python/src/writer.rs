@@ -1,10 +1,10 @@
-//! The writer, with the regions, hosts and processes that call paths and locations imply.
+//! The writer: a builder for the definitions, and then a stream of rows.
 
-use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
-use cubew::{Cnode, CnodeId, Definitions, Entity, Group, GroupId, Location, Metric, MetricId};
-use cubew::{MetricKind, Node, NodeId, Region, RegionId, Result, Rows, ValueType, Values};
+use cubew::{Cnode, CnodeId, Definitions, Entity, Metric, MetricId, MetricKind, Region};
+use cubew::{ReportBuilder, Result, Rows, ValueType, Values};
+use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 
 use crate::failure::{detached, exception, invalid};
@@ -22,32 +22,67 @@ struct Writer {
 
 struct Draft {
     writer: cubew::Writer,
-    has_rows: bool,
-    machine: NodeId,
-    hosts: HashMap<String, NodeId>,
-    processes: HashMap<i64, GroupId>,
-    threads: HashSet<(i64, i64)>,
-    regions: HashMap<RegionKey, RegionId>,
+    /// Has the definitions until the first rows come. Then the writer has them.
+    builder: Option<ReportBuilder>,
 }
 
 /// A name, a file, a line and a paradigm.
-type RegionKey = (String, String, i32, String);
+type RegionArgument = (String, String, i32, String);
+
+/// Some rows, one after the other, in the NumPy type of their metric.
+#[derive(FromPyObject)]
+enum Numbers<'py> {
+    Doubles(PyReadonlyArray1<'py, f64>),
+    Signed(PyReadonlyArray1<'py, i64>),
+    Unsigned(PyReadonlyArray1<'py, u64>),
+}
+
+impl Numbers<'_> {
+    /// NaN stands for the minimum or maximum of nothing, as it does in what is read.
+    fn to_values(&self, value_type: ValueType) -> Values {
+        let nothing = Values::neutral(value_type, 1).get(0);
+        let nan = match nothing {
+            cubew::Value::Min(number) | cubew::Value::Max(number) => number,
+            _ => f64::NAN,
+        };
+        match self {
+            Self::Signed(numbers) => numbers.as_array().to_vec().into(),
+            Self::Unsigned(numbers) => numbers.as_array().to_vec().into(),
+            Self::Doubles(numbers) => {
+                let stored = |&number: &f64| if number.is_nan() { nan } else { number };
+                numbers.as_array().iter().map(stored).collect::<Vec<_>>().into()
+            }
+        }
+    }
+}
 
 impl Draft {
-    fn definitions(&mut self) -> Result<&mut Definitions> {
-        match self.has_rows {
-            true => Err(invalid("call paths and locations must be added before the first values")),
-            false => Ok(self.writer.definitions_mut()),
+    fn builder(&mut self) -> Result<&mut ReportBuilder> {
+        let too_late = || invalid("call paths and locations must be added before the first values");
+        self.builder.as_mut().ok_or_else(too_late)
+    }
+
+    fn definitions(&mut self) -> &mut Definitions {
+        match &mut self.builder {
+            Some(builder) => builder.definitions_mut(),
+            None => self.writer.definitions_mut(),
         }
     }
 
-    fn metric(&self, name: &str) -> Result<MetricId> {
-        let found = self.writer.definitions().find_metric(name);
+    fn writer(&mut self) -> &mut cubew::Writer {
+        if let Some(builder) = self.builder.take() {
+            *self.writer.definitions_mut() = builder.into_definitions();
+        }
+        &mut self.writer
+    }
+
+    fn metric(&mut self, name: &str) -> Result<MetricId> {
+        let found = self.definitions().find_metric(name);
         found.ok_or_else(|| invalid(format!("there is no metric '{name}'")))
     }
 
-    fn cnode(&self, id: usize) -> Result<CnodeId> {
-        let found = self.writer.definitions().cnodes().nth(id);
+    fn cnode(&mut self, id: usize) -> Result<CnodeId> {
+        let found = self.definitions().cnodes().nth(id);
         found.ok_or_else(|| invalid(format!("there is no call path {id}")))
     }
 }
@@ -66,16 +101,13 @@ fn open(draft: &mut Option<Draft>) -> Result<&mut Draft> {
 impl Writer {
     #[new]
     fn create(path: PathBuf, compress: bool, attributes: Vec<(String, String)>) -> PyResult<Self> {
-        let mut definitions = Definitions::new();
+        let mut builder = ReportBuilder::new();
         for (key, value) in attributes {
-            definitions.set_attribute(Entity::Report, &key, &value);
+            builder.definitions_mut().set_attribute(Entity::Report, &key, &value);
         }
-        let machine = definitions.add_node(Node::new("machine", "machine"), None);
         let options = cubew::Options::new().compress(compress);
-        let writer = options.create(&path, definitions).map_err(exception)?;
-        let (hosts, processes, threads, regions) = Default::default();
-        let draft = Draft { writer, has_rows: false, machine, hosts, processes, threads, regions };
-        Ok(Self { path, draft: Some(draft) })
+        let writer = options.create(&path, Definitions::new()).map_err(exception)?;
+        Ok(Self { path, draft: Some(Draft { writer, builder: Some(builder) }) })
     }
 
     /// `texts` are the name, the type, the unit and the description.
@@ -97,102 +129,74 @@ impl Writer {
             metric.validate()?;
             let metric = metric.with_unit(&unit).with_description(&description);
             let parent = parent.map(|name| draft.metric(name)).transpose()?;
-            draft.writer.definitions_mut().add_metric(metric, parent);
+            draft.definitions().add_metric(metric, parent);
             Ok(())
         })
     }
 
-    fn add_callpath(&mut self, region: RegionKey, parent: Option<usize>) -> PyResult<u32> {
+    fn add_callpath(&mut self, region: RegionArgument, parent: Option<usize>) -> PyResult<u32> {
+        let (name, file, line, paradigm) = region;
+        let region = Region::new(&name).with_source(&file, line, -1);
         self.edit(|draft| {
             let parent = parent.map(|id| draft.cnode(id)).transpose()?;
-            let known = draft.regions.get(&region).copied();
-            let (all, (name, file, line, paradigm)) = (draft.definitions()?, &region);
-            let new =
-                Region::new(name).with_source(file, *line, -1).with_role(paradigm, "function");
-            let callee = known.unwrap_or_else(|| all.add_region(new));
-            let id = all.add_cnode(Cnode::new(callee), parent);
-            draft.regions.insert(region, callee);
-            Ok(id.get())
+            let callee = draft.builder()?.region(region.with_role(&paradigm, "function"));
+            // Each call has a row of its own in the caller's arrays, even if it repeats another.
+            Ok(draft.definitions().add_cnode(Cnode::new(callee), parent).get())
         })
     }
 
     fn add_location(&mut self, rank: i64, thread: i64, host: &str) -> PyResult<u32> {
         self.edit(|draft| {
-            draft.definitions()?;
-            let Draft { writer, machine, hosts, processes, threads, .. } = draft;
-            let all = writer.definitions_mut();
-            let host_of = |&process: &GroupId| all.node(all.node_of(process)).name;
-            if let Some(other) = processes.get(&rank).map(host_of).filter(|&it| it != host) {
-                return Err(invalid(format!("rank {rank} is on the host '{other}' already")));
-            }
-            if !threads.insert((rank, thread)) {
+            let builder = draft.builder()?;
+            let next = builder.definitions().locations().len();
+            builder.process(rank, host)?;
+            let location = builder.location(rank, thread);
+            if location.index() != next {
                 return Err(invalid(format!("rank {rank} has a thread {thread} already")));
             }
-            let new_host = || all.add_node(Node::new(host, "node"), Some(*machine));
-            let node = *hosts.entry(host.to_owned()).or_insert_with(new_host);
-            let new_process = || all.add_group(Group::process(&format!("Rank {rank}"), rank), node);
-            let process = *processes.entry(rank).or_insert_with(new_process);
-            let name = format!("Thread {thread}");
-            Ok(all.add_location(Location::thread(&name, thread), process).get())
+            Ok(location.get())
         })
     }
 
     /// The numbers of call paths and locations.
     fn counts(&mut self) -> PyResult<(usize, usize)> {
         self.edit(|draft| {
-            let all = draft.writer.definitions();
+            let all = draft.definitions();
             Ok((all.cnodes().len(), all.locations().len()))
         })
     }
 
-    /// Writes the rows from call path `first` on. `words` are 64-bit numbers of the metric's type.
+    /// Writes the rows from call path `first` on.
     fn write(
         &mut self,
         py: Python<'_>,
         metric: &str,
         first: usize,
-        words: &[u8],
+        numbers: Numbers<'_>,
         is_dense: bool,
     ) -> PyResult<()> {
+        let (id, values) = self.edit(|draft| {
+            let id = draft.metric(metric)?;
+            Ok((id, numbers.to_values(draft.definitions().metric(id).value_type)))
+        })?;
         let Self { path, draft } = self;
         detached(py, path, || {
             let draft = open(draft)?;
-            let (id, all) = (draft.metric(metric)?, draft.writer.definitions());
-            let (value_type, width) = (all.metric(id).value_type, all.locations().len());
-            let rows = words.chunks(8 * width.max(1));
-            draft.cnode(first.saturating_add(rows.len().saturating_sub(1)))?;
-            let mut writer = match draft.writer.open_metric().filter(|open| open.id() == id) {
+            let block = cuber::RowBlock::new(values, draft.definitions().locations().len());
+            draft.cnode(first.saturating_add(block.rows().len().saturating_sub(1)))?;
+            let writer = draft.writer();
+            let mut rows = match writer.open_metric().filter(|open| open.id() == id) {
                 Some(open) => open,
-                None => {
-                    draft.writer.metric(id, if is_dense { Rows::All } else { Rows::AsWritten })?
-                }
+                None => writer.metric(id, if is_dense { Rows::All } else { Rows::AsWritten })?,
             };
-            draft.has_rows = true;
-            for (cnode, row) in (first as u32..).zip(rows) {
-                writer.write(CnodeId::new(cnode), &decode(value_type, row))?;
-            }
-            Ok(())
+            let cnodes = (first as u32..).map(CnodeId::new);
+            cnodes.zip(block.rows()).try_for_each(|(cnode, row)| rows.write(cnode, row))
         })
     }
 
     /// Gives the report its name if it is to be kept, and else removes it.
     fn close(&mut self, py: Python<'_>, keep: bool) -> PyResult<()> {
-        let draft = self.draft.take().filter(|_| keep);
-        detached(py, &self.path, || draft.map_or(Ok(()), |draft| draft.writer.finish()))
-    }
-}
-
-/// NaN stands for the minimum or maximum of nothing, as it does in what is read.
-fn decode(value_type: ValueType, bytes: &[u8]) -> Values {
-    let numbers = |nothing: f64| {
-        let numbers = bytemuck::pod_collect_to_vec::<u8, f64>(bytes).into_iter();
-        numbers.map(|it| if it.is_nan() { nothing } else { it }).collect::<Vec<_>>().into()
-    };
-    match value_type {
-        ValueType::Int64 => bytemuck::pod_collect_to_vec::<u8, i64>(bytes).into(),
-        ValueType::UInt64 => bytemuck::pod_collect_to_vec::<u8, u64>(bytes).into(),
-        ValueType::MinDouble => numbers(f64::MAX),
-        ValueType::MaxDouble => numbers(f64::MIN),
-        _ => numbers(f64::NAN),
+        let mut draft = self.draft.take().filter(|_| keep);
+        detached(py, &self.path, || draft.as_mut().map_or(Ok(()), |draft| draft.writer().close()))
     }
 }

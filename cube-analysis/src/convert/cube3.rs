@@ -1,10 +1,10 @@
 //! Writes CUBE3: one XML document, with the exclusive values as text.
 
-use std::fmt::{self, Display};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::sync::Arc;
 
+use cuber::escape_xml;
 use cuber::{
     Definitions, Entity, Error, Flavour, Metric, MetricId, MetricKind, Parameter, Report, Result,
     Step, Value, ValueType, ValuesRef,
@@ -19,25 +19,9 @@ use crate::signed::{needs_sign, with_signs};
 const ANCHOR_ATTRIBUTES: [&str; 3] =
     ["Cube Version", "CubePL Version", "Cube anchor.xml syntax version"];
 
-/// Text with XML's special characters escaped.
-pub(super) struct Xml<'a>(pub(super) &'a str);
-
-impl Display for Xml<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|c| match c {
-            '&' => f.write_str("&amp;"),
-            '<' => f.write_str("&lt;"),
-            '>' => f.write_str("&gt;"),
-            '"' => f.write_str("&quot;"),
-            '\'' => f.write_str("&apos;"),
-            _ => fmt::Write::write_char(f, c),
-        })
-    }
-}
-
 /// Writes a line of `<tag>text</tag>` for each pair.
 pub(super) fn write_fields(out: &mut dyn Write, fields: &[(&str, &str)]) -> io::Result<()> {
-    fields.iter().try_for_each(|(tag, text)| writeln!(out, "<{tag}>{}</{tag}>", Xml(text)))
+    fields.iter().try_for_each(|(tag, text)| writeln!(out, "<{tag}>{}</{tag}>", escape_xml(text)))
 }
 
 /// A reader of CUBE3 would add up the values of a ratio, and take missing values for 0.
@@ -110,7 +94,7 @@ fn write_definitions(report: &Report, out: &mut dyn Write) -> Result<()> {
     writeln!(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\n<cube version=\"3.0\">")?;
     for (key, value) in definitions.attributes(Entity::Report) {
         if !ANCHOR_ATTRIBUTES.contains(&key) {
-            writeln!(out, "<attr key=\"{}\" value=\"{}\"/>", Xml(key), Xml(value))?;
+            writeln!(out, "<attr key=\"{}\" value=\"{}\"/>", escape_xml(key), escape_xml(value))?;
         }
     }
     writeln!(out, "<doc>\n<mirrors>")?;
@@ -156,7 +140,7 @@ fn write_program(definitions: &Definitions, out: &mut dyn Write) -> io::Result<(
     writeln!(out, "<program>")?;
     for id in definitions.regions() {
         let region = definitions.region(id);
-        let (module, begin, end) = (Xml(region.module), region.begin_line, region.end_line);
+        let (module, begin, end) = (escape_xml(region.module), region.begin_line, region.end_line);
         writeln!(
             out,
             "<region id=\"{}\" mod=\"{module}\" begin=\"{begin}\" end=\"{end}\">",
@@ -179,18 +163,18 @@ fn write_program(definitions: &Definitions, out: &mut dyn Write) -> io::Result<(
             write!(out, " line=\"{}\"", cnode.line)?;
         }
         if !cnode.module.is_empty() {
-            write!(out, " mod=\"{}\"", Xml(cnode.module))?;
+            write!(out, " mod=\"{}\"", escape_xml(cnode.module))?;
         }
         writeln!(out, " calleeId=\"{}\">", cnode.callee.get())?;
         for (key, value) in definitions.parameters(id) {
             let (kind, value) = match value {
                 Parameter::Number(number) => ("numeric", number.to_string()),
-                Parameter::Text(text) => ("string", Xml(text).to_string()),
+                Parameter::Text(text) => ("string", escape_xml(text).to_string()),
             };
             writeln!(
                 out,
                 "<parameter partype=\"{kind}\" parkey=\"{}\" parvalue=\"{value}\"/>",
-                Xml(key)
+                escape_xml(key)
             )?;
         }
     }

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use cuber::{Definitions, GroupId, NodeId, Resource, Result, Topology};
+use cuber::{Definitions, GroupId, NodeId, Resource, Result, Topology, escape_xml};
 use hashbrown::HashMap;
 
-use super::cube3::{Xml, write_fields};
+use super::cube3::write_fields;
 use crate::invalid;
 
 /// How coordinates refer to each node and group that was written: an attribute and a number.
@@ -88,7 +88,7 @@ fn write_topology(topology: &Topology, places: &Places, out: &mut dyn Write) -> 
         return Ok(());
     }
     let named = |name: &str| {
-        if name.is_empty() { String::new() } else { format!(" name=\"{}\"", Xml(name)) }
+        if name.is_empty() { String::new() } else { format!(" name=\"{}\"", escape_xml(name)) }
     };
     writeln!(out, "<cart{} ndims=\"{}\">", named(topology.name()), dimensions.len())?;
     for dimension in dimensions {

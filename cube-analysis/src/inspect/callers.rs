@@ -1,7 +1,7 @@
 //! Who calls a region and what it calls, merged by region.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::iter::successors;
 
 use cuber::{Calls, CnodeId, Definitions, Flavour, MetricChoice, Places, RegionId, Report, Result};
 
@@ -64,8 +64,28 @@ impl Callers {
         metric: impl Into<MetricChoice>,
         places: Places<'_>,
     ) -> Result<Self> {
+        Self::in_report(report, regions, metric.into(), places, false)
+    }
+
+    /// The same with the iterations of each loop passed over, so that they do not fill the lists.
+    pub fn across_iterations(
+        report: &Report,
+        regions: &[RegionId],
+        metric: impl Into<MetricChoice>,
+        places: Places<'_>,
+    ) -> Result<Self> {
+        Self::in_report(report, regions, metric.into(), places, true)
+    }
+
+    fn in_report(
+        report: &Report,
+        regions: &[RegionId],
+        metric: MetricChoice,
+        places: Places<'_>,
+        across_iterations: bool,
+    ) -> Result<Self> {
         let placed = report.with_tasks_placed();
-        let (report, metric) = (placed.as_ref().unwrap_or(report), metric.into());
+        let report = placed.as_ref().unwrap_or(report);
         let values = report.call_tree_values(metric, places)?;
         let (inclusive, exclusive) = (values.inclusive.to_f64(), values.exclusive.to_f64());
         let adds_up = report.adds_up(metric.0);
@@ -79,23 +99,8 @@ impl Callers {
             };
             Ok(terms.iter().map(term).sum())
         };
-        Self::with_values(report.definitions(), regions, |cnode| inclusive[cnode.index()], value)
-    }
-
-    /// The same with the iterations of each loop folded, so that they do not fill the lists.
-    ///
-    /// The links have the call paths of [that tree](crate::fold_all_iterations).
-    pub fn across_iterations(
-        report: &Arc<Report>,
-        regions: &[RegionId],
-        metric: impl Into<MetricChoice>,
-        places: Places<'_>,
-    ) -> Result<Self> {
-        let placed = report.with_tasks_placed().map_or_else(|| report.clone(), Arc::new);
-        let folded = crate::fold_all_iterations(&placed);
-        // An iteration itself is gone from the folded tree.
-        let is_kept = !folded.definitions().calls_of(regions).is_empty();
-        Self::of(if is_kept { &folded } else { &placed }, regions, metric, places)
+        let inclusive = |cnode: CnodeId| inclusive[cnode.index()];
+        Self::with_values(report.definitions(), regions, across_iterations, inclusive, value)
     }
 
     /// The same in values of the caller's own: the `inclusive` one of a call path, and the `value`
@@ -103,6 +108,7 @@ impl Callers {
     pub fn with_values<E>(
         definitions: &Definitions,
         regions: &[RegionId],
+        across_iterations: bool,
         inclusive: impl Fn(CnodeId) -> f64,
         value: impl Fn(&[(CnodeId, Flavour)]) -> Result<f64, E>,
     ) -> Result<Self, E> {
@@ -115,13 +121,39 @@ impl Callers {
                 &chains.iter().map(|chain| (chain.valued, Flavour::Inclusive)).collect::<Vec<_>>(),
             )
         };
-        let up =
-            |chain: Chain| Vec::from_iter(tree.parent(chain.at).map(|at| Chain { at, ..chain }));
-        let down =
-            |chain: Chain| tree.children(chain.at).map(|at| Chain { at, valued: at }).collect();
+        let mut is_passed = vec![false; definitions.cnodes().len()];
+        if across_iterations {
+            let iterations = crate::loops(definitions).into_iter().flat_map(|it| tree.children(it));
+            iterations.for_each(|iteration| is_passed[iteration.index()] = true);
+        }
+        // Who asks about an iteration itself wants to see it.
+        if all.iter().any(|cnode| is_passed[cnode.index()]) {
+            is_passed.fill(false);
+        }
+        let up = |chain: Chain| {
+            let mut ancestors = successors(tree.parent(chain.at), |&at| tree.parent(at));
+            let caller = ancestors.find(|at| !is_passed[at.index()]);
+            Vec::from_iter(caller.map(|at| Chain { at, ..chain }))
+        };
+        // The callees of a call path; and itself with the iterations that lie between.
+        let below = |cnode: CnodeId| {
+            let (mut callees, mut passed) = (Vec::new(), vec![cnode]);
+            let mut next = 0;
+            while let Some(&caller) = passed.get(next) {
+                for child in tree.children(caller) {
+                    if is_passed[child.index()] { &mut passed } else { &mut callees }.push(child);
+                }
+                next += 1;
+            }
+            (callees, passed)
+        };
+        let down = |chain: Chain| {
+            below(chain.at).0.into_iter().map(|at| Chain { at, valued: at }).collect()
+        };
         let (callers, are_callers_cut) = bundles(definitions, &starts, up, total)?;
         let (callees, are_callees_cut) = bundles(definitions, &starts, down, total)?;
-        let own: Vec<_> = all.iter().map(|&cnode| (cnode, Flavour::Exclusive)).collect();
+        let own = all.iter().flat_map(|&cnode| below(cnode).1);
+        let own: Vec<_> = own.map(|cnode| (cnode, Flavour::Exclusive)).collect();
         Ok(Self {
             inclusive: total(&starts)?,
             exclusive: value(&own)?,

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use cuber::{Error, Result};
+use cuber::Result;
 
 use crate::wildcard_set::WildcardSet;
 
@@ -13,10 +13,8 @@ pub struct NameList(WildcardSet<()>);
 impl NameList {
     /// Reads the first word of each line, unless that starts with `#`.
     pub fn read(path: &Path) -> Result<Self> {
-        let bytes = std::fs::read(path).map_err(|error| Error::from(error).in_file(path))?;
-        let text = String::from_utf8_lossy(&bytes);
-        let lines = text.trim_start_matches('\u{feff}').split(['\n', '\r']);
-        let words = lines.filter_map(|line| line.split_whitespace().next());
+        let text = cuber::files::read_text(path)?;
+        let words = cuber::text::lines(&text).filter_map(|line| line.split_whitespace().next());
         let patterns = words.filter(|word| !word.starts_with('#')).map(|word| (word, ()));
         WildcardSet::new(patterns).map(Self).map_err(|error| error.in_file(path))
     }

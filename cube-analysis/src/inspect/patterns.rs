@@ -74,13 +74,10 @@ fn instance(words: &[&str]) -> Option<Instance> {
     })
 }
 
-/// Reads the lines of a `.stat` file that belongs to a report with these definitions.
-pub fn parse<'a>(
-    definitions: &Definitions,
-    lines: std::str::Lines<'a>,
-) -> Result<Vec<Pattern<'a>>> {
+/// Reads the text of a `.stat` file that belongs to a report with these definitions.
+pub fn parse<'a>(definitions: &Definitions, text: &'a str) -> Result<Vec<Pattern<'a>>> {
     let mut patterns: Vec<Pattern<'a>> = Vec::new();
-    let mut lines = (1..).zip(lines).filter(|(_, line)| !line.trim().is_empty());
+    let mut lines = (1..).zip(cuber::text::lines(text)).filter(|(_, line)| !line.trim().is_empty());
     let header = lines.next().map_or("", |(_, header)| header);
     let has_id =
         !header.split_whitespace().nth(1).is_some_and(|it| it.eq_ignore_ascii_case("count"));

@@ -58,9 +58,7 @@ enum Section {
 impl Filter {
     /// Reads a filter file. Errors name the file and the line.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
-        let bytes = std::fs::read(&path).map_err(Error::from);
-        let filter = bytes.and_then(|bytes| Self::parse(&String::from_utf8_lossy(&bytes)));
-        filter.map_err(|error| error.in_file(path))
+        Self::parse(&cuber::files::read_text(path.as_ref())?).map_err(|error| error.in_file(path))
     }
 
     /// Reads the text of a filter file. Errors name the line.
@@ -73,8 +71,7 @@ impl Filter {
         }
         let (mut section, mut excludes) = (Outside, None);
         let mut rules = Vec::new();
-        let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
-        for (line, number) in lines.zip(1..) {
+        for (line, number) in cuber::text::lines(text).zip(1..) {
             let error = |cause| Error::new(ErrorKind::Syntax, format!("line {number}: {cause}"));
             let line = split_unescaped(line, &['#']).next().unwrap_or(line);
             if line.ends_with('\\') {

@@ -23,7 +23,7 @@ pub use unmatched::Unmatched;
 /// | Entity | Two are the same if they agree in |
 /// |---|---|
 /// | metric | the unique name |
-/// | call path | what the [`CallMatcher`] compares |
+/// | call path | what the `CallMatcher` compares |
 /// | location group | the kind and the rank, on whatever host |
 /// | location | the group, the kind and the rank |
 ///

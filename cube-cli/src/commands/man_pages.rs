@@ -22,8 +22,8 @@ pub(super) struct Arguments {
 
 pub(super) fn run(Arguments { folder }: Arguments, _: &mut Output) -> Result<()> {
     fs::create_dir_all(&folder).map_err(|cause| Error::in_file(&folder, cause))?;
-    manual::pages(super::Program::command()).into_iter().try_for_each(|(name, text)| {
+    manual::pages(super::Program::command())?.into_iter().try_for_each(|(name, text)| {
         let path = folder.join(name + ".1");
-        Output::write_whole(&path, |out| Ok(out.write_all(text.as_bytes())?))
+        Output::write_whole(&path, |out| Ok(out.write_all(&text)?))
     })
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use cuber::{Metric, MetricId, MetricKind, Places, Report};
 
-use crate::{Error, Result, lookup};
+use crate::{Result, lookup};
 
 /// Whether a text has something that no name of a metric or choice has.
 pub(super) fn is_expression(text: &str) -> bool {
@@ -17,7 +17,7 @@ fn expression(word: &str) -> Result<Option<String>> {
     if !path.is_file() {
         return Ok(is_expression(word).then(|| word.to_owned()));
     }
-    std::fs::read_to_string(path).map(Some).map_err(|error| Error::in_file(path, error))
+    Ok(Some(cuber::files::read_text(path)?))
 }
 
 /// The name in `name:expression`, and the rest.

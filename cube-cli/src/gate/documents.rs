@@ -4,28 +4,81 @@ use std::io::Write;
 
 use cube_analysis::Unmatched;
 use cube_analysis::regression::{Cause, Outcome, Sample, Verdict};
+use serde::Serialize;
 
 use super::Judgement;
-use super::text::{cause_headings, print_causes, title};
+use super::text::{cause_headings, title};
 use crate::output::number::Style;
-use crate::output::{Cell, Format, printable};
+use crate::output::{Format, json, printable};
 use crate::{Output, Result};
 
-fn json<'a>(cell: impl Into<Cell<'a>>) -> String {
-    let mut text = Vec::new();
-    cell.into().push_json(&mut text);
-    String::from_utf8_lossy(&text).into_owned()
+#[derive(Serialize)]
+struct JsonVerdict<'a> {
+    verdict: &'static str,
+    threshold: f64,
+    metric: Option<&'a str>,
+    region: Option<&'a str>,
+    #[serde(flatten)]
+    result: JsonResult<'a>,
 }
 
-fn side_as_json(sample: &Sample, unmatched: Unmatched) -> String {
-    let values: Vec<_> = sample.values.iter().map(|&value| json(value)).collect();
-    let [median, minimum, maximum] = [sample.median, sample.minimum, sample.maximum].map(json);
-    format!(
-        r#"{{"median":{median},"min":{minimum},"max":{maximum},"values":[{}],"unmatched_callpaths":{},"unmatched_time_share":{}}}"#,
-        values.join(","),
-        unmatched.count,
-        json(unmatched.share.unwrap_or_default()),
-    )
+#[derive(Serialize)]
+#[serde(untagged)]
+enum JsonResult<'a> {
+    Error {
+        reason: String,
+    },
+    Judged {
+        unit: &'a str,
+        percent: f64,
+        baseline: JsonSide<'a>,
+        run: JsonSide<'a>,
+        causes: Vec<JsonCause<'a>>,
+    },
+}
+
+#[derive(Serialize)]
+struct JsonSide<'a> {
+    median: f64,
+    min: f64,
+    max: f64,
+    values: &'a [f64],
+    unmatched_callpaths: usize,
+    unmatched_time_share: f64,
+}
+
+#[derive(Serialize)]
+struct JsonCause<'a> {
+    increase: f64,
+    baseline: f64,
+    run: f64,
+    path: &'a str,
+}
+
+impl<'a> JsonResult<'a> {
+    fn of(verdict: &'a Verdict) -> Self {
+        let side = |sample: &'a Sample, unmatched: Unmatched| JsonSide {
+            median: sample.median,
+            min: sample.minimum,
+            max: sample.maximum,
+            values: &sample.values,
+            unmatched_callpaths: unmatched.count,
+            unmatched_time_share: unmatched.share.unwrap_or_default(),
+        };
+        let cause = |cause: &'a Cause| JsonCause {
+            increase: cause.added,
+            baseline: cause.before,
+            run: cause.after,
+            path: &cause.path,
+        };
+        Self::Judged {
+            unit: &verdict.unit,
+            percent: verdict.percent(),
+            baseline: side(&verdict.baseline, verdict.unmatched[1]),
+            run: side(&verdict.run, verdict.unmatched[0]),
+            causes: verdict.causes.iter().map(cause).collect(),
+        }
+    }
 }
 
 /// Text from a report stays text: it makes no link, mention, tag or column.
@@ -41,7 +94,7 @@ fn markdown_text(text: &str) -> String {
 
 fn xml(text: &str) -> String {
     let text = printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+    cuber::escape_xml(&text).into_owned()
 }
 
 fn numbers(cause: &Cause) -> [String; 3] {
@@ -50,26 +103,20 @@ fn numbers(cause: &Cause) -> [String; 3] {
 
 impl Judgement<'_> {
     pub(super) fn print_json(&self, out: &mut Output) -> Result<()> {
-        let word = self.verdict.as_ref().map_or("error", |verdict| verdict.outcome.key());
-        let criterion = self.criterion;
-        write!(out, "{{\"verdict\":\"{word}\",\"threshold\":{},", json(criterion.threshold))?;
-        let [metric, region] = [&criterion.metric, &criterion.region].map(|it| json(it.as_deref()));
-        write!(out, "\"metric\":{metric},\"region\":{region},")?;
-        let verdict = match &self.verdict {
-            Ok(verdict) => verdict,
-            Err(error) => return Ok(writeln!(out, "\"reason\":{}}}", json(error.to_string()))?),
+        let document = JsonVerdict {
+            verdict: self.verdict.as_ref().map_or("error", |verdict| verdict.outcome.key()),
+            threshold: self.criterion.threshold,
+            metric: self.criterion.metric.as_deref(),
+            region: self.criterion.region.as_deref(),
+            result: match &self.verdict {
+                Ok(verdict) => JsonResult::of(verdict),
+                Err(error) => JsonResult::Error { reason: error.to_string() },
+            },
         };
-        writeln!(
-            out,
-            "\"unit\":{},\"percent\":{},",
-            json(verdict.unit.as_str()),
-            json(verdict.percent())
-        )?;
-        writeln!(out, "\"baseline\":{},", side_as_json(&verdict.baseline, verdict.unmatched[1]))?;
-        writeln!(out, "\"run\":{},", side_as_json(&verdict.run, verdict.unmatched[0]))?;
-        write!(out, "\"causes\":")?;
-        print_causes(verdict, Format::Json, out)?;
-        Ok(writeln!(out, "}}")?)
+        let mut text = Vec::new();
+        json::push(&mut text, &document);
+        text.push(b'\n');
+        Ok(out.write_all(&text)?)
     }
 
     pub(super) fn print_markdown(&self, out: &mut Output) -> Result<()> {

@@ -106,7 +106,7 @@ impl Dialogue<'_> {
             let line = std::io::stdin().lines().next();
             let line = line.ok_or_else(|| self.wrong("the answers end too early"))?;
             let line = line.map_err(|error| self.wrong(error))?;
-            let answer = line.trim_start_matches('\u{feff}').trim();
+            let answer = cuber::text::without_mark(&line).trim();
             if !answer.starts_with('#') {
                 return Ok(answer.to_owned());
             }

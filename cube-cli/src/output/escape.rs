@@ -1,4 +1,4 @@
-//! Keeps text from a report text, in a terminal, a spreadsheet or a JSON parser.
+//! Keeps text from a report text, in a terminal or a spreadsheet.
 
 use std::borrow::Cow;
 
@@ -8,7 +8,7 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
 }
 
 /// Besides the control characters proper, those that reorder a line.
-fn is_control(c: char) -> bool {
+pub(super) fn is_control(c: char) -> bool {
     c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
@@ -21,23 +21,6 @@ pub(super) fn controls_except<'a>(text: &'a str, kept: &[char]) -> Cow<'a, str> 
     text.chars()
         .for_each(|c| if steers(c) { shown.extend(c.escape_default()) } else { shown.push(c) });
     Cow::Owned(shown)
-}
-
-pub(super) fn push_json(out: &mut Vec<u8>, text: &str) {
-    out.push(b'"');
-    let mut rest = text;
-    while let Some((at, c)) =
-        rest.char_indices().find(|&(_, c)| is_control(c) || c == '"' || c == '\\')
-    {
-        out.extend_from_slice(&rest.as_bytes()[..at]);
-        match c {
-            '"' | '\\' => out.extend([b'\\', c as u8]),
-            _ => out.extend(format!("\\u{:04x}", u32::from(c)).bytes()),
-        }
-        rest = &rest[at + c.len_utf8()..];
-    }
-    out.extend_from_slice(rest.as_bytes());
-    out.push(b'"');
 }
 
 /// The text on one line, after an apostrophe if a spreadsheet would take it for a formula.

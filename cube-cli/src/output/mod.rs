@@ -2,6 +2,7 @@
 
 mod column;
 mod escape;
+pub(crate) mod json;
 pub(crate) mod labels;
 pub(crate) mod number;
 mod progress;

@@ -6,6 +6,7 @@ use std::collections::HashSet;
 use cuber::{Derivation, Metric, MetricId, Report, Value};
 
 use super::column::TextColumn;
+use super::json::{self, JsonValue};
 use super::number::Style;
 use super::{Output, escape, printable, value};
 use crate::Result;
@@ -108,11 +109,11 @@ impl Cell<'_> {
 
     pub(crate) fn push_json(&self, out: &mut Vec<u8>) {
         match self {
-            Self::Empty => out.extend_from_slice(b"null"),
-            Self::Text(text) => escape::push_json(out, text),
-            Self::Value(content) => value::push_json(out, content),
-            Self::Styled(number, _) => value::push_json(out, &Value::Double(*number)),
-            Self::Bool(truth) => out.extend(truth.to_string().bytes()),
+            Self::Empty => json::push(out, &()),
+            Self::Text(text) => json::push(out, text),
+            Self::Value(content) => json::push(out, &JsonValue(content)),
+            Self::Styled(number, _) => json::push(out, number),
+            Self::Bool(truth) => json::push(out, truth),
         }
     }
 
@@ -247,7 +248,7 @@ impl<'a> Table<'a> {
                 name.push('_');
             }
             let mut column = Column::default();
-            escape::push_json(&mut column.json_key, &name);
+            json::push(&mut column.json_key, &name);
             column.json_key.push(b':');
             table.columns.push(column);
             names.push(Cell::from(name));

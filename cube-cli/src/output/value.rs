@@ -50,7 +50,7 @@ pub(crate) fn push(out: &mut Vec<u8>, value: &Value, style: Style) {
     }
 }
 
-fn composite(value: &Value, style: Style, long: Style) -> String {
+pub(super) fn composite(value: &Value, style: Style, long: Style) -> String {
     let one = |number: f64| style.show(number).to_string();
     let list = |numbers: &[f64]| numbers.iter().map(|&n| one(n)).collect::<Vec<_>>().join(", ");
     let min = |number| show(&Value::Min(number), long).to_string();
@@ -103,49 +103,4 @@ fn legacy_function(function: &ScaleFunction) -> String {
     fastest.sort_by(|a, b| power(b).total_cmp(&power(a)).then(b.log_power.cmp(&a.log_power)));
     fastest.truncate(3);
     runs.chain([formula(&fastest, Style::G(2))]).collect()
-}
-
-/// JSON has no NaN or infinity, so those are `null`, like a minimum of nothing.
-pub(super) fn push_json(out: &mut Vec<u8>, value: &Value) {
-    match *value {
-        Value::Double(number) | Value::Min(number) | Value::Max(number)
-            if value.is_absent() || !number.is_finite() =>
-        {
-            out.extend_from_slice(b"null");
-        }
-        Value::Double(_) | Value::Min(_) | Value::Max(_) | Value::Int(_) | Value::UInt(_) => {
-            push(out, value, Style::Exact);
-        }
-        _ => out.extend(composite_json(value).bytes()),
-    }
-}
-
-fn composite_json(value: &Value) -> String {
-    let json = |value| {
-        let mut text = Vec::new();
-        push_json(&mut text, &value);
-        String::from_utf8_lossy(&text).into_owned()
-    };
-    let one = |number: f64| json(Value::Double(number));
-    let list = |numbers: &[f64]| numbers.iter().map(|&n| one(n)).collect::<Vec<_>>().join(",");
-    let range =
-        |min, max| format!(r#""min":{},"max":{}"#, json(Value::Min(min)), json(Value::Max(max)));
-    match value {
-        Value::TauAtomic(samples) => format!(
-            r#"{{"count":{},{},"sum":{},"sum_of_squares":{}}}"#,
-            samples.count,
-            range(samples.min, samples.max),
-            one(samples.sum),
-            one(samples.sum_of_squares)
-        ),
-        &Value::Rate { numerator, denominator } => {
-            format!(r#"{{"numerator":{},"denominator":{}}}"#, one(numerator), one(denominator))
-        }
-        &Value::Complex { re, im } => format!(r#"{{"re":{},"im":{}}}"#, one(re), one(im)),
-        Value::Doubles(numbers) => format!("[{}]", list(numbers)),
-        Value::Histogram(bins) => {
-            format!(r#"{{{},"counts":[{}]}}"#, range(bins.min, bins.max), list(&bins.counts))
-        }
-        _ => format!("\"{}\"", composite(value, Style::Exact, Style::Exact)),
-    }
 }

@@ -39,7 +39,9 @@ fn the_manual_has_every_option_and_every_page_that_it_names() {
     folder.run("cube man-pages man/man1").success();
     let read = |name: &str| {
         let page = fs::read_to_string(folder.join(&format!("man/man1/{name}.1"))).expect(name);
-        page.replace("\\-", "-").replace("\\fB", "").replace("\\fR", "").replace("\\:", "")
+        ["\\fB", "\\fI", "\\fR"]
+            .iter()
+            .fold(page.replace("\\-", "-"), |it, font| it.replace(font, ""))
     };
     let named = |page: &str| -> Vec<String> {
         let lines = page.lines().map(|line| line.trim_end_matches(','));
@@ -53,7 +55,7 @@ fn the_manual_has_every_option_and_every_page_that_it_names() {
         let command = name.replace("cube-trace-", "cube trace ").replace("cube-", "cube ");
         let help = folder.run(&format!("{command} -h")).success();
         let lines = help.lines().map(str::trim_start).filter(|line| line.starts_with('-'));
-        for option in lines.filter_map(|line| line.split("  ").next()) {
+        for option in lines.filter_map(|line| line.split(" <").next()?.split("  ").next()) {
             assert!(page.contains(&format!(".TP\n{option}")), "{name} lacks {option}");
         }
     }

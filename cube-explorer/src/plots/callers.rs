@@ -22,6 +22,7 @@ pub(crate) fn callers(scene: &Scene<'_>, row: Option<Row>) -> Result<Value> {
     let found = Callers::with_values(
         definitions,
         &[region],
+        true,
         |cnode| source.row(cnode).map_or(f64::NAN, |row| values[row]),
         |terms| calls.total(terms.iter().filter_map(|&(id, part)| Some((source.row(id)?, part)))),
     )?;

@@ -88,11 +88,11 @@ pub(crate) fn configuration(store: &dyn Store, report: &Handle) -> Result<Value>
         let bare = value.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\''));
         Some(json!({"name": name.trim(), "value": bare.unwrap_or(value)}))
     };
-    Ok(json!({"variables": super::lines(&text).filter_map(variable).collect::<Vec<_>>()}))
+    Ok(json!({"variables": cuber::text::lines(&text).filter_map(variable).collect::<Vec<_>>()}))
 }
 
 pub(crate) fn load_state(store: &dyn Store, path: &str) -> Result<Value> {
-    let parse = |text: String| serde_json::from_str::<Value>(text.trim_start_matches('\u{feff}'));
+    let parse = |text: String| serde_json::from_str::<Value>(cuber::text::without_mark(&text));
     let state = store.read_beside(path, STATE)?.map(parse).transpose();
     let state =
         state.map_err(|error| Fault::Report(format!("the saved state of {path}: {error}")))?;

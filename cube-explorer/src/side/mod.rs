@@ -19,7 +19,3 @@ pub(crate) use summary::summary;
 /// The files beside a report that some answer reads.
 #[cfg(feature = "server")]
 pub(crate) const COMPANIONS: [&str; 3] = [files::CONFIGURATION, files::STATE, patterns::FILE];
-
-pub(crate) fn lines(text: &str) -> std::str::Lines<'_> {
-    text.trim_start_matches('\u{feff}').lines()
-}

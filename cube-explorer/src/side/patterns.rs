@@ -14,7 +14,7 @@ pub(crate) fn patterns(scene: &Scene<'_>) -> Result<Value> {
     let (model, handle) = (scene.model(), &scene.view.report);
     let text = companion(&*scene.reader.request.explorer.store, handle, FILE)?.unwrap_or_default();
     let blame = |error| Fault::Report(format!("the .stat file of {}, {error}", handle.paths[0]));
-    let patterns = parse(model.definitions(), super::lines(&text)).map_err(blame)?;
+    let patterns = parse(model.definitions(), &text).map_err(blame)?;
     let instance = |Instance { cnode, enter, exit, duration }| {
         let row = model.calls.rows.get(cnode);
         let label = row.map(|row| model.label(Tree::Call, row).into_owned());

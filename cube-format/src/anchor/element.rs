@@ -11,15 +11,17 @@ macro_rules! elements {
             pub(super) const COUNT: usize = [$(Self::$variant),*].len();
 
             #[inline]
-            pub(super) fn from_name(name: &[u8]) -> Option<Self> {
+            pub(super) fn from_name(name: &str) -> Option<Self> {
                 match name {
                     $($name => Some(Self::$variant),)*
+                    // Specs are typed by hand.
+                    $(_ if name.eq_ignore_ascii_case($name) => Some(Self::$variant),)*
                     _ => None,
                 }
             }
 
             #[inline]
-            pub(super) fn name(self) -> &'static [u8] {
+            pub(super) fn name(self) -> &'static str {
                 match self {
                     $(Self::$variant => $name),*
                 }
@@ -29,22 +31,29 @@ macro_rules! elements {
 }
 
 elements! {
-    Cube b"cube" Attr b"attr" Doc b"doc" Mirrors b"mirrors" Murl b"murl"
-    Metrics b"metrics" Metric b"metric" DispName b"disp_name" UniqName b"uniq_name" Dtype b"dtype"
-    Uom b"uom" Val b"val" Url b"url" Descr b"descr"
-    CubePl b"cubepl" CubePlInit b"cubeplinit" CubePlAggr b"cubeplaggr"
-    Program b"program" Region b"region" Name b"name" MangledName b"mangled_name"
-    Paradigm b"paradigm" Role b"role" Cnode b"cnode" Parameter b"parameter"
-    System b"system" SystemTreeNode b"systemtreenode" Class b"class"
-    LocationGroup b"locationgroup" Location b"location" Rank b"rank" Type b"type"
-    Machine b"machine" Node b"node" Process b"process" Thread b"thread"
-    Topologies b"topologies" Cart b"cart" Dim b"dim" Coord b"coord"
-    Severity b"severity" Matrix b"matrix" Row b"row"
+    Cube "cube" Attr "attr" Doc "doc" Mirrors "mirrors" Murl "murl"
+    Metrics "metrics" Metric "metric" DispName "disp_name" UniqName "uniq_name" Dtype "dtype"
+    Uom "uom" Val "val" Url "url" Descr "descr"
+    CubePl "cubepl" CubePlInit "cubeplinit" CubePlAggr "cubeplaggr"
+    Program "program" Region "region" Name "name" MangledName "mangled_name"
+    Paradigm "paradigm" Role "role" Cnode "cnode" Parameter "parameter"
+    System "system" SystemTreeNode "systemtreenode" Class "class"
+    LocationGroup "locationgroup" Location "location" Rank "rank" Type "type"
+    Machine "machine" Node "node" Process "process" Thread "thread"
+    Topologies "topologies" Cart "cart" Dim "dim" Coord "coord"
+    Severity "severity" Matrix "matrix" Row "row"
+}
+
+impl Element {
+    /// Whether values would be lost, or go to others, if such an element were left out.
+    pub(super) fn holds_values(self) -> bool {
+        matches!(self, Self::Metric | Self::Cnode | Self::Location | Self::Thread | Self::Row)
+    }
 }
 
 impl std::fmt::Display for Element {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.name().escape_ascii().fmt(f)
+        f.write_str(self.name())
     }
 }
 

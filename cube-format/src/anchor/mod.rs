@@ -1,7 +1,7 @@
 //! `anchor.xml`, the text that holds a report's [`Definitions`], and CUBE3 files, which extend it.
 //!
 //! Anchors in the wild are not well-formed XML: they have unquoted attributes, a bare `<` in
-//! expressions, a bare `&` in names, and bytes that are not UTF-8. So the scanner is our own.
+//! expressions, a bare `&` in names, and bytes that are not UTF-8. All of that is read.
 
 mod element;
 mod numbering;
@@ -14,12 +14,14 @@ mod read_system;
 mod scanner;
 mod shortcuts;
 mod text;
+mod window;
 mod write;
 mod xml_out;
 
 use std::io::Read;
 
 use parser::Parser;
+pub use text::escape_xml;
 pub use write::write;
 
 use crate::{CnodeId, Definitions, Gunzip, MetricId, Result, Values};

@@ -7,7 +7,7 @@ use super::element::{Element, Tag};
 use super::numbering::Numbering;
 use super::scanner::Scanner;
 use crate::definitions::NewIds;
-use crate::{Entity, Error, ErrorKind, Result, limits};
+use crate::{Entity, Error, ErrorKind, LocationId, Result, limits};
 
 const MAX_WARNINGS: usize = 100;
 
@@ -22,6 +22,8 @@ pub(super) struct Parser<'a> {
     pub(super) nodes: Numbering,
     pub(super) groups: Numbering,
     pub(super) locations: Numbering,
+    /// For each place in a process, the text of the last plain thread there, and that thread.
+    pub(super) usual_threads: Vec<(String, LocationId)>,
 }
 
 /// The text elements and attributes at the start of an entity. The buffers are reused.
@@ -47,7 +49,12 @@ pub(super) fn parse<'a>(
 ) -> Result<Anchor> {
     let mut parser = Parser::new(input)?;
     match outline(&mut parser) {
-        Ok(()) => Ok(parser.anchor),
+        Ok(()) => {
+            for (name, line) in std::mem::take(&mut parser.scanner.skipped) {
+                parser.warn(format!("line {line}: the unknown element <{name}> is skipped"));
+            }
+            Ok(parser.anchor)
+        }
         Err(error) if matches!(error.kind(), ErrorKind::Syntax | ErrorKind::Limit) => {
             Err(error.context(format_args!("line {}", parser.scanner.line())))
         }
@@ -82,6 +89,7 @@ impl<'a> Parser<'a> {
             nodes: Numbering::new("system nodes", limits::ENTITIES),
             groups: Numbering::new("location groups", limits::ENTITIES),
             locations: Numbering::new("locations", limits::ENTITIES),
+            usual_threads: Vec::new(),
         })
     }
 
@@ -117,6 +125,7 @@ impl<'a> Parser<'a> {
             return Err(Error::new(ErrorKind::Unsupported, message));
         }
         self.anchor.version = version;
+        self.scanner.skips_unknown = true;
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 use super::element::Element::{self, Descr, MangledName, Name, Paradigm, Role, Url};
 use super::element::Tag;
 use super::parser::{Parser, unexpected};
-use super::shortcuts::{PlainCall, end_of_call};
+use super::shortcuts::{PlainCall, PlainRegion, closing};
 use super::text::number;
 use crate::{Cnode, CnodeId, Error, Parameter, Region, RegionId, Result};
 
@@ -14,6 +14,7 @@ impl Parser<'_> {
         let mut module = String::new();
         while tag == Tag::Open(Element::Region) {
             self.region(&mut module)?;
+            self.plain_regions()?;
             tag = self.scanner.next_tag()?;
         }
         let region_place = self.regions.places();
@@ -34,6 +35,25 @@ impl Parser<'_> {
         }
     }
 
+    fn plain_regions(&mut self) -> Result<()> {
+        while let Some(region) = PlainRegion::scan(self.scanner.ahead()) {
+            self.regions.push(region.id)?;
+            self.anchor.definitions.add_region(Region {
+                name: &region.name,
+                mangled_name: region.mangled_name.as_deref().unwrap_or(&region.name),
+                paradigm: &region.paradigm,
+                role: &region.role,
+                module: &region.module,
+                begin_line: region.lines[0],
+                end_line: region.lines[1],
+                url: &region.url,
+                description: &region.description,
+            });
+            self.scanner.advance(region.length);
+        }
+        Ok(())
+    }
+
     /// Reads on while the tags have the usual layout, and returns the call path that is then open.
     fn plain_calls(
         &mut self,
@@ -48,7 +68,9 @@ impl Parser<'_> {
                 self.cnodes.push(call.id)?;
                 open = Some(definitions.add_cnode(Cnode::new(RegionId::new(place)), open));
                 self.scanner.advance(call.length);
-            } else if let (Some(length), Some(id)) = (end_of_call(self.scanner.ahead()), open) {
+            } else if let Some(id) = open
+                && let Some(length) = closing(self.scanner.ahead(), "</cnode>")
+            {
                 open = definitions.call_tree().parent(id);
                 self.scanner.advance(length);
             } else {

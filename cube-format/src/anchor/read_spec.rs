@@ -24,6 +24,7 @@ impl Parser<'_> {
 
     pub(super) fn spec(&mut self) -> Result<()> {
         self.is_spec = true;
+        self.scanner.skips_unknown = true;
         self.open_section(Element::Metrics)?;
         self.metrics()?;
         if self.scanner.next_tag()? != Tag::EndOfText {

@@ -5,13 +5,16 @@ use std::borrow::Cow;
 use super::element::Element::{self, Class, Descr, Name, Rank, Type};
 use super::element::Tag;
 use super::parser::{Fields, Parser, as_syntax, unexpected};
-use super::shortcuts::PlainThread;
+use super::shortcuts::{PlainProcess, PlainThread, closing, location_id};
 use super::text::number;
 use crate::definitions::{NewIds, new_id};
 use crate::{
     Dimension, Error, Group, GroupId, GroupKind, Location, LocationKind, Node, NodeId, Resource,
     Result, Topology,
 };
+
+/// Of a process with more threads, the others are scanned in full.
+const MAX_USUAL_THREADS: usize = 4096;
 
 /// The places in the document of the old `<machine>` and `<node>` elements, which count apart.
 #[derive(Default)]
@@ -39,6 +42,7 @@ impl Parser<'_> {
                 }
                 (Tag::Open(element @ (LocationGroup | Process)), Some(id)) => {
                     self.group(element, id)?;
+                    self.plain_processes(id)?;
                 }
                 (Tag::Close(SystemTreeNode | Machine | Element::Node), Some(id)) => {
                     open = self.anchor.definitions.node_tree().parent(id);
@@ -72,7 +76,7 @@ impl Parser<'_> {
 
     fn group(&mut self, element: Element, node: NodeId) -> Result<()> {
         self.groups.push(self.scanner.required_number("Id")?)?;
-        let mut tag = self.read_fields(&[Name, Rank, Type])?;
+        let tag = self.read_fields(&[Name, Rank, Type])?;
         let kind = match self.fields.get(Type).map(str::trim) {
             None | Some("process") => GroupKind::Process,
             Some("metrics") => GroupKind::Metrics,
@@ -85,16 +89,78 @@ impl Parser<'_> {
         let (name, rank) = name_and_rank(&self.fields, element)?;
         let id = self.anchor.definitions.add_group(Group::new(&name, rank, kind), node);
         self.assign_attributes(id);
-        while let Tag::Open(inner @ (Element::Location | Element::Thread)) = tag {
-            self.location(inner, id)?;
-            while let Some(thread) = PlainThread::scan(self.scanner.ahead()) {
-                self.locations.push(thread.id)?;
-                self.anchor.definitions.add_location(thread.location, id);
-                self.scanner.advance(thread.length);
+        self.rest_of_group(element, id, tag)
+    }
+
+    /// Reads from `tag` to the end of a group.
+    fn rest_of_group(&mut self, element: Element, id: GroupId, mut tag: Tag) -> Result<()> {
+        while tag != Tag::Close(element) {
+            match tag {
+                Tag::Open(inner @ (Element::Location | Element::Thread)) => {
+                    self.location(inner, id)?;
+                }
+                Tag::Open(Element::Attr) => self.attribute(id)?,
+                _ => return Err(unexpected(tag, element)),
             }
+            self.plain_threads(id)?;
             tag = self.scanner.next_tag()?;
         }
-        if tag == Tag::Close(element) { Ok(()) } else { Err(unexpected(tag, element)) }
+        Ok(())
+    }
+
+    /// Reads on while processes have the usual layout.
+    fn plain_processes(&mut self, node: NodeId) -> Result<()> {
+        while let Some(process) = PlainProcess::scan(self.scanner.ahead()) {
+            self.groups.push(process.id)?;
+            let group = Group::process(&process.name, process.rank);
+            let id = self.anchor.definitions.add_group(group, node);
+            self.scanner.advance(process.length);
+            self.plain_threads(id)?;
+            if let Some(length) = closing(self.scanner.ahead(), "</locationgroup>") {
+                self.scanner.advance(length);
+            } else {
+                let tag = self.scanner.next_tag()?;
+                self.rest_of_group(Element::LocationGroup, id, tag)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads on while threads have the usual layout.
+    ///
+    /// But for its id, a thread's text is nearly always that of its peer in the last process, and
+    /// then one comparison reads it.
+    fn plain_threads(&mut self, group: GroupId) -> Result<()> {
+        let definitions = &mut self.anchor.definitions;
+        let mut rest = self.scanner.ahead();
+        let mut place = definitions.locations_of(group).len();
+        let mut counted = Ok(());
+        while counted.is_ok()
+            && let Some((id, id_length)) = location_id(rest)
+        {
+            let after_id = &rest[id_length..];
+            let usual = self.usual_threads.get(place);
+            if let Some((text, peer)) = usual.filter(|(text, _)| after_id.starts_with(text)) {
+                definitions.add_location_like(*peer, group);
+                rest = &after_id[text.len()..];
+            } else if let Some(thread) = PlainThread::scan(after_id) {
+                let added =
+                    definitions.add_location(Location::thread(&thread.name, thread.rank), group);
+                let text;
+                (text, rest) = after_id.split_at(thread.length);
+                if let Some(usual) = self.usual_threads.get_mut(place) {
+                    *usual = (text.to_owned(), added);
+                } else if place < MAX_USUAL_THREADS {
+                    self.usual_threads.resize(place + 1, (text.to_owned(), added));
+                }
+            } else {
+                break;
+            }
+            counted = self.locations.push(id);
+            place += 1;
+        }
+        self.scanner.advance(self.scanner.ahead().len() - rest.len());
+        counted
     }
 
     fn location(&mut self, element: Element, group: GroupId) -> Result<()> {

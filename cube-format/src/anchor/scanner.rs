@@ -1,186 +1,218 @@
-//! Splits a stream into tags and texts, holding one window of it at a time.
+//! The tags and texts of an anchor, from quick-xml's events.
 
 use std::borrow::Cow;
-use std::io::{self, Read};
-use std::ops::Range;
+use std::io::BufRead;
 use std::str::FromStr;
 
-use memchr::{memchr, memchr_iter, memmem};
+use quick_xml::Reader;
+use quick_xml::errors::SyntaxError;
+use quick_xml::events::Event;
+use quick_xml::events::attributes::Attributes;
 
 use super::element::{Element, Tag};
-use super::text::{attributes, decode, excerpt, number};
+use super::text::{excerpt, number, unescape};
+use super::window::Window;
 use crate::{Error, Result, limits};
 
-const WINDOW_BYTES: usize = 128 << 10;
-const CDATA: &[u8] = b"<![CDATA[";
+const CDATA: &str = "<![CDATA[";
+const MAX_UNKNOWN_NAMES: usize = 100;
 
 pub(super) struct Scanner<'a> {
-    input: &'a mut dyn Read,
-    buffer: Vec<u8>,
-    /// The part of `buffer` that is read but not yet scanned.
-    ahead: Range<usize>,
-    dropped_bytes: u64,
-    dropped_lines: usize,
-    /// The attributes of the last opening tag, valid until the scanner moves on.
-    attributes: Range<usize>,
+    reader: Reader<Window<'a>>,
+    event_bytes: Vec<u8>,
+    /// The attributes of the last opening tag.
+    attributes: String,
     self_closed: Option<Element>,
+    /// Until it is known that the text is an anchor, an unknown element is an error.
+    pub(super) skips_unknown: bool,
+    /// The names of the elements that were skipped, each with the line where it first stood.
+    pub(super) skipped: Vec<(String, usize)>,
+}
+
+/// An event in the anchor's own terms.
+enum Markup {
+    Known(Tag),
+    UnknownOpen { name: String, is_self_closed: bool },
+    UnknownClose(String),
+    Text(String),
+    Other,
+}
+
+fn cut_off() -> Error {
+    Error::syntax("the text is cut off")
+}
+
+fn from_xml(error: quick_xml::Error) -> Error {
+    match &error {
+        quick_xml::Error::Io(cause) => {
+            let own = cause.get_ref().and_then(|inner| inner.downcast_ref::<Error>());
+            own.cloned().unwrap_or_else(|| Error::syntax(error.to_string()))
+        }
+        quick_xml::Error::Syntax(SyntaxError::InvalidBangMarkup) => {
+            Error::syntax("'<!' starts no comment").caused_by(error)
+        }
+        quick_xml::Error::Syntax(_) => cut_off().caused_by(error),
+        _ => Error::syntax(error.to_string()).caused_by(error),
+    }
 }
 
 impl<'a> Scanner<'a> {
-    pub(super) fn new(input: &'a mut dyn Read) -> Result<Self> {
-        let mut scanner = Self {
-            input,
-            buffer: vec![0; WINDOW_BYTES],
-            ahead: 0..0,
-            dropped_bytes: 0,
-            dropped_lines: 0,
-            attributes: 0..0,
+    pub(super) fn new(input: &'a mut dyn std::io::Read) -> Result<Self> {
+        let mut reader = Reader::from_reader(Window::new(input)?);
+        let config = reader.config_mut();
+        config.trim_text_start = true;
+        config.allow_dangling_amp = true;
+        // The short cuts pass over tags that quick-xml never sees, so the parser pairs them itself.
+        config.check_end_names = false;
+        config.allow_unmatched_ends = true;
+        Ok(Self {
+            reader,
+            event_bytes: Vec::new(),
+            attributes: String::new(),
             self_closed: None,
-        };
-        scanner.eat("\u{feff}".as_bytes())?;
-        Ok(scanner)
+            skips_unknown: false,
+            skipped: Vec::new(),
+        })
     }
 
     pub(super) fn line(&self) -> usize {
-        1 + self.dropped_lines + memchr_iter(b'\n', &self.buffer[..self.ahead.start]).count()
+        self.reader.get_ref().line()
     }
 
-    /// The bytes that can be looked at without reading. They may end anywhere.
+    /// The text that a short cut may look at. It may end anywhere.
     #[inline]
-    pub(super) fn ahead(&self) -> &[u8] {
-        if self.self_closed.is_some() { &[] } else { &self.buffer[self.ahead.clone()] }
+    pub(super) fn ahead(&self) -> &str {
+        if self.self_closed.is_some() { "" } else { self.reader.get_ref().ahead() }
     }
 
     #[inline]
     pub(super) fn advance(&mut self, count: usize) {
-        self.ahead.start += count;
+        self.reader.get_mut().consume(count);
     }
 
-    /// Reads more, keeping what is not scanned yet. Returns false at the end of the input.
-    #[cold]
-    fn refill(&mut self) -> Result<bool> {
-        self.dropped_lines = self.line() - 1;
-        self.dropped_bytes += self.ahead.start as u64;
-        self.buffer.copy_within(self.ahead.clone(), 0);
-        self.ahead = 0..self.ahead.len();
-        limits::check(self.dropped_bytes, limits::ANCHOR_BYTES, "bytes in an anchor")?;
-        limits::check(self.ahead.end as u64, limits::TEXT_BYTES as u64, "bytes in one text")?;
-        // Filling at least half of a doubling buffer keeps the rescans of a long text linear.
-        if self.ahead.end > self.buffer.len() / 2 {
-            self.buffer.resize(2 * self.buffer.len(), 0);
+    fn next_markup(&mut self) -> Result<Markup> {
+        if let Some(element) = self.self_closed.take() {
+            return Ok(Markup::Known(Tag::Close(element)));
         }
-        let kept = self.ahead.end;
-        while self.ahead.end < self.buffer.len() {
-            match self.input.read(&mut self.buffer[self.ahead.end..]) {
-                Ok(0) => break,
-                Ok(count) => self.ahead.end += count,
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                Err(error) => return Err(error.into()),
-            }
-        }
-        Ok(self.ahead.end > kept)
+        self.event_bytes.clear();
+        self.reader.get_mut().begin_item();
+        let event = self.reader.read_event_into(&mut self.event_bytes).map_err(from_xml)?;
+        let is_self_closed = matches!(event, Event::Empty(_));
+        Ok(match event {
+            Event::Start(tag) | Event::Empty(tag) => match Element::from_name(tag.name().0) {
+                Some(element) => {
+                    tag.attributes_raw().clone_into(&mut self.attributes);
+                    self.self_closed = is_self_closed.then_some(element);
+                    Markup::Known(Tag::Open(element))
+                }
+                None => Markup::UnknownOpen { name: excerpt(tag.name().0).into(), is_self_closed },
+            },
+            Event::End(tag) => match Element::from_name(tag.name().0) {
+                Some(element) => Markup::Known(Tag::Close(element)),
+                None => Markup::UnknownClose(excerpt(tag.name().0).into()),
+            },
+            Event::Text(text) => Markup::Text(excerpt(&text).into()),
+            Event::CData(text) => Markup::Text(text.into_inner().into_owned()),
+            Event::GeneralRef(name) => Markup::Text(format!("&{};", excerpt(&name))),
+            Event::Eof => Markup::Known(Tag::EndOfText),
+            Event::Comment(_) | Event::Decl(_) | Event::PI(_) | Event::DocType(_) => Markup::Other,
+        })
     }
 
-    /// Reads until `search` finds its place in the bytes ahead.
-    #[inline]
-    fn find(&mut self, search: impl Fn(&[u8]) -> Option<usize>) -> Result<usize> {
+    /// The next known tag. Blanks, comments and declarations are skipped; other text is an error.
+    pub(super) fn next_tag(&mut self) -> Result<Tag> {
         loop {
-            if let Some(place) = search(self.ahead()) {
-                return Ok(place);
-            }
-            if !self.refill()? {
-                return Err(Error::syntax("the text is cut off"));
+            match self.next_markup()? {
+                Markup::Known(tag) => return Ok(tag),
+                Markup::UnknownOpen { name, is_self_closed } if self.skips_unknown => {
+                    self.skip_unknown(name, is_self_closed)?;
+                }
+                Markup::UnknownOpen { name, .. } | Markup::UnknownClose(name) => {
+                    return Err(Error::syntax(format!("unknown element <{name}>")));
+                }
+                Markup::Text(text) => {
+                    return Err(Error::syntax(format!("unexpected text '{}'", excerpt(&text))));
+                }
+                Markup::Other => {}
             }
         }
     }
 
-    #[inline]
-    fn eat(&mut self, literal: &[u8]) -> Result<bool> {
-        if self.ahead.len() < literal.len() {
-            self.refill()?;
+    /// Passes over an element that a later version of Cube may have added.
+    fn skip_unknown(&mut self, name: String, is_self_closed: bool) -> Result<()> {
+        let is_new = self.skipped.iter().all(|(known, _)| *known != name);
+        if is_new && self.skipped.len() < MAX_UNKNOWN_NAMES {
+            self.skipped.push((name.clone(), self.line()));
         }
-        let found = self.ahead().starts_with(literal);
-        self.advance(if found { literal.len() } else { 0 });
-        Ok(found)
-    }
-
-    fn skip_past(&mut self, end: &[u8]) -> Result<()> {
-        let length = self.find(|bytes| memmem::find(bytes, end))?;
-        self.advance(length + end.len());
+        let mut depth = usize::from(!is_self_closed);
+        while depth > 0 {
+            match self.next_markup()? {
+                Markup::UnknownOpen { name: inner, is_self_closed: false } if inner == name => {
+                    depth += 1;
+                }
+                Markup::UnknownClose(inner) if inner == name => depth -= 1,
+                Markup::Known(Tag::Open(inner)) if inner.holds_values() => {
+                    let cause = format!("the unknown element <{name}> holds a <{inner}>");
+                    return Err(Error::syntax(cause));
+                }
+                Markup::Known(Tag::EndOfText) => {
+                    return Err(Error::syntax(format!(
+                        "the unknown element <{name}> is not closed"
+                    )));
+                }
+                _ => {}
+            }
+        }
         Ok(())
     }
 
-    /// The next tag. Blanks, comments and declarations are skipped; other text is an error.
-    pub(super) fn next_tag(&mut self) -> Result<Tag> {
-        if let Some(element) = self.self_closed.take() {
-            return Ok(Tag::Close(element));
-        }
-        loop {
-            self.advance(self.ahead.len() - self.ahead().trim_ascii_start().len());
-            match self.ahead() {
-                [b'<', b'!' | b'?', ..] => {
-                    let is_comment = self.eat(b"<!--")?;
-                    self.skip_past(if is_comment { b"-->" } else { b">" })?;
-                }
-                [b'<', _, ..] => return self.tag(),
-                [] | [b'<'] => {
-                    if !self.refill()? {
-                        return Ok(Tag::EndOfText);
-                    }
-                }
-                text => return Err(Error::syntax(format!("unexpected text '{}'", excerpt(text)))),
-            }
-        }
-    }
-
-    fn tag(&mut self) -> Result<Tag> {
-        let length = self.find(end_of_tag)?;
-        let mut inner = self.ahead.start + 1..self.ahead.start + length;
-        let is_closing = self.buffer[inner.start] == b'/';
-        let is_self_closed = !is_closing && self.buffer[inner.end - 1] == b'/';
-        inner.start += usize::from(is_closing);
-        inner.end -= usize::from(is_self_closed);
-        let text = &self.buffer[inner.clone()];
-        let name = &text[..text.iter().position(u8::is_ascii_whitespace).unwrap_or(text.len())];
-        let element = Element::from_name(name)
-            .ok_or_else(|| Error::syntax(format!("unknown element <{}>", excerpt(name))))?;
-        self.attributes = inner.start + name.len()..inner.end;
-        self.advance(length + 1);
-        self.self_closed = is_self_closed.then_some(element);
-        Ok(if is_closing { Tag::Close(element) } else { Tag::Open(element) })
-    }
-
     /// Replaces `out` by the text of the element just opened, and moves past its closing tag.
+    ///
+    /// Expressions have a bare `<`, which XML forbids, so a text reaches to the next `</`.
     pub(super) fn text(&mut self, element: Element, out: &mut String) -> Result<()> {
         out.clear();
+        self.reader.get_mut().begin_item();
         while self.self_closed.is_none() {
-            let length =
-                self.find(|bytes| memchr(b'<', bytes).filter(|at| at + 1 < bytes.len()))?;
-            out.push_str(&decode(&self.ahead()[..length]));
+            let length = self.length_before_markup()?;
+            out.push_str(&unescape(&self.ahead()[..length]));
             self.advance(length);
-            if self.ahead()[1] == b'/' {
+            if self.ahead().starts_with("</") {
                 break;
-            } else if self.eat(CDATA)? {
-                let length = self.find(|bytes| memmem::find(bytes, b"]]>"))?;
-                out.push_str(&String::from_utf8_lossy(&self.ahead()[..length]));
-                self.advance(length + 3);
-            } else {
+            } else if !self.ahead().starts_with(CDATA) {
                 out.push('<');
                 self.advance(1);
+            } else if let Markup::Text(text) = self.next_markup()? {
+                out.push_str(&text);
             }
             limits::check(out.len() as u64, limits::TEXT_BYTES as u64, "bytes in one text")?;
         }
-        match self.next_tag()? {
-            Tag::Close(closed) if closed == element => Ok(()),
+        match self.next_markup()? {
+            Markup::Known(Tag::Close(closed)) if closed == element => Ok(()),
             _ => Err(Error::syntax(format!("<{element}> is not closed"))),
         }
     }
 
+    /// Reads on to the next `<`, and far enough past it to tell what it starts.
+    fn length_before_markup(&mut self) -> Result<usize> {
+        let window = self.reader.get_mut();
+        loop {
+            let found = memchr::memchr(b'<', window.ahead().as_bytes());
+            let is_clear = found.is_some_and(|at| at + CDATA.len() <= window.ahead().len());
+            if is_clear || !window.refill()? {
+                return found.ok_or_else(cut_off);
+            }
+        }
+    }
+
     /// An attribute of the tag just opened. Letter case does not matter: files have `id` and `Id`.
-    #[inline]
     pub(super) fn attribute(&self, name: &str) -> Option<Cow<'_, str>> {
-        let mut pairs = attributes(&self.buffer[self.attributes.clone()]);
-        pairs.find(|(key, _)| key.eq_ignore_ascii_case(name.as_bytes())).map(|pair| decode(pair.1))
+        // As in HTML, CubeW leaves some values without quotes.
+        let mut attributes = Attributes::html(&self.attributes, 0);
+        let mut valid = attributes.with_checks(false).flatten();
+        Some(match valid.find(|it| it.key.0.eq_ignore_ascii_case(name))?.value {
+            Cow::Borrowed(raw) => unescape(raw),
+            Cow::Owned(raw) => unescape(&raw).into_owned().into(),
+        })
     }
 
     pub(super) fn required(&self, name: &str) -> Result<Cow<'_, str>> {
@@ -194,18 +226,4 @@ impl<'a> Scanner<'a> {
     pub(super) fn is_attribute(&self, name: &str, word: &str) -> bool {
         self.attribute(name).is_some_and(|value| value.trim_ascii().eq_ignore_ascii_case(word))
     }
-}
-
-/// The place of the first `>` outside quotes.
-fn end_of_tag(bytes: &[u8]) -> Option<usize> {
-    let mut quote = None;
-    bytes.iter().position(|&byte| {
-        match (quote, byte) {
-            (None, b'>') => return true,
-            (None, b'"' | b'\'') => quote = Some(byte),
-            (Some(open), _) if open == byte => quote = None,
-            _ => {}
-        }
-        false
-    })
 }

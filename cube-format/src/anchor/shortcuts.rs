@@ -1,30 +1,122 @@
-//! The usual layout of the two elements that large anchors consist of, matched literally.
+//! The usual layout of the few elements that large anchors consist of, matched literally.
 //!
 //! Anything else, or an element that the window cuts off, is left to the scanner.
 
-use crate::Location;
+use std::borrow::Cow;
 
-/// A thread with a plain name and no attributes.
-pub(super) struct PlainThread<'a> {
+use super::text::unescape;
+
+/// A place in a text. A step that does not fit gives `None`.
+#[derive(Clone, Copy)]
+struct Cursor<'a> {
+    text: &'a str,
+    at: usize,
+}
+
+impl<'a> Cursor<'a> {
+    #[inline(always)]
+    fn new(text: &'a str) -> Self {
+        Self { text, at: 0 }
+    }
+
+    #[inline(always)]
+    fn rest(self) -> &'a [u8] {
+        &self.text.as_bytes()[self.at..]
+    }
+
+    #[inline(always)]
+    fn literal(&mut self, literal: &str) -> Option<()> {
+        self.rest().starts_with(literal.as_bytes()).then(|| self.at += literal.len())
+    }
+
+    /// Markup that blanks may precede.
+    #[inline(always)]
+    fn markup(&mut self, markup: &str) -> Option<()> {
+        self.at = self.text.len() - self.rest().trim_ascii_start().len();
+        self.literal(markup)
+    }
+
+    /// Up to nine digits, which cannot overflow.
+    #[inline(always)]
+    fn digits(&mut self) -> Option<u32> {
+        let (mut number, mut count) = (0, 0);
+        while let Some(digit @ b'0'..=b'9') = self.rest().get(count).filter(|_| count < 9) {
+            number = 10 * number + u32::from(digit - b'0');
+            count += 1;
+        }
+        self.at += count;
+        (count > 0).then_some(number)
+    }
+
+    fn line_number(&mut self) -> Option<i32> {
+        self.literal("-1").map(|()| -1).or_else(|| Some(self.digits()? as i32))
+    }
+
+    /// The raw text before the first byte of `end`, if `end` follows there.
+    #[inline(always)]
+    fn before(&mut self, end: &str) -> Option<&'a str> {
+        let start = self.at;
+        self.at += memchr::memchr(end.as_bytes()[0], self.rest())?;
+        let raw = &self.text[start..self.at];
+        self.literal(end).map(|()| raw)
+    }
+
+    #[inline(always)]
+    fn element(&mut self, open: &str, close: &str) -> Option<&'a str> {
+        self.markup(open)?;
+        self.before(close)
+    }
+
+    /// The `<name>` and the `<rank>` of a group or a location.
+    #[inline(always)]
+    fn name_and_rank(&mut self) -> Option<(Cow<'a, str>, i64)> {
+        let name = self.element("<name>", "</name>")?;
+        self.markup("<rank>")?;
+        let rank = self.digits()?;
+        self.literal("</rank>").map(|()| (unescape(name), rank.into()))
+    }
+}
+
+/// A region with all its fields and no attributes.
+pub(super) struct PlainRegion<'a> {
     pub(super) id: u64,
-    pub(super) location: Location<'a>,
+    pub(super) module: Cow<'a, str>,
+    pub(super) lines: [i32; 2],
+    pub(super) name: Cow<'a, str>,
+    /// `None` if it is the name.
+    pub(super) mangled_name: Option<Cow<'a, str>>,
+    pub(super) paradigm: Cow<'a, str>,
+    pub(super) role: Cow<'a, str>,
+    pub(super) url: Cow<'a, str>,
+    pub(super) description: Cow<'a, str>,
     pub(super) length: usize,
 }
 
-impl<'a> PlainThread<'a> {
-    #[inline]
-    pub(super) fn scan(bytes: &'a [u8]) -> Option<Self> {
-        let (id, rest) = digits(bytes.trim_ascii_start().strip_prefix(b"<location Id=\"")?)?;
-        let rest = rest.strip_prefix(b"\">")?.trim_ascii_start().strip_prefix(b"<name>")?;
-        let name_end = rest.iter().position(|byte| matches!(byte, b'<' | b'&' | b'\r'))?;
-        let (name, rest) = rest.split_at(name_end);
-        let rest = rest.strip_prefix(b"</name>")?.trim_ascii_start().strip_prefix(b"<rank>")?;
-        let (rank, rest) = digits(rest)?;
-        let rest = rest.strip_prefix(b"</rank>")?.trim_ascii_start();
-        let rest = rest.strip_prefix(b"<type>thread</type>")?.trim_ascii_start();
-        let length = bytes.len() - rest.strip_prefix(b"</location>")?.len();
-        let location = Location::thread(str::from_utf8(name).ok()?, rank.into());
-        Some(Self { id: id.into(), location, length })
+impl<'a> PlainRegion<'a> {
+    pub(super) fn scan(text: &'a str) -> Option<Self> {
+        let mut cursor = Cursor::new(text);
+        cursor.markup("<region id=\"")?;
+        let id = cursor.digits()?.into();
+        cursor.literal("\" mod=\"")?;
+        let module = cursor.before("\" begin=\"")?;
+        let begin_line = cursor.line_number()?;
+        cursor.literal("\" end=\"")?;
+        let end_line = cursor.line_number()?;
+        cursor.literal("\">")?;
+        let name = cursor.element("<name>", "</name>")?;
+        let mangled_name = cursor.element("<mangled_name>", "</mangled_name>")?;
+        Some(Self {
+            id,
+            module: unescape(module),
+            lines: [begin_line, end_line],
+            name: unescape(name),
+            mangled_name: (mangled_name != name).then(|| unescape(mangled_name)),
+            paradigm: unescape(cursor.element("<paradigm>", "</paradigm>")?),
+            role: unescape(cursor.element("<role>", "</role>")?),
+            url: unescape(cursor.element("<url>", "</url>")?),
+            description: unescape(cursor.element("<descr>", "</descr>")?),
+            length: cursor.markup("</region>").map(|()| cursor.at)?,
+        })
     }
 }
 
@@ -37,27 +129,63 @@ pub(super) struct PlainCall {
 
 impl PlainCall {
     #[inline]
-    pub(super) fn scan(bytes: &[u8]) -> Option<Self> {
-        let (id, rest) = digits(bytes.trim_ascii_start().strip_prefix(b"<cnode id=\"")?)?;
-        let (callee, rest) = digits(rest.strip_prefix(b"\" calleeId=\"")?)?;
-        let length = bytes.len() - rest.strip_prefix(b"\">")?.len();
-        Some(Self { id: id.into(), callee: callee.into(), length })
+    pub(super) fn scan(text: &str) -> Option<Self> {
+        let mut cursor = Cursor::new(text);
+        cursor.markup("<cnode id=\"")?;
+        let id = cursor.digits()?.into();
+        cursor.literal("\" calleeId=\"")?;
+        let callee = cursor.digits()?.into();
+        cursor.literal("\">").map(|()| Self { id, callee, length: cursor.at })
     }
 }
 
-/// The length of a call path's closing tag, with the blanks before it.
+/// The opening tag and the fields of a process.
+pub(super) struct PlainProcess<'a> {
+    pub(super) id: u64,
+    pub(super) name: Cow<'a, str>,
+    pub(super) rank: i64,
+    pub(super) length: usize,
+}
+
+impl<'a> PlainProcess<'a> {
+    pub(super) fn scan(text: &'a str) -> Option<Self> {
+        let mut cursor = Cursor::new(text);
+        cursor.markup("<locationgroup Id=\"")?;
+        let id = cursor.digits()?.into();
+        cursor.literal("\">")?;
+        let (name, rank) = cursor.name_and_rank()?;
+        cursor.markup("<type>process</type>").map(|()| Self { id, name, rank, length: cursor.at })
+    }
+}
+
+/// The id of a location, and the length of the text up to its last digit.
 #[inline]
-pub(super) fn end_of_call(bytes: &[u8]) -> Option<usize> {
-    Some(bytes.len() - bytes.trim_ascii_start().strip_prefix(b"</cnode>")?.len())
+pub(super) fn location_id(text: &str) -> Option<(u64, usize)> {
+    let mut cursor = Cursor::new(text);
+    cursor.markup("<location Id=\"")?;
+    cursor.digits().map(|id| (id.into(), cursor.at))
 }
 
-/// Up to nine digits, which cannot overflow.
-#[inline(always)]
-fn digits(bytes: &[u8]) -> Option<(u32, &[u8])> {
-    let (mut number, mut count) = (0, 0);
-    while let Some(digit @ b'0'..=b'9') = bytes.get(count).filter(|_| count < 9) {
-        number = 10 * number + u32::from(digit - b'0');
-        count += 1;
+/// What follows the [id](location_id) of a thread without attributes.
+pub(super) struct PlainThread<'a> {
+    pub(super) name: Cow<'a, str>,
+    pub(super) rank: i64,
+    pub(super) length: usize,
+}
+
+impl<'a> PlainThread<'a> {
+    pub(super) fn scan(text: &'a str) -> Option<Self> {
+        let mut cursor = Cursor::new(text);
+        cursor.literal("\">")?;
+        let (name, rank) = cursor.name_and_rank()?;
+        cursor.markup("<type>thread</type>")?;
+        cursor.markup("</location>").map(|()| Self { name, rank, length: cursor.at })
     }
-    (count > 0).then(|| (number, &bytes[count..]))
+}
+
+/// The length of a closing tag with the blanks before it, if the text starts so.
+#[inline(always)]
+pub(super) fn closing(text: &str, tag: &str) -> Option<usize> {
+    let mut cursor = Cursor::new(text);
+    cursor.markup(tag).map(|()| cursor.at)
 }

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use super::text::escape_xml;
 use crate::{Result, limits};
 
 const FLUSH_BYTES: usize = 256 << 10;
@@ -11,12 +12,6 @@ pub(super) struct XmlOut<'a> {
     buffer: Vec<u8>,
     flushed: u64,
     longest_text: usize,
-}
-
-#[inline]
-fn is_special(byte: u8) -> bool {
-    // Written without branches so that a scan vectorises: `&` and `'`, `<` and `>`, `"`.
-    (byte | 1 == b'\'') | (byte | 2 == b'>') | (byte == b'"')
 }
 
 impl<'a> XmlOut<'a> {
@@ -37,21 +32,9 @@ impl<'a> XmlOut<'a> {
 
     #[inline]
     pub(super) fn text(&mut self, text: &str) -> &mut Self {
-        let start = self.buffer.len();
-        let mut rest = text;
-        while let Some(place) = rest.bytes().position(is_special) {
-            self.raw(&rest[..place]).raw(match rest.as_bytes()[place] {
-                b'&' => "&amp;",
-                b'<' => "&lt;",
-                b'>' => "&gt;",
-                b'"' => "&quot;",
-                _ => "&apos;",
-            });
-            rest = &rest[place + 1..];
-        }
-        self.raw(rest);
-        self.longest_text = self.longest_text.max(self.buffer.len() - start);
-        self
+        let escaped = escape_xml(text);
+        self.longest_text = self.longest_text.max(escaped.len());
+        self.raw(&escaped)
     }
 
     /// Writes ` name="value"`, unless the value is empty.

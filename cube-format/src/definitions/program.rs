@@ -58,6 +58,12 @@ impl<'a> Region<'a> {
     }
 }
 
+impl<'a> From<&'a str> for Region<'a> {
+    fn from(name: &'a str) -> Self {
+        Self::new(name)
+    }
+}
+
 /// The last call of a call path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -137,8 +143,16 @@ impl Definitions {
 
     fn region_record(&mut self, region: Region<'_>) -> RegionRecord {
         let Region { name, mangled_name, paradigm, role, module, url, description, .. } = region;
-        let texts = [name, mangled_name, paradigm, role, module, url, description];
-        let texts = texts.map(|text| self.strings.intern(text));
+        // Most of a region's texts are those of the one before, and need no search.
+        let mut texts = self.regions.last().map(|last| last.texts).unwrap_or_default();
+        texts[0] = self.strings.intern(name);
+        texts[1] = texts[0];
+        let others = [mangled_name, paradigm, role, module, url, description];
+        for (symbol, text) in texts[1..].iter_mut().zip(others) {
+            if self.strings.get(*symbol) != text {
+                *symbol = self.strings.intern(text);
+            }
+        }
         RegionRecord { texts, begin_line: region.begin_line, end_line: region.end_line }
     }
 

@@ -40,7 +40,12 @@ impl Strings {
         self.find_hashed(text, self.hasher.hash_one(text) as u32)
     }
 
+    #[inline]
     pub(crate) fn intern(&mut self, text: &str) -> Symbol {
+        if text.is_empty() { Symbol::default() } else { self.find_or_add(text) }
+    }
+
+    fn find_or_add(&mut self, text: &str) -> Symbol {
         let hash = self.hasher.hash_one(text) as u32;
         self.find_hashed(text, hash).unwrap_or_else(|| {
             let symbol = Symbol(u32::try_from(self.bounds.len() - 1).expect("under 2^32 texts"));

@@ -140,6 +140,18 @@ pub enum Resource {
     Location(LocationId),
 }
 
+impl From<NodeId> for Resource {
+    fn from(id: NodeId) -> Self {
+        Self::Node(id)
+    }
+}
+
+impl From<GroupId> for Resource {
+    fn from(id: GroupId) -> Self {
+        Self::Group(id)
+    }
+}
+
 impl From<LocationId> for Resource {
     fn from(id: LocationId) -> Self {
         Self::Location(id)
@@ -194,6 +206,13 @@ impl Definitions {
         let Location { name, rank, kind } = location;
         self.system.locations.push(Ranked { rank, name: self.strings.intern(name), kind });
         LocationId::from_index(id)
+    }
+
+    /// Adds a location with the name, the rank and the kind of another.
+    #[inline]
+    pub(crate) fn add_location_like(&mut self, other: LocationId, group: GroupId) {
+        self.system.group_locations.add_item(group.get());
+        self.system.locations.push(self.system.locations[other.index()]);
     }
 
     /// All system nodes.

@@ -1,6 +1,7 @@
 //! Values to and from their packed form on disk.
 
 use bytemuck::{cast_slice, cast_slice_mut};
+use byteorder::{BigEndian, ByteOrder as _, LittleEndian};
 
 use super::composite::{MAX_MEASUREMENTS, MAX_TERMS};
 use super::value_type::Lane;
@@ -20,19 +21,31 @@ impl ByteOrder {
     /// This machine's order, in which reports are written.
     pub const NATIVE: Self = if cfg!(target_endian = "big") { Self::Big } else { Self::Little };
 
-    /// Reads an unsigned integer of up to eight bytes.
-    #[inline]
-    pub(crate) fn read(self, bytes: &[u8]) -> u64 {
-        let mut word = [0; 8];
+    /// Reads an unsigned integer of one to eight bytes.
+    #[inline(always)]
+    pub fn read(self, bytes: &[u8]) -> u64 {
         match self {
-            Self::Little => {
-                word[..bytes.len()].copy_from_slice(bytes);
-                u64::from_le_bytes(word)
-            }
-            Self::Big => {
-                word[8 - bytes.len()..].copy_from_slice(bytes);
-                u64::from_be_bytes(word)
-            }
+            Self::Little => LittleEndian::read_uint(bytes, bytes.len()),
+            Self::Big => BigEndian::read_uint(bytes, bytes.len()),
+        }
+    }
+
+    /// Reads all integers of four bytes.
+    pub(crate) fn read_u32s(self, bytes: &[u8]) -> Vec<u32> {
+        let mut numbers = vec![0; bytes.len() / 4];
+        let whole = &bytes[..4 * numbers.len()];
+        match self {
+            Self::Little => LittleEndian::read_u32_into(whole, &mut numbers),
+            Self::Big => BigEndian::read_u32_into(whole, &mut numbers),
+        }
+        numbers
+    }
+
+    /// Brings words from this order into the machine's.
+    fn convert(self, words: &mut [u64]) {
+        match self {
+            Self::Little => LittleEndian::from_slice_u64(words),
+            Self::Big => BigEndian::from_slice_u64(words),
         }
     }
 }
@@ -113,9 +126,7 @@ impl Values {
         self.words.resize(len * value_type.fields(), 0);
         if is_whole_words(value_type) {
             read(cast_slice_mut(&mut self.words))?;
-            if order != ByteOrder::NATIVE {
-                self.words.iter_mut().for_each(|word| *word = word.swap_bytes());
-            }
+            order.convert(&mut self.words);
             return Ok(());
         }
         let mut packed = vec![0; len * value_type.size()];

@@ -41,6 +41,18 @@ pub enum Value {
     ScaleFunction(ScaleFunction),
 }
 
+macro_rules! value_from {
+    ($($number:ty => $variant:ident)*) => {$(
+        impl From<$number> for Value {
+            fn from(number: $number) -> Self {
+                Self::$variant(number.into())
+            }
+        }
+    )*};
+}
+
+value_from!(f64 => Double i64 => Int i32 => Int u64 => UInt u32 => UInt);
+
 impl Value {
     /// Whether this is the minimum or the maximum of nothing.
     pub fn is_absent(&self) -> bool {

@@ -188,6 +188,12 @@ impl Values {
         (self.value_type.lane() == Lane::Unsigned).then_some(&mut self.words[..])
     }
 
+    /// The bits of all numbers.
+    #[doc(hidden)]
+    pub fn into_words(self) -> Vec<u64> {
+        self.words
+    }
+
     /// Like [`ValuesRef::convert`], without a copy where the bits stay.
     pub fn into_type(self, value_type: ValueType) -> Result<Self> {
         if self.value_type == value_type

@@ -89,6 +89,53 @@ fn bytes_that_are_not_utf8_are_replaced() {
 }
 
 #[test]
+fn the_declared_encoding_or_the_byte_order_mark_is_followed() {
+    let host = |bytes: Vec<u8>| read(bytes).node(NodeId::new(0)).name.to_owned();
+    let text = SMALL.replace("host", "Größe");
+    let latin1 = text.replace("UTF-8", "ISO-8859-1").chars().map(|c| c as u8).collect();
+    assert_eq!(host(latin1), "Größe");
+    let utf16 = format!("\u{feff}{}", text.replace("UTF-8", "UTF-16"));
+    assert_eq!(host(utf16.encode_utf16().flat_map(u16::to_le_bytes).collect()), "Größe");
+    assert_eq!(host(text.replace("UTF-8", "UTF-16").into_bytes()), "Größe");
+}
+
+#[test]
+fn an_unknown_element_is_skipped_with_a_warning() {
+    let later = SMALL
+        .replace("<url/>", "<link/><url/><link to=\"x\">a &amp; <name>b</name><link></link></link>")
+        .replace("<system>", "<flavours>\n<flavour/></flavours><system>");
+    let anchor = anchor::read(later.as_bytes()).unwrap();
+    assert_eq!(written(&anchor.definitions), written(&read(SMALL)));
+    let skipped = |line, name| format!("line {line}: the unknown element <{name}> is skipped");
+    assert_eq!(anchor.warnings, [skipped(10, "link"), skipped(13, "flavours")]);
+}
+
+/// A comment after each tag keeps every short cut from fitting.
+#[test]
+fn the_short_cuts_read_what_the_scanner_reads() {
+    let mut own = Definitions::new();
+    let node = own.add_node(Node::new("host", "node"), None);
+    for rank in 0..400 {
+        let name = format!("f<{rank}>(é&)");
+        let mut region = Region::new(&name).with_source("a&b.c", rank as i32 - 1, -1);
+        region.mangled_name = if rank % 3 == 0 { "_Z1f" } else { &name };
+        let region = own.add_region(region);
+        own.add_cnode(Cnode::new(region), (rank > 0).then(|| CnodeId::new(rank as u32 / 2)));
+        let group = own.add_group(Group::process(&name, rank), node);
+        if rank % 7 == 0 {
+            own.set_attribute(group, "key", "value");
+        }
+        for thread in 0..rank % 5 {
+            let name = if rank % 11 == 0 { "<odd>" } else { "thread" };
+            own.add_location(Location::thread(name, thread + rank / 100), group);
+        }
+    }
+    let plain = written(&own);
+    assert_eq!(written(&read(&plain)), plain);
+    assert_eq!(written(&read(plain.replace(">\n", "><!---->\n"))), plain);
+}
+
+#[test]
 fn a_faulty_anchor_names_the_line_and_the_cause() {
     for (right, wrong, message) in [
         (
@@ -103,7 +150,13 @@ fn a_faulty_anchor_names_the_line_and_the_cause() {
             "line 20: one of the 2 locations has the id 2",
         ),
         ("<rank>1<", "<rank>x<", "line 17: 'x' is not a valid number for a rank"),
-        ("<url/>", "<link/>", "line 10: unknown element <link>"),
+        ("<url/>", "</link>", "line 10: unknown element <link>"),
+        (
+            "<cnode id=\"0\"",
+            "<a><cnode id=\"0\"",
+            "line 11: the unknown element <a> holds a <cnode>",
+        ),
+        ("</system>", "<a></system>", "line 22: the unknown element <a> is not closed"),
         ("</uniq_name>", "", "line 4: <uniq_name> is not closed"),
         ("</cube>", "", "line 22: the text is cut off inside <cube>"),
         (

@@ -4,8 +4,10 @@
 
 use std::path::Path;
 
-use cubew::{Cnode, CnodeId, Definitions, Dimension, Entity, Group, Location, Metric};
-use cubew::{MetricId, MetricKind, Node, Region, RegionId, Rows, Topology, ValueType, Writer};
+use cubew::{
+    Cnode, CnodeId, Definitions, Dimension, Entity, LocationId, Metric, MetricId, MetricKind,
+};
+use cubew::{Region, RegionId, ReportBuilder, Topology, ValueType};
 use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 
@@ -36,7 +38,7 @@ impl Grid {
 }
 
 /// For each path, the columns of the threads that have visited it, with their cells.
-type Sparse<T> = Vec<Vec<(usize, T)>>;
+type Sparse = Vec<Vec<(usize, Option<Value>)>>;
 
 /// The paths whose values a metric holds.
 #[derive(Clone, Copy, PartialEq)]
@@ -54,35 +56,37 @@ impl Holds {
 
 impl Contents {
     pub(super) fn write_cube(&self, path: &Path) -> Result<()> {
-        let mut definitions = Definitions::new();
-        self.define_system(&mut definitions)?;
-        self.define_notes(&mut definitions);
-        let (root, cnodes) = self.define_calls(&mut definitions);
-        let visits = Metric::new("visits", ValueType::UInt64, MetricKind::Exclusive);
-        let visits =
-            definitions.add_metric(visits.with_display_name("Visits").with_unit("occ"), None);
-        let metrics = self.define_quantities(&mut definitions);
+        let mut report = ReportBuilder::new();
+        let locations = self.define_system(&mut report)?;
+        self.define_notes(report.definitions_mut());
+        let (root, cnodes) = self.define_calls(report.definitions_mut());
 
-        let writer = Writer::create(path, definitions)?;
-        let mut table = Table { writer, paths: &self.paths, root, cnodes };
-        table.write(visits, Holds::All, Some(1), &self.sparse(|entry| entry.visits), 0, |it| it)?;
-        for (metric, at, holds) in metrics {
-            let (kind, cells) = (self.quantities[at].kind, self.exclusive(at));
-            let nothing = match kind {
-                Kind::Minimum => f64::MAX,
-                Kind::Maximum => f64::MIN,
-                _ => 0.0,
-            };
-            let of_root =
-                (at == 0 && holds == Holds::Regions).then(|| self.seconds_outside_regions());
-            let count = |cell: Option<Value>| cell.map_or(0, |value| kind.encode(value) as i64);
-            let real = |cell: Option<Value>| cell.map_or(nothing, |value| kind.in_unit(value));
-            match kind {
-                Kind::Count => table.write(metric, holds, None, &cells, 0, count)?,
-                _ => table.write(metric, holds, of_root, &cells, nothing, real)?,
+        let visits = Metric::new("visits", ValueType::UInt64, MetricKind::Exclusive);
+        let visits = report.metric_like(visits.with_display_name("Visits").with_unit("occ"));
+        report.add(visits, root, locations[0], 1)?;
+        for (thread, &location) in self.threads.iter().zip(&locations) {
+            for entry in &thread.entries {
+                report.add(visits, cnodes[entry.path], location, entry.visits)?;
             }
         }
-        table.writer.finish()
+
+        for (metric, at, holds) in self.define_quantities(report.definitions_mut()) {
+            if at == 0 && holds == Holds::Regions {
+                report.add(metric, root, locations[0], self.seconds_outside_regions())?;
+            }
+            let kind = self.quantities[at].kind;
+            let sample = |value| match kind {
+                Kind::Count => cubew::Value::Int(kind.encode(value) as i64),
+                _ => cubew::Value::Double(kind.in_unit(value)),
+            };
+            let rows = self.exclusive(at).into_iter().enumerate();
+            for (path, row) in rows.filter(|&(path, _)| holds.path(&self.paths[path])) {
+                for (column, value) in row.into_iter().filter_map(|(at, cell)| Some((at, cell?))) {
+                    report.add(metric, cnodes[path], locations[column], sample(value))?;
+                }
+            }
+        }
+        report.write(path)
     }
 
     /// What the first thread's regions leave of the time that the program ran.
@@ -138,19 +142,17 @@ impl Contents {
         Some(metric.with_display_name(&shown).with_unit(&quantity.unit))
     }
 
-    fn define_system(&self, definitions: &mut Definitions) -> Result<()> {
-        let machine = definitions.add_node(Node::new("machine", "machine"), None);
-        let host = definitions.add_node(Node::new(&self.host, "node"), Some(machine));
-        let name = format!("Rank {}", self.rank);
-        let process = definitions.add_group(Group::process(&name, self.rank.into()), host);
-        if let Some(identity) = &self.process {
-            definitions.set_process_identity(process, identity);
-        }
+    /// The location of each thread.
+    fn define_system(&self, report: &mut ReportBuilder) -> Result<Vec<LocationId>> {
+        let process = report.process(self.rank.into(), &self.host)?;
         // Other readers refuse a report with no location.
         let numbers = self.threads.iter().map(|thread| thread.number);
-        for number in numbers.chain(self.threads.is_empty().then_some(0)) {
-            let name = format!("Thread {number}");
-            definitions.add_location(Location::thread(&name, number.into()), process);
+        let numbers = numbers.chain(self.threads.is_empty().then_some(0));
+        let locations: Vec<_> =
+            numbers.map(|number| report.location(self.rank.into(), number.into())).collect();
+        let definitions = report.definitions_mut();
+        if let Some(identity) = &self.process {
+            definitions.set_process_identity(process, identity);
         }
         if let Some(Grid { sizes, coordinates }) = &self.grid {
             let axes = sizes
@@ -158,11 +160,10 @@ impl Contents {
                 .enumerate()
                 .map(|(at, &size)| Dimension::new(&format!("Axis {at}"), size));
             let mut topology = Topology::new("Processes", axes.collect());
-            let first = definitions.locations().next().expect("there is a location");
-            topology.place(first, coordinates)?;
+            topology.place(locations[0], coordinates)?;
             definitions.add_topology(topology);
         }
-        Ok(())
+        Ok(locations)
     }
 
     /// Notes about one process carry its rank, since a merge drops attributes that disagree.
@@ -212,18 +213,15 @@ impl Contents {
         (root, cnodes)
     }
 
-    fn sparse<T: Clone>(&self, cell: impl Fn(&Entry) -> T) -> Sparse<T> {
-        let mut rows = vec![Vec::new(); self.paths.len()];
-        for (column, thread) in self.threads.iter().enumerate() {
-            thread.entries.iter().for_each(|entry| rows[entry.path].push((column, cell(entry))));
-        }
-        rows
-    }
-
     /// Each path's values without its callees'. Subtracting whole nanoseconds leaves no residue.
-    fn exclusive(&self, quantity: usize) -> Sparse<Option<Value>> {
+    fn exclusive(&self, quantity: usize) -> Sparse {
         let kind = self.quantities[quantity].kind;
-        let mut rows = self.sparse(|entry| entry.values[quantity]);
+        let mut rows: Sparse = vec![Vec::new(); self.paths.len()];
+        for (column, thread) in self.threads.iter().enumerate() {
+            for entry in &thread.entries {
+                rows[entry.path].push((column, entry.values[quantity]));
+            }
+        }
         for (at, path) in self.paths.iter().enumerate() {
             let Some(parent) = path.parent else { continue };
             let (earlier, later) = rows.split_at_mut(at);
@@ -252,42 +250,4 @@ fn define_region(definitions: &mut Definitions, path: &CallPath) -> RegionId {
         definitions.mark_named_region(region);
     }
     region
-}
-
-struct Table<'a> {
-    writer: Writer,
-    paths: &'a [CallPath],
-    root: CnodeId,
-    cnodes: Vec<CnodeId>,
-}
-
-impl Table<'_> {
-    /// `of_root` goes to the root on the first thread.
-    fn write<T: Copy, N: Copy>(
-        &mut self,
-        metric: MetricId,
-        holds: Holds,
-        of_root: Option<N>,
-        cells: &Sparse<T>,
-        nothing: N,
-        convert: impl Fn(T) -> N,
-    ) -> Result<()>
-    where
-        for<'a> &'a [N]: Into<cubew::ValuesRef<'a>>,
-    {
-        let mut row = vec![nothing; self.writer.definitions().locations().len()];
-        let mut rows = self.writer.metric(metric, Rows::All)?;
-        if let Some(value) = of_root {
-            row[0] = value;
-            rows.write(self.root, &row[..])?;
-        }
-        for ((&cnode, cells), path) in self.cnodes.iter().zip(cells).zip(self.paths) {
-            if holds.path(path) {
-                row.fill(nothing);
-                cells.iter().for_each(|&(column, cell)| row[column] = convert(cell));
-                rows.write(cnode, &row[..])?;
-            }
-        }
-        Ok(())
-    }
 }

@@ -24,8 +24,10 @@ impl Snapshot {
 
     /// Reads what [`Snapshot::to_json`] of this or an earlier release gave.
     pub fn from_json(text: &str) -> Result<Self> {
-        let text = text.trim_start_matches('\u{feff}');
-        let malformed = |error| Error::new(ErrorKind::Syntax, format!("malformed JSON: {error}"));
+        let text = cubew::text::without_mark(text);
+        let malformed = |error: serde_json::Error| {
+            Error::new(ErrorKind::Syntax, format!("malformed JSON: {error}")).caused_by(error)
+        };
         let heading: Heading = serde_json::from_str(text).map_err(malformed)?;
         match (heading.format.as_deref(), heading.version) {
             (Some(FORMAT), Some(VERSION)) => {}
@@ -42,9 +44,8 @@ impl Snapshot {
 
     /// Reads a JSON report.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let bytes = std::fs::read(&path).map_err(Error::from);
-        let snapshot = bytes.and_then(|bytes| Self::from_json(&String::from_utf8_lossy(&bytes)));
-        snapshot.map_err(|error| error.in_file(path))
+        let text = std::fs::File::open(&path).map_err(Error::from).and_then(cubew::text::read);
+        text.and_then(|text| Self::from_json(&text)).map_err(|error| error.in_file(path))
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use cube_format::ByteOrder;
+
 use super::damaged;
 use crate::{Error, Result};
 
@@ -52,16 +54,11 @@ impl<'a> Fields<'a> {
         Ok(self.bytes(1)?[0])
     }
 
-    /// An integer of up to eight bytes.
+    /// An integer of one to eight bytes.
     #[inline(always)]
     pub(super) fn fixed(&mut self, width: usize) -> Result<u64> {
         let bytes = self.bytes(width)?;
-        let append = |sum, &byte| sum << 8 | u64::from(byte);
-        Ok(match <[u8; 8]>::try_from(bytes) {
-            _ if self.is_big_endian => bytes.iter().fold(0, append),
-            Ok(eight) => u64::from_le_bytes(eight),
-            Err(_) => bytes.iter().rfold(0, append),
-        })
+        Ok(if self.is_big_endian { ByteOrder::Big } else { ByteOrder::Little }.read(bytes))
     }
 
     #[inline(always)]

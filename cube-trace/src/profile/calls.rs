@@ -1,6 +1,7 @@
 //! Makes a call tree of the stacks of states.
 
-use cuber::{Cnode, CnodeId, Definitions, Paradigm, Region, Role};
+use cuber::{CnodeId, Paradigm, Region, Role};
+use cubew::ReportBuilder;
 use hashbrown::HashMap;
 
 use crate::{Trace, Value};
@@ -8,29 +9,26 @@ use crate::{Trace, Value};
 /// Defines the call paths, and gives that of each stack.
 ///
 /// States of different types overlap in time, so if there are several, each is a root.
-pub(super) fn define(trace: &Trace, definitions: &mut Definitions) -> Vec<Option<CnodeId>> {
+pub(super) fn define(trace: &Trace, builder: &mut ReportBuilder) -> Vec<Option<CnodeId>> {
     let stacks = trace.stacks();
     let mut types = stacks.iter().map(|(_, _, value)| trace[value].type_id);
     let first_type = types.next();
     let has_several_types = types.any(|type_id| Some(type_id) != first_type);
 
-    let (mut roots, mut regions, mut paths) = (HashMap::new(), HashMap::new(), HashMap::new());
+    // Values of different types stay apart, even if they are spelled alike.
+    let mut regions = HashMap::new();
     let mut cnodes = vec![None; stacks.count()];
     for (stack, _, value) in stacks.iter() {
-        let type_id = trace[value].type_id;
-        let mut parent = cnodes[stacks.caller(stack).index()];
-        if parent.is_none() && has_several_types {
-            parent = Some(*roots.entry(type_id).or_insert_with(|| {
-                let root = Region::new(&trace[type_id].name)
-                    .with_role(Paradigm::Unknown.name(), Role::Artificial.name());
-                let root = definitions.add_region(root);
-                definitions.add_cnode(Cnode::new(root), None)
-            }));
+        let mut caller = cnodes[stacks.caller(stack).index()];
+        if caller.is_none() && has_several_types {
+            let root = Region::new(&trace[trace[value].type_id].name)
+                .with_role(Paradigm::Unknown.name(), Role::Artificial.name());
+            let root = builder.region(root);
+            caller = Some(builder.call(None, root));
         }
-        let callee =
-            *regions.entry(value).or_insert_with(|| definitions.add_region(region(&trace[value])));
-        let define = || definitions.add_cnode(Cnode::new(callee), parent);
-        cnodes[stack.index()] = Some(*paths.entry((parent, callee)).or_insert_with(define));
+        let define = || builder.definitions_mut().add_region(region(&trace[value]));
+        let callee = *regions.entry(value).or_insert_with(define);
+        cnodes[stack.index()] = Some(builder.call(caller, callee));
     }
     cnodes
 }

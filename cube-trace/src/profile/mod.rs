@@ -70,7 +70,9 @@ impl Profiler {
             let cause = "the trace has no states, so there is nothing to make a profile of";
             return Err(Error::new(ErrorKind::Invalid, cause));
         }
-        let mut definitions = Definitions::new();
+        let mut builder = cubew::ReportBuilder::new();
+        let cnodes = calls::define(trace, &mut builder);
+        let mut definitions = builder.into_definitions();
         let visits = Metric::new("visits", ValueType::UInt64, MetricKind::Exclusive)
             .with_display_name("Visits")
             .with_unit("occ")
@@ -86,7 +88,6 @@ impl Profiler {
             definitions.mark_partial(reason);
         }
         definitions.set_attribute(Entity::Report, "Creator", "cube-rs, from a trace");
-        let cnodes = calls::define(trace, &mut definitions);
         let locations = system::define(trace, &mut definitions);
         definitions.check_limits()?;
         Ok(Self { definitions, cnodes, locations, visits, time, measures })

@@ -1,6 +1,9 @@
 //! The values of a whole tree, in one pass over the rows.
 
-use crate::{Calls, Flavour, MetricChoice, Places, RegionId, Report, Result, Step, Values};
+use crate::{
+    Calls, CnodeId, Flavour, MetricChoice, Places, RegionId, Report, Resource, Result, Step, Value,
+    Values,
+};
 
 /// The values of every call path, by id.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,7 +39,45 @@ pub struct SystemTreeValues {
     pub locations: Values,
 }
 
+impl FlatProfile {
+    /// The value of a region with all that it calls.
+    pub fn inclusive(&self, region: RegionId) -> Value {
+        self.inclusive.get(region.index())
+    }
+
+    /// The value of a region alone.
+    pub fn exclusive(&self, region: RegionId) -> Value {
+        self.exclusive.get(region.index())
+    }
+
+    /// The value of all that a region calls.
+    pub fn subroutines(&self, region: RegionId) -> Value {
+        self.subroutines.get(region.index())
+    }
+}
+
+impl SystemTreeValues {
+    /// The value of a node, a group or a location, with all below it.
+    pub fn get(&self, resource: impl Into<Resource>) -> Value {
+        match resource.into() {
+            Resource::Node(id) => self.nodes.get(id.index()),
+            Resource::Group(id) => self.groups.get(id.index()),
+            Resource::Location(id) => self.locations.get(id.index()),
+        }
+    }
+}
+
 impl CallTreeValues {
+    /// The value of a call path with all that it calls.
+    pub fn inclusive(&self, cnode: CnodeId) -> Value {
+        self.inclusive.get(cnode.index())
+    }
+
+    /// The value of a call path alone.
+    pub fn exclusive(&self, cnode: CnodeId) -> Value {
+        self.exclusive.get(cnode.index())
+    }
+
     /// The inclusive or the exclusive values.
     pub fn of(&self, flavour: Flavour) -> &Values {
         match flavour {

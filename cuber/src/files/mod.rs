@@ -12,3 +12,9 @@ pub use names::{
     without_suffix,
 };
 pub use search::{Candidate, candidates, run_name};
+
+/// The content of a text file. Errors name the file.
+pub fn read_text(path: &std::path::Path) -> crate::Result<String> {
+    let file = std::fs::File::open(path).map_err(crate::Error::from);
+    file.and_then(cube_format::text::read).map_err(|error| error.in_file(path))
+}

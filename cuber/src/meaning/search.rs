@@ -1,6 +1,6 @@
-//! Finds the regions that a user means by a name.
+//! Finds the regions and the call paths that a user means by names.
 
-use crate::{RegionId, Report, Result, invalid};
+use crate::{CnodeId, RegionId, RegionKind, Report, Result, invalid, names};
 
 const SUGGESTIONS: usize = 3;
 const LEAST_SIMILARITY: f64 = 0.8;
@@ -62,6 +62,65 @@ impl Report {
             return Err(self.blame(invalid(format!("the region '{name}' is never called"))));
         }
         Ok(found)
+    }
+
+    /// The call path that these names lead to, from the root down.
+    ///
+    /// Each is a [label](names::label), or fits a region as in [`find_regions`](Self::find_regions).
+    /// The root that stands for the program may be left out.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let report = cuber::Report::open(cube_testkit::sample(folder.path()))?;
+    /// let solve = report.find_call_path("main/solve".split('/'))?;
+    /// assert_eq!(report.definitions().cnode_name(solve), "solve");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If a name fits none of the calls at its place, or several.
+    pub fn find_call_path(
+        &self,
+        names: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<CnodeId> {
+        let mut path = None;
+        for name in names {
+            path = Some(self.find_call(path, name.as_ref()).map_err(|error| self.blame(error))?);
+        }
+        path.ok_or_else(|| self.blame(invalid("a call path needs at least one name")))
+    }
+
+    fn find_call(&self, caller: Option<CnodeId>, name: &str) -> Result<CnodeId> {
+        let definitions = self.definitions();
+        let tree = definitions.call_tree();
+        let region = |id: CnodeId| definitions.region(definitions.cnode(id).callee);
+        let label = |&id: &CnodeId| names::label(definitions, id);
+        let programs = tree.roots().filter(|&root| RegionKind::is_program(&region(root)));
+        let calls: Vec<_> = match caller {
+            Some(caller) => tree.children(caller).collect(),
+            None => tree.roots().chain(programs.flat_map(|root| tree.children(root))).collect(),
+        };
+        let mut found: Vec<_> = calls.iter().copied().filter(|id| label(id) == name).collect();
+        if found.is_empty() {
+            let spellings = |id| [region(id).name, region(id).mangled_name];
+            let is_meant =
+                |&id: &CnodeId| spellings(id).contains(&name) || fits(name, region(id).name);
+            found.extend(calls.iter().copied().filter(is_meant));
+        }
+        let place = caller.map(|caller| format!("in '{}'", names::brief_path(definitions, caller)));
+        let place = place.unwrap_or_else(|| "at the top".to_owned());
+        match found[..] {
+            [only] => Ok(only),
+            [] => {
+                let hint = did_you_mean(name, calls.iter().map(|&id| region(id).name));
+                Err(invalid(format!("there is no call of '{name}' {place}{hint}")))
+            }
+            _ => {
+                let listed = found.iter().take(LISTED).map(label).collect::<Vec<_>>().join("', '");
+                Err(invalid(format!("'{name}' fits {} calls {place}: '{listed}'", found.len())))
+            }
+        }
     }
 }
 

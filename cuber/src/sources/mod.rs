@@ -2,6 +2,7 @@
 
 mod clusters;
 mod layout;
+mod sparse;
 mod stored;
 mod tasks;
 mod text;

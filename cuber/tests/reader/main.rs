@@ -3,6 +3,7 @@
 mod aggregation;
 mod clusters;
 mod damage;
+mod finding;
 mod opening;
 mod scale;
 mod sparse;

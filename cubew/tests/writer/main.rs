@@ -1,5 +1,6 @@
 //! What the writer puts on disk, and what it leaves there when it fails.
 
+mod building;
 mod failures;
 mod layout;
 #[cfg(unix)]

@@ -4,6 +4,7 @@
 //! panic, an overflow, a hang or a great appetite for memory is a finding.
 
 mod bundle;
+mod deflate;
 mod reports;
 mod seeds;
 mod texts;
@@ -22,11 +23,12 @@ pub struct Target {
     pub seeds: fn() -> Vec<Vec<u8>>,
 }
 
-/// All parsers.
-pub const TARGETS: [Target; 9] = [
+/// All parsers, and the one encoder of our own.
+pub const TARGETS: [Target; 10] = [
     Target { name: "container", run: reports::container, seeds: reports::container_seeds },
     Target { name: "anchor", run: reports::anchor, seeds: reports::anchor_seeds },
     Target { name: "data", run: reports::data, seeds: reports::data_seeds },
+    Target { name: "deflate", run: deflate::deflate, seeds: deflate::seeds },
     Target { name: "cubepl", run: texts::cubepl, seeds: texts::cubepl_seeds },
     Target { name: "spec", run: texts::spec, seeds: texts::spec_seeds },
     Target { name: "filter", run: texts::filter, seeds: texts::filter_seeds },

@@ -4,21 +4,20 @@ mod call_tree;
 mod files;
 mod names;
 mod parse;
-mod rows;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use call_tree::CallTree;
+use call_tree::Entry;
 use cuber::{
-    Definitions, Error, ErrorKind, Group, Location, Metric, MetricKind, Node, Region, RegionId,
+    Error, ErrorKind, Group, Location, LocationId, Metric, MetricKind, Node, Region, RegionId,
     Report, Result, ValueType,
 };
+use cubew::ReportBuilder;
 pub use files::is_tau_folder;
 use hashbrown::HashMap;
 use names::Sampled;
 use parse::{Profile, Timer};
-use rows::SparseRows;
 
 use crate::invalid;
 
@@ -48,21 +47,28 @@ pub fn read_tau(folder: impl AsRef<Path>) -> Result<TauImport> {
         return Err(Error::new(ErrorKind::NotAReport, cause).in_file(folder));
     }
     let mut importer = Importer::default();
-    let machine = importer.definitions.add_node(Node::new("Machine", "machine"), None);
-    let host = importer.definitions.add_node(Node::new("Node", "node"), Some(machine));
+    let definitions = importer.builder.definitions_mut();
+    let machine = definitions.add_node(Node::new("Machine", "machine"), None);
+    let host = definitions.add_node(Node::new("Node", "node"), Some(machine));
     for process in files.chunk_by(|a, b| a.0[..2] == b.0[..2]) {
         let name = match process[0].0 {
             [node, 0, _] => format!("Process {node}"),
             [node, context, _] => format!("Process {node}.{context}"),
         };
-        let group = importer.definitions.add_group(Group::process(&name, process[0].0[0]), host);
+        let group = importer
+            .builder
+            .definitions_mut()
+            .add_group(Group::process(&name, process[0].0[0]), host);
         for thread in process.chunk_by(|a, b| a.0 == b.0) {
             let rank = thread[0].0[2];
             let name = format!("Thread {rank}");
-            let location = importer.definitions.add_location(Location::thread(&name, rank), group);
+            let location = importer
+                .builder
+                .definitions_mut()
+                .add_location(Location::thread(&name, rank), group);
             let mut metrics = HashMap::new();
             for (_, path) in thread {
-                let added = importer.add_file(path, location.index(), &mut metrics);
+                let added = importer.add_file(path, location, &mut metrics);
                 added.map_err(|error| error.in_file(path))?;
             }
         }
@@ -83,7 +89,7 @@ struct Cell {
     path: usize,
     /// The number of the sampled functions below it, if the cell is theirs.
     sampled: Option<usize>,
-    location: usize,
+    location: LocationId,
     measured: Measured,
 }
 
@@ -113,10 +119,7 @@ impl Paths {
 
 #[derive(Default)]
 struct Importer {
-    definitions: Definitions,
-    regions: HashMap<String, RegionId>,
-    /// By name and file.
-    sampled_regions: HashMap<(String, String), RegionId>,
+    builder: ReportBuilder,
     timer_paths: Paths,
     sampled_paths: Paths,
     metrics: BTreeMap<String, MetricCells>,
@@ -133,11 +136,10 @@ impl Importer {
     fn add_file<'a>(
         &mut self,
         path: &'a Path,
-        location: usize,
+        location: LocationId,
         earlier: &mut HashMap<String, &'a Path>,
     ) -> Result<()> {
-        let bytes = std::fs::read(path)?;
-        let text = String::from_utf8_lossy(&bytes);
+        let text = cuber::files::read_text(path)?;
         let Profile { metric, timers, samples, has_breakdowns, has_user_events } =
             parse::parse(&text)?;
         if let Some(other) = earlier.insert(metric.to_owned(), path) {
@@ -147,7 +149,7 @@ impl Importer {
             );
             return Err(invalid(cause));
         }
-        self.first_metrics.resize(location + 1, metric.to_owned());
+        self.first_metrics.resize(location.index() + 1, metric.to_owned());
         self.has_breakdowns |= has_breakdowns;
         self.has_user_events |= has_user_events;
         self.has_throttled |= timers.iter().any(|timer| names::is_throttled(timer.name));
@@ -160,24 +162,18 @@ impl Importer {
     }
 
     fn timer_path(&mut self, name: &str) -> Vec<RegionId> {
-        let region = |name: &str| {
-            let define =
-                || self.definitions.add_region(Region::new(name).with_role("tau", "unknown"));
-            *self.regions.entry_ref(name).or_insert_with(define)
-        };
+        let region = |name| self.builder.region(Region::new(name).with_role("tau", "unknown"));
         names::functions(name).map(region).collect()
     }
 
     fn sampled_region(&mut self, Sampled { function, file }: Sampled<'_>) -> RegionId {
-        *self.sampled_regions.entry((function.into(), file.into())).or_insert_with(|| {
-            let region = Region::new(function).with_role("sampling", "function");
-            self.definitions.add_region(region.with_source(file, -1, -1))
-        })
+        let region = Region::new(function).with_role("sampling", "function");
+        self.builder.region(region.with_source(file, -1, -1))
     }
 
     /// A bare name sums up all paths to its function, so it keeps only what they leave: the calls
     /// that had no caller.
-    fn timer_cells(&mut self, timers: &[Timer<'_>], location: usize) -> Vec<Cell> {
+    fn timer_cells(&mut self, timers: &[Timer<'_>], location: LocationId) -> Vec<Cell> {
         let paths: Vec<_> = timers.iter().map(|timer| self.timer_path(timer.name)).collect();
         let mut as_callee = HashMap::<RegionId, Measured>::new();
         for (timer, path) in timers.iter().zip(&paths) {
@@ -212,7 +208,7 @@ impl Importer {
     /// Moves what samples have found from the exclusive value of their timer to cells of their own.
     ///
     /// Samples are estimates and may add up to more than the timer has. Then they shrink to fit.
-    fn add_samples(&mut self, cells: &mut Vec<Cell>, samples: &[Timer<'_>], location: usize) {
+    fn add_samples(&mut self, cells: &mut Vec<Cell>, samples: &[Timer<'_>], location: LocationId) {
         let timers: HashMap<_, _> =
             cells.iter().enumerate().map(|(at, cell)| (cell.path, at)).collect();
         let mut sampled_sums = vec![0.0; cells.len()];
@@ -247,7 +243,7 @@ impl Importer {
     }
 
     fn warnings(&self) -> Vec<String> {
-        let width = self.definitions.locations().len();
+        let width = self.builder.definitions().locations().len();
         let incomplete = self.metrics.iter().filter(|(_, it)| it.locations < width);
         let incomplete = incomplete.map(|(name, it)| {
             format!("only {} of {width} threads have a profile of {name}", it.locations)
@@ -270,11 +266,10 @@ impl Importer {
 
     fn finish(mut self, folder: &Path) -> Result<TauImport> {
         let warnings = self.warnings();
-        let definitions = &mut self.definitions;
-        let mut tree = CallTree::default();
-        let timers = tree.add_timers(&self.timer_paths.in_order(), definitions);
+        let builder = &mut self.builder;
+        let timers = call_tree::add_timers(builder, &self.timer_paths.in_order());
         let sampled_paths = self.sampled_paths.in_order();
-        let mut source = SparseRows::new(definitions.locations().len());
+        let mut metrics = Vec::new();
         let mut calls = Vec::new();
         let mut inclusive_metrics = Vec::new();
         for (name, MetricCells { cells, .. }) in &self.metrics {
@@ -284,34 +279,48 @@ impl Importer {
             for &Cell { path, sampled, location, measured } in cells {
                 let below = sampled.map_or(&[][..], |number| sampled_paths[number]);
                 let cnode =
-                    tree.descend(Some(timers[path]), below, definitions).unwrap_or(timers[path]);
+                    call_tree::descend(builder, Some(timers[path]), below).unwrap_or(timers[path]);
                 exclusive.push((cnode, location, measured.exclusive / unit));
                 if sampled.is_none() {
                     inclusive.push((cnode, location, measured.inclusive / unit));
                 }
-                if sampled.is_none() && self.first_metrics[location] == *name {
+                if sampled.is_none() && self.first_metrics[location.index()] == *name {
                     calls.push((cnode, location, measured.calls.round()));
                 }
             }
-            if !tree.gives_inclusive_values(&exclusive, &inclusive) {
+            if !call_tree::gives_inclusive_values(builder.definitions(), &exclusive, &inclusive) {
                 inclusive_metrics.push((format!("{name}_INCLUSIVE"), inclusive));
             }
-            source.add(definitions, metric(name, ValueType::Double), exclusive);
+            metrics.push((metric(name, ValueType::Double), exclusive));
         }
-        source.add(definitions, metric(CALLS, ValueType::UInt64), calls);
+        metrics.push((metric(CALLS, ValueType::UInt64), calls));
         for (name, cells) in inclusive_metrics {
             // Such values overlap, so that their sum would mean nothing.
             let description =
                 "TAU's inclusive value; of several functions or threads, the greatest";
-            source.add(
-                definitions,
-                metric(&name, ValueType::MaxDouble).with_description(description),
-                cells,
-            );
+            metrics
+                .push((metric(&name, ValueType::MaxDouble).with_description(description), cells));
         }
-        definitions.check_limits().map_err(|error| error.in_file(folder))?;
-        Ok(TauImport { report: Report::from_source(folder, self.definitions, source), warnings })
+        let report =
+            report(folder, self.builder, metrics).map_err(|error| error.in_file(folder))?;
+        Ok(TauImport { report, warnings })
     }
+}
+
+fn report(
+    folder: &Path,
+    mut builder: ReportBuilder,
+    metrics: Vec<(Metric, Vec<Entry>)>,
+) -> Result<Report> {
+    for (metric, entries) in metrics {
+        let metric = builder.definitions_mut().add_metric(metric, None);
+        for (cnode, location, value) in entries {
+            builder.add(metric, cnode, location, value)?;
+        }
+    }
+    let (definitions, cells) = builder.into_parts();
+    definitions.check_limits()?;
+    Ok(Report::from_cells(folder, definitions, cells))
 }
 
 fn metric(name: &str, value_type: ValueType) -> Metric {

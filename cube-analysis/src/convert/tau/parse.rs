@@ -21,7 +21,7 @@ pub(super) struct Timer<'a> {
 }
 
 pub(super) fn parse(text: &str) -> Result<Profile<'_>> {
-    let numbered = text.trim_start_matches('\u{feff}').lines().map(str::trim).zip(1..);
+    let numbered = cuber::text::lines(text).map(str::trim).zip(1..);
     let mut lines = numbered.filter(|(line, _)| !line.is_empty() && !line.starts_with('#'));
     let (count, metric) = lines.next().and_then(|(line, _)| header(line)).ok_or_else(|| {
         Error::new(

@@ -48,12 +48,6 @@ impl Indent {
     }
 }
 
-fn escaped(text: &str) -> String {
-    let entities =
-        [("&", "&amp;"), ("<", "&lt;"), (">", "&gt;"), ("\"", "&quot;"), ("'", "&apos;")];
-    entities.iter().fold(text.to_owned(), |text, (plain, entity)| text.replace(plain, entity))
-}
-
 fn attributes(
     definitions: &Definitions,
     entity: impl Into<Entity>,
@@ -61,7 +55,12 @@ fn attributes(
     out: &mut Output,
 ) -> Result<()> {
     for (key, value) in definitions.attributes(entity).collect::<BTreeMap<_, _>>() {
-        writeln!(out, "{prefix}Attribute: \"{}\"->\"{}\"", escaped(key), escaped(value))?;
+        writeln!(
+            out,
+            "{prefix}Attribute: \"{}\"->\"{}\"",
+            cuber::escape_xml(key),
+            cuber::escape_xml(value)
+        )?;
     }
     Ok(())
 }
@@ -167,7 +166,7 @@ fn cnode(definitions: &Definitions, id: CnodeId, indent: &Indent, out: &mut Outp
             Parameter::Number(number) => ("num", Style::G(6).show(number).to_string()),
             Parameter::Text(text) => ("str", text.to_owned()),
         };
-        writeln!(out, "{prefix}Parameter ({kind}): \"{}\"->\"{value}\"", escaped(key))?;
+        writeln!(out, "{prefix}Parameter ({kind}): \"{}\"->\"{value}\"", cuber::escape_xml(key))?;
     }
     Ok(())
 }
