@@ -68,7 +68,7 @@ rust-docs:
 check: check-rust
 
 check-rust: stage
-	CUBE_PREFIX=$(STAGE) $(CARGO) test $(WORKSPACE)
+	CUBE_PREFIX=$(STAGE) $(CARGO) test $(WORKSPACE) --no-fail-fast
 
 clean:
 	$(CARGO) clean

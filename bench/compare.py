@@ -40,6 +40,11 @@ def judge(job: Job, contest: Contest) -> bool:
     commands = [contest.floor, contest.ours, *(command for _, command in rivals)]
     floor, ours, *results = best_of_alternating(commands, ROUNDS, PATIENCE_SECONDS)
     floors = f"{ours.seconds / floor.seconds:.1f}"
+    if job.most_floors:
+        is_fast = ours.seconds <= job.most_floors * floor.seconds
+        cells = (f"dd {floor.seconds:.3g} s", "", f"{job.most_floors} floors", job.goal, floors)
+        print_row(job.name, cost(ours), *cells, "ok" if is_fast else "too slow")
+        return is_fast
     if not rivals:
         print_row(job.name, cost(ours), "absent", "", "", job.goal, floors, "not judged")
     passed = True

@@ -35,7 +35,7 @@ EVENTS = (
     Event("metric", "select a metric", (0.1, 0.5), "--metric bytes_sent"),
     Event("jump", "drag the scrollbar", (0.1, 0.1)),
     Event("frame", "frame while scrolling", (1 / 30, 1 / 30)),
-    Event("static", "static page", (2, math.inf), ROOTS, "standalone.spec"),
+    Event("static", "static page", (2, 4), ROOTS, "standalone.spec"),
 )
 
 
@@ -82,10 +82,8 @@ def judge(workload: str) -> bool:
             theirs = f"{query.seconds * 1000:.0f} ms"
             if event.dump_flags == ROOTS and not has_totals(query, sessions[0][1]):
                 verdict = "other numbers"
-        cells = (
-            f"{seconds * 1000:.0f} ms" if seconds < math.inf else ""
-            for seconds in (statistics.median(times), max(times), bar)
-        )
+        figures = (statistics.median(times), max(times), bar)
+        cells = (f"{seconds * 1000:.0f} ms" for seconds in figures)
         print_row(f"explore {workload}: {event.name}", *cells, theirs, verdict)
         passed &= verdict == "ok"
     return passed

@@ -47,6 +47,8 @@ class Job:
     # By rival, how many times faster ours must be.
     bars: Mapping[str, float] = field(default_factory=dict)
     goal: str = ""
+    # How many times the floor's time ours may take.
+    most_floors: float | None = None
     most_memory_share: float | None = None
     most_mebibytes: float | None = None
     most_size_share: float | None = None
@@ -140,6 +142,28 @@ def remap(name: str) -> Contest | None:
     return writing_tool("cube_remap2", ["-d", "-r", spec], name, metrics) if spec else None
 
 
+def beside_floor(command: str, name: str) -> Contest:
+    """A command of `cube`, in which REPORT stands for a workload and OUT for a new report."""
+    meanings = {"REPORT": report(name), "OUT": OURS, "SPEC": places.scorep_spec()}
+    words = [CUBE, *(meanings.get(word, word) for word in command.split())]
+    if OURS not in words:
+        return Contest(Command(words), reading(report(name)), [])
+    return Contest(Command(words, output=OURS), copying(report(name)), [])
+
+
+def floor_jobs() -> Iterator[Job]:
+    def job(name: str, command: str, bar: float, goal: float) -> Job:
+        prepare = partial(beside_floor, command, name.split()[-1])
+        return Job(f"cube {name}", prepare, goal=f"{goal} floors", most_floors=bar)
+
+    yield job("info --totals deep", "info REPORT --totals", 5, 2)
+    yield job("stat --top 10 deep", "stat REPORT --top 10", 5, 2)
+    yield job("info wide", "info REPORT", 1.4, 0.5)
+    yield job("diff deep", "diff REPORT REPORT -o OUT", 6, 3)
+    if places.scorep_spec():
+        yield job("remap --store typical", "remap REPORT --store --spec SPEC -o OUT", 5, 2.5)
+
+
 def java() -> Contest:
     def command(*jars: Path) -> Command:
         class_path = ":".join(str(part) for part in (*jars, places.java_walk()))
@@ -154,8 +178,9 @@ def java() -> Contest:
 
 
 def all_jobs() -> Iterator[Job]:
-    yield Job("write deep", partial(write, "deep", False), {"CubeW": 8}, "20×")
-    yield Job("write wide", partial(write, "wide", False), {"CubeW": 2}, "1.5 floors", 0.5)
+    yield Job("write deep", partial(write, "deep", False), {"CubeW": 25}, "2 floors")
+    prepare = partial(write, "wide", False)
+    yield Job("write wide", prepare, {"CubeW": 3}, "1.2 floors", most_memory_share=0.5)
     yield Job("write typical", partial(write, "typical", False), {"CubeW": 1}, "1 floor")
     for name in ("typical", "deep"):
         prepare = partial(write, name, True)
@@ -166,7 +191,7 @@ def all_jobs() -> Iterator[Job]:
         yield Job(f"totals {name}", prepare, {"CubeLib": 20, "pycubexr": 5}, "2 floors")
     stat = partial(printing_tool, "cube_stat", "-m time -p -t 10")
     yield Job("stat deep", partial(stat, "deep"), {"CubeLib": 15}, "50×")
-    yield Job("stat wide", partial(stat, "wide"), {"CubeLib": 20}, "50×", 0.25)
+    yield Job("stat wide", partial(stat, "wide"), {"CubeLib": 20}, "50×", most_memory_share=0.25)
     yield Job("diff typical", partial(diff, "typical"), {"CubeLib": 25}, "100×")
     yield Job("diff deep", partial(diff, "deep"), {"CubeLib": 100}, "500×")
     yield Job(
@@ -174,7 +199,8 @@ def all_jobs() -> Iterator[Job]:
     )
     dump = partial(printing_tool, "cube_dump", "-m time -s csv2")
     yield Job("dump typical", partial(dump, "typical"), {"CubeLib": 20}, "50×")
-    yield Job("java typical", java, {"jCubeR": 10}, "30×", 0.25)
+    yield Job("java typical", java, {"jCubeR": 25}, "50×", most_memory_share=0.25)
+    yield from floor_jobs()
 
     if not places.CORPUS.exists():
         print("No corpus at CUBE_CORPUS: the real reports are left out.", file=sys.stderr)

@@ -230,7 +230,7 @@ fn a_faulty_spec_is_named_with_the_cause() {
     let input = open(sample(folder.path()));
     for (text, cause) in [
         (String::new(), "line 1: expected <doc> or <metrics>"),
-        (SPEC.replace("dtype", "datatype"), "line 5: unknown element <datatype>"),
+        (SPEC.replace("cubepl>", "cubpl>"), "has no <cubepl>, and line "),
         (SPEC.replace(">unused<", ">time<"), "two metrics are named 'time'"),
         (SPEC.replace("] = 1;", "] = 1"), "metric 'sending': init expression: line 16, column 11"),
         (SPEC.replace("[2] *", "[2] %"), "line 28, column 13: the character '%' is no part"),

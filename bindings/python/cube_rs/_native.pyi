@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any, final
+from typing import Any, Protocol, final
 
 from numpy.typing import NDArray
 from typing_extensions import Self, TypeAlias

@@ -106,9 +106,7 @@ class Writer:
             return
         step = max(1, _BLOCK_VALUES // max(1, locations))
         for first in range(0, callpaths, step):
-            self._native.write(
-                metric, first, numbers[first : first + step].ravel(), is_dense=True
-            )
+            self._native.write(metric, first, numbers[first : first + step].ravel(), is_dense=True)
 
     def _numbers(self, metric: str, values: ArrayLike) -> NDArray[Any]:
         import numpy

@@ -139,7 +139,8 @@ class Explorer:
     def slowest(self, region: str) -> Extremes:
         view = self._at_call_of("time", region)
         compared = self._ask("statistics", view=view)["compared"]
-        view = {**view, "system": {"selected": [compared["highest"]["row"]]}}
+        select = {"do": "select", "rows": [compared["highest"]["row"]]}
+        view = self._ask("act", view=view, tree="system", action=select)["view"]
         [place] = self._session.selection(view).places
         if place.children:
             return Extremes(compared["over"], place.rank, None)

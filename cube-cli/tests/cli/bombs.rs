@@ -91,7 +91,7 @@ fn inflating_stops_at_a_limit() {
     for (start, filler, cause) in [
         (&*text, "x", "limit"),
         (start, " ", "limit"),
-        (start, "<unknown>", "unknown element"),
+        (start, "<unknown>", "limit"),
         (start, r#"<attr key="a" value="b"/>"#, "limit"),
         (&*program, r#"<cnode id="0" calleeId="0">"#, "limit"),
     ] {

@@ -129,7 +129,10 @@ fn statistics_run_over_those_who_could_have_been_there() {
         (&json!("processes"), &json!(0.5))
     );
 
-    let worst = &page.about("imbalance", json!({}))["regions"][1];
+    // It ties with the wait that it causes.
+    let answer = page.about("imbalance", json!({}));
+    let mut first_two = answer["regions"].as_array().unwrap().iter().take(2);
+    let worst = first_two.find(|it| it["label"] != "MPI_Allreduce").unwrap();
     let keys = ["label", "lost", "imbalance", "over"];
     assert_eq!(fields(worst, &keys), json!(["!$omp for @a.c:21", 2, 1.33, "threads"]));
     assert_eq!(worst["highest"]["label"], by_thread[3]);

@@ -57,7 +57,7 @@ test("the advisor rates the selected call path, and names what is missing", asyn
   await explorer.open(report);
   const tab = await explorer.tab("Advisor");
   await tab.getByLabel("Model").selectOption({ label: "MPI only" });
-  await expect(tab.getByLabel("Load balance")).toHaveText(/0\.56fair$/);
+  await expect(tab.getByLabel("Load balance")).toHaveText(/0\.56poor$/);
   await expect(tab.getByLabel("Transfer")).toContainText("needs trace analysis");
   await explorer.select("call", "idle");
   await expect(tab.getByLabel("Load balance")).toHaveText(/0\.90very good$/);

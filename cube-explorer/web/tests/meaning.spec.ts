@@ -6,7 +6,7 @@ test("the imbalance leads to its region and its thread, and shares are marked", 
   explorer,
 }) => {
   await explorer.view(join(repository, "tests/stored/0.1/tasks.cubex"));
-  await explorer.toggle("call", "main", "timestep");
+  await explorer.toggle("call", "timestep");
   await expect(explorer.row("call", "iteration=0").getByTitle("An estimate")).toBeVisible();
   await expect(explorer.row("call", "refine").getByTitle("An estimate")).toHaveCount(0);
 

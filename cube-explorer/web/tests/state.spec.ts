@@ -67,7 +67,7 @@ for (const release of ["0.1", "0.2"]) {
     const expectView = async () => {
       await explorer.expectSelected("call", ["finish"]);
       await expect(page.getByText("Leaf: !$omp parallel @a.c:40")).toBeVisible();
-      await expect(explorer.tree("system").locator(".number")).toHaveText("4.00");
+      await expect(explorer.tree("system").locator(".number")).toHaveText("4.000");
     };
     await explorer.view(report);
     const link = readFileSync(join(stored, release, "tasks-link.txt"), "utf8").trim();
@@ -83,7 +83,7 @@ for (const release of ["0.1", "0.2"]) {
     await explorer.view(report);
     await expectView();
     await explorer.command("Add a bookmark…");
-    await page.getByLabel("Name").fill("another");
+    await page.getByLabel("Name").fill(`added to ${release}`);
     await page.getByRole("button", { name: "Save" }).click();
     await expect(page.getByRole("status")).toContainText("saved");
     await explorer.view(report);

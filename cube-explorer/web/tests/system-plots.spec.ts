@@ -96,7 +96,7 @@ test("the sunburst shares selection and expansion with the tree", async ({ explo
 test("a topology stacks its planes, and a click selects a cell", async ({ explorer, page }) => {
   await explorer.open(spreadOver(counting(12), [[2, 3, 2]]));
   const tab = page.getByRole("tabpanel");
-  await explorer.pane("system").getByRole("tab").nth(3).click();
+  await explorer.pane("system").getByRole("tab").nth(4).click();
   await explorer.settle();
   const plot = new PlotDriver(explorer, "Topology");
   await plot.press("ArrowDown", "ArrowRight", "ArrowDown", "ArrowDown");
@@ -126,7 +126,7 @@ test("a topology stacks its planes, and a click selects a cell", async ({ explor
 
 test("four dimensions fold and slice", async ({ explorer, page }) => {
   await explorer.open(spreadOver(counting(23), [[2, 2, 2, 3]]));
-  await explorer.pane("system").getByRole("tab").nth(3).click();
+  await explorer.pane("system").getByRole("tab").nth(4).click();
   await explorer.settle();
   const plot = new PlotDriver(explorer, "Topology");
   // Dimensions 0 and 1 are folded across, and 2 and 3 down.
@@ -155,7 +155,7 @@ test("colours can start at the minimum or follow a range, and unused planes be l
   page,
 }) => {
   await explorer.open(spreadOver([100, 100.002], [[2, 2, 2]]));
-  await explorer.pane("system").getByRole("tab").nth(3).click();
+  await explorer.pane("system").getByRole("tab").nth(4).click();
   for (const [name, axis] of [
     ["Dimension 2", "Down"],
     ["Dimension 1", "Planes"],

@@ -155,7 +155,8 @@ test("a part of a trace can be chosen, profiled and linked to", async ({ explore
 
   const rows = page.getByRole("tree", { name: "Timeline rows" }).getByRole("treeitem");
   await expect(rows).toHaveText(["host", "B"]);
-  await expect(page).toHaveURL(/ranks/);
+  const link = () => Buffer.from(page.url().split("#v2.")[1] ?? "", "base64url").toString();
+  await expect.poll(link).toContain("ranks=1");
   await page.reload();
   await expect(rows).toHaveText(["host", "B"]);
   await expect(inSight(page)).toContainText("2.000 – 6.000 s");

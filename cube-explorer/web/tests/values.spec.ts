@@ -173,7 +173,7 @@ test("a second run gives differences and external percentages, or follows in a w
   await expect(explorer.row("call", "new")).toContainText("only in B");
   await explorer.command("Save the difference…");
   await explorer.page.getByRole("button", { name: "Save", exact: true }).click();
-  await expect(explorer.page.getByText("Saved difference.cubex.")).toBeVisible();
+  await expect(explorer.page.getByRole("status")).toHaveText(/^Saved .*difference.cubex/);
   await expectMode(explorer, "metric", "External percent", [
     "time 50.00 0.50",
     "visits 100.00 1.00",

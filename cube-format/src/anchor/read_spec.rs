@@ -4,7 +4,7 @@ use hashbrown::HashSet;
 
 use super::element::{Element, Tag};
 use super::parser::Parser;
-use crate::{Error, MetricId, Result};
+use crate::{Error, Metric, MetricId, Result};
 
 impl Parser<'_> {
     /// CubeLib takes a spec whose `</metrics>` comes early, and so such specs are in use.
@@ -22,6 +22,21 @@ impl Parser<'_> {
         Ok(())
     }
 
+    /// Specs are typed by hand, and a metric whose `<cubepl>` is misspelt would be all zeros.
+    fn check_nothing_needed_was_skipped(&self) -> Result<()> {
+        let Some((unknown, line)) = self.scanner.skipped.first() else { return Ok(()) };
+        let definitions = &self.anchor.definitions;
+        let lacks_expression =
+            |metric: &&Metric| metric.kind.is_derived() && metric.formulas.expression.is_empty();
+        match definitions.metrics().map(|id| definitions.metric(id)).find(lacks_expression) {
+            Some(metric) => Err(Error::syntax(format!(
+                "metric {:?} has no <cubepl>, and line {line} has the unknown element <{unknown}>",
+                metric.name.trim()
+            ))),
+            None => Ok(()),
+        }
+    }
+
     pub(super) fn spec(&mut self) -> Result<()> {
         self.is_spec = true;
         self.scanner.skips_unknown = true;
@@ -30,6 +45,7 @@ impl Parser<'_> {
         if self.scanner.next_tag()? != Tag::EndOfText {
             return Err(Error::syntax("nothing may follow </metrics>"));
         }
+        self.check_nothing_needed_was_skipped()?;
         let (definitions, mut names) = (&mut self.anchor.definitions, HashSet::new());
         for id in definitions.metrics() {
             let metric = definitions.metric_mut(id);

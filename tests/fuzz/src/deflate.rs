@@ -23,9 +23,9 @@ pub(crate) fn deflate(input: &[u8]) -> Result<()> {
     Ok(())
 }
 
-/// Rows of counts, of seconds and of nothing.
+/// Rows of counts, of seconds and of next to nothing.
 pub(crate) fn seeds() -> Vec<Vec<u8>> {
     let counts = (0..300_u64).flat_map(|at| (at * at % 37).to_le_bytes());
     let seconds = (1..300).flat_map(|at| (1.0 / f64::from(at)).to_le_bytes());
-    vec![counts.collect(), seconds.collect(), vec![0; 1000]]
+    vec![counts.collect(), seconds.collect(), [vec![1; 64], vec![0; 1000]].concat()]
 }
