@@ -168,15 +168,15 @@ impl Aligned {
         metric: MetricId,
         kind: MetricKind,
     ) -> Result<Vec<CnodeId>> {
-        let mut found = Vec::new();
-        let Some(metric) = self.own_metric(metric) else { return Ok(found) };
-        let is_converted = self.report.definitions().metric(metric).kind != kind;
-        for (united, own) in self.cnodes.pairs() {
-            if is_converted || self.report.has_row(metric, own)? {
-                found.push(united);
-            }
+        let Some(metric) = self.own_metric(metric) else { return Ok(Vec::new()) };
+        let definitions = self.report.definitions();
+        let is_converted = definitions.metric(metric).kind != kind;
+        let mut has_row = vec![is_converted; definitions.cnodes().len()];
+        if !is_converted && !kind.is_derived() {
+            self.report.stored_cnodes(metric)?.iter().for_each(|own| has_row[own.index()] = true);
         }
-        Ok(found)
+        let pairs = self.cnodes.pairs().filter(|(_, own)| has_row[own.index()]);
+        Ok(pairs.map(|(united, _)| united).collect())
     }
 
     /// The rows of `cnodes` as a metric of this kind and type holds them; neutral where missing.
@@ -219,7 +219,10 @@ impl Aligned {
     fn own_cnodes(&self, block: &Block<'_>) -> (Vec<usize>, Vec<CnodeId>) {
         if block.cnodes.len() <= self.cnodes.len() {
             let wanted = block.cnodes.iter().enumerate();
-            return wanted.filter_map(|(at, &id)| Some((at, self.cnodes.get(id)?))).unzip();
+            let count = wanted.len();
+            let mut found = (Vec::with_capacity(count), Vec::with_capacity(count));
+            found.extend(wanted.filter_map(|(at, &id)| Some((at, self.cnodes.get(id)?))));
+            return found;
         }
         let places = |(united, own)| block.places_of(united).map(move |at| (at, own));
         let mut found: Vec<_> = self.cnodes.pairs().flat_map(places).collect();

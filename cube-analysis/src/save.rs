@@ -1,12 +1,16 @@
 //! Streams a report into a file.
 
+use std::num::NonZeroUsize;
 use std::path::Path;
 
-use cuber::{Report, Result};
-use cubew::{Options, Rows};
+use cube_format::index::RowOrder;
+use cuber::{CnodeId, MetricId, Report, Result, RowBlock, Values, parallel};
+use cubew::{Options, Rows, Writer};
 
 /// Up to this size the writer holds a metric in memory, so its rows need not be announced.
 const UNANNOUNCED_BYTES: u64 = 32 << 20;
+/// So many metrics are computed at once, at most, so that memory does not follow the cores.
+const METRICS_AT_ONCE: NonZeroUsize = NonZeroUsize::new(3).unwrap();
 
 /// Writes a report with its extra members. `path` may be a file that the report reads from.
 pub fn save(report: &Report, path: impl AsRef<Path>, options: Options) -> Result<()> {
@@ -27,29 +31,90 @@ pub fn save_with_progress(
     }
     let metrics = definitions.metrics().filter(|&id| !definitions.metric(id).kind.is_derived());
     let metrics: Vec<_> = metrics.collect();
-    for (done, &metric) in metrics.iter().enumerate() {
-        progress(done as f64 / metrics.len() as f64);
-        let cnodes = report.stored_cnodes(metric)?;
-        if cnodes.is_empty() {
-            continue;
+    let threads = parallel::default_threads().min(METRICS_AT_ONCE);
+    let mut done = 0.0;
+    let write = |&metric: &MetricId, computed: Option<Computed>| {
+        let mut tell = |part: f64| progress((done + part) / metrics.len() as f64);
+        tell(0.0);
+        match computed {
+            Some(computed) => computed.write(&mut writer, report, metric)?,
+            None => stream(&mut writer, report, metric, tell)?,
         }
-        let row_bytes = definitions.row_bytes(metric).max(1);
-        let announces =
-            cnodes.len() as u64 * row_bytes > UNANNOUNCED_BYTES && report.knows_rows(metric);
-        let mut rows =
-            writer.metric(metric, if announces { Rows::Only(&cnodes) } else { Rows::AsWritten })?;
-        let (mut written, step) = (0, (UNANNOUNCED_BYTES / row_bytes).max(1));
-        report.for_each_stored_row(metric, |cnode, row| {
-            written += 1;
-            if written % step == 0 {
-                progress(
-                    (done as f64 + written as f64 / cnodes.len() as f64) / metrics.len() as f64,
-                );
-            }
-            rows.write(cnode, row)
-        })?;
-    }
+        done += 1.0;
+        Ok(())
+    };
+    parallel::pipeline(threads, &metrics, |&metric| Computed::ahead(report, metric), write)?;
     writer.finish()?;
     progress(1.0);
     Ok(())
+}
+
+fn stream(
+    writer: &mut Writer,
+    report: &Report,
+    metric: MetricId,
+    mut progress: impl FnMut(f64),
+) -> Result<()> {
+    let cnodes = report.stored_cnodes(metric)?;
+    if cnodes.is_empty() {
+        return Ok(());
+    }
+    let row_bytes = report.definitions().row_bytes(metric).max(1);
+    let announces =
+        cnodes.len() as u64 * row_bytes > UNANNOUNCED_BYTES && report.knows_rows(metric);
+    let mut rows =
+        writer.metric(metric, if announces { Rows::Only(&cnodes) } else { Rows::AsWritten })?;
+    let step = (UNANNOUNCED_BYTES / row_bytes).max(1);
+    let mut written = 0;
+    report.for_each_stored_row(metric, |cnode, row| {
+        written += 1;
+        if written % step == 0 {
+            progress(written as f64 / cnodes.len() as f64);
+        }
+        rows.write(cnode, row)
+    })
+}
+
+/// The rows of a metric that are not neutral.
+struct Computed {
+    cnodes: Vec<CnodeId>,
+    rows: RowBlock,
+}
+
+impl Computed {
+    /// A metric that sums over subtrees takes one thread, so small ones are computed side by side.
+    fn ahead(report: &Report, metric: MetricId) -> Result<Option<Self>> {
+        let definitions = report.definitions();
+        let most_bytes = definitions.cnodes().len() as u64 * definitions.row_bytes(metric);
+        if report.knows_rows(metric) || most_bytes > UNANNOUNCED_BYTES {
+            return Ok(None);
+        }
+        let width = definitions.locations().len();
+        let mut cnodes = Vec::new();
+        let most_values = definitions.cnodes().len() * width;
+        let mut values = Values::with_capacity(definitions.metric(metric).value_type, most_values);
+        report.for_each_stored_row(metric, |cnode, row| {
+            cnodes.push(cnode);
+            values.extend(row);
+            Ok(())
+        })?;
+        Ok(Some(Self { cnodes, rows: RowBlock::new(values, width) }))
+    }
+
+    /// In the order of the file the rows need no spool.
+    fn write(&self, writer: &mut Writer, report: &Report, metric: MetricId) -> Result<()> {
+        if self.cnodes.is_empty() {
+            return Ok(());
+        }
+        let mut places = vec![None; report.definitions().cnodes().len()];
+        self.cnodes.iter().enumerate().for_each(|(at, cnode)| places[cnode.index()] = Some(at));
+        let mut rows = writer.metric(metric, Rows::Only(&self.cnodes))?;
+        let order = RowOrder::of(report.definitions().metric(metric).kind);
+        for cnode in order.cnodes(report.definitions().call_tree()) {
+            if let Some(at) = places[cnode.index()] {
+                rows.write(cnode, self.rows.row(at))?;
+            }
+        }
+        Ok(())
+    }
 }

@@ -8,6 +8,7 @@ mod commands;
 mod dump;
 mod error;
 mod gate;
+mod heap;
 mod input;
 mod legacy;
 mod lookup;
@@ -23,22 +24,12 @@ use std::ffi::OsString;
 use error::{Error, Result};
 use output::Output;
 
-/// glibc hands large blocks back to the kernel at once, so each block of rows would be paged in anew.
-fn keep_freed_memory() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: these only set numbers, and no other thread runs yet.
-    unsafe {
-        libc::mallopt(libc::M_MMAP_THRESHOLD, 16 << 20);
-        libc::mallopt(libc::M_TRIM_THRESHOLD, 64 << 20);
-    }
-}
-
 /// Runs a command line, whose first word is the program's name, and gives the exit status.
 ///
 /// This must be all that the process does: it tunes the allocator, handles signals, and may exit.
 #[doc(hidden)]
 pub fn run(words: Vec<OsString>) -> u8 {
-    keep_freed_memory();
+    heap::tune();
     cubew::remove_temporary_files_on_signals();
     let tool = words.first().and_then(|program| legacy::find(program.as_ref()));
     let mut out = Output::stdout();

@@ -60,6 +60,8 @@ pub struct RowSet {
     /// Each word of 64 positions, with the number of rows before it.
     words: Vec<(u64, u32)>,
     len: usize,
+    /// Whether no position before the last row is missing, so that each is its own slot.
+    is_prefix: bool,
 }
 
 impl RowSet {
@@ -74,17 +76,25 @@ impl RowSet {
             assert!((position as usize) < cnode_count, "position {position} is out of range");
             words[position as usize / 64].0 |= 1 << (position % 64);
         }
+        Self::counted(words)
+    }
+
+    fn counted(mut words: Vec<(u64, u32)>) -> Self {
         let mut len = 0;
         for (bits, before) in &mut words {
             *before = len;
             len += bits.count_ones();
         }
-        Self { words, len: len as usize }
+        let is_prefix = words.last().is_none_or(|&(bits, before)| {
+            before as usize == 64 * (words.len() - 1) && bits & bits.wrapping_add(1) == 0
+        });
+        Self { words, len: len as usize, is_prefix }
     }
 
     /// The set of all positions.
     pub fn full(cnode_count: usize) -> Self {
-        Self::new(cnode_count, 0..cnode_count as u32)
+        let word = |first: usize| (u64::MAX >> (64 - (cnode_count - first).min(64)), 0);
+        Self::counted((0..cnode_count).step_by(64).map(word).collect())
     }
 
     /// The number of rows.
@@ -100,6 +110,9 @@ impl RowSet {
     /// The place in the data member of the row at `position`, if there is one.
     #[inline]
     pub fn slot(&self, position: u32) -> Option<u32> {
+        if self.is_prefix {
+            return ((position as usize) < self.len).then_some(position);
+        }
         let (bits, before) = *self.words.get(position as usize / 64)?;
         let bit = 1 << (position % 64);
         (bits & bit != 0).then(|| before + (bits & (bit - 1)).count_ones())
@@ -159,11 +172,16 @@ fn decode_positions(body: &[u8], order: ByteOrder, cnode_count: usize) -> Result
     let numbers = order.read_u32s(body);
     let listed = numbers.split_first().and_then(|(&count, rest)| rest.get(..count as usize));
     let positions = listed.ok_or_else(|| Error::damaged("its list of rows is cut off"))?;
-    if !positions.is_sorted_by(|a, b| a < b) {
+    // Without an early exit the loop vectorises.
+    let pairs = positions.iter().zip(positions.iter().skip(1));
+    if !pairs.fold(true, |is_ascending, (a, b)| is_ascending & (a < b)) {
         return Err(Error::damaged("its rows are not in ascending order"));
     }
     if let Some(last) = positions.last().filter(|&&last| last as usize >= cnode_count) {
         return Err(Error::damaged(format!("it lists row {last} of {cnode_count} call paths")));
+    }
+    if positions.len() == cnode_count {
+        return Ok(RowSet::full(cnode_count));
     }
     Ok(RowSet::new(cnode_count, positions.iter().copied()))
 }

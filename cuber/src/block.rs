@@ -76,7 +76,7 @@ pub fn visit_blocks<T>(
     sink: &mut dyn FnMut(Piece<'_>),
     rows_of: impl Fn(&[T]) -> crate::Result<Values>,
 ) -> crate::Result<()> {
-    visit_blocks_of(RowBlock::capacity(width), items, width, sink, rows_of)
+    visit_blocks_of(RowBlock::capacity(width), items, sink, rows_of)
 }
 
 /// Like [`visit_blocks`], with blocks of `capacity` rows.
@@ -84,15 +84,11 @@ pub fn visit_blocks<T>(
 pub fn visit_blocks_of<T>(
     capacity: usize,
     items: &[T],
-    width: usize,
     sink: &mut dyn FnMut(Piece<'_>),
     rows_of: impl Fn(&[T]) -> crate::Result<Values>,
 ) -> crate::Result<()> {
-    for (items, first) in items.chunks(capacity).zip((0..).step_by(capacity)) {
-        let block = RowBlock::new(rows_of(items)?, width);
-        for (values, index) in block.rows().zip(first..) {
-            sink(Piece { index, first_column: 0, values });
-        }
+    for (items, index) in items.chunks(capacity).zip((0..).step_by(capacity)) {
+        sink(Piece { index, first_column: 0, values: rows_of(items)?.view() });
     }
     Ok(())
 }

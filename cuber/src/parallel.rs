@@ -51,7 +51,7 @@ pub fn map<I: Sync, T: Send>(
 }
 
 /// Hands `consume` the result of `produce` for each item, in order, with few results in memory.
-pub(crate) fn pipeline<I: Sync, T: Send>(
+pub fn pipeline<I: Sync, T: Send>(
     threads: NonZeroUsize,
     items: &[I],
     produce: impl Fn(&I) -> Result<T> + Sync,

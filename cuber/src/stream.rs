@@ -14,16 +14,11 @@ impl Report {
     pub fn stored_cnodes(&self, metric: MetricId) -> Result<Vec<CnodeId>> {
         self.stored_rows(metric, &[])?;
         let order = RowOrder::of(self.definitions.metric(metric).kind);
-        let has_values = self.has_values(metric);
-        let mut stored = Vec::new();
-        for cnode in order.cnodes(self.definitions.call_tree()) {
-            if has_values
-                && self.source.has_row(metric, cnode).map_err(|error| self.blame(error))?
-            {
-                stored.push(cnode);
-            }
+        if !self.has_values(metric) {
+            return Ok(Vec::new());
         }
-        Ok(stored)
+        let all = order.cnodes(self.definitions.call_tree());
+        self.source.with_rows(metric, all).map_err(|error| self.blame(error))
     }
 
     /// False if many of a metric's [`stored_cnodes`](Self::stored_cnodes) may prove to be neutral.

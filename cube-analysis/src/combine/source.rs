@@ -223,6 +223,12 @@ impl RowSource for Combined {
         Ok(self.rows(metric, kind)?.slot(cnode.get()).is_some())
     }
 
+    fn with_rows(&self, metric: MetricId, mut cnodes: Vec<CnodeId>) -> Result<Vec<CnodeId>> {
+        let rows = self.rows(metric, self.storage[metric.index()].0)?;
+        cnodes.retain(|cnode| rows.slot(cnode.get()).is_some());
+        Ok(cnodes)
+    }
+
     fn least_block_values(&self) -> usize {
         self.inputs.all.len() * VALUES_PER_INPUT
     }
@@ -235,19 +241,15 @@ impl RowSource for Combined {
         sink: &mut dyn FnMut(Piece<'_>),
     ) -> Result<()> {
         let (kind, value_type) = self.storage[metric.index()];
-        cuber::visit_blocks_of(
-            self.block_len(value_type),
-            cnodes,
-            self.inputs.width(),
-            sink,
-            |cnodes| match self.copies.get(&metric) {
+        cuber::visit_blocks_of(self.block_len(value_type), cnodes, sink, |cnodes| {
+            match self.copies.get(&metric) {
                 Some(copy) => {
                     self.inputs.all[copy.input].rows(copy.original, (kind, value_type), cnodes)
                 }
                 None => self
                     .operation
                     .apply(&self.inputs, &Block::new(metric, (kind, value_type), cnodes)),
-            },
-        )
+            }
+        })
     }
 }

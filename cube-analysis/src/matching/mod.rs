@@ -48,7 +48,7 @@ impl CallMatcher {
         let keys = Keys::of(input, (!self.is_strict).then_some(&mut self.sources));
         let mut targets = vec![None; input.cnodes().len()];
         let mut unpaired = Vec::new();
-        self.known.start_report();
+        self.known.start_report(targets.len());
         unpaired.extend(tree.roots());
         self.pair(None, &mut unpaired, &keys, &mut targets);
         for id in tree.preorder() {

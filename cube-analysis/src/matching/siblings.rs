@@ -61,7 +61,8 @@ pub(super) struct Known {
 }
 
 impl Known {
-    pub(super) fn start_report(&mut self) {
+    pub(super) fn start_report(&mut self, cnodes: usize) {
+        self.entries.reserve(cnodes.saturating_sub(self.entries.len()));
         self.report += 1;
     }
 

@@ -1,5 +1,7 @@
 //! The union of call trees.
 
+use std::hash::{Hash, Hasher};
+
 use cuber::{CnodeId, Definitions, Region, RegionId};
 use hashbrown::HashMap;
 
@@ -11,10 +13,19 @@ pub(crate) struct Targets {
     pub(crate) regions: Vec<Option<RegionId>>,
 }
 
+#[derive(PartialEq, Eq)]
+struct Identity<'a>(Region<'a>);
+
+/// The other texts seldom tell two regions apart.
+impl Hash for Identity<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.0.name, self.0.module, self.0.begin_line).hash(state);
+    }
+}
+
 /// The regions of the union, so that a function is one region whatever its lines and its folder.
-#[derive(Default)]
 struct Regions<'a> {
-    by_identity: HashMap<Region<'a>, RegionId>,
+    by_identity: HashMap<Identity<'a>, RegionId>,
     /// By name and file name, with the place of the report that brought it.
     by_name: HashMap<(&'a str, &'a str), (usize, RegionId)>,
 }
@@ -28,7 +39,7 @@ impl<'a> Regions<'a> {
     ) -> RegionId {
         let region = identity(input, id);
         let name = (region.name, file_name(region.module));
-        *self.by_identity.entry(region).or_insert_with(|| match self.by_name.get(&name) {
+        *self.by_identity.entry(Identity(region)).or_insert_with(|| match self.by_name.get(&name) {
             Some(&(earlier, namesake)) if earlier < place => namesake,
             _ => {
                 let copy = united.add_region(input.region(id));
@@ -45,7 +56,11 @@ pub(crate) fn unite_calls(
     inputs: &[&Definitions],
     mut matcher: CallMatcher,
 ) -> Vec<Targets> {
-    let mut known_regions = Regions::default();
+    let least = inputs.first().map_or(0, |first| first.regions().len());
+    let mut known_regions = Regions {
+        by_identity: HashMap::with_capacity(least),
+        by_name: HashMap::with_capacity(least),
+    };
     let mut all_targets = Vec::new();
     for (place, &input) in inputs.iter().enumerate() {
         let (cnodes, known) = (matcher.add(input), united.cnodes().len());

@@ -68,7 +68,8 @@ fn each_region_has_one_place_in_the_tree_and_computes_where_the_classifier_says_
             report.value(id, Calls::Path(cnode, Flavour::Exclusive), Places::All).unwrap().to_f64()
         };
         let below_time = tree.subtree(report.find_metric("time").unwrap());
-        let holders: Vec<_> = below_time.filter(|&id| report.has_values(id) && seconds(id) != 0.0).collect();
+        let holders: Vec<_> =
+            below_time.filter(|&id| report.has_values(id) && seconds(id) != 0.0).collect();
         let mut expected: Vec<_> =
             std::iter::successors(report.find_metric(deepest).ok(), |&id| tree.parent(id))
                 .collect();

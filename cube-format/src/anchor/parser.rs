@@ -6,8 +6,8 @@ use super::Anchor;
 use super::element::{Element, Tag};
 use super::numbering::Numbering;
 use super::scanner::Scanner;
-use crate::definitions::NewIds;
-use crate::{Entity, Error, ErrorKind, LocationId, Result, limits};
+use crate::definitions::{NewIds, TraitsId};
+use crate::{Entity, Error, ErrorKind, Result, limits};
 
 const MAX_WARNINGS: usize = 100;
 
@@ -22,8 +22,8 @@ pub(super) struct Parser<'a> {
     pub(super) nodes: Numbering,
     pub(super) groups: Numbering,
     pub(super) locations: Numbering,
-    /// For each place in a process, the text of the last plain thread there, and that thread.
-    pub(super) usual_threads: Vec<(String, LocationId)>,
+    /// For each place in a process, the text of the last plain thread there, and what it says.
+    pub(super) usual_threads: Vec<(String, TraitsId)>,
 }
 
 /// The text elements and attributes at the start of an entity. The buffers are reused.

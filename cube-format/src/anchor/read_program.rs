@@ -3,7 +3,7 @@
 use super::element::Element::{self, Descr, MangledName, Name, Paradigm, Role, Url};
 use super::element::Tag;
 use super::parser::{Parser, unexpected};
-use super::shortcuts::{PlainCall, PlainRegion, closing};
+use super::shortcuts::{PlainCall, PlainRegion, RegionEnd, closing};
 use super::text::number;
 use crate::{Cnode, CnodeId, Error, Parameter, Region, RegionId, Result};
 
@@ -36,20 +36,26 @@ impl Parser<'_> {
     }
 
     fn plain_regions(&mut self) -> Result<()> {
+        let mut last_end: Option<RegionEnd> = None;
         while let Some(region) = PlainRegion::scan(self.scanner.ahead()) {
+            let rest = &self.scanner.ahead()[region.length..];
+            if last_end.as_ref().is_none_or(|end| !rest.starts_with(&end.text)) {
+                last_end = RegionEnd::scan(rest);
+            }
+            let Some(end) = &last_end else { break };
             self.regions.push(region.id)?;
             self.anchor.definitions.add_region(Region {
                 name: &region.name,
                 mangled_name: region.mangled_name.as_deref().unwrap_or(&region.name),
-                paradigm: &region.paradigm,
-                role: &region.role,
+                paradigm: &end.paradigm,
+                role: &end.role,
                 module: &region.module,
                 begin_line: region.lines[0],
                 end_line: region.lines[1],
-                url: &region.url,
-                description: &region.description,
+                url: &end.url,
+                description: &end.description,
             });
-            self.scanner.advance(region.length);
+            self.scanner.advance(region.length + end.text.len());
         }
         Ok(())
     }

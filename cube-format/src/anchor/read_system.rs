@@ -127,40 +127,43 @@ impl Parser<'_> {
     }
 
     /// Reads on while threads have the usual layout.
-    ///
-    /// But for its id, a thread's text is nearly always that of its peer in the last process, and
-    /// then one comparison reads it.
     fn plain_threads(&mut self, group: GroupId) -> Result<()> {
-        let definitions = &mut self.anchor.definitions;
-        let mut rest = self.scanner.ahead();
-        let mut place = definitions.locations_of(group).len();
-        let mut counted = Ok(());
-        while counted.is_ok()
-            && let Some((id, id_length)) = location_id(rest)
-        {
-            let after_id = &rest[id_length..];
-            let usual = self.usual_threads.get(place);
-            if let Some((text, peer)) = usual.filter(|(text, _)| after_id.starts_with(text)) {
-                definitions.add_location_like(*peer, group);
-                rest = &after_id[text.len()..];
-            } else if let Some(thread) = PlainThread::scan(after_id) {
-                let added =
-                    definitions.add_location(Location::thread(&thread.name, thread.rank), group);
-                let text;
-                (text, rest) = after_id.split_at(thread.length);
-                if let Some(usual) = self.usual_threads.get_mut(place) {
-                    *usual = (text.to_owned(), added);
-                } else if place < MAX_USUAL_THREADS {
-                    self.usual_threads.resize(place + 1, (text.to_owned(), added));
-                }
-            } else {
-                break;
+        loop {
+            let place = self.threads_like_their_peers(group)?;
+            let ahead = self.scanner.ahead();
+            let Some((id, id_length)) = location_id(ahead) else { return Ok(()) };
+            let Some(thread) = PlainThread::scan(&ahead[id_length..]) else { return Ok(()) };
+            self.locations.push(id)?;
+            let definitions = &mut self.anchor.definitions;
+            let added =
+                definitions.add_location(Location::thread(&thread.name, thread.rank), group);
+            let length = id_length + thread.length;
+            let usual = (ahead[id_length..length].to_owned(), definitions.traits_of(added));
+            if let Some(known) = self.usual_threads.get_mut(place) {
+                *known = usual;
+            } else if place < MAX_USUAL_THREADS {
+                self.usual_threads.resize(place + 1, usual);
             }
-            counted = self.locations.push(id);
-            place += 1;
+            self.scanner.advance(length);
         }
+    }
+
+    /// But for its id, a thread's text is nearly always that of its peer in the last process, and
+    /// then one comparison reads it. Returns how many locations the group then has.
+    fn threads_like_their_peers(&mut self, group: GroupId) -> Result<usize> {
+        let place = self.anchor.definitions.locations_of(group).len();
+        let peers = self.usual_threads.get(place..).unwrap_or_default();
+        let (mut rest, mut count) = (self.scanner.ahead(), 0);
+        for (text, _) in peers {
+            let Some((id, id_length)) = location_id(rest) else { break };
+            let Some(after) = rest[id_length..].strip_prefix(text) else { break };
+            self.locations.push(id)?;
+            (rest, count) = (after, count + 1);
+        }
+        let traits = peers[..count].iter().map(|&(_, traits)| traits);
+        self.anchor.definitions.add_locations(traits, group);
         self.scanner.advance(self.scanner.ahead().len() - rest.len());
-        counted
+        Ok(place + count)
     }
 
     fn location(&mut self, element: Element, group: GroupId) -> Result<()> {

@@ -32,20 +32,30 @@ impl<'a> Cursor<'a> {
     /// Markup that blanks may precede.
     #[inline(always)]
     fn markup(&mut self, markup: &str) -> Option<()> {
-        self.at = self.text.len() - self.rest().trim_ascii_start().len();
+        let rest = self.rest();
+        if rest.first() == Some(&b'\n') && rest[1..].starts_with(markup.as_bytes()) {
+            self.at += 1 + markup.len();
+            return Some(());
+        }
+        self.at = self.text.len() - rest.trim_ascii_start().len();
         self.literal(markup)
     }
 
-    /// Up to nine digits, which cannot overflow.
+    /// Up to eight digits, all at once. Eight bytes must be in sight.
     #[inline(always)]
     fn digits(&mut self) -> Option<u32> {
-        let (mut number, mut count) = (0, 0);
-        while let Some(digit @ b'0'..=b'9') = self.rest().get(count).filter(|_| count < 9) {
-            number = 10 * number + u32::from(digit - b'0');
-            count += 1;
-        }
-        self.at += count;
-        (count > 0).then_some(number)
+        const EACH_BYTE: u64 = u64::MAX / 255;
+        let values =
+            u64::from_le_bytes(*self.rest().first_chunk()?) ^ (u64::from(b'0') * EACH_BYTE);
+        // A byte above 9 gets its top bit set. A carry can only spoil bytes after such a one.
+        let others = (values.wrapping_add(118 * EACH_BYTE) | values) & (128 * EACH_BYTE);
+        let count = others.trailing_zeros() / 8;
+        // The shift puts zeros before the number. Then neighbours join: two, four and eight digits.
+        let ones = values.checked_shl(64 - 8 * count)?;
+        let twos = (ones * 10 + (ones >> 8)) & 0x00ff_00ff_00ff_00ff;
+        let fours = (twos * 100 + (twos >> 16)) & 0x0000_ffff_0000_ffff;
+        self.at += count as usize;
+        Some((fours.wrapping_mul(10_000) + (fours >> 32)) as u32)
     }
 
     fn line_number(&mut self) -> Option<i32> {
@@ -77,7 +87,7 @@ impl<'a> Cursor<'a> {
     }
 }
 
-/// A region with all its fields and no attributes.
+/// The opening tag and the names of a region.
 pub(super) struct PlainRegion<'a> {
     pub(super) id: u64,
     pub(super) module: Cow<'a, str>,
@@ -85,14 +95,11 @@ pub(super) struct PlainRegion<'a> {
     pub(super) name: Cow<'a, str>,
     /// `None` if it is the name.
     pub(super) mangled_name: Option<Cow<'a, str>>,
-    pub(super) paradigm: Cow<'a, str>,
-    pub(super) role: Cow<'a, str>,
-    pub(super) url: Cow<'a, str>,
-    pub(super) description: Cow<'a, str>,
     pub(super) length: usize,
 }
 
 impl<'a> PlainRegion<'a> {
+    #[inline]
     pub(super) fn scan(text: &'a str) -> Option<Self> {
         let mut cursor = Cursor::new(text);
         cursor.markup("<region id=\"")?;
@@ -111,11 +118,29 @@ impl<'a> PlainRegion<'a> {
             lines: [begin_line, end_line],
             name: unescape(name),
             mangled_name: (mangled_name != name).then(|| unescape(mangled_name)),
-            paradigm: unescape(cursor.element("<paradigm>", "</paradigm>")?),
-            role: unescape(cursor.element("<role>", "</role>")?),
-            url: unescape(cursor.element("<url>", "</url>")?),
-            description: unescape(cursor.element("<descr>", "</descr>")?),
-            length: cursor.markup("</region>").map(|()| cursor.at)?,
+            length: cursor.at,
+        })
+    }
+}
+
+/// What follows the [names](PlainRegion) of a region without attributes. Most are like the last.
+pub(super) struct RegionEnd {
+    pub(super) text: String,
+    pub(super) paradigm: String,
+    pub(super) role: String,
+    pub(super) url: String,
+    pub(super) description: String,
+}
+
+impl RegionEnd {
+    pub(super) fn scan(text: &str) -> Option<Self> {
+        let mut cursor = Cursor::new(text);
+        Some(Self {
+            paradigm: unescape(cursor.element("<paradigm>", "</paradigm>")?).into(),
+            role: unescape(cursor.element("<role>", "</role>")?).into(),
+            url: unescape(cursor.element("<url>", "</url>")?).into(),
+            description: unescape(cursor.element("<descr>", "</descr>")?).into(),
+            text: cursor.markup("</region>").map(|()| text[..cursor.at].to_owned())?,
         })
     }
 }
@@ -188,4 +213,20 @@ impl<'a> PlainThread<'a> {
 pub(super) fn closing(text: &str, tag: &str) -> Option<usize> {
     let mut cursor = Cursor::new(text);
     cursor.markup(tag).map(|()| cursor.at)
+}
+
+#[test]
+fn digits_are_read_up_to_the_first_other_byte() {
+    for (text, expected) in [
+        ("0\">     ", Some((0, 1))),
+        ("907</rank>", Some((907, 3))),
+        ("1835007:9", Some((1_835_007, 7))),
+        ("12ö45678", Some((12, 2))),
+        ("999999999", Some((99_999_999, 8))),
+        ("/1234567", None),
+        ("123", None),
+    ] {
+        let mut cursor = Cursor::new(text);
+        assert_eq!(cursor.digits().map(|number| (number, cursor.at)), expected, "{text}");
+    }
 }

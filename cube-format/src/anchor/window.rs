@@ -9,12 +9,13 @@ use quick_xml::events::Event;
 use crate::{Result, limits};
 
 /// Small enough to stay in the processor's cache.
-const READ_BYTES: u64 = 64 << 10;
+const READ_BYTES: usize = 128 << 10;
 
 pub(super) struct Window<'a> {
     input: &'a mut dyn Read,
-    /// Bytes that are read but not decoded.
+    /// Its first `raw_len` bytes are read but not decoded.
     raw: Vec<u8>,
+    raw_len: usize,
     /// `None` once the input has ended.
     decoder: Option<Decoder>,
     text: String,
@@ -26,12 +27,26 @@ pub(super) struct Window<'a> {
     item_start: u64,
 }
 
+/// Reads until `buffer` is full or the input ends. `read_to_end` would begin with small reads.
+fn fill(input: &mut dyn Read, buffer: &mut [u8]) -> io::Result<usize> {
+    let mut filled = 0;
+    while filled < buffer.len() {
+        match input.read(&mut buffer[filled..]) {
+            Ok(0) => break,
+            Ok(count) => filled += count,
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(filled)
+}
+
 impl<'a> Window<'a> {
     /// Follows a byte order mark or the declared encoding. Bytes that are invalid in it become U+FFFD.
     pub(super) fn new(input: &'a mut dyn Read) -> Result<Self> {
-        let mut raw = Vec::with_capacity(READ_BYTES as usize);
-        input.take(READ_BYTES).read_to_end(&mut raw)?;
-        let declared = match quick_xml::Reader::from_reader(&raw[..]).read_event() {
+        let mut raw = vec![0; READ_BYTES];
+        let raw_len = fill(input, &mut raw)?;
+        let declared = match quick_xml::Reader::from_reader(&raw[..raw_len]).read_event() {
             Ok(Event::Decl(declaration)) => declaration.encoder(),
             _ => None,
         };
@@ -40,6 +55,7 @@ impl<'a> Window<'a> {
         Ok(Self {
             input,
             raw,
+            raw_len,
             decoder: Some(encoding.new_decoder()),
             text: String::new(),
             scanned: 0,
@@ -77,15 +93,16 @@ impl<'a> Window<'a> {
         while self.text.len() == kept
             && let Some(decoder) = &mut self.decoder
         {
-            if self.raw.is_empty() {
+            if self.raw_len == 0 {
                 // Doubling what is kept makes the repeated searches in a long text linear.
-                self.input.take(READ_BYTES.max(kept as u64)).read_to_end(&mut self.raw)?;
+                self.raw.resize(READ_BYTES.max(kept), 0);
+                self.raw_len = fill(self.input, &mut self.raw)?;
             }
-            let has_ended = self.raw.is_empty();
-            self.text.reserve(decoder.max_utf8_buffer_length(self.raw.len()).unwrap_or_default());
-            let (_, decoded_bytes, _) =
-                decoder.decode_to_string(&self.raw, &mut self.text, has_ended);
-            self.raw.drain(..decoded_bytes);
+            let raw = &self.raw[..std::mem::take(&mut self.raw_len)];
+            let has_ended = raw.is_empty();
+            // With this much room, all is decoded.
+            self.text.reserve(decoder.max_utf8_buffer_length(raw.len()).unwrap_or_default());
+            _ = decoder.decode_to_string(raw, &mut self.text, has_ended);
             self.decoder.take_if(|_| has_ended);
         }
         Ok(self.text.len() > kept)

@@ -2,7 +2,9 @@
 
 use std::io::Write;
 
-use super::xml_out::XmlOut;
+use super::text::escape_xml;
+use super::xml_out::{Repeated, XmlOut};
+use crate::definitions::TraitsId;
 use crate::{
     CnodeId, Definitions, Entity, Error, GroupId, GroupKind, LocationKind, MetricId, Parameter,
     RegionId, Resource, Result, Step, Topology,
@@ -10,6 +12,8 @@ use crate::{
 
 const LANGUAGE_KEY: &str = "CubePL Version";
 const LIBRARY_KEY: &str = "Cube Version";
+/// In a group with more locations, the later ones share a memo.
+const REMEMBERED_THREADS: usize = 4096;
 const SYNTAX_KEY: &str = "Cube anchor.xml syntax version";
 /// The CubeW release whose output this matches, then the true writer.
 const LIBRARY: &str = concat!("4.8.2 (cube-rs ", env!("CARGO_PKG_VERSION"), ")");
@@ -17,7 +21,12 @@ const LIBRARY: &str = concat!("4.8.2 (cube-rs ", env!("CARGO_PKG_VERSION"), ")")
 /// Writes definitions as an anchor of version 4.4, or 4.7 if they include an accelerator.
 pub fn write(definitions: &Definitions, mut output: impl Write) -> Result<()> {
     definitions.check_limits()?;
-    let mut writer = AnchorWriter { definitions, out: XmlOut::new(&mut output) };
+    let mut writer = AnchorWriter {
+        definitions,
+        out: XmlOut::new(&mut output),
+        region_end: Repeated::default(),
+        threads: Vec::new(),
+    };
     writer.head()?;
     writer.metrics()?;
     writer.program()?;
@@ -28,6 +37,9 @@ pub fn write(definitions: &Definitions, mut output: impl Write) -> Result<()> {
 struct AnchorWriter<'a> {
     definitions: &'a Definitions,
     out: XmlOut<'a>,
+    region_end: Repeated<[&'a str; 4]>,
+    /// For each place in a group, the last location there.
+    threads: Vec<Repeated<TraitsId>>,
 }
 
 /// The place in the document of each node and group, by which coordinates refer to them.
@@ -38,9 +50,8 @@ struct Places {
 
 fn syntax_version(definitions: &Definitions) -> &'static str {
     let mut groups = definitions.groups().map(|id| definitions.group(id).kind);
-    let mut locations = definitions.locations().map(|id| definitions.location(id).kind);
     let has_accelerator = groups.any(|kind| kind == GroupKind::Accelerator)
-        || locations.any(|kind| kind == LocationKind::AcceleratorStream);
+        || definitions.has_location_of_kind(LocationKind::AcceleratorStream);
     if has_accelerator { "4.7" } else { "4.4" }
 }
 
@@ -140,9 +151,19 @@ impl<'a> AnchorWriter<'a> {
         let out =
             self.out.raw("<region id=\"").number(id.get()).raw("\" mod=\"").text(region.module);
         out.raw("\" begin=\"").number(region.begin_line).raw("\" end=\"").number(region.end_line);
-        out.raw("\">\n").element("name", region.name).element("mangled_name", region.mangled_name);
-        out.element("paradigm", region.paradigm).element("role", region.role);
-        out.element("url", region.url).element("descr", region.description);
+        let name = escape_xml(region.name);
+        out.raw("\">\n<name>").escaped(&name).raw("</name>\n<mangled_name>");
+        if region.mangled_name == region.name {
+            out.escaped(&name);
+        } else {
+            out.text(region.mangled_name);
+        }
+        let others = [region.paradigm, region.role, region.url, region.description];
+        out.repeated(&mut self.region_end, others, |out| {
+            out.raw("</mangled_name>\n");
+            out.element("paradigm", region.paradigm).element("role", region.role);
+            out.element("url", region.url).element("descr", region.description);
+        });
         self.attributes(id);
         self.out.raw("</region>\n").drain()
     }
@@ -203,11 +224,18 @@ impl<'a> AnchorWriter<'a> {
         out.text(group.name).raw("</name>\n<rank>").number(group.rank).raw("</rank>\n");
         out.element("type", group.kind.name());
         self.attributes(id);
-        for id in self.definitions.locations_of(id) {
-            let location = self.definitions.location(id);
-            let out = self.out.raw("<location Id=\"").number(id.get()).raw("\">\n<name>");
-            out.text(location.name).raw("</name>\n<rank>").number(location.rank);
-            out.raw("</rank>\n<type>").raw(location.kind.name()).raw("</type>\n");
+        let locations = self.definitions.locations_of(id);
+        let places = locations.len().min(REMEMBERED_THREADS).max(self.threads.len());
+        self.threads.resize_with(places, Repeated::default);
+        for (place, id) in locations.enumerate() {
+            let out = self.out.raw("<location Id=\"").number(id.get());
+            let peer = &mut self.threads[place % REMEMBERED_THREADS];
+            out.repeated(peer, self.definitions.traits_of(id), |out| {
+                let location = self.definitions.location(id);
+                out.raw("\">\n").element("name", location.name);
+                out.raw("<rank>").number(location.rank).raw("</rank>\n");
+                out.element("type", location.kind.name());
+            });
             self.attributes(id);
             self.out.raw("</location>\n").drain()?;
         }

@@ -7,6 +7,18 @@ use crate::{Result, limits};
 
 const FLUSH_BYTES: usize = 256 << 10;
 
+/// A piece of markup that is likely to come again, and what it was printed from.
+pub(super) struct Repeated<K> {
+    key: Option<K>,
+    markup: Vec<u8>,
+}
+
+impl<K> Default for Repeated<K> {
+    fn default() -> Self {
+        Self { key: None, markup: Vec::new() }
+    }
+}
+
 pub(super) struct XmlOut<'a> {
     output: &'a mut dyn Write,
     buffer: Vec<u8>,
@@ -32,9 +44,30 @@ impl<'a> XmlOut<'a> {
 
     #[inline]
     pub(super) fn text(&mut self, text: &str) -> &mut Self {
-        let escaped = escape_xml(text);
+        self.escaped(&escape_xml(text))
+    }
+
+    #[inline]
+    pub(super) fn escaped(&mut self, escaped: &str) -> &mut Self {
         self.longest_text = self.longest_text.max(escaped.len());
-        self.raw(&escaped)
+        self.raw(escaped)
+    }
+
+    /// Writes what `print` writes, or what it wrote last time if that was for an equal key.
+    #[inline]
+    pub(super) fn repeated<K: PartialEq>(
+        &mut self,
+        last: &mut Repeated<K>,
+        key: K,
+        print: impl FnOnce(&mut Self),
+    ) {
+        if last.key.as_ref() == Some(&key) {
+            return self.buffer.extend_from_slice(&last.markup);
+        }
+        let start = self.buffer.len();
+        print(self);
+        self.buffer[start..].clone_into(&mut last.markup);
+        last.key = Some(key);
     }
 
     /// Writes ` name="value"`, unless the value is empty.

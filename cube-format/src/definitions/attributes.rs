@@ -1,5 +1,7 @@
 //! Key-value pairs on the report or on any of its entities.
 
+use std::mem::{Discriminant, discriminant};
+
 use hashbrown::HashMap;
 
 use super::strings::Symbol;
@@ -43,9 +45,19 @@ pub(super) struct Attributes {
     /// Each entity's keys in the order in which they were first set.
     keys: HashMap<Entity, Vec<Symbol>>,
     values: HashMap<(Entity, Symbol), Symbol>,
+    /// The kinds of entities that have any. That spares millions of locations a search.
+    kinds: Vec<Discriminant<Entity>>,
 }
 
 impl Attributes {
+    #[inline]
+    fn keys_of(&self, entity: Entity) -> &[Symbol] {
+        if !self.kinds.contains(&discriminant(&entity)) {
+            return &[];
+        }
+        self.keys.get(&entity).map_or(&[], Vec::as_slice)
+    }
+
     pub(super) fn renumber(&mut self, new_id: impl Fn(Entity) -> Entity) {
         self.keys = self.keys.drain().map(|(entity, keys)| (new_id(entity), keys)).collect();
         let values = self.values.drain();
@@ -61,18 +73,24 @@ impl Definitions {
         if self.attributes.values.insert((entity, key), value).is_none() {
             self.attributes.keys.entry(entity).or_default().push(key);
         }
+        if !self.attributes.kinds.contains(&discriminant(&entity)) {
+            self.attributes.kinds.push(discriminant(&entity));
+        }
     }
 
     /// The value of one attribute.
     pub fn attribute(&self, entity: impl Into<Entity>, key: &str) -> Option<&str> {
-        let value = self.attributes.values.get(&(entity.into(), self.strings.find(key)?))?;
+        let entity = entity.into();
+        // Most entities have none, which is quicker to learn than the key's symbol.
+        self.attributes.keys_of(entity).first()?;
+        let value = self.attributes.values.get(&(entity, self.strings.find(key)?))?;
         Some(self.strings.get(*value))
     }
 
     /// All keys and values of an entity, in the order in which they were first set.
     pub fn attributes(&self, entity: impl Into<Entity>) -> impl Iterator<Item = (&str, &str)> {
         let entity = entity.into();
-        let keys = self.attributes.keys.get(&entity).map_or(&[][..], Vec::as_slice);
+        let keys = self.attributes.keys_of(entity);
         keys.iter().map(move |&key| {
             (self.strings.get(key), self.strings.get(self.attributes.values[&(entity, key)]))
         })
@@ -81,7 +99,7 @@ impl Definitions {
     /// Keeps only those attributes of an entity whose key `keep` accepts.
     pub fn retain_attributes(&mut self, entity: impl Into<Entity>, keep: impl Fn(&str) -> bool) {
         let entity = entity.into();
-        let Attributes { keys, values } = &mut self.attributes;
+        let Attributes { keys, values, .. } = &mut self.attributes;
         let Some(keys) = keys.get_mut(&entity) else { return };
         for key in keys.extract_if(.., |key| !keep(self.strings.get(*key))) {
             values.remove(&(entity, key));

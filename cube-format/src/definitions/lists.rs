@@ -49,6 +49,25 @@ impl Lists {
         item
     }
 
+    /// Like `count` calls of [`add_item`](Self::add_item).
+    pub(super) fn add_items(&mut self, owner: u32, count: usize) {
+        if count == 0 {
+            return;
+        }
+        let first = self.add_item(owner) as u32;
+        let last = first + count as u32 - 1;
+        self.items.pop();
+        self.items.extend((first..last).map(|item| Item { owner, next: item + 1 }));
+        self.items.push(Item { owner, next: NONE });
+        let list = self.list_mut(owner);
+        list.last = last;
+        list.len += last - first;
+    }
+
+    fn list_mut(&mut self, owner: u32) -> &mut List {
+        if owner == NONE { &mut self.roots } else { &mut self.owners[owner as usize] }
+    }
+
     #[inline]
     fn append(&mut self, owner: u32, item: u32) {
         let list = if owner == NONE { &mut self.roots } else { &mut self.owners[owner as usize] };
@@ -71,6 +90,10 @@ impl Lists {
         self.items[item].next
     }
 
+    pub(super) fn last(&self, owner: usize) -> u32 {
+        self.owners[owner].last
+    }
+
     #[inline]
     pub(super) fn members(&self, owner: u32) -> Members<'_> {
         let list = if owner == NONE { self.roots } else { self.owners[owner as usize] };
@@ -90,7 +113,7 @@ impl Lists {
     pub(super) fn unlink(&mut self, item: usize) {
         let owner = self.owner(item);
         let others: Vec<usize> = self.members(owner).filter(|&member| member != item).collect();
-        *(if owner == NONE { &mut self.roots } else { &mut self.owners[owner as usize] }) = EMPTY;
+        *self.list_mut(owner) = EMPTY;
         others.into_iter().for_each(|member| self.append(owner, member as u32));
         self.items[item].next = NONE;
     }

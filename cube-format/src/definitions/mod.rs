@@ -22,6 +22,7 @@ pub use metric::{Formulas, Metric, MetricKind};
 pub use program::{Cnode, Parameter, Region};
 pub use region_words::{Paradigm, Role};
 pub(crate) use renumber::{NewIds, new_id};
+pub(crate) use system::TraitsId;
 pub use system::{Group, GroupKind, Location, LocationKind, Node, Resource};
 pub use topology::{Dimension, Topology};
 pub use tree::{Step, Tree};

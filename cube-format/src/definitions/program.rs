@@ -223,6 +223,12 @@ impl Definitions {
         Cnode { callee, module: self.strings.get(module), line, is_estimate }
     }
 
+    /// The region that a call path ends in.
+    #[inline]
+    pub fn callee(&self, id: CnodeId) -> RegionId {
+        self.calls.cnodes[id.index()].callee
+    }
+
     /// The name of the region that a call path ends in.
     pub fn cnode_name(&self, id: CnodeId) -> &str {
         self.region_name(self.calls.cnodes[id.index()].callee)

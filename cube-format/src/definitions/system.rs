@@ -165,11 +165,17 @@ pub(super) struct Ranked<K> {
     kind: K,
 }
 
+/// Stands for the name, the rank and the kind of a location.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct TraitsId(u32);
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct System {
     pub(super) nodes: Vec<[Symbol; 3]>,
     pub(super) groups: Vec<Ranked<GroupKind>>,
-    pub(super) locations: Vec<Ranked<LocationKind>>,
+    /// By location, its place in `location_traits`. The n-th threads of all processes share one.
+    pub(super) locations: Vec<TraitsId>,
+    location_traits: Vec<Ranked<LocationKind>>,
     pub(super) node_tree: Tree<NodeId>,
     pub(super) node_groups: Lists,
     pub(super) group_locations: Lists,
@@ -203,16 +209,41 @@ impl Definitions {
     /// Adds a location to a group. It takes the next column of every row.
     pub fn add_location(&mut self, location: Location<'_>, group: GroupId) -> LocationId {
         let id = self.system.group_locations.add_item(group.get());
-        let Location { name, rank, kind } = location;
-        self.system.locations.push(Ranked { rank, name: self.strings.intern(name), kind });
+        // Where processes are alike, this is the thread with the same place in the last one.
+        let last_group = group.get().checked_sub(1).map(GroupId::new);
+        let peer = last_group.and_then(|last| id.checked_sub(self.locations_of(last).len()));
+        let peer = peer.filter(|&peer| peer < id).map(LocationId::from_index);
+        let traits = match peer.filter(|&peer| self.location(peer) == location) {
+            Some(peer) => self.traits_of(peer),
+            None => {
+                let Location { name, rank, kind } = location;
+                let all = &mut self.system.location_traits;
+                all.push(Ranked { rank, name: self.strings.intern(name), kind });
+                TraitsId(all.len() as u32 - 1)
+            }
+        };
+        self.system.locations.push(traits);
         LocationId::from_index(id)
     }
 
-    /// Adds a location with the name, the rank and the kind of another.
+    /// Locations for which this is equal have the same name, rank and kind.
     #[inline]
-    pub(crate) fn add_location_like(&mut self, other: LocationId, group: GroupId) {
-        self.system.group_locations.add_item(group.get());
-        self.system.locations.push(self.system.locations[other.index()]);
+    pub(crate) fn traits_of(&self, id: LocationId) -> TraitsId {
+        self.system.locations[id.index()]
+    }
+
+    pub(crate) fn has_location_of_kind(&self, kind: LocationKind) -> bool {
+        self.system.location_traits.iter().any(|traits| traits.kind == kind)
+    }
+
+    /// Adds locations that are like earlier ones.
+    pub(crate) fn add_locations(
+        &mut self,
+        traits: impl ExactSizeIterator<Item = TraitsId>,
+        group: GroupId,
+    ) {
+        self.system.group_locations.add_items(group.get(), traits.len());
+        self.system.locations.extend(traits);
     }
 
     /// All system nodes.
@@ -247,7 +278,8 @@ impl Definitions {
     /// One location.
     #[inline]
     pub fn location(&self, id: LocationId) -> Location<'_> {
-        let Ranked { rank, name, kind } = self.system.locations[id.index()];
+        let Ranked { rank, name, kind } =
+            self.system.location_traits[self.traits_of(id).0 as usize];
         Location { name: self.strings.get(name), rank, kind }
     }
 

@@ -7,11 +7,19 @@ use super::lists::{Lists, NONE};
 ///
 /// There may be several roots. Roots and children keep the order of their definition, which in a
 /// report from a file need not be the order of their ids. No traversal recurses.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Tree<I> {
     lists: Lists,
     /// The tops of subtrees that are no longer among their parents' children.
     hidden: Vec<I>,
+    /// Whether the ids are known to count up in pre-order, as they do in most reports.
+    is_in_preorder: bool,
+}
+
+impl<I: PartialEq> PartialEq for Tree<I> {
+    fn eq(&self, other: &Self) -> bool {
+        self.lists == other.lists && self.hidden == other.hidden
+    }
 }
 
 /// One event of a depth-first [`Tree::walk`].
@@ -25,7 +33,7 @@ pub enum Step<I> {
 
 impl<I> Default for Tree<I> {
     fn default() -> Self {
-        Self { lists: Lists::default(), hidden: Vec::new() }
+        Self { lists: Lists::default(), hidden: Vec::new(), is_in_preorder: true }
     }
 }
 
@@ -73,12 +81,21 @@ impl<I: Id> Tree<I> {
 
     /// Every node, each before its children.
     pub fn preorder(&self) -> impl Iterator<Item = I> + '_ {
-        self.walk().filter_map(entered)
+        let counted = if self.is_in_preorder { self.len() } else { 0 };
+        let walked = (!self.is_in_preorder).then(|| self.walk().filter_map(entered));
+        (0..counted).map(I::from_index).chain(walked.into_iter().flatten())
     }
 
     /// `top` and every node below it, each before its children.
     pub fn subtree(&self, top: I) -> impl Iterator<Item = I> + '_ {
-        self.walk_from(top).filter_map(entered)
+        let end = self.is_in_preorder.then(|| self.last_below(top).index() + 1);
+        let walked = end.is_none().then(|| self.walk_from(top).filter_map(entered));
+        (top.index()..end.unwrap_or(0)).map(I::from_index).chain(walked.into_iter().flatten())
+    }
+
+    /// The node with which a subtree ends in pre-order.
+    fn last_below(&self, top: I) -> I {
+        successors(Some(top), |id| link(self.lists.last(id.index()))).last().unwrap_or(top)
     }
 
     /// The tops of the subtrees that no [`walk`](Self::walk) meets.
@@ -117,16 +134,24 @@ impl<I: Id> Tree<I> {
     }
 
     pub(super) fn add(&mut self, parent: Option<I>) -> I {
+        if self.is_in_preorder
+            && let Some(parent) = parent
+        {
+            let last = self.len().checked_sub(1).map(I::from_index);
+            self.is_in_preorder = successors(last, |&id| self.parent(id)).any(|id| id == parent);
+        }
         let id = self.lists.add_item(parent.map_or(NONE, |parent| parent.index() as u32));
         self.lists.add_owner();
         I::from_index(id)
     }
 
     pub(super) fn detach_children(&mut self, parent: I, mut leaves: impl FnMut(I) -> bool) {
+        self.is_in_preorder = false;
         self.lists.release(parent.index() as u32, |child| leaves(I::from_index(child)));
     }
 
     pub(super) fn hide(&mut self, top: I) {
+        self.is_in_preorder = false;
         self.lists.unlink(top.index());
         self.hidden.push(top);
     }
@@ -136,6 +161,7 @@ impl<I: Id> Tree<I> {
     }
 
     pub(super) fn renumber(&mut self, new_ids: &[u32]) {
+        self.is_in_preorder = false;
         self.lists.renumber_items(new_ids);
         self.lists.renumber_owners(new_ids);
     }

@@ -48,6 +48,18 @@ fn add(value_type: ValueType, totals: &mut [u64], others: &[u64]) {
     }
 }
 
+/// [`add`] for one scalar.
+#[inline(always)]
+fn add_scalar(value_type: ValueType, total: u64, other: u64) -> u64 {
+    let (a, b) = (f64::from_bits(total), f64::from_bits(other));
+    match value_type {
+        ValueType::Double => (a + b).to_bits(),
+        ValueType::MinDouble => smaller(a, b).to_bits(),
+        ValueType::MaxDouble => larger(a, b).to_bits(),
+        _ => total.wrapping_add(other),
+    }
+}
+
 #[inline]
 fn subtract(value_type: ValueType, totals: &mut [u64], others: &[u64]) {
     match value_type.lane() {
@@ -109,6 +121,18 @@ fn fold(numbers: &[f64], neutral: f64, combine: impl Fn(f64, f64) -> f64 + Copy)
     lanes.iter().chain(rest).fold(neutral, |total, &number| combine(total, number))
 }
 
+#[inline(always)]
+fn fold_rows<'a>(
+    totals: &mut [u64],
+    rows: impl Iterator<Item = &'a [u64]>,
+    neutral: f64,
+    combine: impl Fn(f64, f64) -> f64 + Copy,
+) {
+    for (total, row) in cast_slice_mut::<u64, f64>(totals).iter_mut().zip(rows) {
+        *total = combine(*total, fold(cast_slice(row), neutral, combine));
+    }
+}
+
 impl Values {
     /// Aggregates `other` into the values from index `start` on, one by one.
     ///
@@ -139,33 +163,78 @@ impl Values {
     #[inline]
     #[doc(hidden)]
     pub fn add_within(&mut self, target: usize, source: usize) {
+        if self.value_type.is_scalar() && target != source {
+            self.words[target] =
+                add_scalar(self.value_type, self.words[target], self.words[source]);
+            return;
+        }
         let fields = self.value_type.fields();
         let ranges = [target, source].map(|index| index * fields..(index + 1) * fields);
         let [total, other] = self.words.get_disjoint_mut(ranges).expect("two different values");
         add(self.value_type, total, other);
     }
 
+    /// For each pair of indices, aggregates the second, of `others`, into the first, of these.
+    #[doc(hidden)]
+    pub fn add_pairs(
+        &mut self,
+        others: ValuesRef<'_>,
+        pairs: impl Iterator<Item = (usize, usize)>,
+    ) {
+        let value_type = self.value_type;
+        assert_eq!(value_type, others.value_type, "values of different types");
+        if !value_type.is_scalar() {
+            return pairs.for_each(|(to, from)| self.add_at(to, others.slice(from..from + 1)));
+        }
+        let totals = &mut self.words[..];
+        pairs.for_each(|(to, from)| {
+            totals[to] = add_scalar(value_type, totals[to], others.words[from])
+        });
+    }
+
+    /// Moves the value at each index `i` to index `targets[i]` of `len` values. The rest is neutral.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn scattered(&self, len: usize, targets: impl Iterator<Item = usize>) -> Self {
+        let mut scattered = Self::neutral(self.value_type, len);
+        if self.value_type.is_scalar() {
+            targets.zip(&self.words).for_each(|(to, &word)| scattered.words[to] = word);
+        } else {
+            targets.enumerate().for_each(|(at, to)| scattered.copy_at(to, self.slice(at..at + 1)));
+        }
+        scattered
+    }
+
     /// Aggregates all of `others` into the one value at `index`.
     #[inline]
     #[doc(hidden)]
     pub fn add_total_at(&mut self, index: usize, others: ValuesRef<'_>) {
-        assert_eq!(self.value_type, others.value_type, "values of different types");
-        let fields = self.value_type.fields();
-        let total = &mut self.words[index * fields..][..fields];
-        let numbers: &[f64] = cast_slice(others.words);
-        let folded = match self.value_type {
-            ValueType::Double => fold(numbers, 0.0, |a, b| a + b).to_bits(),
-            ValueType::MinDouble => fold(numbers, f64::MAX, smaller).to_bits(),
-            ValueType::MaxDouble => fold(numbers, f64::MIN, larger).to_bits(),
+        self.add_totals_at(index, others, others.len());
+    }
+
+    /// Aggregates each row of `width` values into one value, from index `start` on.
+    #[doc(hidden)]
+    pub fn add_totals_at(&mut self, start: usize, rows: ValuesRef<'_>, width: usize) {
+        let value_type = self.value_type;
+        assert_eq!(value_type, rows.value_type, "values of different types");
+        let fields = value_type.fields();
+        let totals = &mut self.words[start * fields..][..rows.len() / width.max(1) * fields];
+        let rows = rows.words.chunks_exact((width * fields).max(1));
+        match value_type {
+            ValueType::Double => fold_rows(totals, rows, 0.0, |a, b| a + b),
+            ValueType::MinDouble => fold_rows(totals, rows, f64::MAX, smaller),
+            ValueType::MaxDouble => fold_rows(totals, rows, f64::MIN, larger),
             integer if integer.is_integer() => {
-                others.words.iter().fold(0, |sum: u64, &word| sum.wrapping_add(word))
+                for (total, row) in totals.iter_mut().zip(rows) {
+                    *total = row.iter().fold(*total, |sum, &word| sum.wrapping_add(word));
+                }
             }
             composite => {
-                let values = others.words.chunks_exact(fields);
-                return values.for_each(|value| add(composite, total, value));
+                for (total, row) in totals.chunks_exact_mut(fields).zip(rows) {
+                    row.chunks_exact(fields).for_each(|value| add(composite, total, value));
+                }
             }
-        };
-        add(self.value_type, total, &[folded]);
+        }
     }
 
     /// Turns the aggregate of `count` like contributions at `index` into one of them.

@@ -54,6 +54,12 @@ impl Values {
         values
     }
 
+    /// No values, with room for `len`.
+    #[doc(hidden)]
+    pub fn with_capacity(value_type: ValueType, len: usize) -> Self {
+        Self { value_type, words: Vec::with_capacity(len * value_type.fields()) }
+    }
+
     /// Becomes [`neutral`](Self::neutral), reusing the allocation.
     #[doc(hidden)]
     pub fn reset(&mut self, value_type: ValueType, len: usize) {

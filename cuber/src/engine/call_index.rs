@@ -8,15 +8,15 @@ use crate::{Calls, CnodeId, Flavour, RegionId, Report, Result, Step};
 #[derive(Default)]
 pub(crate) struct CallIndex {
     spans: OnceLock<Vec<Range<u32>>>,
-    callers: OnceLock<Vec<Vec<Call>>>,
+    calls: OnceLock<Vec<Vec<CnodeId>>>,
+    recursion: OnceLock<Recursion>,
 }
 
-/// A call path that ends in a given region.
-#[derive(Clone, Copy)]
-pub(super) struct Call {
-    pub(super) cnode: CnodeId,
-    /// Whether the region is already running further up.
-    pub(super) is_recursive: bool,
+pub(super) struct Recursion {
+    /// Whether a call path's region is already running further up.
+    pub(super) by_cnode: Vec<bool>,
+    /// Whether a region has such a call path.
+    pub(super) by_region: Vec<bool>,
 }
 
 impl Report {
@@ -41,24 +41,37 @@ impl Report {
     }
 
     /// The call paths that end in a region, in pre-order.
-    pub(super) fn calls_of(&self, region: RegionId) -> &[Call] {
+    fn calls_of(&self, region: RegionId) -> impl Iterator<Item = CnodeId> {
         let definitions = &self.definitions;
-        let callers = self.call_index.callers.get_or_init(|| {
-            let mut callers = vec![Vec::new(); definitions.regions().len()];
-            let mut running = vec![0u32; callers.len()];
+        let calls = self.call_index.calls.get_or_init(|| {
+            let mut calls = vec![Vec::new(); definitions.regions().len()];
+            for cnode in definitions.call_tree().preorder() {
+                calls[definitions.callee(cnode).index()].push(cnode);
+            }
+            calls
+        });
+        calls[region.index()].iter().copied()
+    }
+
+    pub(super) fn recursion(&self) -> &Recursion {
+        self.call_index.recursion.get_or_init(|| {
+            let definitions = &self.definitions;
+            let mut by_cnode = vec![false; definitions.cnodes().len()];
+            let mut by_region = vec![false; definitions.regions().len()];
+            let mut running = vec![0u32; by_region.len()];
             for step in definitions.call_tree().walk() {
                 let (Step::Enter(cnode) | Step::Leave(cnode)) = step;
-                let callee = definitions.cnode(cnode).callee.index();
+                let callee = definitions.callee(cnode).index();
                 if step == Step::Enter(cnode) {
-                    callers[callee].push(Call { cnode, is_recursive: running[callee] > 0 });
+                    by_cnode[cnode.index()] = running[callee] > 0;
+                    by_region[callee] |= running[callee] > 0;
                     running[callee] += 1;
                 } else {
                     running[callee] -= 1;
                 }
             }
-            callers
-        });
-        &callers[region.index()]
+            Recursion { by_cnode, by_region }
+        })
     }
 
     /// The call paths that add up to a part of the program.
@@ -68,7 +81,8 @@ impl Report {
         if let Calls::Region(region, _) | Calls::Subroutines(region) = calls {
             self.check_id(region, definitions.regions(), "region")?;
         }
-        let outermost = |region| self.calls_of(region).iter().filter(|call| !call.is_recursive);
+        let outermost =
+            |region| self.calls_of(region).filter(|call| !self.recursion().by_cnode[call.index()]);
         let inclusive = |cnode| (cnode, Flavour::Inclusive);
         let exclusive = |cnode| (cnode, Flavour::Exclusive);
         let terms: Vec<_> = match calls {
@@ -76,25 +90,18 @@ impl Report {
             Calls::Path(cnode, flavour) => vec![(cnode, flavour)],
             Calls::Paths(terms) => terms.to_vec(),
             Calls::Region(region, Flavour::Exclusive) => {
-                self.calls_of(region).iter().map(|call| exclusive(call.cnode)).collect()
+                self.calls_of(region).map(exclusive).collect()
             }
-            Calls::Region(region, Flavour::Inclusive) => {
-                outermost(region).map(|call| inclusive(call.cnode)).collect()
-            }
-            Calls::Subroutines(region) if self.is_recursive(region) => {
-                let below = outermost(region).flat_map(|call| tree.subtree(call.cnode));
+            Calls::Region(region, Flavour::Inclusive) => outermost(region).map(inclusive).collect(),
+            Calls::Subroutines(region) if self.recursion().by_region[region.index()] => {
+                let below = outermost(region).flat_map(|call| tree.subtree(call));
                 below.filter(|&id| definitions.cnode(id).callee != region).map(exclusive).collect()
             }
-            Calls::Subroutines(region) => outermost(region)
-                .flat_map(|call| tree.children(call.cnode))
-                .map(inclusive)
-                .collect(),
+            Calls::Subroutines(region) => {
+                outermost(region).flat_map(|call| tree.children(call)).map(inclusive).collect()
+            }
         };
         terms.iter().try_for_each(|&(cnode, _)| self.check_cnodes(&[cnode]))?;
         Ok(terms)
-    }
-
-    pub(super) fn is_recursive(&self, region: RegionId) -> bool {
-        self.calls_of(region).iter().any(|call| call.is_recursive)
     }
 }

@@ -31,7 +31,15 @@ impl Columns {
         self.0.first().zip(self.0.last()).map_or(0..0, |(first, last)| first.start..last.end)
     }
 
-    /// Aggregates the chosen values of a piece into the total of its row.
+    /// Aggregates the chosen values of a piece into the totals of its rows, which have `width` values.
+    pub(super) fn add_totals(&self, totals: &mut Values, piece: Piece<'_>, width: usize) {
+        if matches!(&self.0[..], [only] if *only == (0..width)) && piece.values.len() >= width {
+            return totals.add_totals_at(piece.index, piece.values, width);
+        }
+        piece.rows(width).for_each(|row| self.add_total(totals, row));
+    }
+
+    /// The same for a piece within one row.
     #[inline]
     pub(crate) fn add_total(&self, totals: &mut Values, piece: Piece<'_>) {
         let (first, end) = (piece.first_column, piece.first_column + piece.values.len());

@@ -126,26 +126,28 @@ impl Report {
     }
 
     pub(crate) fn flatten(&self, values: &CallTreeValues) -> Result<[Values; 3]> {
-        let value_type = values.inclusive.value_type();
-        let add = |sums: &mut Values, region: RegionId, calls| -> Result<()> {
-            for (cnode, flavour) in self.terms(calls)? {
-                let value = values.of(flavour).slice(cnode.index()..cnode.index() + 1);
-                sums.add_at(region.index(), value);
-            }
-            Ok(())
-        };
-        let mut inclusive = Values::neutral(value_type, self.definitions.regions().len());
+        let (definitions, value_type) = (&self.definitions, values.inclusive.value_type());
+        let (tree, recursion) = (definitions.call_tree(), self.recursion());
+        let pair =
+            |owner: CnodeId, cnode: CnodeId| (definitions.callee(owner).index(), cnode.index());
+        let mut inclusive = Values::neutral(value_type, definitions.regions().len());
         let (mut exclusive, mut subroutines) = (inclusive.clone(), inclusive.clone());
-        for region in self.definitions.regions() {
-            add(&mut inclusive, region, Calls::Region(region, Flavour::Inclusive))?;
-            add(&mut exclusive, region, Calls::Region(region, Flavour::Exclusive))?;
-            // The difference saves a walk over the subtree of each recursive region.
-            if value_type.is_additive() && self.is_recursive(region) {
-                let at = region.index();
+        exclusive.add_pairs(values.exclusive.view(), tree.preorder().map(|id| pair(id, id)));
+        let outermost = tree.preorder().filter(|id| !recursion.by_cnode[id.index()]);
+        inclusive.add_pairs(values.inclusive.view(), outermost.map(|id| pair(id, id)));
+        let calls = tree.preorder().filter_map(|id| Some(pair(tree.parent(id)?, id)));
+        let calls = calls.filter(|&(caller, _)| !recursion.by_region[caller]);
+        subroutines.add_pairs(values.inclusive.view(), calls);
+        for region in definitions.regions().filter(|id| recursion.by_region[id.index()]) {
+            let at = region.index();
+            // The difference saves a walk over the subtree.
+            if value_type.is_additive() {
                 subroutines.copy_at(at, inclusive.slice(at..at + 1));
                 subroutines.subtract_at(at, exclusive.slice(at..at + 1));
             } else {
-                add(&mut subroutines, region, Calls::Subroutines(region))?;
+                let terms = self.terms(Calls::Subroutines(region))?.into_iter();
+                subroutines
+                    .add_pairs(values.exclusive.view(), terms.map(|(id, _)| (at, id.index())));
             }
         }
         Ok([inclusive, exclusive, subroutines])

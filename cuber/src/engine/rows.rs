@@ -106,7 +106,9 @@ impl Report {
         if !children.is_empty() {
             let mut sums = RowBlock::neutral(self.value_type(metric), cnodes.len(), self.width());
             self.visit(metric, &children, self.all_columns(), &mut |piece| {
-                sums.add_into(parents[piece.index], piece.first_column, piece.values);
+                for row in piece.rows(self.width()) {
+                    sums.add_into(parents[row.index], row.first_column, row.values);
+                }
             })?;
             for parent in parents.chunk_by(|a, b| a == b).map(|same| same[0]) {
                 rows.subtract_from(parent, sums.row(parent));

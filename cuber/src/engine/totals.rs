@@ -5,12 +5,12 @@ use cube_format::index::RowOrder;
 use super::Conversion;
 use super::columns::Columns;
 use crate::{
-    Calls, CnodeId, Flavour, MetricChoice, MetricId, Places, Report, Result, Step, Value, Values,
-    parallel,
+    Calls, CnodeId, Flavour, MetricChoice, MetricId, Places, Report, Result, Step, Value,
+    ValueType, Values, parallel,
 };
 
 /// A thread's share of the rows at a time, in blocks.
-const BLOCKS_PER_TASK: usize = 4;
+const BLOCKS_PER_TASK: usize = 2;
 
 impl Report {
     /// One value: a metric over a part of the program and a part of the system.
@@ -51,7 +51,16 @@ impl Report {
             }
         }
         let mut totals = self.row_totals(metric, &needed, columns)?;
-        let mut sum = Values::neutral(totals.value_type(), 1);
+        let value_type = totals.value_type();
+        let mut sum = Values::neutral(value_type, 1);
+        let is_any_order_exact = value_type.is_scalar() && value_type != ValueType::Double;
+        let subtracts = |&(_, flavour): &(_, _)| {
+            self.conversion(metric, flavour) == Conversion::SubtractChildren
+        };
+        if is_any_order_exact && !terms.iter().any(subtracts) {
+            sum.add_total_at(0, totals.view());
+            return Ok(sum);
+        }
         let mut next = 0;
         for &(cnode, flavour) in terms {
             let first = next;
@@ -86,22 +95,19 @@ impl Report {
         let tree = self.definitions.call_tree();
         let cnodes = RowOrder::of(self.definitions.metric(metric).kind).cnodes(tree);
         let totals = self.row_totals(metric, &cnodes, columns)?;
-        let mut own = Values::neutral(totals.value_type(), self.definitions.cnodes().len());
-        for (at, cnode) in cnodes.iter().enumerate() {
-            own.copy_at(cnode.index(), totals.slice(at..at + 1));
-        }
+        let ids = cnodes.iter().map(|cnode| cnode.index());
+        let own = totals.scattered(self.definitions.cnodes().len(), ids);
         let (mut inclusive, mut exclusive) = (own.clone(), own);
-        let edges = tree.walk().filter_map(|step| match step {
-            Step::Enter(_) => None,
-            Step::Leave(child) => Some((tree.parent(child)?.index(), child.index())),
-        });
         if self.conversion(metric, Flavour::Inclusive) == Conversion::AddDescendants {
+            let edges = tree.walk().filter_map(|step| match step {
+                Step::Enter(_) => None,
+                Step::Leave(child) => Some((tree.parent(child)?.index(), child.index())),
+            });
             edges.for_each(|(parent, child)| inclusive.add_within(parent, child));
         } else if self.conversion(metric, Flavour::Exclusive) == Conversion::SubtractChildren {
             let mut children = Values::neutral(totals.value_type(), inclusive.len());
-            edges.for_each(|(parent, child)| {
-                children.add_at(parent, inclusive.slice(child..child + 1))
-            });
+            let edge = |child: &CnodeId| Some((tree.parent(*child)?.index(), child.index()));
+            children.add_pairs(inclusive.view(), cnodes.iter().filter_map(edge));
             exclusive.subtract_at(0, children.view());
         }
         Ok([inclusive, exclusive])
@@ -118,7 +124,8 @@ impl Report {
         let tasks: Vec<_> = cnodes.chunks(BLOCKS_PER_TASK * self.block_len(metric)).collect();
         let parts = parallel::map(self.threads, &tasks, |cnodes| {
             let mut totals = Values::neutral(value_type, cnodes.len());
-            let add = &mut |piece: crate::Piece<'_>| columns.add_total(&mut totals, piece);
+            let add =
+                &mut |piece: crate::Piece<'_>| columns.add_totals(&mut totals, piece, self.width());
             self.visit(metric, cnodes, columns.span(), add)?;
             Ok(totals)
         })?;

@@ -79,12 +79,19 @@ impl Report {
                 let start = piece.index * width + piece.first_column;
                 let visited = &visited[start..start + piece.values.len()];
                 let index = first + piece.index;
-                if !visited.contains(&0) || self.needs_no_visit(metric, cnodes[piece.index]) {
+                if !visited.contains(&0) {
                     return sink(Piece { index, ..piece });
                 }
                 let mut masked = piece.values.to_values();
-                for (number, &flag) in masked.as_f64_mut().into_iter().flatten().zip(visited) {
-                    *number = if flag == 0 { absent } else { *number };
+                let rows = masked.as_f64_mut().unwrap_or_default().chunks_mut(width);
+                for ((row, visited), &cnode) in
+                    rows.zip(visited.chunks(width)).zip(&cnodes[piece.index..])
+                {
+                    if !self.needs_no_visit(metric, cnode) {
+                        for (number, &flag) in row.iter_mut().zip(visited) {
+                            *number = if flag == 0 { absent } else { *number };
+                        }
+                    }
                 }
                 sink(Piece { index, first_column: piece.first_column, values: masked.view() });
             })?;
@@ -96,8 +103,8 @@ impl Report {
     fn needs_no_visit(&self, metric: MetricId, cnode: CnodeId) -> bool {
         let definitions = &self.definitions;
         let is_per_visit = matches!(&*definitions.metric(metric).name, "min_time" | "max_time");
-        let region = definitions.region(definitions.cnode(cnode).callee);
-        !is_per_visit && RegionKind::of(&region).role == Role::Artificial
+        let region = || definitions.region(definitions.callee(cnode));
+        !is_per_visit && RegionKind::of(&region()).role == Role::Artificial
     }
 
     /// For each call path and location, 1 if there was a visit. Bytes are searched faster than bools.

@@ -113,6 +113,12 @@ impl Layout {
         self.streams.is_some()
     }
 
+    /// Whether a plain member has the row at a position, which would then lie at `start`.
+    #[inline]
+    pub(super) fn has_plain_row(&self, position: u32, start: u64) -> bool {
+        self.rows.slot(position).is_some() && start + self.row_bytes <= self.payload.end
+    }
+
     /// The bytes in the file of the row at a position of the metric's row order.
     #[inline]
     pub(super) fn extent(&self, position: u32) -> Option<Range<u64>> {

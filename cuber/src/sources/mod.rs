@@ -16,10 +16,10 @@ pub(crate) use text::TextRows;
 
 use crate::{CnodeId, MetricId, Result, ValuesRef};
 
-/// Consecutive values of one row.
+/// Consecutive values of one row, or several whole rows that were asked for one after the other.
 #[derive(Clone, Copy, Debug)]
 pub struct Piece<'a> {
-    /// The place of the row's call path in the list that was asked for.
+    /// The place of the first row's call path in the list that was asked for.
     pub index: usize,
     /// The location of the first value.
     pub first_column: usize,
@@ -27,9 +27,25 @@ pub struct Piece<'a> {
     pub values: ValuesRef<'a>,
 }
 
-impl Piece<'_> {
+impl<'a> Piece<'a> {
     /// A row may be split into pieces at multiples of this many locations, and only there.
     pub const COLUMNS: usize = 1 << 15;
+
+    /// The part that lies in each row, where rows have `width` values.
+    #[inline]
+    pub(crate) fn rows(self, width: usize) -> impl Iterator<Item = Piece<'a>> {
+        let length = self.values.len().min(width);
+        (0..self.values.len().checked_div(length).unwrap_or(0)).map(move |at| Piece {
+            index: self.index + at,
+            first_column: self.first_column,
+            values: self.values.slice(at * length..(at + 1) * length),
+        })
+    }
+
+    /// Hands `sink` each row, at the place that `places` has for it.
+    pub(crate) fn forward(self, width: usize, places: &[usize], sink: &mut dyn FnMut(Piece<'_>)) {
+        self.rows(width).for_each(|row| sink(Piece { index: places[row.index], ..row }));
+    }
 }
 
 /// Takes whole rows, each with its call path.
@@ -41,6 +57,15 @@ pub type RowSink<'a> = dyn FnMut(CnodeId, ValuesRef<'_>) -> Result<()> + 'a;
 pub trait RowSource: Send + Sync {
     /// Whether the row may hold anything but neutral values.
     fn has_row(&self, metric: MetricId, cnode: CnodeId) -> Result<bool>;
+
+    /// Keeps those of `cnodes` that [have a row](Self::has_row).
+    fn with_rows(&self, metric: MetricId, cnodes: Vec<CnodeId>) -> Result<Vec<CnodeId>> {
+        let mut kept = Vec::new();
+        for cnode in cnodes {
+            kept.extend(self.has_row(metric, cnode)?.then_some(cnode));
+        }
+        Ok(kept)
+    }
 
     /// False if [`has_row`](Self::has_row) claims rows only because they are not computed yet.
     fn knows_rows(&self, metric: MetricId) -> bool {

@@ -1,5 +1,6 @@
 //! The rows in the data members of a `.cubex` file.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
@@ -38,11 +39,16 @@ struct StoredMetric {
     layout: OnceLock<Layout>,
 }
 
-/// A row that was asked for.
+/// A row that was asked for or, of a plain member, several that follow each other.
 struct Wanted {
     position: u32,
     index: usize,
     extent: Range<u64>,
+}
+
+thread_local! {
+    /// A buffer that is used again need not be cleared before a read.
+    static SPARE_BUFFER: Cell<Option<Values>> = const { Cell::new(None) };
 }
 
 impl StoredRows {
@@ -115,16 +121,17 @@ impl StoredRows {
         sink: &mut dyn FnMut(Piece<'_>),
     ) -> Result<()> {
         let size = value_type.size() as u64;
-        let mut buffer = Values::neutral(value_type, 0);
+        let mut buffer = SPARE_BUFFER.take().unwrap_or_else(|| Values::neutral(value_type, 0));
         for (span, rows) in runs(wanted) {
             let count = ((span.end - span.start) / size) as usize;
             buffer.decode(value_type, count, layout.order, |out| self.read(span.start, out))?;
             for row in rows {
-                let first = ((row.extent.start - span.start) / size) as usize;
-                let values = buffer.slice(first..first + self.locations);
+                let place = |offset| ((offset - span.start) / size) as usize;
+                let values = buffer.slice(place(row.extent.start)..place(row.extent.end));
                 sink(Piece { index: row.index, first_column: 0, values });
             }
         }
+        SPARE_BUFFER.set(Some(buffer));
         Ok(())
     }
 
@@ -200,6 +207,32 @@ impl StoredMetric {
         error.context(format_args!("metric '{}' ({member})", self.name))
     }
 
+    fn wanted(&self, layout: &Layout, cnodes: &[CnodeId], joins_rows: bool) -> Vec<Wanted> {
+        let mut wanted = Vec::new();
+        let mut index = 0;
+        while let Some(cnode) = cnodes.get(index) {
+            let position = self.positions[cnode.index()];
+            let mut count = 1;
+            if let Some(mut extent) = layout.extent(position) {
+                let row_bytes = extent.end - extent.start;
+                let followers = cnodes[index + 1..].iter().zip(position + 1..);
+                for (next, expected) in followers.take_while(|_| joins_rows) {
+                    let joins = self.positions[next.index()] == expected
+                        && extent.end + row_bytes - extent.start <= READ_BYTES
+                        && layout.has_plain_row(expected, extent.end);
+                    if !joins {
+                        break;
+                    }
+                    extent.end += row_bytes;
+                    count += 1;
+                }
+                wanted.push(Wanted { position, index, extent });
+            }
+            index += count;
+        }
+        wanted
+    }
+
     fn read_layout(
         &self,
         bytes: &dyn ByteSource,
@@ -232,6 +265,12 @@ impl RowSource for StoredRows {
             .is_some())
     }
 
+    fn with_rows(&self, metric: MetricId, mut cnodes: Vec<CnodeId>) -> Result<Vec<CnodeId>> {
+        let Some((metric, layout)) = self.metric(metric)? else { return Ok(Vec::new()) };
+        cnodes.retain(|cnode| layout.extent(metric.positions[cnode.index()]).is_some());
+        Ok(cnodes)
+    }
+
     fn visit(
         &self,
         metric: MetricId,
@@ -240,11 +279,8 @@ impl RowSource for StoredRows {
         sink: &mut dyn FnMut(Piece<'_>),
     ) -> Result<()> {
         let Some((metric, layout)) = self.metric(metric)? else { return Ok(()) };
-        let mut wanted = Vec::with_capacity(cnodes.len());
-        wanted.extend(cnodes.iter().enumerate().filter_map(|(index, cnode)| {
-            let position = metric.positions[cnode.index()];
-            Some(Wanted { position, index, extent: layout.extent(position)? })
-        }));
+        let joins_rows = !layout.is_compressed() && self.locations <= Piece::COLUMNS;
+        let mut wanted = metric.wanted(layout, cnodes, joins_rows);
         wanted.sort_by_key(|row| row.position);
         let stored = (metric.value_type, layout);
         let visited = if wanted.is_empty() {

@@ -127,7 +127,8 @@ impl RowSource for ExpandedClusters {
                 Origin::Iteration { iteration, kind } => shared.push((iteration, kind, index)),
             }
         }
-        let mut forward = |piece: Piece<'_>| sink(Piece { index: stored_at[piece.index], ..piece });
+        let width = self.input.width();
+        let mut forward = |piece: Piece<'_>| piece.forward(width, &stored_at, sink);
         self.input.visit_stored(metric, &stored, columns, &mut forward)?;
         // Going kind by kind reads each cluster's row once, even if the cache cannot hold all.
         shared.sort_by_key(|&(_, kind, _)| kind);

@@ -216,7 +216,7 @@ impl RowSource for PlacedTasks {
             sink(Piece { index, first_column: 0, values: row.view() });
         }
         let width = self.input.width();
-        let mut forward = |piece: Piece<'_>| sink(Piece { index: stored_at[piece.index], ..piece });
+        let mut forward = |piece: Piece<'_>| piece.forward(width, &stored_at, sink);
         if self.becomes_exclusive(metric) {
             let exclusive =
                 |cnodes: &[CnodeId]| self.input.rows(metric, cnodes, Flavour::Exclusive);
@@ -224,7 +224,7 @@ impl RowSource for PlacedTasks {
         } else {
             self.input.visit_stored(metric, &stored, columns, &mut forward)?;
         }
-        let mut forward = |piece: Piece<'_>| sink(Piece { index: shared_at[piece.index], ..piece });
+        let mut forward = |piece: Piece<'_>| piece.forward(width, &shared_at, sink);
         crate::visit_blocks(&shared, width, &mut forward, |wanted| self.shared_rows(metric, wanted))
     }
 
