@@ -12,7 +12,8 @@ $(WEB)/dist/index.html: $(WEB_PACKAGES) $(WEB_SOURCES)
 
 WASM_TOOLCHAIN := $(TARGET)/wasm-toolchain
 # A folder of its own, since the compiler may be another.
-WASM_CARGO = PATH="$(WASM_TOOLCHAIN)/bin:$$PATH" CARGO_TARGET_DIR='$(TARGET)/wasm' $(CARGO)
+WASM_CARGO = PATH="$(WASM_TOOLCHAIN)/bin:$$PATH" CARGO_TARGET_DIR='$(TARGET)/wasm' \
+	RUSTFLAGS=-Ctarget-feature=+simd128 $(CARGO)
 WASM_FLAGS := --locked -p cube-wasm --target wasm32-unknown-unknown
 WASM_BUILT := $(TARGET)/wasm/wasm32-unknown-unknown/wasm/cube_wasm.wasm
 

@@ -2,9 +2,10 @@
 
 use std::num::NonZeroUsize;
 use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 
 use cube_format::index::RowOrder;
-use cuber::{CnodeId, MetricId, Report, Result, RowBlock, Values, parallel};
+use cuber::{CnodeId, MetricId, Report, Result, RowBlock, ValueType, Values, parallel};
 use cubew::{Options, Rows, Writer};
 
 /// Up to this size the writer holds a metric in memory, so its rows need not be announced.
@@ -32,18 +33,23 @@ pub fn save_with_progress(
     let metrics = definitions.metrics().filter(|&id| !definitions.metric(id).kind.is_derived());
     let metrics: Vec<_> = metrics.collect();
     let threads = parallel::default_threads().min(METRICS_AT_ONCE);
+    let buffers = Buffers::new(report, threads.get() + 1);
     let mut done = 0.0;
     let write = |&metric: &MetricId, computed: Option<Computed>| {
         let mut tell = |part: f64| progress((done + part) / metrics.len() as f64);
         tell(0.0);
         match computed {
-            Some(computed) => computed.write(&mut writer, report, metric)?,
+            Some(computed) => {
+                computed.write(&mut writer, report, metric)?;
+                buffers.give_back(computed.rows.into_values());
+            }
             None => stream(&mut writer, report, metric, tell)?,
         }
         done += 1.0;
         Ok(())
     };
-    parallel::pipeline(threads, &metrics, |&metric| Computed::ahead(report, metric), write)?;
+    let compute = |&metric: &MetricId| Computed::ahead(report, metric, &buffers);
+    parallel::pipeline(threads, 0, &metrics, compute, write)?;
     writer.finish()?;
     progress(1.0);
     Ok(())
@@ -75,6 +81,30 @@ fn stream(
     })
 }
 
+/// Memory for computed metrics. Using it again saves paging it in for each.
+struct Buffers(Mutex<Vec<Values>>);
+
+impl Buffers {
+    fn new(report: &Report, count: usize) -> Self {
+        let definitions = report.definitions();
+        let is_needed = definitions.metrics().any(|metric| Computed::suits(report, metric));
+        let cells = definitions.cnodes().len() * definitions.locations().len();
+        let buffer = |_| Values::with_capacity(ValueType::Double, cells);
+        Self(Mutex::new((0..count).filter(|_| is_needed).map(buffer).collect()))
+    }
+
+    fn take(&self, value_type: ValueType) -> Values {
+        let spare = self.0.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        let mut values = spare.unwrap_or_else(|| Values::neutral(value_type, 0));
+        values.reset(value_type, 0);
+        values
+    }
+
+    fn give_back(&self, values: Values) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(values);
+    }
+}
+
 /// The rows of a metric that are not neutral.
 struct Computed {
     cnodes: Vec<CnodeId>,
@@ -83,16 +113,21 @@ struct Computed {
 
 impl Computed {
     /// A metric that sums over subtrees takes one thread, so small ones are computed side by side.
-    fn ahead(report: &Report, metric: MetricId) -> Result<Option<Self>> {
+    fn suits(report: &Report, metric: MetricId) -> bool {
         let definitions = report.definitions();
         let most_bytes = definitions.cnodes().len() as u64 * definitions.row_bytes(metric);
-        if report.knows_rows(metric) || most_bytes > UNANNOUNCED_BYTES {
+        let is_stored = !definitions.metric(metric).kind.is_derived();
+        is_stored && !report.knows_rows(metric) && most_bytes <= UNANNOUNCED_BYTES
+    }
+
+    fn ahead(report: &Report, metric: MetricId, buffers: &Buffers) -> Result<Option<Self>> {
+        let definitions = report.definitions();
+        if !Self::suits(report, metric) {
             return Ok(None);
         }
         let width = definitions.locations().len();
         let mut cnodes = Vec::new();
-        let most_values = definitions.cnodes().len() * width;
-        let mut values = Values::with_capacity(definitions.metric(metric).value_type, most_values);
+        let mut values = buffers.take(definitions.metric(metric).value_type);
         report.for_each_stored_row(metric, |cnode, row| {
             cnodes.push(cnode);
             values.extend(row);

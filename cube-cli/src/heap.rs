@@ -4,7 +4,7 @@
 pub(crate) fn tune() {
     /// The most that glibc accepts.
     const LARGEST_HEAP_BLOCK: i32 = 32 << 20;
-    const HUGE_START_BYTES: usize = 30 << 20;
+    const HUGE_BLOCK_BYTES: usize = 30 << 20;
     // SAFETY: no other thread runs yet. The advice is for whole pages within a block of our own,
     // and changes no content.
     unsafe {
@@ -12,12 +12,12 @@ pub(crate) fn tune() {
         libc::mallopt(libc::M_MMAP_THRESHOLD, LARGEST_HEAP_BLOCK);
         libc::mallopt(libc::M_TRIM_THRESHOLD, 4 * LARGEST_HEAP_BLOCK);
         // The heap keeps this stretch, and what is allocated next takes few faults there.
-        let start = libc::malloc(HUGE_START_BYTES);
-        if !start.is_null() {
-            let page = libc::sysconf(libc::_SC_PAGESIZE) as usize;
-            let first_page = start.byte_add(start.cast::<u8>().align_offset(page));
-            libc::madvise(first_page, HUGE_START_BYTES - page, libc::MADV_HUGEPAGE);
-            libc::free(start);
+        let page = libc::sysconf(libc::_SC_PAGESIZE) as usize;
+        let blocks = [(); 2].map(|()| libc::malloc(HUGE_BLOCK_BYTES));
+        for block in blocks.into_iter().filter(|block| !block.is_null()) {
+            let first_page = block.byte_add(block.cast::<u8>().align_offset(page));
+            libc::madvise(first_page, HUGE_BLOCK_BYTES - page, libc::MADV_HUGEPAGE);
+            libc::free(block);
         }
     }
 }

@@ -50,9 +50,11 @@ pub fn map<I: Sync, T: Send>(
     done.into_iter().map(|(_, result)| result).collect()
 }
 
-/// Hands `consume` the result of `produce` for each item, in order, with few results in memory.
+/// Hands `consume` the result of `produce` for each item, in order, with few results in memory:
+/// `ahead` for each thread, besides the one that it works on.
 pub fn pipeline<I: Sync, T: Send>(
     threads: NonZeroUsize,
+    ahead: usize,
     items: &[I],
     produce: impl Fn(&I) -> Result<T> + Sync,
     mut consume: impl FnMut(&I, T) -> Result<()>,
@@ -61,7 +63,7 @@ pub fn pipeline<I: Sync, T: Send>(
     let produce = &produce;
     thread::scope(|scope| {
         let start_lane = |lane: usize| {
-            let (sender, receiver) = sync_channel(1);
+            let (sender, receiver) = sync_channel(ahead);
             let mut results = items[lane..].iter().step_by(lanes).map(produce);
             let work = move || results.try_for_each(|result| sender.send(result).ok());
             thread::Builder::new().spawn_scoped(scope, work).ok().map(|_| receiver)

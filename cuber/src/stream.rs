@@ -51,7 +51,7 @@ impl Report {
         let read = |cnodes: &&[CnodeId]| self.stored_rows(metric, cnodes);
         let affordable = READ_AHEAD_VALUES / self.source.least_block_values().max(1);
         let threads = self.threads.min(NonZeroUsize::new(affordable).unwrap_or(NonZeroUsize::MIN));
-        parallel::pipeline(threads, &blocks, read, |cnodes, rows: Values| {
+        parallel::pipeline(threads, 1, &blocks, read, |cnodes, rows: Values| {
             let block = RowBlock::new(rows, self.width());
             cnodes.iter().zip(block.rows()).try_for_each(|(&cnode, row)| emit(cnode, row))
         })

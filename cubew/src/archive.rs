@@ -43,6 +43,11 @@ impl Archive {
         Ok(self.end)
     }
 
+    /// Announces that the next `size` bytes will be written.
+    pub(crate) fn prepare(&mut self, size: u64) -> Result<()> {
+        Ok(self.window.prepare(self.end..self.end + size)?)
+    }
+
     /// Moves past the member at `start`. What was not written of it reads as zeros.
     pub(crate) fn end_member(&mut self, start: u64, size: u64) -> Result<()> {
         self.end = start + size;

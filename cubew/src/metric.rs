@@ -97,6 +97,10 @@ impl OpenMetric {
             let marker_bytes = data::PLAIN_MARKER.len() as u64;
             let size = marker_bytes + announced.len() as u64 * row_bytes;
             let start = archive.begin_member(&names.0, size)?;
+            // Nearly empty rows may end up compressed, and rows that are not listed may stay holes.
+            if sparse.is_none() && matches!(rows, Rows::Only(_)) {
+                archive.prepare(size)?;
+            }
             archive.write_all(data::PLAIN_MARKER)?;
             Placement::Direct { header, first_row: start + marker_bytes }
         } else {
@@ -255,6 +259,7 @@ impl OpenMetric {
                 };
                 let size = head.len() as u64 + sizes().sum::<u64>();
                 let start = archive.begin_member(&self.names.0, size)?;
+                archive.prepare(size)?;
                 archive.write_all(&head)?;
                 workspace.spool.drain(&ranges, start + head.len() as u64, archive)?;
                 archive.end_member(start, size)?;

@@ -9,6 +9,8 @@ use crate::replace::TemporaryFile;
 const CAPACITY: u64 = 512 << 10;
 /// From this size on, a copy costs more than a system call.
 const DIRECT_BYTES: usize = 128 << 10;
+/// From this size on, allocating ahead saves more than its system call costs.
+const PREPARED_BYTES: u64 = 1 << 20;
 
 /// A buffer over the end of a file. It only moves forward and nothing beyond it has been written,
 /// so its gaps can go to the file as zeros.
@@ -52,12 +54,18 @@ impl Window {
         }
         if offset < self.start || bytes.len() >= DIRECT_BYTES {
             self.start = self.start.max(end);
+            self.prepare(offset..end)?;
             return self.file.write_at(offset, bytes);
         }
         // Rows that were skipped just now are likely to come next.
         self.start = self.start.max(offset.saturating_sub(CAPACITY / 2));
         self.put(offset, bytes);
         Ok(())
+    }
+
+    /// Lets the file system find room for a large range at once.
+    pub(crate) fn prepare(&mut self, range: Range<u64>) -> io::Result<()> {
+        if range.end - range.start < PREPARED_BYTES { Ok(()) } else { self.file.prepare(range) }
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -97,13 +97,14 @@ impl Imbalance {
         let visits = match (part, self.visits) {
             (Part::Either | Part::Above | Part::Below, _) => None,
             (_, Some(visits)) => {
-                Some(self.report.rows(visits, cnodes, Flavour::Exclusive)?.to_f64())
+                let counts = self.report.rows(visits, cnodes, Flavour::Exclusive)?;
+                if counts.as_u64().is_some_and(|counts| !counts.contains(&0)) {
+                    return Ok(rows);
+                }
+                Some(counts.to_f64())
             }
             (_, None) => return Ok(rows),
         };
-        if visits.as_ref().is_some_and(|visits| !visits.contains(&0.0)) {
-            return Ok(rows);
-        }
         let own = (self.computation, Flavour::Exclusive);
         let times = self.report.rows(own, cnodes, Flavour::Exclusive)?.to_f64();
         for (at, (row, times)) in rows.chunks_mut(width).zip(times.chunks(width)).enumerate() {

@@ -149,7 +149,7 @@ impl Definitions {
         texts[1] = texts[0];
         let others = [mangled_name, paradigm, role, module, url, description];
         for (symbol, text) in texts[1..].iter_mut().zip(others) {
-            if self.strings.get(*symbol) != text {
+            if !self.strings.is(*symbol, text) {
                 *symbol = self.strings.intern(text);
             }
         }

@@ -36,6 +36,13 @@ impl Strings {
         &self.text[self.bounds[index]..self.bounds[index + 1]]
     }
 
+    /// Whether a symbol stands for a text.
+    #[inline]
+    pub(crate) fn is(&self, symbol: Symbol, text: &str) -> bool {
+        // An empty `String` points nowhere, which costs some processors' `memcmp` 100 ns.
+        if text.is_empty() { symbol == Symbol::default() } else { self.get(symbol) == text }
+    }
+
     pub(crate) fn find(&self, text: &str) -> Option<Symbol> {
         self.find_hashed(text, self.hasher.hash_one(text) as u32)
     }

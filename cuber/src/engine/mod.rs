@@ -76,7 +76,7 @@ impl Report {
         let mut sums = results.each_ref().map(|values| Values::neutral(value_type, values.len()));
         for child in children.filter(|&child| self.has_values(child)) {
             for (sum, values) in sums.iter_mut().zip(query(child)?) {
-                let converted = values.view().convert(value_type);
+                let converted = values.into_type(value_type);
                 sum.add_at(0, converted.map_err(|error| self.blame_metric(child, error))?.view());
             }
         }

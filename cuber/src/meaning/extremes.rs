@@ -3,6 +3,7 @@
 //! Score-P leaves 0 in those cells, or whatever was in its memory.
 
 use std::ops::Range;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::Derivation;
 use crate::{
@@ -74,7 +75,19 @@ impl Report {
         let absent = Values::neutral(self.value_type(metric), 1).as_f64().map_or(0.0, |it| it[0]);
         let capacity = RowBlock::capacity(width);
         for (cnodes, first) in cnodes.chunks(capacity).zip((0..).step_by(capacity)) {
+            let is_visited_by_all = self.view.is_visited_by_all(self.definitions.cnodes().len());
+            if cnodes.iter().all(|cnode| is_visited_by_all[cnode.index()].load(Relaxed)) {
+                let mut forward =
+                    |piece: Piece<'_>| sink(Piece { index: first + piece.index, ..piece });
+                self.source.visit(metric, cnodes, columns.clone(), &mut forward)?;
+                continue;
+            }
             let visited = self.visited(visits, cnodes, columns.clone())?;
+            if !visited.contains(&0) {
+                cnodes
+                    .iter()
+                    .for_each(|cnode| is_visited_by_all[cnode.index()].store(true, Relaxed));
+            }
             self.source.visit(metric, cnodes, columns.clone(), &mut |piece| {
                 let start = piece.index * width + piece.first_column;
                 let visited = &visited[start..start + piece.values.len()];

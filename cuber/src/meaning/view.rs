@@ -3,6 +3,7 @@
 //! A view is a stack of layers. The file's own report is at the bottom, expanded clusters lie on
 //! it, and tasks at their places on those. Most reports need only the first.
 
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
 use super::names;
@@ -52,6 +53,7 @@ pub(crate) struct View {
     /// What callers see in place of the engine's definitions, for [`Tasks::Beside`].
     pub(crate) shown: Option<Box<Definitions>>,
     roots_are_visited: OnceLock<bool>,
+    is_visited_by_all: OnceLock<Vec<AtomicBool>>,
 }
 
 impl View {
@@ -64,6 +66,11 @@ impl View {
             return Ok(known);
         }
         find_out().map(|found| *self.roots_are_visited.get_or_init(|| found))
+    }
+
+    /// By call path, whether every location is known to have been there.
+    pub(super) fn is_visited_by_all(&self, cnodes: usize) -> &[AtomicBool] {
+        self.is_visited_by_all.get_or_init(|| (0..cnodes).map(|_| false.into()).collect())
     }
 
     /// Drops the view that would lack a metric which was just added.

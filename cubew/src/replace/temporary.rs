@@ -139,6 +139,13 @@ impl TemporaryFile {
         allocate(&self.file, range)
     }
 
+    /// Announces that all of a range will be written. That spares ext4 a third of its work.
+    pub(crate) fn prepare(&mut self, range: Range<u64>) -> io::Result<()> {
+        self.name.check_process()?;
+        self.check_size(range.end)?;
+        allocate(&self.file, range)
+    }
+
     pub(crate) fn truncate(&mut self, size: u64) -> io::Result<()> {
         self.name.check_process()?;
         self.file.set_len(size)

@@ -30,7 +30,9 @@ impl Text {
     /// The text, with invalid UTF-8 replaced. NULL is empty.
     #[inline]
     pub fn read(&self) -> Cow<'_, str> {
-        self.as_c_str().to_string_lossy()
+        // Checking valid text is several times faster than mending it.
+        let text = self.as_c_str();
+        text.to_str().map_or_else(|_| text.to_string_lossy(), Cow::Borrowed)
     }
 }
 

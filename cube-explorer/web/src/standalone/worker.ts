@@ -27,10 +27,24 @@ let engine: Engine;
 const bytesAt = (address: number, length: number) =>
   new Uint8Array(engine.memory.buffer, address >>> 0, length >>> 0);
 
+/** A read from a file costs milliseconds however short it is, so runs of reads get ever longer ones. */
+const LONGEST_READ = 16 << 20;
+let latest = { file: -1, offset: 0, bytes: new Uint8Array() };
+
+function bytesOf(file: number, offset: number, length: number): Uint8Array {
+  const skipped = offset - latest.offset;
+  const followsLatest = file === latest.file && skipped >= 0 && skipped <= latest.bytes.length;
+  if (followsLatest && skipped + length <= latest.bytes.length)
+    return latest.bytes.subarray(skipped, skipped + length);
+  const ahead = followsLatest ? Math.min(4 * latest.bytes.length, LONGEST_READ) : 0;
+  const range = files[file]!.content.slice(offset, offset + Math.max(length, ahead));
+  latest = { file, offset, bytes: new Uint8Array(new FileReaderSync().readAsArrayBuffer(range)) };
+  return latest.bytes.subarray(0, length);
+}
+
 function read(file: number, offset: number, address: number, length: number): boolean {
   try {
-    const range = files[file]!.content.slice(offset, offset + length);
-    const bytes = new Uint8Array(new FileReaderSync().readAsArrayBuffer(range));
+    const bytes = bytesOf(file, offset, length);
     bytesAt(address, length).set(bytes);
     return bytes.length === length;
   } catch {
@@ -64,6 +78,8 @@ function restart(): void {
 function answer(question: string): WorkerReply {
   try {
     pass(question);
+    // The file may have changed since the last question, which only a new read would tell.
+    latest.file = -1;
     const length = engine.ask();
     return { reply: new TextDecoder().decode(bytesAt(engine.text(), length)) };
   } catch (error) {
