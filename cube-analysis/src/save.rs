@@ -123,6 +123,8 @@ impl Computed {
     fn ahead(report: &Report, metric: MetricId, buffers: &Buffers) -> Result<Option<Self>> {
         let definitions = report.definitions();
         if !Self::suits(report, metric) {
+            // The source may have to work out which rows it has, and can do that meanwhile.
+            report.stored_cnodes(metric)?;
             return Ok(None);
         }
         let width = definitions.locations().len();

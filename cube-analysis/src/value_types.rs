@@ -32,3 +32,15 @@ pub(crate) fn unlike_types(
     invalid(format!("metric '{metric}' is {own} here, but {other_type} in {other}"))
         .in_file(report.path())
 }
+
+/// Whether two spellings may mean the same unit. One that is not stated suits any.
+pub(crate) fn is_same_unit(first: &str, second: &str) -> bool {
+    let plain = |unit: &str| match unit.trim().to_lowercase().as_str() {
+        "s" | "sec" | "secs" | "second" | "seconds" => "sec".to_owned(),
+        "#" | "occ" | "count" | "counts" => "occ".to_owned(),
+        "b" | "byte" | "bytes" => "bytes".to_owned(),
+        other => other.to_owned(),
+    };
+    let (first, second) = (plain(first), plain(second));
+    first == second || first.is_empty() || second.is_empty()
+}

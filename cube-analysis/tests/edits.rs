@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use cube_analysis::regression::{Criterion, Outcome, check};
 use cube_analysis::{SystemShape, diff};
+use cube_testkit::Measurement;
 use cuber::Report;
 use cubew::{
     Cnode, Definitions, Group, Location, Metric, MetricKind, Node, Region, Rows, ValueType, Writer,
@@ -129,4 +130,58 @@ proptest! {
         let changed = united.cnodes().filter(is_loop).filter(|id| changes[id.index()] != 0.0);
         prop_assert_eq!(changed.count(), removed.loops);
     }
+}
+
+/// A run of one thread, which spends so many seconds in each call path.
+fn run_of(paths: &[(&str, f64)]) -> Arc<Report> {
+    let mut run = Measurement::new(1, 1);
+    paths.iter().for_each(|&(path, seconds)| run.visit(path, 0, 1, seconds));
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("run.cubex");
+    run.write(&file);
+    Arc::new(Report::open(file).unwrap())
+}
+
+#[test]
+fn a_slowdown_is_not_excused_by_its_own_spread() {
+    let runs = |seconds: [f64; 5]| seconds.map(|seconds| run_of(&[("solve", seconds)]));
+    let (new, old) = (runs([1.2, 1.25, 1.6, 2.0, 2.1]), runs([0.98, 0.99, 1.0, 1.01, 1.02]));
+    assert_eq!(check(&new, &old, &Criterion::new(5.0)).unwrap().outcome, Outcome::Regression);
+}
+
+#[test]
+fn a_renamed_function_is_no_cause() {
+    let old = run_of(&[("main > stencil", 14.0), ("main > boundary", 1.0)]);
+    let new = run_of(&[("main > stencil2", 14.0), ("main > boundary", 6.0)]);
+    let causes = check(&[new], &[old], &Criterion::new(5.0)).unwrap().causes;
+    let causes: Vec<_> = causes.iter().map(|it| (it.path.as_str(), it.added)).collect();
+    assert_eq!(causes, [("program/main/boundary", 5.0)]);
+}
+
+#[test]
+fn start_up_does_not_make_two_programs_alike() {
+    let program = |[a, b, c]: [&str; 3]| run_of(&[("MPI_Init", 9.0), (a, 1.0), (b, 1.0), (c, 1.0)]);
+    let refusal =
+        check(&[program(["a", "b", "c"])], &[program(["x", "y", "z"])], &Criterion::new(5.0));
+    assert!(refusal.unwrap_err().to_string().contains("mostly differ"));
+}
+
+#[test]
+fn constructs_stay_with_their_functions_when_lines_are_exchanged() {
+    let old = run_of(&[("a > !$omp parallel @p.c:7", 10.0), ("b > !$omp parallel @p.c:11", 1.0)]);
+    let swapped =
+        run_of(&[("a > !$omp parallel @p.c:11", 10.0), ("b > !$omp parallel @p.c:7", 1.0)]);
+    let verdict = check(&[swapped], std::slice::from_ref(&old), &Criterion::new(5.0)).unwrap();
+    assert_eq!(verdict.unmatched.map(|it| it.count), [0, 0]);
+
+    let grown = run_of(&[
+        ("new > !$omp parallel @p.c:7", 3.0),
+        ("a > !$omp parallel @p.c:11", 10.0),
+        ("b > !$omp parallel @p.c:15", 1.0),
+    ]);
+    let mean = cube_analysis::mean(&[old, grown], Default::default()).unwrap();
+    let flat = mean.flat_profile(mean.find_metric("time").unwrap(), cuber::Places::All).unwrap();
+    let mut seconds = flat.exclusive.to_f64();
+    seconds.retain(|&seconds| seconds > 0.0);
+    assert_eq!(seconds, [10.0, 1.0, 1.5]);
 }

@@ -1,25 +1,10 @@
 //! Finds in a report what the user has named.
 
-use cuber::names::{FoundRegions, did_you_mean};
+use cuber::names::FoundRegions;
 use cuber::{Definitions, MetricId, RegionId, Report};
 
 use crate::words::split_metrics;
 use crate::{Error, Result};
-
-/// The metric with this unique name, or an error that suggests similar ones.
-pub(crate) fn find_metric(report: &Report, name: &str) -> Result<MetricId> {
-    let definitions = report.definitions();
-    definitions.find_metric(name).ok_or_else(|| {
-        let metrics = definitions.metrics().map(|id| definitions.metric(id));
-        let shown_so =
-            metrics.clone().find(|metric| metric.display_name.eq_ignore_ascii_case(name));
-        let hint = match shown_so {
-            Some(metric) => format!("; did you mean '{}'?", metric.name),
-            None => did_you_mean(name, metrics.map(|metric| metric.name.as_str())),
-        };
-        Error::in_file(report.path(), format_args!("there is no metric '{name}'{hint}"))
-    })
-}
 
 /// The regions that a name stands for. Says which, unless it is exactly theirs.
 pub(crate) fn find_regions(report: &Report, name: &str) -> Result<Vec<RegionId>> {
@@ -59,7 +44,7 @@ fn announced(report: &Report, found: FoundRegions) -> Vec<RegionId> {
 /// The metrics that some comma-separated lists name.
 pub(crate) fn find_metrics(report: &Report, lists: &[String]) -> Result<Vec<MetricId>> {
     let names = lists.iter().flat_map(|list| split_metrics(report.definitions(), list));
-    names.map(|name| find_metric(report, name)).collect()
+    names.map(|name| Ok(report.find_metric(name)?)).collect()
 }
 
 /// `time`, or else the report's first metric.
@@ -71,7 +56,7 @@ pub(crate) fn default_metric(report: &Report) -> Result<MetricId> {
 
 /// The metric of this name, or else the [default](default_metric).
 pub(crate) fn metric_or_time(report: &Report, name: Option<&str>) -> Result<MetricId> {
-    name.map_or_else(|| default_metric(report), |name| find_metric(report, name))
+    name.map_or_else(|| default_metric(report), |name| Ok(report.find_metric(name)?))
 }
 
 /// Like [`find_metrics`], but the [default](default_metric) if there is no list.

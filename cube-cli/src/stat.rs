@@ -2,7 +2,7 @@
 
 use cuber::{CnodeId, Definitions, Flavour, MetricId, Report};
 
-use crate::{Result, lookup};
+use crate::Result;
 
 /// A call path with and without its callees, and then each callee with all below it.
 pub(crate) fn breakdown(
@@ -17,10 +17,10 @@ pub(crate) fn breakdown(
 pub(crate) fn basic_metric(report: &Report, name: &str) -> Result<MetricId> {
     let definitions = report.definitions();
     let ending = name[..1].to_uppercase() + &name[1..];
-    lookup::find_metric(report, name).or_else(|error| {
+    report.find_metric(name).or_else(|error| {
         definitions
             .metrics()
             .find(|&id| definitions.metric(id).name.ends_with(&ending))
-            .ok_or(error)
+            .ok_or(error.into())
     })
 }

@@ -27,6 +27,11 @@ impl Destination {
         Self { output: output.map(Path::to_owned), compress: false }
     }
 
+    /// The file that [`save`](Self::save) would write.
+    pub(crate) fn path(&self, default_name: &str) -> PathBuf {
+        with_ending(self.output.as_deref().unwrap_or(default_name.as_ref()), "")
+    }
+
     /// Writes the report under the chosen name, or else as `default_name`.
     pub(crate) fn save(&self, report: &Report, default_name: impl AsRef<Path>) -> Result<()> {
         save(report, self.output.as_deref().unwrap_or(default_name.as_ref()), self.compress)

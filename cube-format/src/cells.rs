@@ -1,10 +1,15 @@
 //! Values that come one cell at a time, in any order.
 
+use std::collections::BinaryHeap;
+
 use hashbrown::HashMap;
 
 use crate::{
-    CnodeId, Definitions, Error, LocationId, MetricId, Result, Statistics, Value, ValueType, Values,
+    CnodeId, Definitions, Error, LocationId, MetricId, MetricKind, Result, Statistics, Value,
+    ValueType, Values,
 };
+
+type Cell = (CnodeId, LocationId);
 
 /// The cells that have got a sample. Memory follows their number, not the size of the report.
 #[derive(Clone, Debug, Default)]
@@ -16,8 +21,18 @@ pub struct Cells {
 #[derive(Clone, Debug)]
 struct MetricCells {
     /// The place in `values` of each cell.
-    places: HashMap<(CnodeId, LocationId), usize>,
+    places: HashMap<Cell, usize>,
     values: Values,
+}
+
+impl MetricCells {
+    /// The place of a cell. A new one is neutral.
+    fn place(&mut self, cell: Cell) -> usize {
+        *self.places.entry(cell).or_insert_with(|| {
+            self.values.extend(Values::neutral(self.values.value_type(), 1).view());
+            self.values.len() - 1
+        })
+    }
 }
 
 impl Cells {
@@ -48,12 +63,40 @@ impl Cells {
         let value_type = cells.values.value_type();
         let sample = as_type(sample, value_type).and_then(|it| Values::collect(value_type, [it]));
         let sample = sample.map_err(blame)?;
-        let next = cells.values.len();
-        match *cells.places.entry((cnode, location)).or_insert(next) {
-            place if place == next => cells.values.extend(sample.view()),
-            place => cells.values.add_at(place, sample.view()),
+        let known = cells.places.get(&(cnode, location)).map(|&place| cells.values.get(place));
+        let is_first = known.is_none();
+        check_sum(known, sample.get(0), value_type).map_err(blame)?;
+        let place = cells.place((cnode, location));
+        if is_first {
+            cells.values.copy_at(place, sample.view());
+        } else {
+            cells.values.add_at(place, sample.view());
         }
         Ok(())
+    }
+
+    /// In an inclusive metric, gives each caller that has no sample the sum of its callees.
+    pub fn fill_callers(&mut self, definitions: &Definitions) {
+        let tree = definitions.call_tree();
+        let depths = tree.depths();
+        let with_depth = |cell: Cell| (depths[cell.0.index()], cell);
+        for (metric, cells) in definitions.metrics().zip(&mut self.metrics) {
+            let is_inclusive = definitions.metric(metric).kind == MetricKind::Inclusive;
+            let Some(cells) = cells.as_mut().filter(|_| is_inclusive) else { continue };
+            let sampled = cells.values.len();
+            let mut deepest_first: BinaryHeap<_> =
+                cells.places.keys().copied().map(with_depth).collect();
+            while let Some((_, (cnode, location))) = deepest_first.pop() {
+                let Some(caller) = tree.parent(cnode) else { continue };
+                if !cells.places.contains_key(&(caller, location)) {
+                    deepest_first.push(with_depth((caller, location)));
+                }
+                let place = cells.place((caller, location));
+                if place >= sampled {
+                    cells.values.add_within(place, cells.places[&(cnode, location)]);
+                }
+            }
+        }
     }
 
     /// Sorts the cells into rows.
@@ -70,6 +113,26 @@ impl Cells {
         };
         SparseRows { metrics: self.metrics.into_iter().map(|cells| cells.map(sort)).collect() }
     }
+}
+
+/// Fails if an integer type cannot hold the sum of a cell and a sample.
+fn check_sum(known: Option<Value>, sample: Value, value_type: ValueType) -> Result<()> {
+    let whole = |value| match value {
+        Value::Int(whole) => i128::from(whole),
+        Value::UInt(whole) => i128::from(whole),
+        _ => 0,
+    };
+    let bits = 8 * value_type.size();
+    let range = match sample {
+        Value::Int(_) => -(1 << (bits - 1))..1 << (bits - 1),
+        Value::UInt(_) => 0..1 << bits,
+        _ => return Ok(()),
+    };
+    let sum = known.map_or(0, whole) + whole(sample);
+    if !range.contains(&sum) {
+        return Err(Error::invalid(format!("{sum} does not fit {value_type}")));
+    }
+    Ok(())
 }
 
 /// A plain number suits any scalar type that holds it, and statistics. All else must be of the type.
@@ -107,7 +170,7 @@ pub struct SparseRows {
 
 #[derive(Clone, Debug)]
 struct SortedCells {
-    cells: Vec<(CnodeId, LocationId)>,
+    cells: Vec<Cell>,
     values: Values,
 }
 

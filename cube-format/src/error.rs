@@ -113,7 +113,9 @@ impl Error {
     pub fn context(mut self, place: impl fmt::Display) -> Self {
         let mut outer = Self::new(self.kind(), format!("{place}: {}", self.0.message));
         outer.0.file = self.0.file.take();
-        outer.caused_by(self)
+        // An error that only repeats its cause would be the same link twice.
+        outer.0.source = self.0.source.take_if(|cause| cause.to_string() == self.0.message);
+        if outer.0.source.is_some() { outer } else { outer.caused_by(self) }
     }
 
     pub(crate) fn damaged(message: impl Into<String>) -> Self {
@@ -161,8 +163,8 @@ mod tests {
         let first: &dyn std::error::Error = &error;
         let chain: Vec<_> = std::iter::successors(Some(first), |&it| it.source()).collect();
         assert_eq!(chain[1].to_string(), format!("row 3: {cause}"));
-        assert_eq!(chain[3].downcast_ref::<io::Error>().unwrap().raw_os_error(), Some(28));
-        assert_eq!((chain.len(), size_of::<Error>()), (4, size_of::<usize>()));
+        assert_eq!(chain[2].downcast_ref::<io::Error>().unwrap().raw_os_error(), Some(28));
+        assert_eq!((chain.len(), size_of::<Error>()), (3, size_of::<usize>()));
     }
 
     #[test]

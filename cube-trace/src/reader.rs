@@ -58,6 +58,8 @@ pub struct Profile {
     pub report: Report,
     /// What was odd about the trace; show these to your users.
     pub warnings: Vec<Warning>,
+    /// The files that were read.
+    pub files: Vec<PathBuf>,
 }
 
 /// A trace on disk, from [`OpenOptions::reader`]. Each of its results is a pass over the files.
@@ -198,7 +200,7 @@ impl<'a> TraceReader<'a> {
         let report =
             self.window.check(&outline).and_then(|()| sums.into_report(&outline, &self.path));
         let report = report.map_err(|error| error.in_file(&self.path))?;
-        Ok(Profile { report, warnings: outline.warnings().to_vec() })
+        Ok(Profile { report, warnings: outline.warnings().to_vec(), files: outline.files })
     }
 
     /// Checks the whole trace, to write it as Chrome trace JSON in a second pass.

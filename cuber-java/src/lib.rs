@@ -79,6 +79,7 @@ extern "system" fn fetch<'a>(
     rows: jint,
     first_column: jint,
     columns: jint,
+    spare: JLongArray<'a>,
 ) -> JLongArray<'a> {
     guard(&mut env, |env| {
         let session = Session::find(handle)?;
@@ -86,7 +87,8 @@ extern "system" fn fetch<'a>(
         let report = if table.is_interpreted { session.interpreted() } else { session.current() };
         let values = table.block(&report, span(first_row, rows), span(first_column, columns))?;
         let words = table.words(&values);
-        let array = env.new_long_array(words.len())?;
+        let fits = !spare.is_null() && spare.len(env)? == words.len();
+        let array = if fits { spare } else { env.new_long_array(words.len())? };
         array.set_region(env, 0, &words)?;
         Ok(array)
     })

@@ -136,7 +136,7 @@ impl Session {
     ) -> Result<(), Failure> {
         let state = &mut *lock(&self.state);
         // Until now it has read the original. And the shares of tasks follow from the numbers.
-        if state.edited.is_none() || self.original.has_tasks() {
+        if state.edited.is_none() || self.original.repeats_calls() {
             state.interpreted = None;
         }
         let (definitions, rows) = self.edited(state);

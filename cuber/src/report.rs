@@ -9,6 +9,7 @@ use crate::derived::Derived;
 use crate::engine::CallIndex;
 use crate::meaning::View;
 use crate::members::Members;
+use crate::names::did_you_mean;
 use crate::warnings::{LateWarnings, partial_warning};
 use crate::{
     ByteSource, Definitions, Error, MetricId, OpenOptions, Result, RowSource, invalid, parallel,
@@ -16,8 +17,9 @@ use crate::{
 
 /// An open report. Rows are read when they are asked for.
 ///
-/// Every method that takes an id fails with [`ErrorKind::Invalid`](crate::ErrorKind::Invalid) if
-/// the report has no such entity, and every error names the report's file.
+/// Given an id that the report does not have, a method that can fail does so with
+/// [`ErrorKind::Invalid`](crate::ErrorKind::Invalid). Any other may panic, like an index past the
+/// end, and so may the accessors of results. Every error names the report's file.
 pub struct Report {
     pub(crate) path: PathBuf,
     pub(crate) version: String,
@@ -114,10 +116,18 @@ impl Report {
         self.late_warnings.after(&self.warnings)
     }
 
-    /// The metric with this unique name, or an error that says there is none.
+    /// The metric with this unique name, or an error that suggests similar ones.
     pub fn find_metric(&self, name: &str) -> Result<MetricId> {
-        let missing = || self.blame(invalid(format!("there is no metric '{name}'")));
-        self.definitions.find_metric(name).ok_or_else(missing)
+        let definitions = &self.definitions;
+        definitions.find_metric(name).ok_or_else(|| {
+            let metrics = definitions.metrics().map(|id| definitions.metric(id));
+            let shown_so = metrics.clone().find(|it| it.display_name.eq_ignore_ascii_case(name));
+            let hint = match shown_so {
+                Some(metric) => format!("; did you mean '{}'?", metric.name),
+                None => did_you_mean(name, metrics.map(|metric| metric.name.as_str())),
+            };
+            self.blame(invalid(format!("there is no metric '{name}'{hint}")))
+        })
     }
 
     /// Checks each metric's index and the size of its data now, and not at its first use.

@@ -141,10 +141,13 @@ impl ReportBuilder {
     /// Adds a sample to a cell. A metric that is a minimum or a maximum keeps the extreme, and one of
     /// type `TAU_ATOMIC` the statistics of its samples.
     ///
+    /// In an inclusive metric a sample includes the callees, and is not added to its callers'
+    /// samples. A caller that has none is written as the sum of its callees.
+    ///
     /// # Errors
     ///
     /// If an id is not of this report, if the metric is derived, or if its type cannot hold the
-    /// sample, as an integer cannot hold 0.5. The cell then stays as it was.
+    /// sample or the sum, as an integer cannot hold 0.5. The cell then stays as it was.
     pub fn add(
         &mut self,
         metric: MetricId,
@@ -187,7 +190,8 @@ impl ReportBuilder {
     }
 
     /// Like [`write`](Self::write), with compression or other options.
-    pub fn write_with(self, options: Options, path: impl AsRef<Path>) -> Result<()> {
+    pub fn write_with(mut self, options: Options, path: impl AsRef<Path>) -> Result<()> {
+        self.cells.fill_callers(&self.definitions);
         let rows = self.cells.into_rows();
         let columns = 0..self.definitions.locations().len();
         let metrics = self.definitions.metrics();

@@ -315,6 +315,9 @@ impl MetricWriter<'_> {
                 return stored.map_err(|error| self.writer.give_up(error));
             }
             Some(_) => format!("{} bytes for a row of {}", row.len(), open.row_bytes()),
+            None if cnode.index() >= self.writer.definitions.cnodes().len() => {
+                "it is not defined".into()
+            }
             None => "its row was not announced".into(),
         };
         Err(self.at_row(cnode, invalid(cause)))

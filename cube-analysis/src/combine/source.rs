@@ -5,7 +5,8 @@ use std::sync::{Arc, OnceLock};
 
 use cube_format::index::RowSet;
 use cuber::{
-    CnodeId, Definitions, Metric, MetricId, MetricKind, Piece, Report, Result, RowSource, ValueType,
+    CnodeId, Definitions, Metric, MetricId, MetricKind, Piece, Report, Result, RowSource,
+    ValueType, Values,
 };
 use hashbrown::HashMap;
 
@@ -16,7 +17,7 @@ use crate::aligned::{Aligned, Block};
 use crate::freeze::make_stored;
 use crate::size::Size;
 use crate::union::SystemPlan;
-use crate::value_types::{common_type, unlike_types};
+use crate::value_types::{common_type, is_same_unit, unlike_types};
 use crate::{Union, invalid};
 
 /// A block reads from every input, and may have to open its file. With this many values for each
@@ -137,6 +138,12 @@ impl Combined {
         };
         let mut common = stored.value_type;
         for (input, own) in &holders {
+            if !is_same_unit(&own.unit, &stored.unit) {
+                let (name, other) = (&own.name, first.report.path().display());
+                let units = format!("'{}' here, but '{}' in {other}", own.unit, stored.unit);
+                return Err(invalid(format!("metric '{name}' has the unit {units}"))
+                    .in_file(input.report.path()));
+            }
             common = common_type(common, own.value_type).ok_or_else(|| {
                 unlike_types(&own.name, (own.value_type, &input.report), (common, &first.report))
             })?;
@@ -201,6 +208,14 @@ impl Combined {
         Ok(known.get_or_init(|| RowSet::new(self.cnode_count, ids)))
     }
 
+    fn combined(&self, metric: MetricId, cnodes: &[CnodeId]) -> Result<Values> {
+        let storage = self.storage[metric.index()];
+        match self.copies.get(&metric) {
+            Some(copy) => self.inputs.all[copy.input].rows(copy.original, storage, cnodes),
+            None => self.operation.apply(&self.inputs, &Block::new(metric, storage, cnodes)),
+        }
+    }
+
     fn block_len(&self, value_type: ValueType) -> usize {
         let row_values = (self.inputs.width() * value_type.fields()).max(1);
         cuber::RowBlock::capacity(row_values).max(self.least_block_values() / row_values)
@@ -240,16 +255,13 @@ impl RowSource for Combined {
         _columns: Range<usize>,
         sink: &mut dyn FnMut(Piece<'_>),
     ) -> Result<()> {
-        let (kind, value_type) = self.storage[metric.index()];
-        cuber::visit_blocks_of(self.block_len(value_type), cnodes, sink, |cnodes| {
-            match self.copies.get(&metric) {
-                Some(copy) => {
-                    self.inputs.all[copy.input].rows(copy.original, (kind, value_type), cnodes)
-                }
-                None => self
-                    .operation
-                    .apply(&self.inputs, &Block::new(metric, (kind, value_type), cnodes)),
-            }
-        })
+        let block_len = self.block_len(self.storage[metric.index()].1);
+        cuber::visit_blocks_of(block_len, cnodes, sink, |cnodes| self.combined(metric, cnodes))
+    }
+
+    fn block(&self, metric: MetricId, cnodes: &[CnodeId]) -> Option<Result<Values>> {
+        let is_one_block =
+            (1..=self.block_len(self.storage[metric.index()].1)).contains(&cnodes.len());
+        is_one_block.then(|| self.combined(metric, cnodes))
     }
 }

@@ -145,7 +145,7 @@ impl<'a> SideBySide<'a> {
         let roots = report.definitions().call_tree().roots();
         let whole = if let Some(changes) = all_changes(report, metric, places)? {
             Value::Double(changes)
-        } else if report.options().detaches_tasks() && report.has_tasks() {
+        } else if report.options().detaches_tasks() && report.repeats_calls() {
             report.value(metric, cuber::Calls::All, places)?
         } else {
             let of_roots = roots.map(|root| inclusive.get(root.index()));

@@ -18,9 +18,14 @@ pub(super) struct Keys {
     pub(super) is_program: bool,
 }
 
-/// For each source file, a fingerprint of its constructs in the first report that has any.
+/// The sources as the first report that has them shows them.
 #[derive(Debug, Default)]
-pub(super) struct Sources(HashMap<String, u64>);
+pub(super) struct Sources {
+    /// For each file, a fingerprint of its constructs.
+    files: HashMap<String, u64>,
+    /// For each parallel region, the fingerprints of the names of its callers.
+    callers: HashMap<u64, HashSet<u64>>,
+}
 
 /// An OpenMP construct, named `!$omp for @solver.c:22` or, without debug information, `… @0x4012`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -72,8 +77,32 @@ impl Sources {
         for construct in constructs.iter().flatten().collect::<HashSet<_>>() {
             *files.entry(construct.file).or_default() ^= fingerprint(construct);
         }
-        files.retain(|&file, now| *self.0.entry(file.to_owned()).or_insert(*now) != *now);
+        files.retain(|&file, now| *self.files.entry(file.to_owned()).or_insert(*now) != *now);
         files.into_keys().collect()
+    }
+
+    /// The files in which a parallel region is in another function, as after two have swapped places.
+    fn rearranged<'a>(
+        &mut self,
+        input: &Definitions,
+        constructs: &[Option<Construct<'a>>],
+    ) -> Vec<&'a str> {
+        let tree = input.call_tree();
+        let mut callers = HashMap::<Construct<'a>, HashSet<u64>>::new();
+        for id in tree.preorder() {
+            let construct =
+                constructs[input.callee(id).index()].filter(|it| it.kind.starts_with("parallel"));
+            if let Some((construct, caller)) = construct.zip(tree.parent(id)) {
+                callers.entry(construct).or_default().insert(fingerprint(input.cnode_name(caller)));
+            }
+        }
+        callers.retain(|construct, now| {
+            self.callers
+                .entry(fingerprint(construct))
+                .or_insert_with(|| now.clone())
+                .is_disjoint(now)
+        });
+        callers.into_keys().map(|construct| construct.file).collect()
     }
 }
 
@@ -82,7 +111,11 @@ impl Keys {
     pub(super) fn of(input: &Definitions, sources: Option<&mut Sources>) -> Vec<Self> {
         let constructs: Vec<_> =
             input.regions().map(|id| Construct::named(input.region_name(id))).collect();
-        let changed = sources.map(|sources| sources.changed(&constructs)).unwrap_or_default();
+        let mut changed = HashSet::new();
+        if let Some(sources) = sources.filter(|_| constructs.iter().any(Option::is_some)) {
+            changed = sources.changed(&constructs);
+            changed.extend(sources.rearranged(input, &constructs));
+        }
         let of_region = |id: RegionId| Self::of_region(input, id, constructs[id.index()], &changed);
         let regions: Vec<_> = input.regions().map(of_region).collect();
 

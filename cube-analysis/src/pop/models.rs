@@ -15,12 +15,19 @@ fn of(numerator: f64, denominator: f64) -> Amount {
 impl Run {
     /// The parallel efficiency and its factors. The first figure is the top of the tree.
     pub fn efficiencies(&self, model: Model) -> Vec<Figure> {
-        match model {
+        let mut figures = match model {
             Model::Mpi => self.mpi_only(),
             Model::Multiplicative => self.hybrid(false),
             Model::Additive => self.hybrid(true),
             Model::Bsc => self.bsc(),
+        };
+        // A trace of nothing but MPI's calls does not say that the program computed nothing.
+        if self.computation() == Ok(0.0) {
+            for figure in figures.iter_mut().filter(|it| it.is_efficiency && it.value.is_ok()) {
+                figure.value = Err(Need::Computation);
+            }
         }
+        figures
     }
 
     pub(super) fn max(&self, quantity: impl Fn(&Times) -> f64) -> f64 {

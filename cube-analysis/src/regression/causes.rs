@@ -42,6 +42,8 @@ struct Load {
 struct Suspect {
     cnode: CnodeId,
     is_waiting: bool,
+    /// Whether it is new, and stands in for work that has vanished.
+    replaces: bool,
     after: Load,
     before: Load,
     added: f64,
@@ -56,7 +58,8 @@ impl Suspect {
     fn room(&self) -> f64 {
         let (in_sum, at_worst) =
             (self.after.sum - self.before.sum, self.after.worst - self.before.worst);
-        let is_clear = !self.is_waiting && in_sum > CLEAR_GROWTH * self.before.sum;
+        let is_clear =
+            !self.is_waiting && !self.replaces && in_sum > CLEAR_GROWTH * self.before.sum;
         if is_clear { (in_sum.min(at_worst) - self.added).max(0.0) } else { 0.0 }
     }
 }
@@ -114,9 +117,10 @@ pub(super) fn of_runtime(sides: &Sides, added_runtime: f64) -> Result<Vec<Cause>
         });
         let is_waiting = is_waiting(cnode);
         let added = if is_waiting { 0.0 } else { after.longest - before.longest };
-        Suspect { cnode, is_waiting, after, before, added }
+        Suspect { cnode, is_waiting, replaces: false, after, before, added }
     };
     let mut suspects: Vec<_> = united.cnodes().map(suspect).collect();
+    offset_replacements(sides, &mut suspects);
     share_rest(&mut suspects, added_runtime, Suspect::room);
     share_rest(&mut suspects, added_runtime, |it| {
         if it.is_waiting { it.growth().max(0.0) } else { 0.0 }
@@ -126,6 +130,34 @@ pub(super) fn of_runtime(sides: &Sides, added_runtime: f64) -> Result<Vec<Cause>
     suspects.retain(|it| it.added >= LEAST_SHARE * largest);
     let cause = |it: &Suspect| (it.cnode, [it.added, it.before.longest, it.after.longest]);
     Ok(ranked(sides, suspects.iter().map(cause).collect()))
+}
+
+/// Work that was renamed or moved into a new function is not new. So what has come is charged
+/// only with what exceeds what has gone below the same matched call path.
+fn offset_replacements(sides: &Sides, suspects: &mut [Suspect]) {
+    let tree = sides.union.definitions().call_tree();
+    let mut anchors = vec![None; suspects.len()];
+    let mut changes = HashMap::<Option<CnodeId>, Vec<usize>>::new();
+    for id in tree.preorder() {
+        anchors[id.index()] = if sides.is_matched[id.index()] {
+            Some(id)
+        } else {
+            let anchor = tree.parent(id).and_then(|parent| anchors[parent.index()]);
+            changes.entry(anchor).or_default().push(id.index());
+            anchor
+        };
+    }
+    for places in changes.into_values() {
+        let added = || places.iter().map(|&at| suspects[at].added);
+        let come: f64 = added().filter(|&added| added > 0.0).sum();
+        let gone: f64 = -added().filter(|&added| added < 0.0).sum::<f64>();
+        let replaced = come.min(gone);
+        for &at in places.iter().filter(|_| replaced > 0.0) {
+            let suspect = &mut suspects[at];
+            suspect.replaces = suspect.added > 0.0;
+            suspect.added *= 1.0 - replaced / if suspect.replaces { come } else { gone };
+        }
+    }
 }
 
 /// Shares out what is still unexplained, in proportion to each one's room and within it.

@@ -127,7 +127,10 @@ pub fn check(
     if verdict.percent() <= criterion.threshold + ROUNDING_PERCENT {
         return Ok(verdict);
     }
-    if !verdict.run.stands_out_from(&verdict.baseline) {
+    // A change that makes a program slower and erratic must not excuse itself by its own spread.
+    let slowest_allowed =
+        verdict.baseline.maximum + verdict.baseline.maximum.abs() * criterion.threshold / 100.0;
+    if verdict.run.minimum <= slowest_allowed && !verdict.run.stands_out_from(&verdict.baseline) {
         return Ok(Verdict { outcome: Outcome::Noise, ..verdict });
     }
     verdict.causes = match &criterion.metric {

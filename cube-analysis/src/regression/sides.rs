@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use cuber::{Calls, CnodeId, Flavour, Places, Region, RegionKind, Report, Result};
+use cuber::{Activity, Calls, CnodeId, Flavour, Places, Region, RegionKind, Report, Result};
 
 use super::Criterion;
 use crate::pop::Run;
@@ -36,8 +36,28 @@ fn prepared(report: &Arc<Report>, region: Option<&str>) -> Result<Arc<Report>> {
     Ok(if is_folded { Arc::new(fold_all_iterations(&report)) } else { report })
 }
 
-fn is_mostly(unmatched: &Unmatched) -> bool {
-    2 * unmatched.count > unmatched.all && unmatched.share.is_none_or(|share| share > 0.5)
+/// Start-up matches in any two MPI programs, so its time does not count.
+fn is_mostly(unmatched: &Unmatched, report: &Report) -> Result<bool> {
+    if 2 * unmatched.count <= unmatched.all {
+        return Ok(false);
+    }
+    let Some(share) = unmatched.share else { return Ok(true) };
+    let seconds = report.flat_profile(report.find_metric("time")?, Places::All)?.exclusive.to_f64();
+    let kinds = RegionKind::of_all(report.definitions());
+    let in_startup =
+        seconds.iter().zip(kinds).filter(|(_, kind)| kind.activity == Activity::Startup);
+    let startup: f64 = in_startup.map(|(seconds, _)| seconds.abs()).sum();
+    let whole: f64 = seconds.iter().map(|seconds| seconds.abs()).sum();
+    Ok(share * whole > 0.5 * (whole - startup))
+}
+
+fn runtime(report: &Report, tops: &[CnodeId]) -> Result<f64> {
+    let run = Run::new(report, tops)?;
+    if run.runtime() == 0.0 && run.startup() > 0.0 {
+        let cause = "start-up is no part of the runtime; judge the metric 'time'";
+        return Err(invalid(cause).in_file(report.path()));
+    }
+    Ok(run.runtime())
 }
 
 impl Sides {
@@ -65,7 +85,8 @@ impl Sides {
         let is_matched: Vec<_> = union.definitions().cnodes().map(on_both_sides).collect();
         let unmatched_in = |input: usize| union.unmatched(input, &reports[input], &is_matched);
         let unmatched = [unmatched_in(0)?, unmatched_in(runs.len())?];
-        if unmatched.iter().all(is_mostly) {
+        if is_mostly(&unmatched[0], &reports[0])? && is_mostly(&unmatched[1], &reports[runs.len()])?
+        {
             let [run, baseline] = [0, runs.len()].map(|input| reports[input].path().display());
             return Err(invalid(format!(
                 "the call trees mostly differ: in {run}, {}; in {baseline}, {}",
@@ -89,7 +110,8 @@ impl Sides {
         let united = self.union.definitions();
         let mut is_named = vec![false; united.regions().len()];
         let found: Vec<_> = self.reports.iter().map(|it| it.find_called_regions(name)).collect();
-        for (input, found) in found.iter().enumerate() {
+        for input in (self.run_count..found.len()).chain(0..self.run_count) {
+            let found = &found[input];
             let Ok(found) = found else { continue };
             self.note = self.note.take().or(found.note.clone());
             let regions =
@@ -129,7 +151,7 @@ impl Sides {
         let total = |(report, tops): (&Arc<Report>, &Vec<CnodeId>)| {
             let total = match metric {
                 Some(name) => self.metric_total(report, name, tops)?,
-                None => Run::new(report, tops)?.runtime(),
+                None => runtime(report, tops)?,
             };
             if !total.is_finite() {
                 let cause = format!("{} has no value", metric.unwrap_or("the runtime"));

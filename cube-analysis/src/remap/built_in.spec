@@ -17,7 +17,7 @@
           global(in_mpi_rma_communication); global(in_mpi_io); global(in_shmem_time);
           global(in_omp_time); global(in_omp_barrier); global(in_omp_ebarrier);
           global(in_omp_ibarrier); global(in_pthread_time); global(in_offload_time);
-          global(in_overhead);
+          global(in_mpi_request_handling); global(in_overhead);
           ${i} = 0;
           while (${i} < ${cube::#regions}) {
             ${name} = ${cube::region::name}[${i}];
@@ -51,7 +51,9 @@
                 ${in_mpi_io}[${i}] = 1;
               } elseif (${call} =~ /mpi_(i?barrier|win_(fence|start|complete|post|wait|test|(un)?lock|flush|sync))/) {
                 ${in_mpi_synchronization}[${i}] = 1;
-              } elseif (${call} =~ /mpi_(i?[bsr]?send|i?m?recv|i?m?probe|wait|test|start)/) {
+              } elseif (${call} =~ /mpi_(wait|test|start|cancel|request_)/) {
+                ${in_mpi_request_handling}[${i}] = 1;
+              } elseif (${call} =~ /mpi_(i?[bsr]?send|i?m?recv|i?m?probe)/) {
                 ${in_mpi_communication}[${i}] = 1; ${in_mpi_point2point}[${i}] = 1;
               } elseif (${call} =~ /mpi_i?(neighbor_)?(bcast|(all)?gather|scatter|alltoall|(all)?reduce|(ex)?scan)/) {
                 ${in_mpi_communication}[${i}] = 1; ${in_mpi_collective}[${i}] = 1;
@@ -129,7 +131,7 @@
           <cubepl>${in_mpi_communication}[${calculation::region::id}] * metric::busy_time(e)</cubepl>
           <metric type="PREDERIVED_EXCLUSIVE">
             <uniq_name>mpi_point2point</uniq_name> <disp_name>Point to point</disp_name> <dtype>DOUBLE</dtype> <uom>sec</uom>
-            <descr>Sending, receiving and probing, and waiting for requests</descr>
+            <descr>Sending, receiving and probing</descr>
             <cubepl>${in_mpi_point2point}[${calculation::region::id}] * metric::busy_time(e)</cubepl>
           </metric>
           <metric type="PREDERIVED_EXCLUSIVE">
@@ -147,6 +149,11 @@
           <uniq_name>mpi_io</uniq_name> <disp_name>File access</disp_name> <dtype>DOUBLE</dtype> <uom>sec</uom>
           <descr>Reading and writing files</descr>
           <cubepl>${in_mpi_io}[${calculation::region::id}] * metric::busy_time(e)</cubepl>
+        </metric>
+        <metric type="PREDERIVED_EXCLUSIVE">
+          <uniq_name>mpi_request_handling</uniq_name> <disp_name>Requests</disp_name> <dtype>DOUBLE</dtype> <uom>sec</uom>
+          <descr>Starting, testing and waiting for requests of any kind</descr>
+          <cubepl>${in_mpi_request_handling}[${calculation::region::id}] * metric::busy_time(e)</cubepl>
         </metric>
       </metric>
       <metric type="PREDERIVED_EXCLUSIVE">

@@ -65,7 +65,7 @@ impl Score {
         let sizes = EventSizes::new(definitions, counters, inputs.hits.is_some());
         let types = kind::region_types(definitions);
         let mut tallies = tally::tally(&report, inputs, &types, &sizes, &processes)?;
-        if !options.is_as_stored() && viewed.has_tasks() {
+        if !options.is_as_stored() && viewed.repeats_calls() {
             let placed = viewed.view(options.in_cubelib_layout().tasks(cuber::Tasks::Placed));
             let sizes = EventSizes::new(placed.definitions(), counters, inputs.hits.is_some());
             let timed = tally::tally(&placed, inputs, &types, &sizes, &processes)?;

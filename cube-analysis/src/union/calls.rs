@@ -2,8 +2,8 @@
 
 use std::hash::{Hash, Hasher};
 
-use cuber::{CnodeId, Definitions, Region, RegionId};
-use hashbrown::HashMap;
+use cuber::{CnodeId, Definitions, Region, RegionId, RegionKind};
+use hashbrown::{HashMap, HashSet};
 
 use crate::matching::{CallMatcher, file_name, identity};
 
@@ -42,13 +42,18 @@ impl<'a> Regions<'a> {
         *self.by_identity.entry(Identity(region)).or_insert_with(|| match self.by_name.get(&name) {
             Some(&(earlier, namesake)) if earlier < place => namesake,
             _ => {
-                let copy = united.add_region(input.region(id));
-                united.copy_attributes(copy, input, id);
+                let copy = copy_region(united, input, id);
                 self.by_name.entry(name).or_insert((place, copy));
                 copy
             }
         })
     }
+}
+
+fn copy_region(united: &mut Definitions, input: &Definitions, id: RegionId) -> RegionId {
+    let copy = united.add_region(input.region(id));
+    united.copy_attributes(copy, input, id);
+    copy
 }
 
 pub(crate) fn unite_calls(
@@ -74,10 +79,23 @@ pub(crate) fn unite_calls(
                 united.set_estimate(target, true);
             }
         }
+        let has_moved = |&(own, target): &(RegionId, RegionId)| {
+            input.region_name(own) != united.region_name(target)
+        };
+        let matched = input.regions().filter_map(|own| Some((own, regions[own.index()]?)));
+        let left: HashSet<_> = matched.filter(has_moved).map(|(_, target)| target).collect();
         for (id, _) in pairs().filter(|(_, target)| target.index() >= known) {
             let own = input.cnode(id).callee;
-            let callee = *regions[own.index()]
-                .get_or_insert_with(|| known_regions.find_or_add(united, (place, input), own));
+            let callee = *regions[own.index()].get_or_insert_with(|| {
+                let namesake = known_regions.find_or_add(united, (place, input), own);
+                // A new construct may have the line, and so the name, that another has left.
+                let is_construct = RegionKind::construct(input.region_name(own)).is_some();
+                if is_construct && left.contains(&namesake) {
+                    copy_region(united, input, own)
+                } else {
+                    namesake
+                }
+            });
             let parent = tree.parent(id).and_then(|parent| cnodes[parent.index()]);
             united.copy_cnode(input, id, callee, parent);
         }

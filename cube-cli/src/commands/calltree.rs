@@ -91,7 +91,7 @@ pub(super) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
     let (mut headings, mut columns) = (Vec::new(), Vec::new());
     for metric in metrics.iter().map(|&id| reports[0].definitions().metric(id)) {
         for (place, run) in runs.iter().enumerate() {
-            let id = lookup::find_metric(&reports[run.input], &metric.name)?;
+            let id = reports[run.input].find_metric(&metric.name)?;
             let rank = arguments.rank.unwrap_or_default();
             columns.push(trees.column((run.input, run.places), id, rank)?);
             let heading = Heading::of_metric(metric);

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use cuber::{Metric, MetricKind};
 
 use crate::writing::Destination;
-use crate::{Output, Result, input, lookup};
+use crate::{Output, Result, input};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -62,9 +62,9 @@ pub(super) fn run(arguments: Arguments, _: &mut Output) -> Result<()> {
     metric.unit = arguments.unit.unwrap_or_default();
     metric.formulas.init = arguments.init.unwrap_or_default();
     for name in cube_analysis::operands(&metric) {
-        lookup::find_metric(&report, &name)?;
+        report.find_metric(&name)?;
     }
-    let parent = arguments.parent.map(|name| lookup::find_metric(&report, &name)).transpose()?;
+    let parent = arguments.parent.map(|name| report.find_metric(&name)).transpose()?;
     let derive = if arguments.store { cube_analysis::derive_data } else { cube_analysis::derive };
     arguments.destination.save(&derive(&report, metric, parent)?, "derived")
 }

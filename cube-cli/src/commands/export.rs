@@ -131,7 +131,7 @@ impl Arguments {
         }
         for name in names.iter().filter(|name| runs.columns(&[name]).is_err()) {
             // Its error suggests similar names.
-            lookup::find_metric(&first, name)?;
+            first.find_metric(name)?;
         }
         Ok(runs.columns(&names)?)
     }
@@ -145,7 +145,7 @@ fn print_folded(runs: &Runs, column: &Column, shape: Shape, out: &mut Output) ->
             let placed = report.with_tasks_placed().map_or(report, Into::into);
             report = cube_analysis::fold_all_iterations(&placed).into();
         }
-        let metric = MetricChoice(lookup::find_metric(&report, &column.name)?, flavour);
+        let metric = MetricChoice(report.find_metric(&column.name)?, flavour);
         let root = (runs.names().len() > 1).then_some(name.as_str());
         let count = export::write_folded::<Error>(&report, metric, root, out)?;
         if count > 0 {

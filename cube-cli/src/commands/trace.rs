@@ -196,6 +196,7 @@ pub(super) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
             let profile = input.read(range, |reader| Ok(reader.profile()?))?;
             input.warn(&profile.warnings);
             // Not "profile", which is the name of Score-P's own report.
+            output::spare_reports(&destination.path("trace"), &profile.files)?;
             destination.save(&profile.report, "trace")
         }
         Action::Export { input, output } => export(&input, output.as_deref(), out),

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use cuber::{Metric, MetricId, MetricKind, Places, Report};
 
-use crate::{Result, lookup};
+use crate::Result;
 
 /// Whether a text has something that no name of a metric or choice has.
 pub(super) fn is_expression(text: &str) -> bool {
@@ -43,7 +43,7 @@ pub(super) fn metric(report: &mut Report, item: &str) -> Result<MetricId> {
     match expression(rest)? {
         Some(expression) => add(report, name, &expression),
         None if item.is_empty() || rest.contains(char::is_alphabetic) => {
-            lookup::find_metric(report, item)
+            Ok(report.find_metric(item)?)
         }
         None => add(report, name, rest),
     }

@@ -11,7 +11,7 @@ use cuber::Report;
 
 use crate::output::Format;
 use crate::words::percent;
-use crate::{Error, Output, Result, error, lookup};
+use crate::{Error, Output, Result, error};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 enum Layout {
@@ -106,7 +106,7 @@ pub(crate) fn judge(
     criterion: &Criterion,
 ) -> Result<Verdict> {
     for (report, metric) in runs.iter().chain(baseline).zip(criterion.metric.iter().cycle()) {
-        lookup::find_metric(report, metric)?;
+        report.find_metric(metric)?;
     }
     Ok(check(runs, baseline, criterion)?)
 }

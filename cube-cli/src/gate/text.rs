@@ -23,7 +23,11 @@ pub(super) fn print_causes(verdict: &Verdict, format: Format, out: &mut Output) 
 }
 
 pub(super) fn title(outcome: Outcome) -> &'static str {
-    if outcome == Outcome::Regression { "Regression" } else { "No regression" }
+    match outcome {
+        Outcome::Regression => "Regression",
+        Outcome::Noise => "Inconclusive",
+        _ => "No regression",
+    }
 }
 
 fn amount(number: f64, unit: &str) -> String {

@@ -10,7 +10,7 @@ use super::reports::open_report;
 use super::{Arguments, Tool};
 use crate::error::note;
 use crate::output::number::Style;
-use crate::{Error, Output, Result, lookup, words};
+use crate::{Error, Output, Result, words};
 
 pub(super) const TOOL: Tool = Tool {
     options: "icapm:f:t:",
@@ -55,7 +55,7 @@ fn print(
     let (tree, mut values) = (definitions.call_tree(), None);
     let mut shown = vec![true; definitions.cnodes().len()];
     if let Some(name) = arguments.value('m') {
-        let metric = lookup::find_metric(report, name)?;
+        let metric = report.find_metric(name)?;
         let column = trees.column((0, Places::All), metric, Where::Everywhere)?;
         if let Some(percent) = threshold {
             let rule = Abridgement::BelowShareOfRun(percent / 100.0);

@@ -50,8 +50,11 @@ impl Group {
         let Some((end, metric)) =
             ends.find_map(|end| Some((end, definitions.find_metric(&spec[..end])?)))
         else {
-            let unknown = lookup::find_metric(&reports[0], spec.split(':').next().unwrap_or(spec));
-            return Err(unknown.err().unwrap_or_else(|| Error::failure(spec)).with_status(255));
+            let unknown = reports[0].find_metric(spec.split(':').next().unwrap_or(spec));
+            return Err(unknown
+                .err()
+                .map_or_else(|| Error::failure(spec), Error::from)
+                .with_status(255));
         };
         let rest = spec[end..].strip_prefix(':').unwrap_or("");
         let (mode, place) = rest.split_once(':').unwrap_or((rest, ""));
@@ -89,8 +92,9 @@ impl Group {
     }
 
     fn of_visitors(reports: &[Report], trees: &SideBySide<'_>) -> Result<Self> {
-        let column =
-            |(at, report)| Ok(Some(trees.visitors(at, lookup::find_metric(report, "visits")?)?));
+        let column = |(at, report): (usize, &Report)| {
+            Ok(Some(trees.visitors(at, report.find_metric("visits")?)?))
+        };
         let columns = reports.iter().enumerate().map(column).collect::<Result<_>>()?;
         Ok(Self {
             title: "Visitors".to_owned(),

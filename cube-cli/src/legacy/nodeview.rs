@@ -8,7 +8,7 @@ use cuber::Places;
 use super::reports::open_report;
 use super::{Arguments, Tool};
 use crate::output::number::Style;
-use crate::{Output, Result, lookup};
+use crate::{Output, Result};
 
 pub(super) const TOOL: Tool = Tool {
     options: "m:",
@@ -30,8 +30,8 @@ fn run(arguments: &Arguments, out: &mut Output) -> Result<()> {
     for (at, path) in arguments.at_least(1)?.iter().enumerate() {
         let report = open_report(path)?;
         let (definitions, hosts) = (report.definitions(), hosts(report.definitions(), Places::All));
-        let spread = Spread::over_hosts(&report, lookup::find_metric(&report, name)?, Places::All)?
-            .statistics;
+        let spread =
+            Spread::over_hosts(&report, report.find_metric(name)?, Places::All)?.statistics;
         if at == 0 {
             let titles = [
                 "Nodes", "Total", "Per node", "Regions", "Cnodes", "Metric", "Max", "Min", "Avg",

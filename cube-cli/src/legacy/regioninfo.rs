@@ -11,7 +11,7 @@ use super::{Arguments, Tool};
 use crate::output::number::Style;
 use crate::output::value;
 use crate::words::split_metrics;
-use crate::{Output, Result, lookup};
+use crate::{Output, Result};
 
 pub(super) const TOOL: Tool = Tool {
     options: "m:rl:",
@@ -46,11 +46,8 @@ impl Printer<'_> {
     ) -> Result<()> {
         write!(out, "{mark:^3}{class:>6}")?;
         if !self.sizes.is_empty() {
-            let bytes = epik::trace_bytes(
-                self.report,
-                lookup::find_metric(self.report, "visits")?,
-                regions,
-            )?;
+            let bytes =
+                epik::trace_bytes(self.report, self.report.find_metric("visits")?, regions)?;
             self.sizes.iter().try_for_each(|&at| write!(out, "{:14}", bytes[at]))?;
         }
         for (own, (_, whole)) in values.zip(&self.metrics) {
@@ -97,7 +94,7 @@ fn run(arguments: &Arguments, out: &mut Output) -> Result<()> {
         String::from_iter(printer.sizes.iter().map(|&at| format!("{:>14}", SIZE_TITLES[at])))
     );
     for name in names.into_iter().filter(|name| !SIZE_TITLES.contains(name)) {
-        let id = lookup::find_metric(&report, name)?;
+        let id = report.find_metric(name)?;
         printer.metrics.push((id, report.value(id, Calls::All, Places::All)?.to_f64()));
         header += &format!("{name:>14.*}{:>8}", if name.len() > 14 { 5 } else { 14 }, "%");
     }

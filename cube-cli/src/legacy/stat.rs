@@ -108,7 +108,7 @@ fn run(arguments: &Arguments, out: &mut Output) -> Result<()> {
     let report = open_report(path)?;
     let definitions = report.definitions();
     let names = arguments.values('m').flat_map(|list| split_metrics(definitions, list));
-    let mut metrics = find_each(&Vec::from_iter(names), |name| lookup::find_metric(&report, name))?;
+    let mut metrics = find_each(&Vec::from_iter(names), |name| Ok(report.find_metric(name)?))?;
     let mut printer = Printer { out, is_pretty: arguments.has('p'), has_numbers: false };
     if count > 0 {
         return top(&report, &metrics, count, &mut printer);

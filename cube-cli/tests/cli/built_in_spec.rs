@@ -25,7 +25,7 @@ const REGIONS: [(&str, &str, &str, &str); 25] = [
     ("MPI_Comm_split", "mpi", "function", "mpi_management"),
     ("MPI_Get_count", "mpi", "function", "mpi_management"),
     ("MPI_Barrier", "mpi", "barrier", "mpi_synchronization"),
-    ("MPI_Waitall", "mpi", "function", "mpi_point2point"),
+    ("MPI_Waitall", "mpi", "function", "mpi_request_handling"),
     ("PMPI_Issend", "unknown", "unknown", "mpi_point2point"),
     ("MPI_Allreduce", "unknown", "unknown", "mpi_collective"),
     ("MPI_Get", "mpi", "rma", "mpi_rma_communication"),

@@ -110,3 +110,13 @@ fn a_closed_folder_fails_an_export_unless_it_is_the_systems() {
         export.fails(status, &format!("{name}: {message}"));
     }
 }
+
+#[test]
+fn a_declared_encoding_is_followed_and_an_unknown_element_skipped() {
+    let Some(cases) = cube_testkit::case("damaged") else { return };
+    let folder = Folder::new();
+    symlink(cases, folder.join("cases")).unwrap();
+    let latin1 = folder.run("cube info cases/latin1.cubex --list callpaths").fails(0, "");
+    assert!(latin1.stdout.contains("Größe") && latin1.stderr.is_empty(), "{latin1:?}");
+    folder.run("cube sanity cases/unknown-element.cubex").fails(0, "unknown element");
+}

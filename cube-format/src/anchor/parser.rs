@@ -53,6 +53,9 @@ pub(super) fn parse<'a>(
             for (name, line) in std::mem::take(&mut parser.scanner.skipped) {
                 parser.warn(format!("line {line}: the unknown element <{name}> is skipped"));
             }
+            if let Some(encoding) = parser.scanner.failed_encoding() {
+                parser.warn(format!("bytes that are not valid {encoding} are read as '\u{fffd}'"));
+            }
             Ok(parser.anchor)
         }
         Err(error) if matches!(error.kind(), ErrorKind::Syntax | ErrorKind::Limit) => {

@@ -86,6 +86,17 @@ impl Parser<'_> {
 
     pub(super) fn close_metric(&mut self, id: MetricId) -> Result<()> {
         let metric = self.anchor.definitions.metric_mut(id);
+        // A pretty-printer puts each text on a line of its own.
+        if metric.name.contains('\n') {
+            metric.name = metric.name.trim_ascii().to_owned();
+        }
+        if self.is_spec && !metric.kind.is_derived() && !metric.formulas.expression.is_empty() {
+            let name = &metric.name;
+            let warning =
+                format!("metric {name:?} has no derived type, so its <cubepl> is ignored");
+            self.warn(warning);
+        }
+        let metric = self.anchor.definitions.metric_mut(id);
         if self.is_spec && metric.type_alias.is_empty() {
             return Ok(());
         }

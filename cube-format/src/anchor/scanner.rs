@@ -79,6 +79,10 @@ impl<'a> Scanner<'a> {
         self.reader.get_ref().line()
     }
 
+    pub(super) fn failed_encoding(&self) -> Option<&'static str> {
+        self.reader.get_ref().failed_encoding
+    }
+
     /// The text that a short cut may look at. It may end anywhere.
     #[inline]
     pub(super) fn ahead(&self) -> &str {
@@ -127,8 +131,11 @@ impl<'a> Scanner<'a> {
                 Markup::UnknownOpen { name, is_self_closed } if self.skips_unknown => {
                     self.skip_unknown(name, is_self_closed)?;
                 }
-                Markup::UnknownOpen { name, .. } | Markup::UnknownClose(name) => {
+                Markup::UnknownOpen { name, .. } => {
                     return Err(Error::syntax(format!("unknown element <{name}>")));
+                }
+                Markup::UnknownClose(name) => {
+                    return Err(Error::syntax(format!("</{name}> closes no open element")));
                 }
                 Markup::Text(text) => {
                     return Err(Error::syntax(format!("unexpected text '{}'", excerpt(&text))));
@@ -178,7 +185,7 @@ impl<'a> Scanner<'a> {
             self.advance(length);
             if self.ahead().starts_with("</") {
                 break;
-            } else if !self.ahead().starts_with(CDATA) {
+            } else if !self.ahead().starts_with(CDATA) && !self.ahead().starts_with("<!--") {
                 out.push('<');
                 self.advance(1);
             } else if let Markup::Text(text) = self.next_markup()? {
@@ -188,6 +195,9 @@ impl<'a> Scanner<'a> {
         }
         match self.next_markup()? {
             Markup::Known(Tag::Close(closed)) if closed == element => Ok(()),
+            Markup::UnknownClose(name) => {
+                Err(Error::syntax(format!("<{element}> is not closed before </{name}>")))
+            }
             _ => Err(Error::syntax(format!("<{element}> is not closed"))),
         }
     }

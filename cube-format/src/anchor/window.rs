@@ -18,6 +18,8 @@ pub(super) struct Window<'a> {
     raw_len: usize,
     /// `None` once the input has ended.
     decoder: Option<Decoder>,
+    /// The encoding's name, if some bytes were invalid in it.
+    pub(super) failed_encoding: Option<&'static str>,
     text: String,
     /// How much of `text` is scanned.
     scanned: usize,
@@ -57,6 +59,7 @@ impl<'a> Window<'a> {
             raw,
             raw_len,
             decoder: Some(encoding.new_decoder()),
+            failed_encoding: None,
             text: String::new(),
             scanned: 0,
             dropped_bytes: 0,
@@ -102,7 +105,10 @@ impl<'a> Window<'a> {
             let has_ended = raw.is_empty();
             // With this much room, all is decoded.
             self.text.reserve(decoder.max_utf8_buffer_length(raw.len()).unwrap_or_default());
-            _ = decoder.decode_to_string(raw, &mut self.text, has_ended);
+            let (_, _, has_replaced) = decoder.decode_to_string(raw, &mut self.text, has_ended);
+            if has_replaced {
+                self.failed_encoding = Some(decoder.encoding().name());
+            }
             self.decoder.take_if(|_| has_ended);
         }
         Ok(self.text.len() > kept)

@@ -165,18 +165,18 @@ impl Definitions {
     #[inline]
     pub fn region(&self, id: RegionId) -> Region<'_> {
         let RegionRecord { texts, begin_line, end_line } = self.regions[id.index()];
-        let [name, mangled_name, paradigm, role, module, url, description] =
-            texts.map(|symbol| self.strings.get(symbol));
+        let [name, mangled_name, paradigm, role, module, url, description] = texts;
+        let text = |symbol| self.strings.get(symbol);
         Region {
-            name,
-            mangled_name,
-            paradigm,
-            role,
-            module,
+            name: text(name),
+            mangled_name: text(mangled_name),
+            paradigm: text(paradigm),
+            role: text(role),
+            module: text(module),
             begin_line,
             end_line,
-            url,
-            description,
+            url: text(url),
+            description: text(description),
         }
     }
 

@@ -100,6 +100,23 @@ fn the_declared_encoding_or_the_byte_order_mark_is_followed() {
 }
 
 #[test]
+fn invalid_bytes_are_replaced_with_a_warning() {
+    let latin1: Vec<u8> = SMALL.replace("host", "Größe").chars().map(|c| c as u8).collect();
+    let anchor = anchor::read(&latin1[..]).unwrap();
+    assert_eq!(anchor.definitions.node(NodeId::new(0)).name, "Gr\u{fffd}\u{fffd}e");
+    assert_eq!(anchor.warnings, ["bytes that are not valid UTF-8 are read as '\u{fffd}'"]);
+}
+
+#[test]
+fn a_comment_is_no_part_of_a_text() {
+    let commented = SMALL
+        .replace(">FLOAT<", ">FLO<!-- a </dtype> -->AT<")
+        .replace(">m<", ">\n  m\n<")
+        .replace("<rank>1<", "<rank><!-- second -->1<");
+    assert_eq!(written(&read(commented)), written(&read(SMALL)));
+}
+
+#[test]
 fn an_unknown_element_is_skipped_with_a_warning() {
     let later = SMALL
         .replace("<url/>", "<link/><url/><link to=\"x\">a &amp; <name>b</name><link></link></link>")

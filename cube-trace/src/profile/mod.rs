@@ -63,12 +63,24 @@ fn define_measures(trace: &Trace, definitions: &mut Definitions) -> Vec<Option<M
     ids
 }
 
+/// Programs that trace themselves write a Pajé file each, and may all be rank 0. A merge of their
+/// profiles must keep them apart.
+fn set_identity(trace: &Trace, definitions: &mut Definitions) {
+    let is_paje = trace.properties().iter().any(|(key, value)| key == "format" && value == "Pajé");
+    let name = trace.files().first().and_then(|file| file.file_name()).filter(|_| is_paje);
+    if let (Some(name), [only]) = (name, &Vec::from_iter(definitions.groups())[..]) {
+        definitions.set_process_identity(*only, &format!("{} to {}", name.display(), trace.end()));
+    }
+}
+
 impl Profiler {
     /// Fails if the trace has no states, or more call paths than a report can hold.
     pub fn new(trace: &Trace) -> Result<Self> {
         if trace.stacks().count() == 1 {
             let cause = "the trace has no states, so there is nothing to make a profile of";
-            return Err(Error::new(ErrorKind::Invalid, cause));
+            let error = Error::new(ErrorKind::Invalid, cause);
+            let loss = trace.warnings().iter().find(|warning| warning.flaw.loss().is_some());
+            return Err(loss.map_or(error.clone(), |loss| error.context(loss.cause())));
         }
         let mut builder = cubew::ReportBuilder::new();
         let cnodes = calls::define(trace, &mut builder);
@@ -89,6 +101,7 @@ impl Profiler {
         }
         definitions.set_attribute(Entity::Report, "Creator", "cube-rs, from a trace");
         let locations = system::define(trace, &mut definitions);
+        set_identity(trace, &mut definitions);
         definitions.check_limits()?;
         Ok(Self { definitions, cnodes, locations, visits, time, measures })
     }

@@ -25,6 +25,12 @@ impl Report {
     pub fn stored_rows(&self, metric: MetricId, cnodes: &[CnodeId]) -> Result<Values> {
         self.check_metric(metric)?;
         self.check_cnodes(cnodes)?;
+        let is_unchanged = !self.is_derived(metric)
+            && self.has_values(metric)
+            && self.masking_visits(metric)?.is_none();
+        if is_unchanged && let Some(rows) = self.source.block(metric, cnodes) {
+            return rows.map_err(|error| self.blame(error));
+        }
         let visit =
             |sink: &mut Sink<'_>| self.visit_stored(metric, cnodes, self.all_columns(), sink);
         self.gather(metric, cnodes, visit).map(RowBlock::into_values)

@@ -89,7 +89,15 @@ pub fn file_of(path: &Path) -> Result<(PathBuf, PathBuf)> {
     let mut file = outer.to_owned();
     if file.is_dir() {
         let names = file.read_dir()?.map(|entry| Ok(entry?.file_name().into()));
-        file.push(choose(names.collect::<io::Result<_>>()?)?);
+        let names: Vec<PathBuf> = names.collect::<io::Result<_>>()?;
+        let is_run = |name: &&PathBuf| file.join(name).join("profile.cubex").is_file();
+        if !names.iter().any(|name| has_report_name(name))
+            && let Some(run) = names.iter().filter(is_run).min()
+        {
+            let run = run.display();
+            return Err(not_a_report(&format!("it is a folder of runs; name one, such as {run}")));
+        }
+        file.push(choose(names)?);
     }
     Ok((file, inside))
 }

@@ -161,6 +161,12 @@ impl RegionKind {
             || is_unstated && matches!(paradigm, Paradigm::OpenMp | Paradigm::Measurement)
     }
 
+    /// Whether Score-P records what it calls in a tree of its own.
+    pub(crate) fn is_phase(region: &Region<'_>) -> bool {
+        region.role.ends_with("phase")
+            && matches!(Self::of(region).role, Role::Phase | Role::Dynamic)
+    }
+
     /// Whether it is `TASKS` and has its role, which the reports of Score-P 1 lack.
     #[doc(hidden)]
     pub fn is_stated_task_root(region: &Region<'_>) -> bool {

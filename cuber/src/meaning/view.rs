@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
 use super::names;
-use crate::sources::{expand_clusters, place_tasks, task_roots};
+use crate::sources::{expand_clusters, has_phases, place_phases, place_tasks, task_roots};
 use crate::{Calls, Definitions, Flavour, OpenOptions, Report, Result, RowSource};
 
 /// How to show iterations that Score-P has merged into clusters.
@@ -22,6 +22,8 @@ pub enum Clusters {
 }
 
 /// Where to show what OpenMP tasks call. Score-P records it apart, in a subtree `TASKS`.
+///
+/// It records each phase apart too, as a root. Only `Placed` moves those.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Tasks {
@@ -101,7 +103,7 @@ impl Report {
     /// The view with the tasks at their places, unless this is it or there are no tasks.
     #[doc(hidden)]
     pub fn with_tasks_placed(&self) -> Option<Self> {
-        let differs = self.view.options.tasks != Tasks::Placed && self.has_tasks();
+        let differs = self.view.options.tasks != Tasks::Placed && self.repeats_calls();
         differs.then(|| self.view(self.placing_options()))
     }
 
@@ -121,8 +123,14 @@ impl Report {
         task_roots(&file.definitions).into_iter().any(|root| file.holds_tasks(root))
     }
 
+    /// Whether the file records tasks or phases twice: where they ran, and apart with their callees.
+    #[doc(hidden)]
+    pub fn repeats_calls(&self) -> bool {
+        self.has_tasks() || has_phases(&self.view.file.as_deref().unwrap_or(self).definitions)
+    }
+
     /// A report whose definitions may still change, on the same rows.
-    fn same_rows(&self) -> Self {
+    pub(crate) fn same_rows(&self) -> Self {
         let View { is_file, masks_extremes, .. } = self.view;
         let layer = self.layer(self.definitions.clone(), self.source.clone());
         Self { view: View { is_file, masks_extremes, ..View::default() }, ..layer }
@@ -173,10 +181,11 @@ impl Report {
 
     fn detach_tasks(&mut self, options: OpenOptions) {
         let tops = task_roots(&self.definitions);
+        let repeats_calls = !tops.is_empty() || has_phases(&self.definitions);
+        self.view.placed = (repeats_calls && !options.is_as_stored).then(OnceLock::new);
         if tops.is_empty() {
             return;
         }
-        self.view.placed = (!options.is_as_stored).then(OnceLock::new);
         let attached = (options.tasks == Tasks::Beside).then(|| self.definitions.clone());
         self.view.shown = attached.map(Box::new);
         let roots: Vec<_> = self.definitions.call_tree().roots().collect();
@@ -217,6 +226,9 @@ fn upper_layers(
     let mut top = None;
     if options.clusters == Clusters::Expanded {
         top = expand_clusters(file, warnings);
+    }
+    if options.tasks == Tasks::Placed && has_phases(&file.definitions) {
+        top = Some(place_phases(top.as_ref().unwrap_or(file), warnings));
     }
     if !task_roots(&file.definitions).is_empty() {
         top = match options.tasks {

@@ -56,7 +56,7 @@ pub(super) fn enter(input: &mut Input, inside: &Path) -> Result<()> {
 fn from_zip(error: ZipError) -> Error {
     match error {
         ZipError::Io(error) => error.into(),
-        other => damaged(format!("the zip file is cut off or damaged ({other})")),
+        other => damaged(format!("the zip file is cut off or damaged ({other})")).caused_by(other),
     }
 }
 

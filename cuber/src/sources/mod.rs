@@ -11,10 +11,10 @@ use std::ops::Range;
 
 pub(crate) use clusters::expand_clusters;
 pub(crate) use stored::StoredRows;
-pub(crate) use tasks::{place_tasks, task_roots};
+pub(crate) use tasks::{has_phases, place_phases, place_tasks, task_roots};
 pub(crate) use text::TextRows;
 
-use crate::{CnodeId, MetricId, Result, ValuesRef};
+use crate::{CnodeId, MetricId, Result, Values, ValuesRef};
 
 /// Consecutive values of one row, or several whole rows that were asked for one after the other.
 #[derive(Clone, Copy, Debug)]
@@ -83,6 +83,12 @@ pub trait RowSource: Send + Sync {
         columns: Range<usize>,
         sink: &mut dyn FnMut(Piece<'_>),
     ) -> Result<()>;
+
+    /// The rows of `cnodes` one after the other, if the source makes them so anyway. It saves a copy.
+    fn block(&self, metric: MetricId, cnodes: &[CnodeId]) -> Option<Result<Values>> {
+        let _ = (metric, cnodes);
+        None
+    }
 
     /// Hands `sink` all rows of a metric in one pass, if that costs less than visiting them.
     ///

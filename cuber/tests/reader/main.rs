@@ -5,6 +5,7 @@ mod clusters;
 mod damage;
 mod finding;
 mod opening;
+mod phases;
 mod scale;
 mod sparse;
 

@@ -43,13 +43,13 @@ impl Drop for Registration {
     }
 }
 
-/// Makes `SIGINT`, `SIGTERM` and `SIGHUP` remove all unfinished files before they end the process.
+/// Makes `SIGINT`, `SIGTERM`, `SIGHUP` and `SIGXFSZ` remove all unfinished files before they end the process.
 ///
 /// This is for a program's `main`: it replaces the handlers of those signals. One that is ignored,
 /// as under `nohup`, stays ignored.
 pub fn remove_temporary_files_on_signals() {
     #[cfg(unix)]
-    for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
+    for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP, libc::SIGXFSZ] {
         // SAFETY: zeros are a valid `sigaction`, and the handler makes only calls that one may make.
         unsafe {
             let mut action: libc::sigaction = std::mem::zeroed();

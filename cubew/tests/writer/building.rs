@@ -59,3 +59,42 @@ fn samples_combine_by_the_type_of_their_metric() {
     let count = |bytes| u64::from_ne_bytes(bytes) as f64;
     assert_eq!(numbers(&member(&path, "2.data"), count), [0.0, 1.0, 2.0, 0.0]);
 }
+
+#[test]
+fn a_sum_that_does_not_fit_is_refused_and_the_cell_stays() {
+    let mut report = ReportBuilder::new();
+    let (path, location) = (report.call_path(["main"]).unwrap(), report.location(0, 0));
+    for (value_type, sample, message) in [
+        (ValueType::UInt8, 200, "400 does not fit UINT8"),
+        (ValueType::Int32, -2_000_000_000, "-4000000000 does not fit INT32"),
+        (ValueType::Int64, i64::MAX, "18446744073709551614 does not fit INT64"),
+    ] {
+        let metric = report.metric_like(Metric::new(message, value_type, MetricKind::Exclusive));
+        report.add(metric, path, location, sample).unwrap();
+        let error = report.add(metric, path, location, sample).unwrap_err();
+        assert!(error.to_string().ends_with(message), "{error}");
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("built.cubex");
+    report.write(&file).unwrap();
+    assert_eq!(numbers(&member(&file, "0.data"), |[byte]| byte.into()), [200.0]);
+}
+
+#[test]
+fn a_caller_without_an_inclusive_sample_gets_the_sum_of_its_callees() {
+    let mut report = ReportBuilder::new();
+    let time = report.metric_like(Metric::new("time", ValueType::Double, MetricKind::Inclusive));
+    for (path, rank, seconds) in
+        [("a/b/c", 0, 4.0), ("a/d", 0, 1.0), ("a/d", 1, 2.0), ("a", 1, 3.0)]
+    {
+        let (path, location) =
+            (report.call_path(path.split('/')).unwrap(), report.location(rank, 0));
+        report.add(time, path, location, seconds).unwrap();
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("built.cubex");
+    report.write(&file).unwrap();
+    // The rows of a, b, d and c.
+    let expected = [5.0, 3.0, 4.0, 0.0, 1.0, 2.0, 4.0, 0.0];
+    assert_eq!(numbers(&member(&file, "0.data"), f64::from_ne_bytes), expected);
+}

@@ -64,3 +64,17 @@ pub(super) fn find(top: &Path) -> Result<Vec<(Place, PathBuf)>> {
     files.sort();
     Ok(files)
 }
+
+/// The first node below the last that has no file. TAU numbers them from 0.
+pub(super) fn missing_rank(files: &[(Place, PathBuf)]) -> Option<i64> {
+    let ranks = files.chunk_by(|a, b| a.0[0] == b.0[0]).map(|same| same[0].0[0]);
+    ranks.filter(|&rank| rank >= 0).zip(0..).find(|(rank, due)| rank != due).map(|(_, due)| due)
+}
+
+#[test]
+fn a_gap_among_the_ranks_is_found() {
+    let missing = |ranks: &[i64]| {
+        missing_rank(&Vec::from_iter(ranks.iter().map(|&rank| ([rank, 0, 0], PathBuf::new()))))
+    };
+    assert_eq!([missing(&[0, 0, 1]), missing(&[0, 2, 3]), missing(&[1])], [None, Some(1), Some(0)]);
+}

@@ -73,6 +73,7 @@ pub fn read_tau(folder: impl AsRef<Path>) -> Result<TauImport> {
             }
         }
     }
+    importer.missing_rank = files::missing_rank(&files);
     importer.finish(folder)
 }
 
@@ -129,6 +130,7 @@ struct Importer {
     has_user_events: bool,
     has_throttled: bool,
     has_stray_samples: bool,
+    missing_rank: Option<i64>,
 }
 
 impl Importer {
@@ -242,12 +244,18 @@ impl Importer {
         }
     }
 
-    fn warnings(&self) -> Vec<String> {
+    /// Why the measurement is not whole.
+    fn gaps(&self) -> Vec<String> {
         let width = self.builder.definitions().locations().len();
         let incomplete = self.metrics.iter().filter(|(_, it)| it.locations < width);
         let incomplete = incomplete.map(|(name, it)| {
             format!("only {} of {width} threads have a profile of {name}", it.locations)
         });
+        let missing = self.missing_rank.map(|rank| format!("rank {rank} has no profile"));
+        missing.into_iter().chain(incomplete).collect()
+    }
+
+    fn warnings(&self) -> Vec<String> {
         let others = [
             (
                 self.has_breakdowns,
@@ -261,11 +269,14 @@ impl Importer {
             ),
         ];
         let others = others.into_iter().filter(|(is_there, _)| *is_there);
-        incomplete.chain(others.map(|(_, warning)| warning.to_owned())).collect()
+        self.gaps().into_iter().chain(others.map(|(_, warning)| warning.to_owned())).collect()
     }
 
     fn finish(mut self, folder: &Path) -> Result<TauImport> {
         let warnings = self.warnings();
+        if let Some(gap) = self.gaps().first() {
+            self.builder.definitions_mut().mark_partial(gap);
+        }
         let builder = &mut self.builder;
         let timers = call_tree::add_timers(builder, &self.timer_paths.in_order());
         let sampled_paths = self.sampled_paths.in_order();

@@ -12,7 +12,7 @@ use cuber::{Definitions, Report};
 
 use crate::error::warn;
 use crate::output::{Cell, Format, FormatOption, Table};
-use crate::{Error, Output, Result, input, lookup};
+use crate::{Error, Output, Result, input};
 
 const EXAMPLES: &str = "\
 CRITERIA are KEY=VALUE pairs with commas between them. A region must meet all:
@@ -126,7 +126,7 @@ impl Request<'_> {
         let filter = self.filter.map(read_filter).transpose()?;
         let report = Arc::new(report);
         if criteria.is_some() {
-            lookup::find_metric(&report, "time")?;
+            report.find_metric("time")?;
         }
         let score = Score::new(report.clone(), self.counters)?;
         score.warnings().iter().for_each(|warning| warn(report.path(), warning));

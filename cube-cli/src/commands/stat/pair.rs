@@ -33,7 +33,7 @@ pub(super) fn run(arguments: &Arguments, paths: [&Path; 2], out: &mut Output) ->
     let metrics: Vec<_> = metrics.iter().map(|&id| reports[0].definitions().metric(id)).collect();
     let mut headings = Vec::new();
     for metric in &metrics {
-        lookup::find_metric(&reports[1], &metric.name)?;
+        reports[1].find_metric(&metric.name)?;
         headings
             .extend([0, 1].map(|at| Heading::of_metric(metric).of_run(at, &run_name(paths[at]))));
         headings.extend(change_headings(metric));

@@ -10,12 +10,14 @@
 //! CubeLib's remapper takes `TASKS` for serial code, and books its time as idle time of the
 //! workers, at the expense of the root. That is undone.
 
+mod phases;
 mod shares;
 mod tree;
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+pub(crate) use phases::{has_phases, place_phases};
 use shares::{IDLE, Shares, Weight};
 pub(crate) use tree::task_roots;
 use tree::{Construct, Origin, PlacedTree, Share, measured};
@@ -41,14 +43,20 @@ struct PlacedTasks {
 }
 
 pub(crate) fn place_tasks(input: Arc<Report>, warnings: &mut Vec<String>) -> Report {
-    let PlacedTree { mut definitions, origins, constructs } = PlacedTree::new(&input, warnings);
+    let (placed, idle) = (PlacedTree::new(&input, warnings), measured(&input, IDLE));
+    layer(input, placed, idle)
+}
+
+/// `idle` is the metric whose share of the time is taken out of the callees.
+fn layer(input: Arc<Report>, placed: PlacedTree, idle: Option<MetricId>) -> Report {
+    let PlacedTree { mut definitions, origins, constructs } = placed;
     let source = PlacedTasks {
         is_only_hiding: origins.iter().all(|it| matches!(it, Origin::Stored | Origin::Moved)),
         origins,
         constructs: constructs.into_iter().map(|it| (it, Default::default())).collect(),
         time: measured(&input, "time"),
         visits: measured(&input, "visits"),
-        idle: measured(&input, IDLE),
+        idle,
         input: input.clone(),
     };
     for id in definitions.metrics().filter(|&id| source.becomes_exclusive(id)) {
@@ -121,7 +129,37 @@ impl PlacedTasks {
                 }
             }
         }
+        if matches!(self.input.definitions.metric(metric).name.as_str(), "min_time" | "max_time") {
+            self.bound_by_leaves(metric, wanted, &mut rows)?;
+        }
         Ok(rows)
+    }
+
+    /// Where no task was suspended, a leaf's extremes are those of the tasks that ran there, and
+    /// no callee took longer than the longest of those.
+    fn bound_by_leaves(
+        &self,
+        metric: MetricId,
+        wanted: &[(CnodeId, Share)],
+        rows: &mut Values,
+    ) -> Result<()> {
+        let (input, width) = (&self.input, self.input.width());
+        let is_maximum = rows.value_type() == ValueType::MaxDouble;
+        for (at, &(whole, share)) in wanted.iter().enumerate() {
+            let construct = &self.constructs[share.construct].0;
+            let is_leaf = construct.tops == [whole];
+            let gains = construct.leaves.len() > 1 && (is_leaf || is_maximum);
+            if !gains || !self.shares(metric, share.construct)?.is_never_suspended {
+                continue;
+            }
+            let of_leaf =
+                input.rows(metric, &[construct.leaves[share.leaf]], Flavour::Exclusive)?;
+            let row = rows.as_f64_mut().unwrap_or_default().iter_mut().skip(at * width);
+            for (number, &bound) in row.zip(of_leaf.as_f64().unwrap_or_default()) {
+                *number = if is_leaf { bound } else { number.min(bound) };
+            }
+        }
+        Ok(())
     }
 
     /// The exclusive row of a root, with what it was short of.

@@ -22,6 +22,8 @@ pub(super) struct Shares {
     /// By location, the part of the task's time that its leaves hold. An untied task that moves
     /// to another thread takes its record along, and leaves its leaves.
     coverage: Vec<f64>,
+    /// Whether the leaves have just the task's own visits. They also count each resumption.
+    pub(super) is_never_suspended: bool,
 }
 
 /// The inclusive values of some call paths, row after row; zeros if there is no such metric.
@@ -84,7 +86,13 @@ impl Shares {
             running[column] += *bound;
             *bound = if totals[column] == 0.0 { 1.0 } else { running[column] / totals[column] };
         }
-        Ok(Self { width, bounds: weights, coverage })
+        let own_visits = |cnodes: &[CnodeId]| {
+            let terms: Vec<_> = cnodes.iter().map(|&id| (id, Flavour::Exclusive)).collect();
+            visits.map(|visits| input.row(visits, Calls::Paths(&terms))).transpose()
+        };
+        let is_never_suspended =
+            visits.is_some() && own_visits(&construct.leaves)? == own_visits(&construct.tops)?;
+        Ok(Self { width, bounds: weights, coverage, is_never_suspended })
     }
 
     /// The fractions between which a leaf's part lies. Those of all leaves adjoin, from 0 to 1.

@@ -81,10 +81,14 @@ impl Report {
 }
 
 impl PlacedTree {
-    pub(super) fn new(input: &Report, warnings: &mut Vec<String>) -> Self {
+    pub(super) fn unchanged(input: &Report) -> Self {
         let definitions = input.definitions.clone();
         let origins = vec![Origin::Stored; definitions.cnodes().len()];
-        let mut placed = Self { definitions, origins, constructs: Vec::new() };
+        Self { definitions, origins, constructs: Vec::new() }
+    }
+
+    pub(super) fn new(input: &Report, warnings: &mut Vec<String>) -> Self {
+        let mut placed = Self::unchanged(input);
         let roots = task_roots(&input.definitions);
         for &root in &roots {
             // Two programs' tasks cannot be told apart if one `TASKS` belongs to neither.
@@ -136,12 +140,12 @@ impl PlacedTree {
         }
     }
 
-    fn hide(&mut self, stored: &Definitions, root: CnodeId) {
+    pub(super) fn hide(&mut self, stored: &Definitions, root: CnodeId) {
         stored.call_tree().subtree(root).for_each(|id| self.origins[id.index()] = Origin::Moved);
         self.definitions.hide_cnodes(root);
     }
 
-    fn copy_to_leaves(&mut self, stored: &Definitions, construct: Construct) {
+    pub(super) fn copy_to_leaves(&mut self, stored: &Definitions, construct: Construct) {
         let tree = stored.call_tree();
         // The leaf itself stands for the call that has no parameters.
         let plain = construct.tops.iter().copied().find(|&id| stored.parameters(id).count() == 0);

@@ -5,6 +5,7 @@ final class Block {
   /** What a block costs beyond its words, roughly. */
   private static final int OVERHEAD_BYTES = 256;
 
+  final Table table;
   final Block[] home;
   final int slot;
   final long[] words;
@@ -15,7 +16,9 @@ final class Block {
   /** A cell is at {@code row * width + column - origin}. That holds even if the terms overflow. */
   final int origin;
 
-  Block(Block[] home, int slot, long[] words, int firstRow, int firstColumn, int width) {
+  Block(
+      Table table, Block[] home, int slot, long[] words, int firstRow, int firstColumn, int width) {
+    this.table = table;
     this.home = home;
     this.slot = slot;
     this.words = words;

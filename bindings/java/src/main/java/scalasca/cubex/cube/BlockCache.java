@@ -15,6 +15,9 @@ final class BlockCache {
   private static long budget = START;
   private static long used;
 
+  /** The words of a block that nobody can read any more. A new array would cost its page faults. */
+  private static long[] spare;
+
   private BlockCache() {}
 
   /** Makes room for more, or returns false if the cache is as large as it gets. */
@@ -23,10 +26,19 @@ final class BlockCache {
     return budget < LIMIT;
   }
 
+  /** Returns null if there is none. */
+  static synchronized long[] takeSpare() {
+    long[] taken = spare;
+    spare = null;
+    return taken;
+  }
+
   static synchronized void admit(Block block) {
     used += block.bytes();
     while (used > budget && !BLOCKS.isEmpty()) {
-      release(BLOCKS.removeFirst());
+      Block oldest = BLOCKS.removeFirst();
+      release(oldest);
+      spare = oldest.table.isPrivate() ? oldest.words : null;
     }
     BLOCKS.addLast(block);
     block.home[block.slot] = block;
@@ -42,6 +54,7 @@ final class BlockCache {
     }
     if (BLOCKS.isEmpty()) {
       budget = START;
+      spare = null;
     }
   }
 

@@ -57,8 +57,10 @@ final class NativeReport {
     return new Records(records(handle, part));
   }
 
-  long[] cells(int metric, int table, int firstRow, int rows, int firstColumn, int columns) {
-    return fetch(handle, metric, table, firstRow, rows, firstColumn, columns);
+  /** Fills and returns {@code spare} if that has the right length, and else a new array. */
+  long[] cells(
+      int metric, int table, int firstRow, int rows, int firstColumn, int columns, long[] spare) {
+    return fetch(handle, metric, table, firstRow, rows, firstColumn, columns, spare);
   }
 
   Records conclude(int kind, int metric, int cnode, int region, int flags) {
@@ -88,7 +90,14 @@ final class NativeReport {
   private native byte[] records(long handle, int part);
 
   private native long[] fetch(
-      long handle, int metric, int table, int firstRow, int rows, int firstColumn, int columns);
+      long handle,
+      int metric,
+      int table,
+      int firstRow,
+      int rows,
+      int firstColumn,
+      int columns,
+      long[] spare);
 
   private native byte[] analyse(
       long handle, int kind, int metric, int cnode, int region, int flags);

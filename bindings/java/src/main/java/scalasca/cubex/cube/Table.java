@@ -5,7 +5,8 @@ import scalasca.cubex.cube.datalayout.data.value.Value;
 /**
  * One view of a metric's values, fetched from the native report a block of rows at a time.
  *
- * <p>Reading takes no lock: a block never changes, and threads that miss together fetch it twice.
+ * <p>Reading takes no lock: a block never changes while a thread can read it, and threads that miss
+ * together fetch it twice.
  */
 final class Table {
   // A key is these flags plus one shape. The native library takes it apart in tables.rs.
@@ -42,6 +43,11 @@ final class Table {
 
   private int lastMissed = -1;
 
+  private final java.lang.Thread creator = java.lang.Thread.currentThread();
+
+  /** Whether another thread has read, too. It is set under the lock of the cache. */
+  private volatile boolean isShared;
+
   Table(Metric metric, int key) {
     this.metric = metric;
     this.key = key;
@@ -64,7 +70,21 @@ final class Table {
     missedAt = new int[blocks.length];
   }
 
+  /** Whether no thread but the present one can be reading a block. Needs the lock of the cache. */
+  boolean isPrivate() {
+    return !isShared && java.lang.Thread.currentThread() == creator;
+  }
+
+  private void announceReader() {
+    if (java.lang.Thread.currentThread() != creator && !isShared) {
+      synchronized (BlockCache.class) {
+        isShared = true;
+      }
+    }
+  }
+
   private Block blockAt(int row, int column) {
+    announceReader();
     Block block = blocks[row >> shift];
     return block != null && column >= block.firstColumn && column < block.endColumn
         ? block
@@ -82,6 +102,7 @@ final class Table {
   }
 
   double[] row(int row) {
+    announceReader();
     Block block = blocks[row >> shift];
     if (block == null || block.width < columns) {
       block = fetch(row >> shift, 0, columns);
@@ -135,9 +156,10 @@ final class Table {
   private Block fetch(int slot, int firstColumn, int width) {
     int firstRow = slot << shift;
     int count = Math.min(1 << shift, rows - firstRow);
+    long[] spare = BlockCache.takeSpare();
     long[] words =
-        metric.owner.report().cells(metric.index, key, firstRow, count, firstColumn, width);
-    Block block = new Block(blocks, slot, words, firstRow, firstColumn, width);
+        metric.owner.report().cells(metric.index, key, firstRow, count, firstColumn, width, spare);
+    Block block = new Block(this, blocks, slot, words, firstRow, firstColumn, width);
     BlockCache.admit(block);
     return block;
   }
