@@ -38,6 +38,11 @@ SIDE_BY_SIDE = --jobs=$(shell expr $$(nproc) + 1) --output-sync=target --no-prin
 
 all: build
 
+# A part that cannot be built adds a line to this: what is missing, and how to get it.
+LEFT_OUT =
+build install:
+	@printf '%b' '$(subst \n ,\n,$(strip $(LEFT_OUT)))'
+
 stage: $(SHARED_BUILD)
 	$(MAKE) --assume-old=workspace install BUILD_PROFILE=$(BUILD_PROFILE) PREFIX=$(STAGE) DESTDIR=
 

@@ -21,21 +21,27 @@ WASM_BUILT := $(TARGET)/wasm/wasm32-unknown-unknown/wasm/cube_wasm.wasm
 wasm-toolchain:
 	cube-explorer/wasm/toolchain.sh install '$(WASM_TOOLCHAIN)'
 
-ifeq ($(shell cube-explorer/wasm/toolchain.sh check '$(WASM_TOOLCHAIN)' && echo yes),yes)
+HAS_WASM = cube-explorer/wasm/toolchain.sh check '$(WASM_TOOLCHAIN)'
+NO_WASM := LEFT OUT: `cube view --export`. It needs the Rust target wasm32-unknown-unknown. \
+	Install rustup or micromamba, and run make again.\n
+NO_NODE := LEFT OUT: `cube view`, the explorer. Install Node.js 20.19 or later with npm, and run \
+	make again.\n
+
+# Without the toolchain, all else is still built.
 engine:
-	$(WASM_CARGO) build --profile wasm $(WASM_FLAGS)
-	cmp -s '$(WASM_BUILT)' $(WEB)/engine.wasm || cp '$(WASM_BUILT)' $(WEB)/engine.wasm
-else
-engine:
-	rm -f $(WEB)/engine.wasm
-	@echo 'No WebAssembly target: building without `cube view --export`. See `make wasm-toolchain`.'
-endif
+	cube-explorer/wasm/toolchain.sh install '$(WASM_TOOLCHAIN)' || true
+	if $(HAS_WASM); then \
+		$(WASM_CARGO) build --profile wasm $(WASM_FLAGS) && \
+		{ cmp -s '$(WASM_BUILT)' $(WEB)/engine.wasm || cp '$(WASM_BUILT)' $(WEB)/engine.wasm; }; \
+	else rm -f $(WEB)/engine.wasm; fi
 
 ifeq ($(shell $(WEB)/has-node.sh && echo yes),yes)
 page: $(WEB)/dist/index.html engine
+LEFT_OUT += $(shell $(HAS_WASM) || printf %s '$(NO_WASM)')
 else
 page:
-	@echo 'No Node.js 20.19 or later with npm: building without the page of `cube view`.'
+	@printf '%b' '$(NO_NODE)'
+LEFT_OUT += $(NO_NODE)
 endif
 
 workspace: page
@@ -43,9 +49,7 @@ tools: has-node wasm-toolchain
 lint: lint-web lint-wasm
 check: check-web
 
-# The page's own rules were chosen before the toolchain was there.
-setup:
-	$(MAKE) page
+setup: page
 
 has-node:
 	@$(WEB)/has-node.sh || { echo 'The tests need Node.js 20.19 or later with npm.'; exit 1; }

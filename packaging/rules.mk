@@ -1,10 +1,15 @@
-# The crates as packages, and the trial of every way to install.
+# The module file, the crates as packages, and the trial of every way to install.
 
 export RUSTC_WRAPPER ?= $(CURDIR)/packaging/rustc-wrapper.sh
 
 PUBLIC_CRATES := cube-format cubew cubepl cuber cube-analysis cube-trace cube-timers cube-explorer cube-cli
 
-.PHONY: crates test-install lint-install
+.PHONY: crates install-module test-install lint-install
+
+install: install-module
+
+install-module:
+	install -D -m 644 packaging/modulefile '$(DESTDIR)$(PREFIX)/share/modulefiles/cube-rs'
 
 # Git ignores the built page, so to Cargo a package with it is dirty.
 crates: page

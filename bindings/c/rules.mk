@@ -10,12 +10,24 @@ $(call build_crate,$(1)-c)
 bindings/c/support/link.sh "$(BUILT)/lib$(2).a" "$(C_BUILD)" lib$(2).so.$(3) '$(4)' $(5)
 endef
 
-# $(call install_c_library,NAME,LIBRARY,ABI) installs those with include/NAME and the packages.
+# $(call install_c_library,NAME,LIBRARY,ABI) installs those with their headers and packages.
 define install_c_library
-install -d "$(C_ROOT)/lib/pkgconfig" "$(C_ROOT)/lib/cmake/$(1)" "$(C_ROOT)/include/$(1)"
+$(call install_c_headers,$(1))
 install -m 755 "$(C_BUILD)/lib$(2).so.$(3)" "$(C_ROOT)/lib"
 ln -sf lib$(2).so.$(3) "$(C_ROOT)/lib/lib$(2).so"
 install -m 644 "$(C_BUILD)/lib$(2).a" "$(C_ROOT)/lib"
+endef
+
+# $(call install_config_script,NAME) installs NAME-config and its manual page.
+define install_config_script
+install -D -m 755 bindings/c/support/config.sh "$(C_ROOT)/bin/$(1)-config"
+bindings/c/support/man-page.sh "$(C_ROOT)/bin/$(1)-config" >"$(C_BUILD)/$(1)-config.1"
+install -D -m 644 "$(C_BUILD)/$(1)-config.1" "$(C_ROOT)/share/man/man1/$(1)-config.1"
+endef
+
+# $(call install_c_headers,NAME) installs include/NAME, and the packages for pkg-config and CMake.
+define install_c_headers
+install -d "$(C_ROOT)/lib/pkgconfig" "$(C_ROOT)/lib/cmake/$(1)" "$(C_ROOT)/include/$(1)"
 install -m 644 include/$(1)/*.h "$(C_ROOT)/include/$(1)"
 install -m 644 bindings/c/$(1)/install/*.pc "$(C_ROOT)/lib/pkgconfig"
 install -m 644 bindings/c/$(1)/install/*.cmake "$(C_ROOT)/lib/cmake/$(1)"
@@ -36,13 +48,19 @@ build-c: $(SHARED_BUILD)
 	$(call build_c_library,cubew,cube4w,12)
 	$(call build_c_library,cuber,cuber,0)
 
+# CubeLib's other names for headers. Each leads to Cube.h.
+CUBELIB_HEADERS := Location LocationGroup Machine Node Process Services SystemTreeNode \
+	TauAtomicValue Thread Values
+
 install-c: build-c
 	$(call install_c_library,cuber,cuber,0)
 	$(call install_c_library,cubew,cube4w,12)
 	for suffix in so.12 so a; do ln -sf libcube4w.$$suffix "$(C_ROOT)/lib/libcubew.$$suffix"; done
-	install -D -m 755 bindings/c/cubew/install/cubew-config.sh "$(C_ROOT)/bin/cubew-config"
-	bindings/c/cubew/install/man-page.sh >"$(C_BUILD)/cubew-config.1"
-	install -D -m 644 "$(C_BUILD)/cubew-config.1" "$(C_ROOT)/share/man/man1/cubew-config.1"
+	$(call install_config_script,cubew)
+	$(call install_c_headers,cubelib)
+	for name in $(CUBELIB_HEADERS); do ln -sf Cube.h "$(C_ROOT)/include/cubelib/Cube$$name.h"; done
+	for suffix in so a; do ln -sf libcuber.$$suffix "$(C_ROOT)/lib/libcube4.$$suffix"; done
+	$(call install_config_script,cubelib)
 
 headers: workspace
 	$(TEST_BUILD)/xtask headers
@@ -58,7 +76,7 @@ lint-c:
 	clang-format --dry-run -Werror $(C_SOURCES) $(C_HEADERS)
 	cppcheck --quiet --error-exitcode=1 --enable=warning,style,performance,portability \
 		--inline-suppr --library=posix -Iinclude/cubew -Iinclude/cuber -Iinclude/cube_timers \
-		$(C_SOURCES)
+		-Iinclude/cubelib $(C_SOURCES)
 
 DEMO := $(TARGET)/demo
 DEMO_CONFIG := $(STAGE)/bin/cubew-config

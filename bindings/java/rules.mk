@@ -6,7 +6,7 @@ MAVEN = flock bindings/java $(MVN) --batch-mode --no-transfer-progress --file bi
 	-Dorg.slf4j.simpleLogger.defaultLogLevel=warn -Dcargo.target=$(TARGET) -Dcargo.built=$(BUILT)
 JAVA_BUILD := $(TARGET)/java
 
-.PHONY: build-java install-java install-maven say-no-java demo-java lint-java check-java
+.PHONY: build-java install-java install-maven demo-java lint-java check-java
 
 lint: lint-java
 check: check-java
@@ -16,11 +16,8 @@ build: build-java
 install: install-java
 demo: demo-java
 else
-build install demo: say-no-java
+LEFT_OUT += LEFT OUT: CubeReader.jar. Install a JDK and Maven, and run make again.\n
 endif
-
-say-no-java:
-	@echo "SKIPPED CubeReader.jar: it needs a JDK and Maven"
 
 build-java: $(SHARED_BUILD)
 	$(call build_crate,cuber-java)

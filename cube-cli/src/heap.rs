@@ -5,6 +5,10 @@ pub(crate) fn tune() {
     /// The most that glibc accepts.
     const LARGEST_HEAP_BLOCK: i32 = 32 << 20;
     const HUGE_BLOCK_BYTES: usize = 30 << 20;
+    // What the heap keeps would count against a limit.
+    if [libc::RLIMIT_DATA, libc::RLIMIT_AS].into_iter().any(is_limited) {
+        return;
+    }
     // SAFETY: no other thread runs yet. The advice is for whole pages within a block of our own,
     // and changes no content.
     unsafe {
@@ -20,6 +24,14 @@ pub(crate) fn tune() {
             libc::free(block);
         }
     }
+}
+
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn is_limited(resource: libc::__rlimit_resource_t) -> bool {
+    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: the call only fills `limit`.
+    unsafe { libc::getrlimit(resource, &mut limit) };
+    limit.rlim_cur != libc::RLIM_INFINITY
 }
 
 #[cfg(not(all(target_os = "linux", target_env = "gnu")))]

@@ -110,6 +110,48 @@ typedef struct cuber_figure {
   const char* missing;
 } cuber_figure;
 
+// One of the `CUBER_FIELDS` of a value. Only the integer types have a field that is no `number`.
+//
+// TAU_ATOMIC has count, minimum, maximum, sum and sum of squares. RATE has numerator and
+// denominator, COMPLEX the real and the imaginary part, and HISTOGRAM minimum, maximum and bins.
+// A minimum of nothing is DBL_MAX, and a maximum of nothing -DBL_MAX.
+typedef union cuber_word {
+  // A floating-point field.
+  double number;
+  // The value of INT8 to INT64.
+  int64_t integer;
+  // The value of UINT8 to UINT64.
+  uint64_t count;
+} cuber_word;
+
+// An attribute.
+typedef struct cuber_pair {
+  // Its key.
+  const char* key;
+  // Its value.
+  const char* value;
+} cuber_pair;
+
+// An axis of a topology.
+typedef struct cuber_dimension {
+  // Its name, or "".
+  const char* name;
+  // How many cells lie along it.
+  uint64_t size;
+  // 1 if its ends meet, else 0.
+  uint32_t is_periodic;
+} cuber_dimension;
+
+// Where a topology puts a node, a group or a location.
+typedef struct cuber_placement {
+  // The kind of the entity.
+  cuber_kind kind;
+  // Its id.
+  uint32_t id;
+  // A coordinate for each dimension. They last until the report is closed.
+  const uint64_t *coordinates;
+} cuber_placement;
+
 // It worked.
 #define CUBER_OK 0
 
@@ -140,6 +182,12 @@ typedef struct cuber_figure {
 // Interpreted, with the iterations of each dynamic region added up. Call paths get new ids.
 #define CUBER_ITERATIONS_FOLDED 2
 
+// Add this to a view to see each cluster of iterations once, in place of its iterations.
+#define CUBER_WITH_CLUSTERS 256
+
+// Add this to a view to see Score-P's TASKS as a tree of its own, which repeats time of the others.
+#define CUBER_WITH_TASK_TREE 512
+
 // The report as a whole, with the one id 0. In a choice: the whole program or the whole system.
 #define CUBER_REPORT 0
 
@@ -160,6 +208,9 @@ typedef struct cuber_figure {
 
 // A location, usually a thread.
 #define CUBER_LOCATION 6
+
+// A Cartesian topology.
+#define CUBER_TOPOLOGY 7
 
 // Text of all kinds: a metric's unique name, a call path's callee, the report's path.
 #define CUBER_NAME 0
@@ -194,6 +245,24 @@ typedef struct cuber_figure {
 // Text of a region: its name as the linker spells it.
 #define CUBER_MANGLED_NAME 10
 
+// Text of a metric or region: where it is documented.
+#define CUBER_URL 11
+
+// Text of a metric: how it is stored or derived, such as "INCLUSIVE" or "POSTDERIVED".
+#define CUBER_STORAGE 12
+
+// Text of a metric: "VOID" if it was not measured.
+#define CUBER_VAL 13
+
+// Text of a metric: the CubePL that derives it, or "".
+#define CUBER_EXPRESSION 14
+
+// Text of a metric: its value type as the file spells it, such as "FLOAT" for "DOUBLE".
+#define CUBER_STATED_TYPE 15
+
+// Text of the report: what "@mirror@" in a URL stands for, a line each.
+#define CUBER_MIRRORS 16
+
 // Number: the id above a metric, call path or node, or -1; a group's node; a location's group.
 #define CUBER_PARENT 100
 
@@ -221,6 +290,12 @@ typedef struct cuber_figure {
 
 // Number of the report: how many runs a series has, or 0. They are the roots among the nodes.
 #define CUBER_RUNS 108
+
+// Number: the last line of a region, or -1.
+#define CUBER_END_LINE 109
+
+// Number: how many fields a metric's values have in `cuber_fields`.
+#define CUBER_FIELDS 110
 
 // `CUBER_MODEL_MULTIPLICATIVE` if the run has threads, and else `CUBER_MODEL_MPI`.
 #define CUBER_MODEL_DEFAULT 0
@@ -294,6 +369,12 @@ cuber_status cuber_parameter(const struct cuber_report *report,
                              const char* *key,
                              const char* *result);
 
+// The value of a parameter that is a number, or NaN for one that is a text.
+cuber_status cuber_parameter_number(const struct cuber_report *report,
+                                    uint32_t cnode,
+                                    uint32_t index,
+                                    double *result);
+
 // A metric over a part of the program and a part of the system: one value or, if the id of `calls`
 // or `places` is `CUBER_EACH`, one for each entity of that kind, by id.
 //
@@ -364,6 +445,97 @@ cuber_status cuber_efficiencies(const struct cuber_report *report,
                                 struct cuber_figure *result,
                                 size_t capacity,
                                 size_t *count);
+
+// The same as `cuber_values`, with the fields of each value in place of one number.
+//
+// # Safety
+//
+// `result` has room for `capacity` fields. If that is too few: `CUBER_INVALID`.
+cuber_status cuber_fields(const struct cuber_report *report,
+                          struct cuber_choice metric,
+                          struct cuber_choice calls,
+                          struct cuber_choice places,
+                          union cuber_word *result,
+                          size_t capacity);
+
+// What `cuber_fields` gives over `CUBER_EACH` place, for `count` call paths from the id of `first`
+// on. One call costs less than one for each.
+//
+// # Safety
+//
+// As for `cuber_fields`.
+cuber_status cuber_rows(const struct cuber_report *report,
+                        struct cuber_choice metric,
+                        struct cuber_choice first,
+                        uint32_t count,
+                        struct cuber_choice places,
+                        union cuber_word *result,
+                        size_t capacity);
+
+// A value as one number. `value_type` is its metric's `CUBER_TYPE`. The minimum or maximum of
+// nothing is 0.
+//
+// # Safety
+//
+// `value` has the fields of that type.
+cuber_status cuber_fields_to_number(const char* value_type,
+                                    const union cuber_word *value,
+                                    double *result);
+
+// Aggregates `value` into `total` as their type demands: a sum, a minimum or a maximum.
+//
+// # Safety
+//
+// Both have the fields of `value_type`.
+cuber_status cuber_add_fields(const char* value_type,
+                              union cuber_word *total,
+                              const union cuber_word *value);
+
+// The ids of the metrics, call paths or nodes as their tree shows them: each before its children.
+// What is `CUBER_HIDDEN` is left out.
+//
+// # Safety
+//
+// As for `cuber_statistics`.
+cuber_status cuber_preorder(const struct cuber_report *report,
+                            cuber_kind kind,
+                            uint32_t *result,
+                            size_t capacity,
+                            size_t *count);
+
+// All attributes of an entity.
+//
+// # Safety
+//
+// As for `cuber_statistics`.
+cuber_status cuber_attributes(const struct cuber_report *report,
+                              cuber_kind kind,
+                              uint32_t id,
+                              struct cuber_pair *result,
+                              size_t capacity,
+                              size_t *count);
+
+// The axes of a topology.
+//
+// # Safety
+//
+// As for `cuber_statistics`.
+cuber_status cuber_dimensions(const struct cuber_report *report,
+                              uint32_t id,
+                              struct cuber_dimension *result,
+                              size_t capacity,
+                              size_t *count);
+
+// What a topology places, and where. An entity may have several cells.
+//
+// # Safety
+//
+// As for `cuber_statistics`.
+cuber_status cuber_placements(const struct cuber_report *report,
+                              uint32_t id,
+                              struct cuber_placement *result,
+                              size_t capacity,
+                              size_t *count);
 
 #ifdef __cplusplus
 }  // extern "C"

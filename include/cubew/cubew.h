@@ -510,6 +510,9 @@ int cube_reserve_carts(cube_t* cube, unsigned int count);
 // `out` has room for `strlen(name) + 1` bytes. Returns whether the two differ.
 bool cube_make_unique_name(const char* name, char *out);
 
+// A copy from `malloc`, which the caller frees. NULL gives NULL.
+char *cubew_strdup(const char* text);
+
 // Does nothing, as in a default build of CubeW.
 void cubew_init_allocs(void *(*allocate)(size_t, void*),
                        bool (*is_external)(void*, void*),

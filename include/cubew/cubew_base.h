@@ -116,7 +116,7 @@ typedef enum cube_system_tree_writer_state {
     CUBE_SYSTEM_TREE_WRITER_STOP = 5
 } cube_system_tree_writer_state;
 
-/* No function takes these two. */
+/* No function takes this. */
 enum IndexFormat {
     CUBE_INDEX_FORMAT_NONE,
     CUBE_INDEX_FORMAT_SPARSE,
@@ -143,6 +143,27 @@ enum DataType {
     CUBE_DATA_TYPE_SCALE_FUNC,
     CUBE_DATA_TYPE_HISTOGRAM,
     CUBE_DATA_TYPE_NDOUBLES
+};
+
+/* A metric's value type. `data` has `size` numbers: the n of NDOUBLES(n) or HISTOGRAM(n). */
+typedef struct cube_value_param_array {
+    uint32_t size;
+    uint32_t capacity;
+    char *dtype;
+    enum DataType type;
+    uint32_t *data;
+} cube_value_param_array;
+
+/* Each of these two begins with the field that clients read, where CubeW has it. */
+struct cube_metric {
+    void *private_head[11];
+    cube_value_param_array *dtype_params;
+};
+
+struct cube_t {
+    void *private_head[22];
+    int private_flag;
+    enum CubeFlavours_t cube_flavour;
 };
 
 #endif

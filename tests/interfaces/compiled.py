@@ -30,7 +30,8 @@ def c_libraries(stage: Path) -> Iterator[str]:
             continue
         symbols = output("nm", "--dynamic", "--defined-only", "--format=just-symbols", library)
         yield from (f"{library.name}: {symbol}" for symbol in symbols.split())
-    headers = sorted(stage.glob("include/*/*.h"))
+    # Those of cubelib are C++. A client in the tests holds them to the original's interface.
+    headers = sorted(set(stage.glob("include/*/*.h")) - set(stage.glob("include/cubelib/*.h")))
     for header in headers:
         yield str(header.relative_to(stage))
         yield from header_items(header.read_text())

@@ -4,18 +4,15 @@ MPICC ?= mpicc
 MPI_BUILD := $(C_BUILD)/mpi
 MPI_SOURCES := $(wildcard bindings/c/mpi/src/*.c)
 
-.PHONY: build-mpi install-mpi say-no-mpi bench-mpi
+.PHONY: build-mpi install-mpi bench-mpi
 
 # Distributions have an mpicc without MPI's headers, unless their package is installed too.
 ifneq ($(shell $(MPICC) -E -include mpi.h -x c /dev/null >/dev/null 2>&1 && echo found),)
 build: build-mpi
 install: install-mpi
 else
-build install: say-no-mpi
+LEFT_OUT += LEFT OUT: libcubew_mpi. Set MPICC to a compiler that finds mpi.h, and run make again.\n
 endif
-
-say-no-mpi:
-	@echo "libcubew_mpi is left out: there is no '$(MPICC)' with MPI's headers. Set MPICC to build it."
 
 build-mpi: build-c
 	rm -rf "$(MPI_BUILD)"

@@ -142,8 +142,10 @@ class Explorer:
         select = {"do": "select", "rows": [compared["highest"]["row"]]}
         view = self._ask("act", view=view, tree="system", action=select)["view"]
         [place] = self._session.selection(view).places
-        if place.children:
-            return Extremes(compared["over"], place.rank, None)
+        if compared["over"] == "processes":
+            return Extremes("processes", place.rank, None)
+        # A group and its only location share one row.
+        [place] = place.children or [place]
         return Extremes(compared["over"], place.parent.rank, place.rank)
 
     def lost(self) -> dict[str, float]:

@@ -12,7 +12,9 @@ use super::values::scan;
 
 const EXAMPLES: usize = 100;
 /// Rounding can take a difference this far below zero, as a share of the metric's largest value.
-const TOLERANCE: f64 = 1e-12;
+const ROUNDING: f64 = 1e-12;
+/// So far can a sound measurement: sampling gives a callee a little of its caller's time.
+const NOISE: f64 = 1e-3;
 
 /// What a check demands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,6 +82,9 @@ pub struct Checks {
     pub skipped: Vec<Rule>,
     /// The regions that a filter should have kept out of the report.
     pub filtered: Option<NameList>,
+    /// Whether a measured quantity, but no count, may be negative by a thousandth of its largest
+    /// value. Otherwise only rounding is let through.
+    pub allows_noise: bool,
 }
 
 /// The outcome of one rule.
@@ -165,7 +170,12 @@ pub fn sanity(report: &Report, checks: &Checks, progress: impl Fn(f64)) -> Resul
     let largest_sum = largest.iter().copied().fold(1.0, f64::max);
     for metric in definitions.metrics().filter(is_judged) {
         let is_derived = definitions.metric(metric).kind.is_derived();
-        let floor = -TOLERANCE * if is_derived { largest_sum } else { largest[metric.index()] };
+        let rounding = ROUNDING * if is_derived { largest_sum } else { largest[metric.index()] };
+        // The parts of a time, which remapping derives, are as noisy as the whole.
+        let whole = definitions.metric_tree().ancestors(metric).last().unwrap_or(metric);
+        let is_noisy = checks.allows_noise && !definitions.metric(whole).value_type.is_integer();
+        let noise = NOISE * largest[metric.index()].max(largest[whole.index()]);
+        let floor = -if is_noisy { rounding.max(noise) } else { rounding };
         for (check, flavour) in
             [(&mut inclusive, Flavour::Inclusive), (&mut exclusive, Flavour::Exclusive)]
         {

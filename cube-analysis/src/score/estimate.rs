@@ -94,6 +94,9 @@ pub struct Criteria {
     pub max_microseconds_per_visit: f64,
     /// The types to choose from: `User`.
     pub types: &'static [RegionType],
+    /// Whether to take every region that a filter can remove and that has events, in place of all
+    /// the above: no.
+    pub takes_all: bool,
 }
 
 impl Default for Criteria {
@@ -104,6 +107,7 @@ impl Default for Criteria {
             min_visits: 0,
             max_microseconds_per_visit: 1.0,
             types: &[RegionType::User],
+            takes_all: false,
         }
     }
 }
@@ -141,6 +145,9 @@ impl Estimate {
     /// The regions that meet the criteria and are not filtered yet, in the order of the table.
     pub fn candidates(&self, criteria: Criteria) -> impl Iterator<Item = &Line> {
         self.regions.iter().filter(move |Line { kind, is_filtered, cost, .. }| {
+            if criteria.takes_all {
+                return kind.is_filterable() && cost.total_bytes > 0;
+            }
             let bytes = cost.max_bytes as f64;
             *is_filtered != Some(true)
                 && criteria.types.contains(kind)

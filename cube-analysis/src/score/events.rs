@@ -179,13 +179,33 @@ fn events_by_name(widths: &Widths<'_>) -> HashMap<String, u64> {
         ("lockf f{,try}lockfile", 24 + 2 * handle),
         ("funlockfile", 12 + handle),
     ];
+    // From version 9 on, making or freeing a communicator is a collective with one more event.
+    let communicators = [
+        (
+            "MPI_Init{,_thread} MPI_Finalize MPI_Cart_{create,sub} MPI_Graph_create
+             MPI_Comm_{create,create_group,create_from_group,dup,dup_with_info,split,split_type}
+             MPI_Comm_{accept,connect,spawn,spawn_multiple,join,free,disconnect}
+             MPI_Intercomm_{create,create_from_groups,merge} MPI_Dist_graph_create{,_adjacent}",
+            48 + 2 * comm,
+        ),
+        ("MPI_Comm_idup{,_with_info}", 66 + 2 * comm),
+    ];
+    let has_those = scorep_version(widths.0).is_some_and(|major| major >= 9);
     let mut sizes = HashMap::new();
-    for (patterns, bytes) in table {
+    for (patterns, bytes) in
+        table.into_iter().chain(communicators.into_iter().filter(|_| has_those))
+    {
         for name in patterns.split_whitespace().flat_map(expand_braces) {
             *sizes.entry(name).or_default() += bytes;
         }
     }
     sizes
+}
+
+/// The major version of the Score-P that has written a report.
+fn scorep_version(definitions: &Definitions) -> Option<u32> {
+    let version = definitions.attribute(Entity::Report, "Creator")?.strip_prefix("Score-P ")?;
+    version.split(|letter: char| !letter.is_ascii_digit()).next()?.parse().ok()
 }
 
 /// The words that a shell makes of `a{b,c}`.

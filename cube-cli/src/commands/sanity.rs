@@ -37,12 +37,11 @@ pub(super) struct Arguments {
 /// Makes the checks and sets the exit status.
 pub(crate) fn check(
     path: &Path,
-    skipped: Vec<Rule>,
+    mut checks: Checks,
     forbid: Option<&Path>,
     out: &mut Output,
 ) -> Result<Vec<Check>> {
-    let mut checks = Checks::default();
-    (checks.skipped, checks.filtered) = (skipped, forbid.map(NameList::read).transpose()?);
+    checks.filtered = forbid.map(NameList::read).transpose()?;
     let report = input::open_with(
         path,
         OpenOptions::new().clusters(Clusters::Stored).tasks(Tasks::Detached),
@@ -56,7 +55,9 @@ pub(crate) fn check(
 pub(super) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
     let signs =
         [Rule::InclusiveSign, Rule::ExclusiveSign].into_iter().filter(|_| arguments.allow_negative);
-    let results = check(&arguments.report, signs.collect(), arguments.forbid.as_deref(), out)?;
+    let mut checks = Checks::default();
+    checks.skipped = signs.collect();
+    let results = check(&arguments.report, checks, arguments.forbid.as_deref(), out)?;
     let has_examples = arguments.output.format != Format::Text;
     let rows = results.iter().map(|check| {
         let verdict = match check.broken {

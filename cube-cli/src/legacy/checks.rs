@@ -2,13 +2,13 @@
 
 use std::io::Write;
 
-use cube_analysis::inspect::{Check, Rule, first_value};
+use cube_analysis::inspect::{Check, Checks, Rule, first_value};
 
 use super::reports::{open_report, with_suffix};
+use super::verdicts::{self, Verdict};
 use super::{Arguments, Tool};
 use crate::commands::sanity;
 use crate::output::number::Style;
-use crate::output::{printable, spare_reports};
 use crate::{Output, Result};
 
 pub(super) const IS_EMPTY: Tool = Tool {
@@ -39,9 +39,6 @@ See also 'cube sanity'.
 
 /// The status of CubeLib's checks for a report that cannot be read.
 const UNREADABLE: u8 = 255;
-const RED: u8 = 31;
-const GREEN: u8 = 32;
-const YELLOW: u8 = 33;
 
 fn is_empty(arguments: &Arguments, out: &mut Output) -> Result<()> {
     let [path] = arguments.exactly()?;
@@ -71,10 +68,6 @@ fn is_empty(arguments: &Arguments, out: &mut Output) -> Result<()> {
     Ok(writeln!(out, "+++++++++++++ Checking operation ends successfully ++++++++++++++++")?)
 }
 
-fn coloured(colour: u8, text: &str) -> String {
-    format!("\x1b[{colour}m{text}\x1b[39m")
-}
-
 fn indent(rule: Rule) -> &'static str {
     match rule {
         Rule::LineNumbers => "    ",
@@ -88,16 +81,18 @@ fn indent(rule: Rule) -> &'static str {
 }
 
 fn check(arguments: &Arguments, out: &mut Output) -> Result<()> {
-    let ([path], level) = (arguments.exactly()?, arguments.number::<u8>('v')?.unwrap_or(0));
+    let [path] = arguments.exactly()?;
     let flags = [
         ('n', Rule::InclusiveSign),
         ('n', Rule::Counters),
         ('x', Rule::ExclusiveSign),
         ('l', Rule::LineNumbers),
     ];
-    let skipped = flags.iter().filter(|flag| arguments.has(flag.0)).map(|flag| flag.1).collect();
+    let mut checks = Checks::default();
+    checks.allows_noise = true;
+    checks.skipped = flags.iter().filter(|flag| arguments.has(flag.0)).map(|flag| flag.1).collect();
     let path = with_suffix(path);
-    let results = sanity::check(&path, skipped, arguments.path('f'), out);
+    let results = sanity::check(&path, checks, arguments.path('f'), out);
     let mut results = results.map_err(|error| error.with_status(UNREADABLE))?;
     // The checks that CubeLib lacks get a line only when there is something to say.
     results.retain(|check| {
@@ -108,58 +103,14 @@ fn check(arguments: &Arguments, out: &mut Output) -> Result<()> {
             )
     });
 
-    let Some(file) = arguments.path('o') else { return print(&results, level, None, out) };
-    spare_reports(file, &[path])?;
-    Output::write_whole(file, |file| print(&results, level, Some(file), out))
-}
-
-/// The details of a `level` above 0 go to `file`, if there is one.
-fn print(
-    results: &[Check],
-    level: u8,
-    mut file: Option<&mut Output>,
-    out: &mut Output,
-) -> Result<()> {
-    for check in results {
-        if level > 0 {
-            examples(check, level, file.as_deref_mut().unwrap_or(out))?;
-        }
-        let verdict =
-            if check.has_failed() { coloured(RED, " FAILED") } else { coloured(GREEN, " OK") };
-        let (title, passed) = (check.rule.title(), check.tested - check.broken);
-        out.write_trusted(&format!(
-            "\r{}{title} ... {passed} / {}{verdict}\n",
-            indent(check.rule),
-            check.tested
-        ))?;
-        if level > 0 {
-            counts(check, file.as_deref_mut().unwrap_or(out))?;
-        }
-    }
-    Ok(())
-}
-
-fn examples(check: &Check, level: u8, out: &mut Output) -> Result<()> {
-    let indent = indent(check.rule);
-    writeln!(out, "{indent}{} ... ", check.rule.title())?;
-    for example in check.examples.iter().filter(|_| level > 1) {
-        writeln!(out, "{indent}      {}", printable(example))?;
-    }
-    Ok(())
-}
-
-fn counts(check: &Check, out: &mut Output) -> Result<()> {
-    let (indent, tested) = (indent(check.rule), check.tested);
-    let counts = [
-        (GREEN, "Passed: ", tested - check.broken),
-        (RED, "Failed: ", check.broken),
-        (YELLOW, "Skipped:", 0),
-    ];
-    for (colour, word, count) in counts {
-        out.write_trusted(&format!(
-            "{indent}{}\n",
-            coloured(colour, &format!("    {word} {count} / {tested}"))
-        ))?;
-    }
-    Ok(())
+    let verdict = |check: Check| Verdict {
+        title: check.rule.title().to_owned(),
+        indent: indent(check.rule),
+        has_failed: check.has_failed(),
+        tested: check.tested,
+        broken: check.broken,
+        examples: check.examples,
+    };
+    let verdicts: Vec<_> = results.into_iter().map(verdict).collect();
+    verdicts::print(&verdicts, arguments, &[path], out)
 }

@@ -2,9 +2,10 @@
 
 use std::io::Write;
 
-use cube_analysis::inspect::{Abridgement, Column, SideBySide, Where, hosts, wall_clock};
-use cuber::{CnodeId, Flavour, MetricKind, Places, Report, Value};
+use cube_analysis::inspect::{Column, SideBySide, hosts, wall_clock};
+use cuber::{CnodeId, Places, Report, Value};
 
+use super::columns::{Group, abridge, announce_merge};
 use super::reports::open_report;
 use super::{Arguments, Tool};
 use crate::output::number::Style;
@@ -31,95 +32,13 @@ Prints the call tree with a column for each metric and report. See also 'cube ca
 };
 
 const WIDTH: usize = 15;
-const TITLE_WIDTH: usize = 13;
-
-/// One option's columns: one for each report, unless that lacks the metric or the rank.
-struct Group {
-    title: String,
-    flavour: Flavour,
-    adds_up: bool,
-    columns: Vec<Option<Column>>,
-}
-
-impl Group {
-    fn of_metric(spec: &str, reports: &[Report], trees: &SideBySide<'_>) -> Result<Self> {
-        let definitions = trees.definitions();
-        let spec = spec.strip_prefix("basic@").unwrap_or(spec);
-        // Names such as those of hardware counters hold colons themselves.
-        let mut ends = spec.match_indices(':').map(|found| found.0).chain([spec.len()]);
-        let Some((end, metric)) =
-            ends.find_map(|end| Some((end, definitions.find_metric(&spec[..end])?)))
-        else {
-            let unknown = reports[0].find_metric(spec.split(':').next().unwrap_or(spec));
-            return Err(unknown
-                .err()
-                .map_or_else(|| Error::failure(spec), Error::from)
-                .with_status(255));
-        };
-        let rest = spec[end..].strip_prefix(':').unwrap_or("");
-        let (mode, place) = rest.split_once(':').unwrap_or((rest, ""));
-        let (flavour, mut marks) = match mode.to_lowercase().as_str() {
-            "" | "incl" | "inclusive" => (Flavour::Inclusive, Vec::new()),
-            "excl" | "exclusive" => (Flavour::Exclusive, vec!["E".to_owned()]),
-            _ => return Err(Error::usage(format_args!("'{mode}' is neither incl nor excl"))),
-        };
-        let place: Where = place.parse().map_err(Error::usage)?;
-        match place {
-            Where::Process(rank) => marks.push(rank.to_string()),
-            Where::Thread(rank, thread) => marks.push(format!("{rank}.{thread}")),
-            _ => {}
-        }
-        if reports.iter().all(|report| place.in_report(report).is_err()) {
-            place.in_report(&reports[0])?;
-        }
-        let metric = definitions.metric(metric);
-        let marks =
-            if marks.is_empty() { String::new() } else { format!(" ({})", marks.join(",")) };
-        let room = metric.display_name.floor_char_boundary(TITLE_WIDTH.saturating_sub(marks.len()));
-        let columns = reports.iter().enumerate().map(|(at, report)| {
-            let id = report
-                .definitions()
-                .find_metric(&metric.name)
-                .filter(|_| place.in_report(report).is_ok());
-            id.map(|id| trees.column((at, Places::All), id, place)).transpose()
-        });
-        Ok(Self {
-            title: format!("{}{marks}", &metric.display_name[..room]),
-            flavour,
-            adds_up: metric.kind != MetricKind::Postderived,
-            columns: columns.collect::<cuber::Result<_>>()?,
-        })
-    }
-
-    fn of_visitors(reports: &[Report], trees: &SideBySide<'_>) -> Result<Self> {
-        let column = |(at, report): (usize, &Report)| {
-            Ok(Some(trees.visitors(at, report.find_metric("visits")?)?))
-        };
-        let columns = reports.iter().enumerate().map(column).collect::<Result<_>>()?;
-        Ok(Self {
-            title: "Visitors".to_owned(),
-            flavour: Flavour::Exclusive,
-            adds_up: false,
-            columns,
-        })
-    }
-}
 
 fn run(arguments: &Arguments, out: &mut Output) -> Result<()> {
     let reports = arguments.at_least(1)?.iter().map(|path| open_report(path));
     let reports = reports.collect::<Result<Vec<_>>>()?;
     let trees = SideBySide::new(&reports);
     let definitions = trees.definitions();
-    if reports.len() > 1 {
-        for at in 0..reports.len() {
-            writeln!(out, "INFO::Start operation \"MERGE\" with {at}-th cube...")?;
-            for part in ["metric dimension", "program dimension", "system dimension", "topologies"]
-            {
-                writeln!(out, "INFO::Merging {part}... done.")?;
-            }
-        }
-        writeln!(out, "INFO::Merge operation... done.")?;
-    }
+    announce_merge(&reports, out)?;
     let (mut groups, mut shown) = (Vec::new(), vec![true; definitions.cnodes().len()]);
     for (letter, text) in arguments.options() {
         match letter {
@@ -140,18 +59,8 @@ fn run(arguments: &Arguments, out: &mut Output) -> Result<()> {
                 let (spec, limit) = parts.ok_or_else(|| {
                     Error::usage(format_args!("-{letter} takes SPEC,NUMBER, not '{text}'"))
                 })?;
-                let rule = match letter {
-                    'a' => Abridgement::AtMost(limit),
-                    'r' => Abridgement::AtMostShareOfRoot(limit),
-                    _ => Abridgement::SmallestSiblings(limit),
-                };
-                let Group { flavour, columns, .. } = Group::of_metric(spec, &reports, &trees)?;
-                trees.abridge(
-                    &mut shown,
-                    &Vec::from_iter(columns.into_iter().flatten()),
-                    flavour,
-                    rule,
-                )?;
+                let group = Group::of_metric(spec, &reports, &trees)?;
+                abridge((letter, limit), group, &trees, &mut shown)?;
             }
         }
     }

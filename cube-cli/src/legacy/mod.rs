@@ -1,7 +1,9 @@
 //! CubeLib's tools, one in each file. They only translate flags and lay out text.
 
+mod agreement;
 mod calltree;
 mod checks;
+mod columns;
 mod combine;
 mod convert;
 mod derive;
@@ -9,12 +11,14 @@ mod dump;
 mod getopt;
 mod info;
 mod nodeview;
+mod rank;
 mod regioninfo;
 mod reports;
 mod reshape;
 mod score;
 mod stat;
 mod topoassist;
+mod verdicts;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -33,6 +37,7 @@ pub(crate) const TOOLS: &[(&str, &Tool)] = &[
     ("cube_info", &info::TOOL),
     ("cube_regioninfo", &regioninfo::TOOL),
     ("cube_nodeview", &nodeview::TOOL),
+    ("cube_rank", &rank::TOOL),
     ("cube_is_empty", &checks::IS_EMPTY),
     ("cube_sanity", &checks::SANITY),
     // Derive
@@ -44,6 +49,7 @@ pub(crate) const TOOLS: &[(&str, &Tool)] = &[
     ("cube_merge", &combine::MERGE),
     ("cube_mean", &combine::MEAN),
     ("cube_cmp", &combine::CMP),
+    ("cube_test", &agreement::TOOL),
     // Reshape
     ("cube_cut", &reshape::CUT),
     ("cube_part", &reshape::PART),
@@ -93,6 +99,8 @@ pub(crate) fn native_name(tool: &str) -> &str {
     match tool {
         "cube_info" => "calltree",
         "cube_is_empty" => "is-empty",
+        "cube_rank" => "stat",
+        "cube_test" => "cmp",
         "cube_remap2" => "remap",
         "scorep-score" => "score",
         "cube3to4" | "cube4to3" | "tau2cube" => "convert",

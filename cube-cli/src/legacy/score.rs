@@ -21,6 +21,7 @@ Estimates the size of a trace from a profile.
   -s KEY         Sort by maxbuffer (default), totaltime, timepervisit, visits or name
   -g [CRITERIA]  Write initial_scorep.filter. The criteria and their defaults are
                  bufferpercent=1,bufferabsolute=0,timepervisit=1,visits=0,type=usr
+  -g all         Write max_scorep.filter, with every region that a filter can remove
 
 See also: cube help score";
 

@@ -38,8 +38,8 @@ fn each_kind_of_fault_fails() {
         ("ANONYMOUS@1", 1.0, "No ANONYMOUS functions"),
         ("a TRUNCATED", 1.0, "No TRUNCATED functions"),
         ("TRACING", 1.0, "No TRACING outside Init and Finalize"),
-        ("main", -1e-9, "No negative inclusive metrics"),
-        ("main", -1e-9, "No negative exclusive metrics"),
+        ("main", -0.01, "No negative inclusive metrics"),
+        ("main", -0.01, "No negative exclusive metrics"),
         ("main", f64::NAN, "No infinite or undefined values"),
     ] {
         folder.write_flat("bad.cubex", &[(name, time)]);
@@ -104,5 +104,19 @@ fn a_real_profile_with_tasks_is_sound() {
     let folder = Folder::new();
     if folder.link_corpus("heat-clustered.cubex", "heat.cubex") {
         folder.run("cube sanity heat.cubex").success();
+    }
+}
+
+#[test]
+fn the_old_name_lets_the_noise_of_sampling_through() {
+    let folder = Folder::new();
+    for (time, status) in [(-1e-9, 0), (-0.0004, 0), (-0.4, 1)] {
+        let calls = [(0, "main", &[1.0, 2.0][..]), (1, "sampled", &[1.0, time])];
+        crate::profiles::write_profile(&folder.join("p.cubex"), &[1], &["visits", "time"], &calls);
+        assert_eq!(folder.run("cube_sanity p.cubex").status, Some(status));
+        assert_eq!(folder.run("cube sanity p.cubex").status, Some(1));
+    }
+    if folder.link_corpus("scorep50-sampling.cubex", "sampled.cubex") {
+        folder.run("cube_sanity sampled.cubex").success();
     }
 }

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod agreement;
 mod algebra;
 mod bombs;
 mod built_in_spec;

@@ -45,8 +45,59 @@ fn every_expected_score_matches_to_the_byte() {
         let has_tasks = cuber::Report::open(&report).unwrap().has_tasks();
         let line = if has_tasks { "cube score -r --as-stored" } else { "scorep-score -r" };
         let ours = Run::of(Folder::new().command(line).arg(report)).success();
-        assert_same_text(&ours, &expected, &name);
+        if name.starts_with("scorep9") {
+            assert_eq!(lines_only_in(&ours, &expected), CHANGED_IN_9, "{name}");
+            assert_eq!(lines_only_in(&expected, &ours).len(), CHANGED_IN_9.len(), "{name}");
+        } else {
+            assert_same_text(&ours, &expected, &name);
+        }
     }
+}
+
+/// The answers are Score-P 8.4's. In version 9, a visit of three calls has 58 bytes more.
+const CHANGED_IN_9: [&str; 5] = [
+    "ALL 53,821,435 2,565,089  400.53   100.0         156.15  ALL",
+    "MPI     42,244     1,246    0.63     0.2         509.11  MPI",
+    "MPI         84         2    0.00     0.0          34.34  MPI_Comm_split",
+    "MPI         84         2    0.00     0.0          28.32  MPI_Finalize",
+    "MPI         84         2    0.25     0.1      123231.41  MPI_Init_thread",
+];
+
+fn lines_only_in<'a>(text: &'a str, other: &str) -> Vec<&'a str> {
+    text.lines().filter(|line| !other.lines().any(|it| it == *line)).map(str::trim).collect()
+}
+
+#[test]
+fn version_9_has_events_where_communicators_are_made_and_freed() {
+    let folder = Folder::new();
+    let names =
+        ["main", "MPI_Init|mpi", "MPI_Comm_free|mpi", "MPI_Comm_idup|mpi", "MPI_Comm_rank|mpi"];
+    let calls = names.map(|name| (usize::from(name != "main"), name, &[1.0, 1.0][..]));
+    let bytes_by = |creator: &str| {
+        write_edited(&folder.join("p.cubex"), &[1], &["visits", "time"], &calls, |all| {
+            all.set_attribute(Entity::Report, "Creator", creator);
+            all.set_attribute(Entity::Report, "Score-P::DefinitionCounters::Comm", "3");
+        });
+        let table = folder.run("cube score -r -s name --format csv p.cubex").success();
+        let rows = table.lines().filter(|line| line.starts_with("regions,MPI"));
+        Vec::from_iter(rows.map(|row| row.split(',').nth(6).unwrap().parse::<u64>().unwrap()))
+    };
+    // Comm_free, Comm_idup, Comm_rank and Init. Entering and leaving take 24 bytes.
+    assert_eq!(bytes_by("Score-P 8.4"), [24; 4]);
+    assert_eq!(bytes_by("Score-P 9.0"), [24 + 39 + 13, 24 + 57 + 13, 24, 24 + 39 + 13]);
+    assert_eq!(bytes_by("Score-P 10.1-rc1"), bytes_by("Score-P 9.0"));
+}
+
+#[test]
+fn all_proposes_every_region_that_a_filter_can_remove() {
+    let folder = with_profile();
+    folder.run("scorep-score -g all p.cubex").success();
+    let filter = fs::read_to_string(folder.join("max_scorep.filter")).unwrap();
+    let rules = filter.lines().filter_map(|line| line.strip_prefix("    # name="));
+    assert_eq!(Vec::from_iter(rules), ["'tiny #1?'", "'main'", "'solve'"]);
+    fs::write(folder.join("windows.filter"), filter.replace('\n', "\r\n")).unwrap();
+    let filtered_by = |name| folder.run(&format!("scorep-score -r -f {name} p.cubex")).success();
+    assert_eq!(filtered_by("windows.filter"), filtered_by("max_scorep.filter"));
 }
 
 const FLAGS: [&str; 4] =

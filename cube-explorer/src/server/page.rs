@@ -5,7 +5,7 @@ static FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/page.rs"));
 const NO_PAGE: &str =
     "this build has no explorer page; install Node.js 20.19 or later and build again";
 const NO_ENGINE: &str =
-    "this build has no WebAssembly engine; run `make wasm-toolchain` and build again";
+    "this build has no WebAssembly engine; install rustup or micromamba, and run `make install`";
 
 pub(super) fn file(name: &str) -> Option<&'static [u8]> {
     FILES.iter().find(|(known, _)| *known == name).map(|(_, bytes)| *bytes)

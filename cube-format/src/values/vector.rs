@@ -217,6 +217,12 @@ impl Values {
 }
 
 impl<'a> ValuesRef<'a> {
+    /// The one value whose fields begin `words`, as [`Values::into_words`] gives them.
+    #[doc(hidden)]
+    pub fn of_fields(value_type: ValueType, words: &'a [u64]) -> Self {
+        Self { value_type, words: &words[..value_type.fields()] }
+    }
+
     /// The type of every value.
     #[inline]
     pub fn value_type(self) -> ValueType {

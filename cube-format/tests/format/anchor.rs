@@ -167,7 +167,7 @@ fn a_faulty_anchor_names_the_line_and_the_cause() {
             "line 20: one of the 2 locations has the id 2",
         ),
         ("<rank>1<", "<rank>x<", "line 17: 'x' is not a valid number for a rank"),
-        ("<url/>", "</link>", "line 10: unknown element <link>"),
+        ("<url/>", "</link>", "line 10: </link> closes no open element"),
         (
             "<cnode id=\"0\"",
             "<a><cnode id=\"0\"",
@@ -221,7 +221,7 @@ proptest! {
         let mut own = Definitions::new();
         own.add_mirror(&a);
         own.titles_mut().calls.clone_from(&b);
-        let mut metric = Metric::derived(&a, MetricKind::PrederivedInclusive, &b).with_unit(&c);
+        let mut metric = Metric::derived(&a.replace('\n', "_"), MetricKind::PrederivedInclusive, &b).with_unit(&c);
         (metric.ghost, metric.cacheable, metric.convertible, metric.rowwise) = (true, false, false, false);
         (metric.val, metric.formulas.init, metric.formulas.minus) = (a.clone(), b.clone(), c.clone());
         let metric = own.add_metric(metric, None);

@@ -170,6 +170,31 @@ impl Report {
         Ok(SystemTreeValues { nodes, groups, locations })
     }
 
+    /// Hands `emit` the [`system_tree_values`](Self::system_tree_values) of each of `cnodes` in
+    /// turn. One call costs less than one for each.
+    #[doc(hidden)]
+    pub fn for_system_trees(
+        &self,
+        metric: MetricChoice,
+        cnodes: &[CnodeId],
+        flavour: Flavour,
+        mut emit: impl FnMut(SystemTreeValues) -> Result<()>,
+    ) -> Result<()> {
+        self.check_metric(metric.0)?;
+        // What a derived metric is on a process does not follow from what it is on the threads.
+        if self.definitions.metric_tree().subtree(metric.0).any(|id| self.is_derived(id)) {
+            let of_path = |&cnode| self.system_tree_values(metric, Calls::Path(cnode, flavour));
+            return cnodes.iter().map(of_path).try_for_each(|values| emit(values?));
+        }
+        for cnodes in cnodes.chunks(self.block_len(metric.0)) {
+            for row in self.row_block(metric, cnodes, flavour)?.rows() {
+                let [nodes, groups, locations] = self.system_totals(row.to_values());
+                emit(SystemTreeValues { nodes, groups, locations })?;
+            }
+        }
+        Ok(())
+    }
+
     pub(crate) fn system_totals(&self, locations: Values) -> [Values; 3] {
         let definitions = &self.definitions;
         let mut groups = Values::neutral(locations.value_type(), definitions.groups().len());

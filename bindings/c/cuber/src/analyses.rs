@@ -9,7 +9,7 @@ use cuber::{Calls, Flavour, RegionId, Result};
 
 use crate::entities::entity;
 use crate::names::*;
-use crate::{Handle, answer, given, invalid};
+use crate::{Handle, answer_list, invalid};
 
 /// Who has the least or the greatest value. Both numbers are -1 if nobody has a value.
 #[derive(Clone, Copy, Debug)]
@@ -105,29 +105,6 @@ impl Spread {
             highest: holder(spread.highest),
         }
     }
-}
-
-/// Stores the first `capacity` items of a list, and its whole length.
-///
-/// # Safety
-///
-/// `result` has room for `capacity` items.
-unsafe fn answer_list<T: Copy>(
-    handle: Option<&Handle>,
-    result: *mut T,
-    capacity: usize,
-    count: Option<&mut MaybeUninit<usize>>,
-    query: impl FnOnce(&Handle) -> Result<Vec<T>>,
-) -> Status {
-    answer(handle, count, |handle| {
-        given((capacity == 0 || !result.is_null()).then_some(()), "result")?;
-        let items = query(handle)?;
-        for (at, &item) in items.iter().take(capacity).enumerate() {
-            // SAFETY: the caller promises room for `capacity` items.
-            unsafe { result.add(at).write(item) };
-        }
-        Ok(items.len())
-    })
 }
 
 /// The statistics of a metric in a part of the program: over threads if a worker thread has been

@@ -3,7 +3,10 @@
 use std::borrow::Cow;
 
 use cuber::names::{label, path};
-use cuber::{CnodeId, Entity, GroupId, Id, LocationId, MetricId, NodeId, RegionId, Report, Result};
+use cuber::{
+    CnodeId, Entity, GroupId, Id, LocationId, MetricId, NodeId, RegionId, Report, Result, Topology,
+    TopologyId,
+};
 
 use crate::invalid;
 use crate::names::*;
@@ -19,15 +22,26 @@ pub(crate) fn census(report: &Report, kind: Kind) -> Result<(&'static str, usize
         CUBER_NODE => ("system node", all.nodes().len()),
         CUBER_GROUP => ("location group", all.groups().len()),
         CUBER_LOCATION => ("location", all.locations().len()),
+        CUBER_TOPOLOGY => ("topology", all.topologies().len()),
         _ => return Err(invalid(format!("there is no kind {kind}"))),
     })
 }
 
-pub(crate) fn entity(report: &Report, kind: Kind, id: u32) -> Result<Entity> {
+fn check_id(report: &Report, kind: Kind, id: u32) -> Result<()> {
     let (word, count) = census(report, kind)?;
     if id as usize >= count {
         return Err(invalid(format!("there is no {word} {id}; it has {count}")));
     }
+    Ok(())
+}
+
+pub(crate) fn topology(report: &Report, id: u32) -> Result<&Topology> {
+    check_id(report, CUBER_TOPOLOGY, id)?;
+    Ok(report.definitions().topology(TopologyId::new(id)))
+}
+
+pub(crate) fn entity(report: &Report, kind: Kind, id: u32) -> Result<Entity> {
+    check_id(report, kind, id)?;
     Ok(match kind {
         CUBER_METRIC => MetricId::new(id).into(),
         CUBER_REGION => RegionId::new(id).into(),
@@ -35,15 +49,20 @@ pub(crate) fn entity(report: &Report, kind: Kind, id: u32) -> Result<Entity> {
         CUBER_NODE => NodeId::new(id).into(),
         CUBER_GROUP => GroupId::new(id).into(),
         CUBER_LOCATION => LocationId::new(id).into(),
+        CUBER_TOPOLOGY => return Err(invalid("a topology has only a name, axes and placements")),
         _ => Entity::Report,
     })
 }
 
 pub(crate) fn text(report: &Report, kind: Kind, id: u32, field: Field) -> Result<Cow<'_, str>> {
     let all = report.definitions();
+    if (kind, field) == (CUBER_TOPOLOGY, CUBER_NAME) {
+        return Ok(topology(report, id)?.name().into());
+    }
     Ok(Cow::Borrowed(match (entity(report, kind, id)?, field) {
         (Entity::Report, CUBER_NAME) => return Ok(report.path().to_string_lossy()),
         (Entity::Report, CUBER_WARNINGS) => return Ok(report.warnings().join("\n").into()),
+        (Entity::Report, CUBER_MIRRORS) => return Ok(all.mirrors().join("\n").into()),
         (Entity::Metric(id), CUBER_NAME) => &all.metric(id).name,
         (Entity::Metric(id), CUBER_DISPLAY_NAME) => &all.metric(id).display_name,
         (Entity::Metric(id), CUBER_DESCRIPTION) => &all.metric(id).description,
@@ -51,6 +70,12 @@ pub(crate) fn text(report: &Report, kind: Kind, id: u32, field: Field) -> Result
             return Ok(all.metric(id).value_type.to_string().into());
         }
         (Entity::Metric(id), CUBER_UNIT) => &all.metric(id).unit,
+        (Entity::Metric(id), CUBER_URL) => &all.metric(id).url,
+        (Entity::Metric(id), CUBER_STORAGE) => all.metric(id).kind.name(),
+        (Entity::Metric(id), CUBER_VAL) => &all.metric(id).val,
+        (Entity::Metric(id), CUBER_EXPRESSION) => &all.metric(id).formulas.expression,
+        (Entity::Metric(id), CUBER_STATED_TYPE) => return Ok(all.metric(id).type_name()),
+        (Entity::Region(id), CUBER_URL) => all.region(id).url,
         (Entity::Region(id), CUBER_NAME) => all.region(id).name,
         (Entity::Region(id), CUBER_MANGLED_NAME) => all.region(id).mangled_name,
         (Entity::Region(id), CUBER_DESCRIPTION) => all.region(id).description,
@@ -81,6 +106,8 @@ pub(crate) fn number(report: &Report, kind: Kind, id: u32, field: Field) -> Resu
         (Entity::Report, CUBER_RUNS) => cuber::runs(all).len() as i64,
         (Entity::Metric(id), CUBER_PARENT) => parent(all.metric_tree().parent(id)),
         (Entity::Metric(id), CUBER_GHOST) => all.metric(id).ghost.into(),
+        (Entity::Metric(id), CUBER_FIELDS) => all.metric(id).value_type.fields() as i64,
+        (Entity::Region(id), CUBER_END_LINE) => all.region(id).end_line.into(),
         (Entity::Region(id), CUBER_LINE) => all.region(id).begin_line.into(),
         (Entity::Cnode(id), CUBER_PARENT) => parent(all.call_tree().parent(id)),
         (Entity::Cnode(id), CUBER_CALLEE) => all.cnode(id).callee.get().into(),

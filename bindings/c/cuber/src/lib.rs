@@ -2,6 +2,8 @@
 
 mod analyses;
 mod entities;
+mod fields;
+mod lists;
 mod names;
 mod values;
 
@@ -9,10 +11,13 @@ use std::ffi::c_char;
 use std::mem::MaybeUninit;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use cube_analysis::export::plain_numbers;
 use cube_c_support::{CStrings, Chars, Text, guard, last_error, set_last_error};
-use cuber::{CnodeId, Error, ErrorKind, OpenOptions, Report, Result};
+use cuber::{Clusters, CnodeId, Error, ErrorKind, OpenOptions, Parameter, Report, Result, Tasks};
 
 pub use analyses::*;
+pub use fields::*;
+pub use lists::*;
 pub use names::*;
 
 /// An open report.
@@ -72,6 +77,55 @@ fn answer<T>(
     })
 }
 
+/// Stores the first `capacity` items of a list, and its whole length.
+///
+/// # Safety
+///
+/// `result` has room for `capacity` items.
+unsafe fn answer_list<T: Copy>(
+    handle: Option<&Handle>,
+    result: *mut T,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+    query: impl FnOnce(&Handle) -> Result<Vec<T>>,
+) -> Status {
+    answer(handle, count, |handle| {
+        given((capacity == 0 || !result.is_null()).then_some(()), "result")?;
+        let items = query(handle)?;
+        for (at, &item) in items.iter().take(capacity).enumerate() {
+            // SAFETY: the caller promises room for `capacity` items.
+            unsafe { result.add(at).write(item) };
+        }
+        Ok(items.len())
+    })
+}
+
+/// Stores all items of a list, or none if they do not fit.
+///
+/// # Safety
+///
+/// `result` has room for `capacity` items.
+unsafe fn answer_all<T: Copy>(
+    handle: Option<&Handle>,
+    result: *mut T,
+    capacity: usize,
+    query: impl FnOnce(&Report) -> Result<Vec<T>>,
+) -> Status {
+    status(|| {
+        let Handle { report, .. } = given(handle, "report")?;
+        let result = given(std::ptr::NonNull::new(result), "result")?;
+        let items = query(report).map_err(|error| error.in_file(report.path()))?;
+        let needed = items.len();
+        if capacity < needed {
+            let message = format!("the buffer holds {capacity} values, and {needed} are needed");
+            return Err(invalid(message).in_file(report.path()));
+        }
+        // SAFETY: the caller promises room for `capacity` items, and there are no more than that.
+        unsafe { result.as_ptr().copy_from_nonoverlapping(items.as_ptr(), needed) };
+        Ok(())
+    })
+}
+
 /// Opens a report, or the one in an experiment folder or a zip file, as `CUBER_INTERPRETED`.
 /// Values are read on demand.
 #[unsafe(no_mangle)]
@@ -88,11 +142,19 @@ pub extern "C" fn cuber_open_view(
 ) -> Status {
     status(|| {
         let result = given(result, "result")?;
-        let options = match view {
+        let additions = view & (CUBER_WITH_CLUSTERS | CUBER_WITH_TASK_TREE);
+        let view = view - additions;
+        let mut options = match view {
             CUBER_INTERPRETED | CUBER_ITERATIONS_FOLDED => OpenOptions::new(),
             CUBER_AS_STORED => OpenOptions::new().as_stored(),
             _ => return Err(invalid(format!("there is no view {view}"))),
         };
+        if additions & CUBER_WITH_CLUSTERS != 0 {
+            options = options.clusters(Clusters::Stored);
+        }
+        if additions & CUBER_WITH_TASK_TREE != 0 {
+            options = options.tasks(Tasks::Detached);
+        }
         let mut report = Arc::new(options.open(given_text(path, "path")?.os_str())?);
         report.check_layout()?;
         if view == CUBER_ITERATIONS_FOLDED {
@@ -193,13 +255,30 @@ pub extern "C" fn cuber_parameter(
     result: Option<&mut MaybeUninit<Chars>>,
 ) -> Status {
     answer(report, result, |handle| {
-        entities::entity(&handle.report, CUBER_CNODE, cnode)?;
-        let found = handle.report.definitions().parameters(CnodeId::new(cnode)).nth(index as usize);
-        let missing = || invalid(format!("call path {cnode} has no parameter {index}"));
-        let (name, value) = found.ok_or_else(missing)?;
+        let (name, value) = parameter(&handle.report, cnode, index)?;
         given(key, "key")?.write(handle.keep(name));
         Ok(handle.keep(&cuber::names::parameter_text(value)))
     })
+}
+
+/// The value of a parameter that is a number, or NaN for one that is a text.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuber_parameter_number(
+    report: Option<&Handle>,
+    cnode: u32,
+    index: u32,
+    result: Option<&mut MaybeUninit<f64>>,
+) -> Status {
+    answer(report, result, |handle| match parameter(&handle.report, cnode, index)?.1 {
+        Parameter::Number(number) => Ok(number),
+        Parameter::Text(_) => Ok(f64::NAN),
+    })
+}
+
+fn parameter(report: &Report, cnode: u32, index: u32) -> Result<(&str, Parameter<'_>)> {
+    entities::entity(report, CUBER_CNODE, cnode)?;
+    let found = report.definitions().parameters(CnodeId::new(cnode)).nth(index as usize);
+    found.ok_or_else(|| invalid(format!("call path {cnode} has no parameter {index}")))
 }
 
 /// A metric over a part of the program and a part of the system: one value or, if the id of `calls`
@@ -220,13 +299,11 @@ pub unsafe extern "C" fn cuber_values(
     result: *mut f64,
     capacity: usize,
 ) -> Status {
-    status(|| {
-        let Handle { report, .. } = given(report, "report")?;
-        let result = given(std::ptr::NonNull::new(result), "result")?;
-        let numbers = values::numbers(report, [metric, calls, places], capacity);
-        let numbers = numbers.map_err(|error| error.in_file(report.path()))?;
-        // SAFETY: the caller promises room for `capacity` values, and there are no more than that.
-        unsafe { result.as_ptr().copy_from_nonoverlapping(numbers.as_ptr(), numbers.len()) };
-        Ok(())
-    })
+    let query = |report: &Report| {
+        let values = values::chosen(report, [metric, calls, places])?;
+        // In CubeLib, the minimum or maximum of nothing is 0.
+        Ok(if report.options().is_as_stored() { values } else { plain_numbers(values) }.to_f64())
+    };
+    // SAFETY: the caller makes the same promise.
+    unsafe { answer_all(report, result, capacity, query) }
 }

@@ -25,6 +25,10 @@ pub const CUBER_INTERPRETED: View = 0;
 pub const CUBER_AS_STORED: View = 1;
 /// Interpreted, with the iterations of each dynamic region added up. Call paths get new ids.
 pub const CUBER_ITERATIONS_FOLDED: View = 2;
+/// Add this to a view to see each cluster of iterations once, in place of its iterations.
+pub const CUBER_WITH_CLUSTERS: View = 0x100;
+/// Add this to a view to see Score-P's TASKS as a tree of its own, which repeats time of the others.
+pub const CUBER_WITH_TASK_TREE: View = 0x200;
 
 /// A kind of entity. The ids of each count from 0, and a parent's is below its child's.
 pub type Kind = u32;
@@ -42,6 +46,8 @@ pub const CUBER_NODE: Kind = 4;
 pub const CUBER_GROUP: Kind = 5;
 /// A location, usually a thread.
 pub const CUBER_LOCATION: Kind = 6;
+/// A Cartesian topology.
+pub const CUBER_TOPOLOGY: Kind = 7;
 
 /// A property of an entity.
 pub type Field = u32;
@@ -67,6 +73,18 @@ pub const CUBER_LABEL: Field = 8;
 pub const CUBER_PATH: Field = 9;
 /// Text of a region: its name as the linker spells it.
 pub const CUBER_MANGLED_NAME: Field = 10;
+/// Text of a metric or region: where it is documented.
+pub const CUBER_URL: Field = 11;
+/// Text of a metric: how it is stored or derived, such as "INCLUSIVE" or "POSTDERIVED".
+pub const CUBER_STORAGE: Field = 12;
+/// Text of a metric: "VOID" if it was not measured.
+pub const CUBER_VAL: Field = 13;
+/// Text of a metric: the CubePL that derives it, or "".
+pub const CUBER_EXPRESSION: Field = 14;
+/// Text of a metric: its value type as the file spells it, such as "FLOAT" for "DOUBLE".
+pub const CUBER_STATED_TYPE: Field = 15;
+/// Text of the report: what "@mirror@" in a URL stands for, a line each.
+pub const CUBER_MIRRORS: Field = 16;
 /// Number: the id above a metric, call path or node, or -1; a group's node; a location's group.
 pub const CUBER_PARENT: Field = 100;
 /// Number: the id of the region that a call path ends in.
@@ -86,6 +104,10 @@ pub const CUBER_ESTIMATE: Field = 106;
 pub const CUBER_HIDDEN: Field = 107;
 /// Number of the report: how many runs a series has, or 0. They are the roots among the nodes.
 pub const CUBER_RUNS: Field = 108;
+/// Number: the last line of a region, or -1.
+pub const CUBER_END_LINE: Field = 109;
+/// Number: how many fields a metric's values have in `cuber_fields`.
+pub const CUBER_FIELDS: Field = 110;
 
 /// A way to break the parallel efficiency down.
 pub type Model = u32;

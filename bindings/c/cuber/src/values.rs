@@ -1,9 +1,10 @@
 //! From three choices to the reader's queries.
 
-use cube_analysis::export::plain_numbers;
-use cuber::{Calls, Entity, Flavour, MetricChoice, Places, Report, Result, Values};
+use cuber::{
+    Calls, CnodeId, Entity, Flavour, MetricChoice, Places, Report, Result, SystemTreeValues, Values,
+};
 
-use crate::entities::{census, entity};
+use crate::entities::entity;
 use crate::invalid;
 use crate::names::*;
 
@@ -47,31 +48,41 @@ const CHOOSE_A_RUN: &str = "choose one of the root nodes, which stand for them";
 const NO_CALLS: &str = "the choice of calls must be the report, a call path or a region";
 const NO_PLACES: &str = "the choice of places must be the report, a node, a group or a location";
 
-/// The numbers for these choices, if they fit a buffer of `capacity`.
-pub(crate) fn numbers(report: &Report, choices: [Choice; 3], capacity: usize) -> Result<Vec<f64>> {
+/// The values for a choice of metric, calls and places.
+pub(crate) fn chosen(report: &Report, choices: [Choice; 3]) -> Result<Values> {
     let [metric, calls, places] = choices;
-    let needed = match (calls.id, places.id) {
-        (CUBER_EACH, CUBER_EACH) => return Err(invalid("only one choice may be CUBER_EACH")),
-        (CUBER_EACH, _) => census(report, calls.kind)?.1,
-        (_, CUBER_EACH) => census(report, places.kind)?.1,
-        _ => 1,
-    };
-    if capacity < needed {
-        return Err(invalid(format!(
-            "the buffer holds {capacity} values, and {needed} are needed"
-        )));
-    }
     let metric = metric.as_metric(report)?;
-    let values = match (calls.id, places.id) {
-        (CUBER_EACH, _) => each_call(report, metric, calls, places.as_places(report)?)?,
-        (_, CUBER_EACH) => each_place(report, metric, calls.as_calls(report)?, places)?,
+    match (calls.id, places.id) {
+        (CUBER_EACH, CUBER_EACH) => Err(invalid("only one choice may be CUBER_EACH")),
+        (CUBER_EACH, _) => each_call(report, metric, calls, places.as_places(report)?),
+        (_, CUBER_EACH) => each_place(report, metric, calls.as_calls(report)?, places),
         _ => {
             let value = report.value(metric, calls.as_calls(report)?, places.as_places(report)?)?;
-            Values::collect(report.definitions().metric(metric.0).value_type, [value])?
+            Values::collect(report.definitions().metric(metric.0).value_type, [value])
         }
-    };
-    // In CubeLib, the minimum or maximum of nothing is 0.
-    Ok(if report.options().is_as_stored() { values } else { plain_numbers(values) }.to_f64())
+    }
+}
+
+/// The values at each place for `count` call paths, from the chosen one on.
+pub(crate) fn rows(report: &Report, choices: [Choice; 3], count: u32) -> Result<Values> {
+    let [metric, first, places] = choices;
+    let metric = metric.as_metric(report)?;
+    if first.kind != CUBER_CNODE || places.id != CUBER_EACH {
+        return Err(invalid("rows are those of call paths, over CUBER_EACH place of a kind"));
+    }
+    let ids = first.id..first.id.saturating_add(count);
+    entity(report, CUBER_CNODE, ids.clone().last().unwrap_or(first.id))?;
+    let cnodes: Vec<CnodeId> = ids.map(CnodeId::new).collect();
+    let flavour = first.checked_flavour()?;
+    if places.kind == CUBER_LOCATION {
+        return report.rows(metric, &cnodes, flavour);
+    }
+    let mut rows = Values::neutral(report.definitions().metric(metric.0).value_type, 0);
+    report.for_system_trees(metric, &cnodes, flavour, |system| {
+        rows.extend(inner_level(system, places)?.view());
+        Ok(())
+    })?;
+    Ok(rows)
 }
 
 fn each_call(
@@ -95,10 +106,17 @@ fn each_place(
     calls: Calls<'_>,
     places: Choice,
 ) -> Result<Values> {
+    match places.kind {
+        CUBER_LOCATION => report.row(metric, calls),
+        _ => inner_level(report.system_tree_values(metric, calls)?, places),
+    }
+}
+
+/// The values of all groups or all nodes.
+fn inner_level(system: SystemTreeValues, places: Choice) -> Result<Values> {
     let inclusive = match places.kind {
-        CUBER_LOCATION => return report.row(metric, calls),
-        CUBER_GROUP => report.system_tree_values(metric, calls)?.groups,
-        CUBER_NODE => report.system_tree_values(metric, calls)?.nodes,
+        CUBER_GROUP => system.groups,
+        CUBER_NODE => system.nodes,
         _ => {
             return Err(invalid(
                 "CUBER_EACH in the third choice is for nodes, groups or locations",

@@ -2,7 +2,7 @@
 
 use std::ffi::c_int;
 
-use cubew::{GroupKind, LocationKind, MetricKind, Result};
+use cubew::{GroupKind, LocationKind, Metric, MetricKind, Result, ValueType};
 
 use crate::invalid;
 
@@ -57,4 +57,30 @@ impl Numbered for GroupKind {
 impl Numbered for LocationKind {
     const C_NAME: &str = "cube_location_type";
     const IN_ORDER: &[Self] = &[Self::Thread, Self::AcceleratorStream, Self::Metric];
+}
+
+/// A metric's `enum DataType`, and the length that its name states.
+pub(crate) fn data_type(metric: &Metric) -> (c_int, Option<u32>) {
+    // The metric's own type may be a stand-in for the one that C has named.
+    let number = match ValueType::from_name(&metric.type_alias) {
+        Some(ValueType::Double) => 1,
+        Some(ValueType::UInt8) => 2,
+        Some(ValueType::Int8) => 3,
+        Some(ValueType::UInt16) => 4,
+        Some(ValueType::Int16) => 5,
+        Some(ValueType::UInt32) => 6,
+        Some(ValueType::Int32) => 7,
+        Some(ValueType::UInt64) => 8,
+        Some(ValueType::Int64) => 9,
+        Some(ValueType::TauAtomic) => 10,
+        Some(ValueType::Complex) => 11,
+        Some(ValueType::Rate) => 12,
+        Some(ValueType::MinDouble) => 13,
+        Some(ValueType::MaxDouble) => 14,
+        Some(ValueType::ScaleFunction) => 15,
+        Some(ValueType::Histogram(bins)) => return (16, Some(bins)),
+        Some(ValueType::Doubles(count)) => return (17, Some(count)),
+        _ => 0,
+    };
+    (number, None)
 }

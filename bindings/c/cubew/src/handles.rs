@@ -4,10 +4,11 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 use std::ffi::{c_char, c_int};
 
-use cube_c_support::{Arena, Chars, List, Malloced};
+use cube_c_support::{Arena, CStrings, Chars, List, Malloced};
 use cube_format::index::RowOrder;
-use cubew::{CnodeId, GroupId, LocationId, MetricId, NodeId, RegionId, TopologyId};
+use cubew::{CnodeId, GroupId, LocationId, Metric, MetricId, NodeId, RegionId, TopologyId};
 
+use crate::enums::data_type;
 use crate::report::Cube;
 use crate::rows::KnownSet;
 
@@ -30,7 +31,30 @@ pub(crate) trait Handle: 'static {
     fn cube(&'static self) -> &'static Cube;
 }
 
+/// `cube_value_param_array` of `cubew_base.h`.
+#[repr(C)]
+pub(crate) struct TypeParameters {
+    size: u32,
+    capacity: u32,
+    dtype: Chars,
+    data_type: c_int,
+    data: Option<Box<u32>>,
+}
+
+impl TypeParameters {
+    pub(crate) fn new(metric: &Metric, strings: &mut CStrings) -> Self {
+        let (data_type, length) = data_type(metric);
+        let size = u32::from(length.is_some());
+        let dtype = strings.get(metric.type_alias.split('(').next().unwrap_or_default());
+        Self { size, capacity: size, dtype, data_type, data: length.map(Box::new) }
+    }
+}
+
+/// It begins as `cube_metric` of `cubew_base.h`.
+#[repr(C)]
 pub(crate) struct MetricHandle {
+    pub(crate) private_head: [usize; 11],
+    pub(crate) dtype_params: Box<TypeParameters>,
     pub(crate) cube: &'static Cube,
     pub(crate) id: MetricId,
     pub(crate) level: c_int,

@@ -1,17 +1,24 @@
 //! The state behind a `cube_t`, and the one way in which entry points reach it.
 
 use std::cell::{Cell, RefCell};
+use std::ffi::c_int;
 
 use cube_c_support::{CStrings, Chars, guard};
 use cubew::{Definitions, Entity, Result};
 
+use crate::enums::CFlavour;
 use crate::handles::{Handle, Handles, Pair};
 use crate::invalid;
 use crate::output::Output;
 use crate::rows::{self, RowState};
 use crate::stream::{Callbacks, SystemSize};
 
+/// It begins as `cube_t` of `cubew_base.h`.
+#[repr(C)]
 pub(crate) struct Cube {
+    private_head: [usize; 22],
+    private_flag: c_int,
+    cube_flavour: CFlavour,
     report: RefCell<Report>,
     /// C writes to this directly.
     pub(crate) streamed_size: Cell<SystemSize>,
@@ -79,10 +86,18 @@ pub(crate) fn edit<H: Handle>(
 }
 
 impl Cube {
-    pub(crate) fn new(output: Output) -> Self {
-        let (streamed_size, callbacks, is_shared) = Default::default();
+    pub(crate) fn new(output: Output, cube_flavour: CFlavour) -> Self {
+        let (private_head, private_flag, streamed_size, callbacks, is_shared) = Default::default();
         let report = RefCell::new(Report { output, ..Report::default() });
-        Self { report, streamed_size, callbacks, is_shared }
+        Self {
+            private_head,
+            private_flag,
+            cube_flavour,
+            report,
+            streamed_size,
+            callbacks,
+            is_shared,
+        }
     }
 
     /// Refuses a handle of another report, whose id would mean something else here.

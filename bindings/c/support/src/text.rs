@@ -22,6 +22,12 @@ impl Text {
         if self.is_null() { c"" } else { unsafe { CStr::from_ptr(self.0) } }
     }
 
+    /// A copy from `malloc`, or NULL for NULL.
+    pub fn duplicate(self) -> *mut c_char {
+        // SAFETY: the caller in C promises a string.
+        if self.is_null() { std::ptr::null_mut() } else { unsafe { libc::strdup(self.0) } }
+    }
+
     /// The bytes as they are, as for a path. NULL is empty.
     pub fn os_str(&self) -> &OsStr {
         OsStr::from_bytes(self.as_c_str().to_bytes())

@@ -7,8 +7,13 @@ use crate::{Error, Result};
 pub(super) fn parse(text: &str) -> Result<Criteria> {
     let mut criteria = Criteria::default();
     for pair in text.to_lowercase().replace(' ', "").split(',').filter(|pair| !pair.is_empty()) {
+        if pair == "all" {
+            criteria.takes_all = true;
+            continue;
+        }
         let wrong = |wanted: &str| Error::usage(format_args!("-g cannot take '{pair}': {wanted}"));
-        let (key, value) = pair.split_once('=').ok_or_else(|| wrong("expected KEY=VALUE"))?;
+        let (key, value) =
+            pair.split_once('=').ok_or_else(|| wrong("expected KEY=VALUE, or all"))?;
         let number = |most: f64, wanted: &str| {
             value.parse().ok().filter(|x| (0.0..=most).contains(x)).ok_or_else(|| wrong(wanted))
         };

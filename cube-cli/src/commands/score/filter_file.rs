@@ -11,11 +11,11 @@ use super::layout::{Widths, grouped};
 use crate::output::{printable, spare_reports};
 use crate::{Error, Output, Result};
 
-const DEFAULT_NAME: &str = "initial_scorep.filter";
-
 /// Writes the file, and returns what to tell the user.
 pub(super) fn write(scored: &Scored<'_>, criteria: Criteria) -> Result<String> {
-    let path = scored.request.output.unwrap_or(Path::new(DEFAULT_NAME));
+    let default_name =
+        if criteria.takes_all { "max_scorep.filter" } else { "initial_scorep.filter" };
+    let path = scored.request.output.unwrap_or(Path::new(default_name));
     spare_reports(path, &[scored.path.to_owned()])?;
     let blame = |error| Error::in_file(path, error);
     let mut advice = String::new();
@@ -51,19 +51,13 @@ fn text(scored: &Scored<'_>, criteria: Criteria) -> String {
             printable(file)
         ))
     };
-    let types: Vec<_> = criteria.types.iter().map(|kind| kind.name()).collect();
     let mut text = format!(
         "# A first filter for Score-P. Remove the regions that you want to see in the measurement.\n\
          #\n\
-         # Each region below is of type {}, has at least {} visits of at most {} us on average,\n\
-         # and takes at least {}% and {} MiB of the largest trace buffer.\n\
+         {}\n\
          # File names leave out '{}'.\n\
          SCOREP_REGION_NAMES_BEGIN\n  EXCLUDE\n",
-        types.join(" or "),
-        criteria.min_visits,
-        criteria.max_microseconds_per_visit,
-        criteria.min_percent,
-        criteria.min_mebibytes,
+        comment_on(criteria),
         printable(prefix),
     );
     let Widths { bytes, visits, time, .. } = Widths::of(&estimate.unfiltered);
@@ -80,12 +74,28 @@ fn text(scored: &Scored<'_>, criteria: Criteria) -> String {
         );
         text.extend(entry(line));
     }
-    if let Some(earlier) = request.filter {
+    if let Some(earlier) = request.filter.filter(|_| !criteria.takes_all) {
         text += &format!("    # Excluded by '{}':\n\n", printable(&earlier.to_string_lossy()));
         let filtered = estimate.regions.iter().filter(|line| line.is_filtered == Some(true));
         text.extend(filtered.filter_map(entry));
     }
     text + "SCOREP_REGION_NAMES_END\n"
+}
+
+fn comment_on(criteria: Criteria) -> String {
+    if criteria.takes_all {
+        return "# These are all regions that a filter can remove.".to_owned();
+    }
+    let types: Vec<_> = criteria.types.iter().map(|kind| kind.name()).collect();
+    format!(
+        "# Each region below is of type {}, has at least {} visits of at most {} us on average,\n\
+         # and takes at least {}% and {} MiB of the largest trace buffer.",
+        types.join(" or "),
+        criteria.min_visits,
+        criteria.max_microseconds_per_visit,
+        criteria.min_percent,
+        criteria.min_mebibytes,
+    )
 }
 
 /// What the file names of all user code start with.

@@ -21,6 +21,7 @@ CRITERIA are KEY=VALUE pairs with commas between them. A region must meet all:
   timepervisit=1     lasts at most this many microseconds per visit
   visits=0           has at least this many visits
   type=usr           is of type usr, com or both
+The word `all` takes every region that a filter can remove, and writes max_scorep.filter.
 
 Examples:
   cube score profile.cubex                    How large would a trace be?

@@ -7,7 +7,7 @@ use cubew::{Metric, MetricKind, Result, ValueType};
 
 use super::{child, equal, field, optional_text};
 use crate::enums::{AGGREGATE, CBool, CMetricKind, COperator, CVisibility, MINUS, Numbered, PLUS};
-use crate::handles::{CCube, CMetric, GivenText, MetricHandle};
+use crate::handles::{CCube, CMetric, GivenText, MetricHandle, TypeParameters};
 use crate::report::{edit, read, read_text, with};
 use crate::{invalid, rows};
 
@@ -54,10 +54,21 @@ pub extern "C" fn cube_def_met(
         {
             return Err(invalid(format!("derived metric '{name}' needs a parent of type DOUBLE")));
         }
+        let dtype_params = Box::new(TypeParameters::new(&metric, &mut report.strings));
         let id = definitions.add_metric(metric, parent_id);
         let level = parent.map_or(0, |parent| parent.level + 1);
-        let (children, known, has_rows) = Default::default();
-        let handle = MetricHandle { cube, id, level, parent, children, known, has_rows };
+        let (private_head, children, known, has_rows) = Default::default();
+        let handle = MetricHandle {
+            private_head,
+            dtype_params,
+            cube,
+            id,
+            level,
+            parent,
+            children,
+            known,
+            has_rows,
+        };
         let handle = report.handles.metrics.add(handle);
         parent.map_or(&*report.handles.root_metrics, |parent| &parent.children).push(handle);
         Ok(Some(handle))

@@ -38,7 +38,7 @@ pub extern "C" fn cube_create(name: Text, flavour: CFlavour, compressed: CBool) 
             MASTER => output.create_file(),
             _ => output.fail(invalid("only CUBE_MASTER can write a report")),
         }
-        Box::into_raw(Box::new(Cube::new(output)))
+        Box::into_raw(Box::new(Cube::new(output, flavour)))
     });
     created.unwrap_or_default()
 }
@@ -253,6 +253,12 @@ pub unsafe extern "C" fn cube_make_unique_name(name: Text, out: *mut c_char) -> 
     // SAFETY: C promises the room.
     unsafe { out.copy_from_nonoverlapping(unique.as_ptr().cast(), unique.len()) };
     differs
+}
+
+/// A copy from `malloc`, which the caller frees. NULL gives NULL.
+#[unsafe(no_mangle)]
+pub extern "C" fn cubew_strdup(text: Text) -> *mut c_char {
+    text.duplicate()
 }
 
 /// Does nothing, as in a default build of CubeW.

@@ -26,6 +26,10 @@ static void report(cube_t *cube) {
     assert(cube_make_unique_name("a:b c=/", unique));
     SAME(unique, "a:b_c=_");
     assert(!cube_make_unique_name("a_b", unique) && !cubew_initialized());
+    char *copy = cubew_strdup(unique);
+    SAME(copy, "a_b");
+    free(copy);
+    assert(cube->cube_flavour == CUBE_MASTER);
 }
 
 static void metrics(cube_t *cube) {
@@ -44,6 +48,8 @@ static void metrics(cube_t *cube) {
     cube_metric_def_attr(time, "origin", "clock");
     SAME(cube_metric_get_dtype(time), "FLOAT");
     SAME(cube_metric_get_dtype(twice), "DOUBLE");
+    assert(time->dtype_params->type == CUBE_DATA_TYPE_DOUBLE && time->dtype_params->size == 0);
+    SAME(twice->dtype_params->dtype, "DOUBLE");
     SAME(cube_metric_get_uom(time), "sec");
     SAME(cube_metric_get_own_type(twice), "PREDERIVED_INCLUSIVE");
     SAME(cube_metric_get_own_viz_type(twice), "GHOST");

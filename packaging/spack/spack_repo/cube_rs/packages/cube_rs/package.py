@@ -42,7 +42,7 @@ class CubeRs(Package):
     depends_on("maven", type="build", when="+java")
     depends_on("mpi@3:", when="+mpi")
 
-    sanity_check_is_file = ("bin/cube", "bin/cubew-config", "lib/libcube4w.so.12")
+    sanity_check_is_file = ("bin/cube", "bin/cubew-config", "bin/cubelib-config")
 
     def setup_build_environment(self, env: EnvironmentModifications) -> None:
         env.set("CARGO_HOME", str(Path(self.stage.path, "cargo")))

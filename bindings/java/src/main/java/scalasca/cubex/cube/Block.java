@@ -5,7 +5,7 @@ final class Block {
   /** What a block costs beyond its words, roughly. */
   private static final int OVERHEAD_BYTES = 256;
 
-  final Table table;
+  final Readers readers;
   final Block[] home;
   final int slot;
   final long[] words;
@@ -17,8 +17,14 @@ final class Block {
   final int origin;
 
   Block(
-      Table table, Block[] home, int slot, long[] words, int firstRow, int firstColumn, int width) {
-    this.table = table;
+      Readers readers,
+      Block[] home,
+      int slot,
+      long[] words,
+      int firstRow,
+      int firstColumn,
+      int width) {
+    this.readers = readers;
     this.home = home;
     this.slot = slot;
     this.words = words;

@@ -38,7 +38,7 @@ final class BlockCache {
     while (used > budget && !BLOCKS.isEmpty()) {
       Block oldest = BLOCKS.removeFirst();
       release(oldest);
-      spare = oldest.table.isPrivate() ? oldest.words : null;
+      spare = oldest.readers.areOnlyThisThread() ? oldest.words : null;
     }
     BLOCKS.addLast(block);
     block.home[block.slot] = block;

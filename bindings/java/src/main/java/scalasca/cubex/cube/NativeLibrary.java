@@ -15,6 +15,10 @@ import java.nio.file.attribute.PosixFilePermissions;
 /** Loads the native library: the one that a system property names, or else the one in the jar. */
 final class NativeLibrary {
   private static final String PROPERTY = "cube.native.library";
+  private static final String NO_ACCESS =
+      "Java does not allow the Cube library to be loaded; start it with"
+          + " --enable-native-access=ALL-UNNAMED or, if CubeReader.jar is on the module path, with"
+          + " --enable-native-access=scalasca.cubex.cube";
   private static boolean isLoaded;
 
   private NativeLibrary() {}
@@ -24,10 +28,18 @@ final class NativeLibrary {
       return;
     }
     String chosen = System.getProperty(PROPERTY);
-    if (chosen != null) {
-      System.load(new File(chosen).getAbsolutePath());
-    } else {
-      loadFromJar();
+    try {
+      if (chosen != null) {
+        System.load(new File(chosen).getAbsolutePath());
+      } else {
+        loadFromJar();
+      }
+    } catch (RuntimeException e) {
+      // The class is named as a text, since Java 8 lacks it.
+      if (!"java.lang.IllegalCallerException".equals(e.getClass().getName())) {
+        throw e;
+      }
+      throw (Error) new UnsatisfiedLinkError(NO_ACCESS).initCause(e);
     }
     isLoaded = true;
   }

@@ -43,10 +43,7 @@ final class Table {
 
   private int lastMissed = -1;
 
-  private final java.lang.Thread creator = java.lang.Thread.currentThread();
-
-  /** Whether another thread has read, too. It is set under the lock of the cache. */
-  private volatile boolean isShared;
+  private final Readers readers = new Readers();
 
   Table(Metric metric, int key) {
     this.metric = metric;
@@ -70,21 +67,8 @@ final class Table {
     missedAt = new int[blocks.length];
   }
 
-  /** Whether no thread but the present one can be reading a block. Needs the lock of the cache. */
-  boolean isPrivate() {
-    return !isShared && java.lang.Thread.currentThread() == creator;
-  }
-
-  private void announceReader() {
-    if (java.lang.Thread.currentThread() != creator && !isShared) {
-      synchronized (BlockCache.class) {
-        isShared = true;
-      }
-    }
-  }
-
   private Block blockAt(int row, int column) {
-    announceReader();
+    readers.announce();
     Block block = blocks[row >> shift];
     return block != null && column >= block.firstColumn && column < block.endColumn
         ? block
@@ -102,7 +86,7 @@ final class Table {
   }
 
   double[] row(int row) {
-    announceReader();
+    readers.announce();
     Block block = blocks[row >> shift];
     if (block == null || block.width < columns) {
       block = fetch(row >> shift, 0, columns);
@@ -159,7 +143,7 @@ final class Table {
     long[] spare = BlockCache.takeSpare();
     long[] words =
         metric.owner.report().cells(metric.index, key, firstRow, count, firstColumn, width, spare);
-    Block block = new Block(this, blocks, slot, words, firstRow, firstColumn, width);
+    Block block = new Block(readers, blocks, slot, words, firstRow, firstColumn, width);
     BlockCache.admit(block);
     return block;
   }

@@ -1,19 +1,31 @@
 #!/bin/sh
-# Tells a build how to compile and link with libcube4w. The installation may be moved.
+# Tells a build how to compile and link with cube-rs: as cubew-config with the writer, and as
+# cubelib-config with CubeLib's reading classes. The installation may be moved.
 set -eu
-prefix=$(dirname "$(dirname "$(readlink -f "$0")")")
+script=$(readlink -f "$0")
+prefix=$(dirname "$(dirname "$script")")
+program=$(basename "$script")
+package=${program%-config}
 
-usage="usage: cubew-config OPTION
+case $package in
+cubelib) library=cube4 interface=13:0:1 ;;
+# The age of 4 lets in Scalasca 2.6, which asks for interface 8.
+*) library=cube4w interface=12:2:4 ;;
+esac
 
-  --cflags, --cppflags  flags for the compiler
+usage="usage: $program OPTION
+
+  --cflags, --cppflags, --cxxflags
+                        flags for the compiler
   --include             the folder of the headers
   --ldflags             flags for the linker
   --ltldflags           the same for libtool
   --libs                the libraries, for shared and for static linking
-  --cc                  a C compiler
-  --version             the release of CubeW whose interface this is
+  --cc, --cxx           a C compiler, and one for C++
+  --version             the release of Cube whose interface this is
   --interface-version   that interface as libtool's current:revision:age
-  --cubew-revision      the implementation
+  --$package-revision
+                        the implementation
   --config-summary      the implementation and where it is installed
   --features=NAME       targets, compressions or substrates
   --target=NAME, --backend
@@ -21,7 +33,7 @@ usage="usage: cubew-config OPTION
   -h, --help            this text"
 
 refuse() {
-    printf 'cubew-config: %s; try --help\n' "$1" >&2
+    printf '%s: %s; try --help\n' "$program" "$1" >&2
     exit 1
 }
 
@@ -37,17 +49,17 @@ feature() {
 answer=
 while [ $# -gt 0 ]; do
     case $1 in
-    --cflags | --cppflags) answer="-I$prefix/include/cubew" ;;
-    --include) answer="$prefix/include/cubew" ;;
+    --cflags | --cppflags | --cxxflags) answer="-I$prefix/include/$package" ;;
+    --include) answer="$prefix/include/$package" ;;
     --ldflags) answer=" -L$prefix/lib -Wl,-rpath -Wl,$prefix/lib" ;;
     --ltldflags) answer=" -L$prefix/lib -R$prefix/lib" ;;
-    --libs) answer=" -lcube4w -lm -ldl -lpthread" ;;
+    --libs) answer=" -l$library -lm -ldl -lpthread" ;;
     --cc) answer=cc ;;
-    --version) answer="cubew-config: version 4.8.2" ;;
-    # The age of 4 lets in Scalasca 2.6, which asks for interface 8.
-    --interface-version) answer=12:2:4 ;;
-    --cubew-revision) answer=cube-rs ;;
-    --config-summary) answer="libcube4w of cube-rs in $prefix, with zlib compression" ;;
+    --cxx) answer=c++ ;;
+    --version) answer="$program: version 4.8.2" ;;
+    --interface-version) answer=$interface ;;
+    "--$package-revision") answer=cube-rs ;;
+    --config-summary) answer="lib$library of cube-rs in $prefix, with zlib compression" ;;
     --features=*) feature "${1#*=}" ;;
     --features | --target)
         [ $# -gt 1 ] || refuse "$1 needs a name"

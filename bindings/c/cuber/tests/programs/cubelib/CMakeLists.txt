@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.16)
+project(client CXX)
+find_package(CubeLib 4.8 REQUIRED)
+add_executable(regions ../../../examples/regions.cpp)
+target_link_libraries(regions CubeLib::cube4_static)

@@ -1,0 +1,3 @@
+repo:
+  namespace: cube_rs_stand_ins
+  api: v2.0
