@@ -52,6 +52,8 @@ build-c: $(SHARED_BUILD)
 CUBELIB_HEADERS := Location LocationGroup Machine Node Process Services SystemTreeNode \
 	TauAtomicValue Thread Values
 
+# libcube4 is static only. libtool drops the run path of a library that has no .la file, so
+# Score-P's scorep-score would not find a shared one, and a .la file would name the prefix.
 install-c: build-c
 	$(call install_c_library,cuber,cuber,0)
 	$(call install_c_library,cubew,cube4w,12)
@@ -59,7 +61,7 @@ install-c: build-c
 	$(call install_config_script,cubew)
 	$(call install_c_headers,cubelib)
 	for name in $(CUBELIB_HEADERS); do ln -sf Cube.h "$(C_ROOT)/include/cubelib/Cube$$name.h"; done
-	for suffix in so a; do ln -sf libcuber.$$suffix "$(C_ROOT)/lib/libcube4.$$suffix"; done
+	ln -sf libcuber.a "$(C_ROOT)/lib/libcube4.a"
 	$(call install_config_script,cubelib)
 
 headers: workspace
