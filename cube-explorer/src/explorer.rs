@@ -14,9 +14,8 @@ use crate::model::Model;
 use crate::numbers::Reader;
 use crate::question::Question;
 use crate::scene::Scene;
-use crate::upgrade::upgrade;
 use crate::view::{Handle, MetricDefinition, Operation, Tree};
-use crate::{Fault, Result, Store, panel, plots, side};
+use crate::{Fault, Result, Store, names, panel, plots, side};
 
 const CACHED_BYTES: usize = 512 << 20;
 /// What a file weighs against a step, which shares most of its memory.
@@ -119,7 +118,16 @@ impl<'a> Request<'a> {
             }
             Question::LoadState { path } => side::load_state(store, path),
             Question::SaveState { path, state } => side::save_state(store, path, state),
-            Question::Upgrade { view } => Ok(json!({"view": upgrade(self, view.clone())?})),
+            Question::Upgrade { view } => Ok(json!(names::upgrade(self, view.clone())?)),
+            Question::Pin { view } => Ok(json!({"pins": names::pin(self, view)?})),
+            Question::Fit { view, pins } => {
+                Ok(json!(names::fit(self, view.clone(), pins.as_deref())?))
+            }
+            Question::Preferences {} => Ok(json!({"values": store.preferences()?})),
+            Question::SetPreference { name, value } => {
+                store.set_preference(name, value)?;
+                Ok(json!({}))
+            }
             Question::Statistics { view, streams } => {
                 plots::statistics(&scene(view)?, *streams == Some(true))
             }

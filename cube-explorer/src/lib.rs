@@ -28,6 +28,7 @@ mod cache;
 mod explorer;
 mod fault;
 mod model;
+mod names;
 mod numbers;
 mod other;
 mod panel;
@@ -43,7 +44,6 @@ mod spread;
 mod store;
 #[cfg(feature = "server")]
 mod timeline;
-mod upgrade;
 mod view;
 
 pub use explorer::Explorer;

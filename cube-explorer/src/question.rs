@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use crate::names::Pins;
 use crate::shape::Row;
 use crate::side::Entity;
 use crate::view::{Column, Handle, MetricDefinition, PopModel, Step, Tree, View};
@@ -31,6 +32,10 @@ pub(crate) enum Question {
     LoadState { path: String },
     SaveState { path: String, state: serde_json::Value },
     Upgrade { view: View },
+    Pin { view: View },
+    Fit { view: View, pins: Option<Box<Pins>> },
+    Preferences {},
+    SetPreference { name: String, value: serde_json::Value },
     Statistics { view: View, streams: Option<bool> },
     Imbalance { view: View },
     Locations { view: View, bins: usize },
@@ -61,7 +66,7 @@ pub(crate) enum Question {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(tag = "do", deny_unknown_fields, rename_all = "camelCase")]
 pub(crate) enum Action {
-    Select { rows: Vec<Row>, toggle: Option<bool> },
+    Select { rows: Vec<Row>, toggle: Option<bool>, collapse: Option<bool> },
     SelectRange { from: usize, to: usize },
     Move { by: i64, extend: Option<bool> },
     SelectParent,

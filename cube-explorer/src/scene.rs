@@ -52,6 +52,18 @@ impl<'a> Scene<'a> {
         if self.tree(Pane::Call) == Tree::Task { Tree::Task } else { Tree::Call }
     }
 
+    /// What is selected in the call pane, in whichever tab it shows. Every answer about "the
+    /// selected call paths" starts here.
+    pub(crate) fn chosen_calls(&self) -> Result<Pick> {
+        Ok(self.panel(self.tree(Pane::Call))?.pick())
+    }
+
+    /// The same, each row with all that it calls even if it is expanded.
+    pub(crate) fn chosen_subtrees(&self) -> Result<Pick> {
+        let panel = self.panel(self.tree(Pane::Call))?;
+        Ok(Pick::whole(panel.tree, panel.selected))
+    }
+
     /// A tree under the selections to its left.
     pub(crate) fn panel(&self, tree: Tree) -> Result<Panel<'_>> {
         let mut context = Context::default();

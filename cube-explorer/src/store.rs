@@ -6,6 +6,7 @@ use std::sync::Arc;
 pub(crate) use cuber::files::stem_or_zip as stem;
 use cuber::{Error, ErrorKind, OpenOptions, Report, Result};
 use serde::Serialize;
+use serde_json::{Map, Value};
 
 const MAX_TEXT_BYTES: u64 = 16 << 20;
 
@@ -102,6 +103,16 @@ pub trait Store: Send + Sync {
     /// The addresses of the user's plugins, relative to the page.
     fn plugins(&self) -> Vec<String> {
         Vec::new()
+    }
+
+    /// The user's preferences by name, or `None` if the browser must keep them.
+    fn preferences(&self) -> Result<Option<Map<String, Value>>> {
+        Ok(None)
+    }
+
+    /// Changes one of them, and leaves the others as another window may have set them.
+    fn set_preference(&self, _name: &str, _value: &Value) -> Result<()> {
+        Err(read_only())
     }
 
     /// Whether the store implements the two methods that write.

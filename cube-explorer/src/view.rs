@@ -30,7 +30,7 @@ macro_rules! words {
     )*};
 }
 
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
@@ -182,17 +182,31 @@ impl Handle {
 }
 
 impl Step {
-    /// The same step in another call tree, as far as that has its rows.
-    pub(crate) fn renumbered(&self, matches: &RowMap) -> Option<Self> {
+    /// The rows of the call tree that it acts on.
+    pub(crate) fn rows(&self) -> &[Row] {
+        match self {
+            Self::SetRoot { rows } | Self::Prune { rows } | Self::SetLeaf { rows } => rows,
+            Self::SetLoop { row } => std::slice::from_ref(row),
+            _ => &[],
+        }
+    }
+
+    /// The same step on other rows, unless it needs some and there are none.
+    pub(crate) fn with_rows(&self, new: Vec<Row>) -> Option<Self> {
         let mut step = self.clone();
         match &mut step {
             Self::SetRoot { rows } | Self::Prune { rows } | Self::SetLeaf { rows } => {
-                *rows = rows.iter().filter_map(|&row| matches.get(row)).collect();
+                *rows = Some(new).filter(|new| !new.is_empty())?;
             }
-            Self::SetLoop { row } => *row = matches.get(*row)?,
+            Self::SetLoop { row } => *row = *new.first()?,
             _ => {}
         }
         Some(step)
+    }
+
+    /// The same step in another call tree, as far as that has its rows.
+    pub(crate) fn renumbered(&self, matches: &RowMap) -> Option<Self> {
+        self.with_rows(self.rows().iter().filter_map(|&row| matches.get(row)).collect())
     }
 }
 

@@ -61,6 +61,7 @@ pub(crate) fn run(mut arguments: Arguments, out: &mut Output) -> Result<()> {
     folders.set_trace_units_per_second(arguments.unit.per_second());
     arguments.plugin.iter().try_for_each(|file| folders.add_plugin(file))?;
     arguments.source.iter().try_for_each(|folder| folders.add_sources(folder))?;
+    preferences_file().into_iter().for_each(|file| folders.keep_preferences_in(file));
     match &arguments.export {
         Some(page) => export(&folders, page),
         None => serve(folders, &arguments, out),
@@ -137,4 +138,11 @@ fn open_browser(address: &str) {
             note("No browser could be started: open the address above in one.");
         }
     });
+}
+
+fn preferences_file() -> Option<PathBuf> {
+    let chosen =
+        std::env::var_os("XDG_CONFIG_HOME").map(PathBuf::from).filter(|it| it.is_absolute());
+    let folder = chosen.or_else(|| Some(std::env::home_dir()?.join(".config")))?;
+    Some(folder.join("cube-rs/explorer.json"))
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use cuber::Flavour::Exclusive;
 use cuber::{CnodeId, Flavour, Region, RegionId, Report};
 
 use super::Model;
@@ -78,17 +79,62 @@ impl Model {
             && source.report.definitions().cnode(source.cnode(row)).is_estimate
     }
 
-    /// The call paths of the tree's [`source`](Self::source) that add up to some rows.
+    /// The call paths of the tree's [`source`](Self::source) that add up to some rows, each once.
     pub(crate) fn terms(&self, tree: Tree, rows: &[(Row, Flavour)]) -> Result<Vec<Term>> {
         let source = self.source(tree);
-        let mut terms = Vec::new();
+        let rows = if tree == Tree::Flat { &self.call_rows(tree, rows)? } else { rows };
+        Ok(rows.iter().map(|&(row, flavour)| (source.cnode(row), flavour)).collect())
+    }
+
+    /// The rows of the call tree that some rows of any of its tabs stand for, without overlaps.
+    pub(crate) fn call_rows(
+        &self,
+        tree: Tree,
+        rows: &[(Row, Flavour)],
+    ) -> Result<Vec<(Row, Flavour)>> {
+        let mut found = Vec::new();
         for &(row, flavour) in rows {
             match tree {
-                Tree::Flat => terms.extend(source.report.terms(self.flat_calls(row, flavour))?),
-                _ => terms.push((source.cnode(row), flavour)),
+                Tree::Flat => {
+                    let terms = self.shown.report.terms(self.flat_calls(row, flavour))?;
+                    let in_tree = |(cnode, flavour)| Some((self.shown.row(cnode)?, flavour));
+                    found.extend(terms.into_iter().filter_map(in_tree));
+                }
+                Tree::Task => found.extend(self.places_of_task(row, flavour)),
+                _ => found.push((row, flavour)),
             }
         }
-        Ok(terms)
+        found.sort_unstable_by_key(|&(row, flavour)| (row, flavour == Exclusive));
+        let mut covered_until = 0;
+        found.retain(|&(row, flavour)| {
+            let is_new = row >= covered_until;
+            if is_new {
+                covered_until =
+                    if flavour == Exclusive { row + 1 } else { self.calls.subtree(row).end };
+            }
+            is_new
+        });
+        Ok(found)
+    }
+
+    /// The rows of the call tree where a row of the task tree ran.
+    fn places_of_task(&self, row: Row, flavour: Flavour) -> Vec<(Row, Flavour)> {
+        let tasks = self.shape(Tree::Task);
+        if tasks.depth(row) == 0 {
+            // `TASKS` itself holds nothing.
+            let below = tasks.children(Some(row)).filter(|_| flavour != Exclusive);
+            return below.flat_map(|task| self.places_of_task(task, flavour)).collect();
+        }
+        let upwards = |tree: Tree, row: Row| {
+            let rows = std::iter::once(row).chain(self.shape(tree).ancestors(row));
+            rows.map(move |row| self.label(tree, row))
+        };
+        let length = tasks.depth(row);
+        let ends_alike = |&call: &Row| {
+            self.callee(Tree::Call, call) == self.callee(Tree::Task, row)
+                && upwards(Tree::Call, call).take(length).eq(upwards(Tree::Task, row).take(length))
+        };
+        (0..self.calls.len()).filter(ends_alike).map(|call| (call, flavour)).collect()
     }
 
     /// The call paths before any cut that add up to some rows of the call tree, each once.

@@ -13,7 +13,7 @@ use crate::fault::refused;
 use crate::question::Action;
 use crate::scene::Scene;
 use crate::shape::Row;
-use crate::view::{Tree, TreeState};
+use crate::view::{Step, Tree, TreeState};
 
 /// The most rows that an action selects or hides, since every later question carries them.
 const MAX_LISTED: usize = 50_000;
@@ -23,7 +23,12 @@ pub(crate) fn act(scene: &Scene<'_>, tree: Tree, action: Action) -> Result<Value
     match action {
         Action::AddStep { step } => view.report.steps.push(step),
         Action::Undo => {
-            view.report.steps.pop().ok_or_else(|| refused("There is nothing to undo."))?;
+            let undone =
+                view.report.steps.pop().ok_or_else(|| refused("There is nothing to undo."))?;
+            // Metrics match by name, so the second run is remapped only while the first is.
+            if let (Step::Remap { .. }, Some(other)) = (undone, &mut view.other) {
+                other.steps.retain(|step| !matches!(step, Step::Remap { .. }));
+            }
         }
         Action::Follow { leader } => {
             *view.state_mut(tree) = follow(&Scene::new(request, &leader)?, scene, tree)?;
@@ -39,6 +44,18 @@ pub(crate) fn act(scene: &Scene<'_>, tree: Tree, action: Action) -> Result<Value
     let (cursor, selected) = (panel.cursor(&panel.visible()?), panel.selected);
     view.state_mut(tree).selected = selected;
     Ok(json!({"view": view, "cursor": cursor}))
+}
+
+/// A selection after the cursor has passed some rows. Going back shrinks it.
+fn extended(selected: &[Row], passed: &[Row]) -> Vec<Row> {
+    let mut rows = selected.to_vec();
+    for &row in passed {
+        match rows[..] {
+            [.., before, _] if before == row => _ = rows.pop(),
+            _ => rows.push(row),
+        }
+    }
+    rows
 }
 
 impl Panel<'_> {
@@ -74,6 +91,11 @@ impl Panel<'_> {
                 state.hidden.retain(|&hidden| shape.parent(hidden) != Some(row));
             }
             selection => {
+                if let Action::Select { rows, collapse: Some(true), .. } = &selection {
+                    for &row in rows {
+                        expanded[shape.check(row)?] = false;
+                    }
+                }
                 state.selected = self.selection_after(selection)?;
                 self.check_selection(&state.selected)?;
                 shape.reveal(&state.selected, &mut expanded);
@@ -99,7 +121,7 @@ impl Panel<'_> {
             if from <= to { rows.collect() } else { rows.rev().collect::<Vec<_>>() }
         };
         let rows = match action {
-            Action::Select { rows, toggle } => {
+            Action::Select { rows, toggle, .. } => {
                 rows.iter().try_for_each(|&row| self.shape.check(row).map(drop))?;
                 let kept = if toggle == Some(true) { &self.selected[..] } else { &[] };
                 let (old, new): (HashSet<_>, HashSet<_>) =
@@ -113,7 +135,7 @@ impl Panel<'_> {
                 let passed =
                     between(from, usize::try_from(by.saturating_add(from as i64)).unwrap_or(0));
                 match extend {
-                    Some(true) => [&self.selected[..], &passed[1..]].concat(),
+                    Some(true) => extended(&self.selected, &passed[1..]),
                     _ => passed[passed.len() - 1..].to_vec(),
                 }
             }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use cuber::Flavour::{Exclusive, Inclusive};
-use regex::RegexBuilder;
+use regex::{RegexBuilder, escape};
 
 use super::Panel;
 use super::compare::Comparison;
@@ -107,11 +107,15 @@ impl Panel<'_> {
         }
         let all =
             self.scene.reader.cached(format_args!("found {tree:?} {ranks} {pattern}"), || {
-                let regex =
-                    RegexBuilder::new(pattern).case_insensitive(true).build().map_err(|error| {
-                        let text = error.to_string();
-                        refused(text.lines().last().unwrap_or("").trim_start_matches("error: "))
-                    })?;
+                let compile = |text: &str| RegexBuilder::new(text).case_insensitive(true).build();
+                let labels = || (0..self.shape.len()).map(|row| self.scene.label(tree, row));
+                // A pasted name holds signs that mean something else in a pattern.
+                let literal = compile(&escape(pattern)).ok();
+                let literal = literal.filter(|it| labels().any(|label| it.is_match(&label)));
+                let regex = literal.map_or_else(|| compile(pattern), Ok).map_err(|error| {
+                    let text = error.to_string();
+                    refused(text.lines().last().unwrap_or("").trim_start_matches("error: "))
+                })?;
                 let matches = |&row: &Row| regex.is_match(&self.scene.label(tree, row));
                 let rows: Vec<Row> = (0..self.shape.len()).filter(matches).collect();
                 let bytes = size_of_val(&rows[..]);

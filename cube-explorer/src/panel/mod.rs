@@ -252,9 +252,11 @@ impl<'a> Panel<'a> {
     /// Several values together, by the metric's own operation.
     pub(crate) fn total(&self, parts: impl IntoIterator<Item = (Row, Flavour)>) -> Result<f64> {
         let (rows, reader): (Vec<_>, _) = (parts.into_iter().collect(), &self.scene.reader);
+        // Regions overlap where one calls another.
+        let is_sum = || self.tree != Tree::Flat && reader.adds_up(&self.context);
         Ok(self.cleaned(match rows.len() {
             0 => f64::NAN,
-            len if len == 1 || self.tree == Tree::Metric || reader.adds_up(&self.context) => rows
+            len if len == 1 || self.tree == Tree::Metric || is_sum() => rows
                 .iter()
                 .map(|&(row, flavour)| self.exact_value(row, flavour))
                 .sum::<Result<_>>()?,

@@ -116,13 +116,13 @@ impl Panel<'_> {
     fn scale_and_footer(&self, basis: &Basis, visible: &[Row]) -> Result<(Value, Value)> {
         let absolute = self.total(self.pick().rows)?;
         let (mut metrics, mut range, mut selected) = (Vec::new(), Range::EMPTY, f64::NAN);
-        let (mut absolute_max, mut spread) = (f64::NAN, Spread::empty());
+        let (mut absolute_min, mut absolute_max, mut spread) = (0.0, f64::NAN, Spread::empty());
         if let Some(&latest) = self.selected.last() {
             (metrics, range) = (self.metrics_of(latest), self.range(latest, visible)?);
             selected = self.in_mode(basis, latest, absolute)?;
-            absolute_max = match basis.mode {
-                Mode::Absolute => range.magnitude(),
-                _ => self.reference(basis, latest)?.1,
+            Range(absolute_min, absolute_max) = match basis.mode {
+                Mode::Absolute => Range(0.0, range.magnitude()),
+                _ => self.reference(basis, latest)?,
             };
             if self.tree == Tree::System && absolute.is_nan() {
                 let key = format_args!("below {:?} {:?}", self.selected, self.context);
@@ -142,6 +142,7 @@ impl Panel<'_> {
             "selected": selected,
             "percent": percent(selected, top),
             "absoluteSelected": absolute,
+            "absoluteMin": absolute_min,
             "absoluteMax": absolute_max,
             "absoluteUnit": self.scene.unit(&metrics).0,
             "mean": spread.statistics.mean,

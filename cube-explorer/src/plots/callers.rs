@@ -11,17 +11,27 @@ use crate::shape::Row;
 use crate::view::{Pane, Tree};
 
 pub(crate) fn callers(scene: &Scene<'_>, row: Option<Row>) -> Result<Value> {
-    let (model, shown) = (scene.model(), scene.tree(Pane::Call));
-    let region = match row {
-        Some(row) => model.callee(Tree::Flat, model.shape(Tree::Flat).check(row)?),
-        None => model.callee(shown, scene.panel(shown)?.latest()?),
+    let model = scene.model();
+    let (tree, row) = match row {
+        Some(row) => (Tree::Flat, model.shape(Tree::Flat).check(row)?),
+        None => (scene.tree(Pane::Call), scene.panel(scene.tree(Pane::Call))?.latest()?),
     };
-    model.flat_row(region).ok_or_else(|| refused("Select a region of the program."))?;
+    let region = model.callee(tree, row);
+    // Nobody calls `TASKS`, which stands for the tasks below it.
+    let regions: Vec<_> = match (tree, model.shape(tree).depth(row)) {
+        (Tree::Task, 0) => {
+            model.shape(tree).children(Some(row)).map(|task| model.callee(tree, task)).collect()
+        }
+        _ => vec![region],
+    };
+    if regions.iter().all(|&region| model.flat_row(region).is_none()) {
+        return Err(refused("Select a region of the program."));
+    }
     let (calls, source) = (scene.plotted(Tree::Call)?, model.source(Tree::Call));
     let (definitions, values) = (source.report.definitions(), &calls.numbers()?.inclusive);
     let found = Callers::with_values(
         definitions,
-        &[region],
+        &regions,
         true,
         |cnode| source.row(cnode).map_or(f64::NAN, |row| values[row]),
         |terms| calls.total(terms.iter().filter_map(|&(id, part)| Some((source.row(id)?, part)))),

@@ -17,8 +17,8 @@ use crate::view::{Step, Tree};
 const MAX_BINS: usize = 512;
 const MAX_COLUMNS: usize = 1024;
 
-/// For each iteration, its call paths that are like the selected ones.
-fn terms_by_iteration(scene: &Scene<'_>, looped: &Loop) -> Result<Vec<Vec<Term>>> {
+/// For each iteration, its call paths that are like the selected ones, and a few words for those.
+fn terms_by_iteration(scene: &Scene<'_>, looped: &Loop) -> Result<(Vec<Vec<Term>>, String)> {
     let (model, tree) = (scene.model(), scene.model().definitions().call_tree());
     let folded = scene.reader.cached(format_args!("folded"), || {
         Ok((model.apply(&Step::HideIterations)?, 128 * model.calls.len()))
@@ -28,11 +28,12 @@ fn terms_by_iteration(scene: &Scene<'_>, looped: &Loop) -> Result<Vec<Vec<Term>>
         let row = folded.calls.rows.get(model.calls.entity(row))?;
         inside.contains(&row).then_some((row, flavour))
     };
-    let rows: Vec<_> =
-        scene.panel(Tree::Call)?.pick().rows.into_iter().filter_map(in_folded).collect();
+    let chosen = scene.chosen_calls()?;
+    let rows = model.call_rows(chosen.tree, &chosen.rows)?;
+    let rows: Vec<_> = rows.into_iter().filter_map(in_folded).collect();
     if rows.is_empty() {
         let whole = |cnodes: &Vec<_>| cnodes.iter().map(|&cnode| (cnode, Inclusive)).collect();
-        return Ok(looped.iterations.iter().map(whole).collect());
+        return Ok((looped.iterations.iter().map(whole).collect(), "whole iterations".to_owned()));
     }
     let mut iteration_of = RowMap::new(model.definitions().cnodes().len());
     for (iteration, tops) in looped.iterations.iter().enumerate() {
@@ -43,7 +44,7 @@ fn terms_by_iteration(scene: &Scene<'_>, looped: &Loop) -> Result<Vec<Vec<Term>>
     for term in folded.uncut_terms(&rows) {
         iteration_of.get(term.0.index()).into_iter().for_each(|at| terms[at].push(term));
     }
-    Ok(terms)
+    Ok((terms, scene.subject(&Context::default().with(chosen))))
 }
 
 /// Adds a share of some numbers to their means.
@@ -57,7 +58,7 @@ pub(crate) fn iterations(scene: &Scene<'_>, bins: usize) -> Result<Value> {
     let system = scene.plotted(Tree::System)?;
     let looped =
         model.looped.as_ref().ok_or_else(|| refused("Set a call path as the loop first."))?;
-    let (terms, locations) = (terms_by_iteration(scene, looped)?, subset(&system)?);
+    let ((terms, calls), locations) = (terms_by_iteration(scene, looped)?, subset(&system)?);
     let (bins, step) = (binned(&locations, bins.min(MAX_BINS)), terms.len().div_ceil(MAX_COLUMNS));
     // The call paths differ from one iteration to the next.
     let metrics = Context::default().with(scene.panel(Tree::Metric)?.pick());
@@ -88,8 +89,10 @@ pub(crate) fn iterations(scene: &Scene<'_>, bins: usize) -> Result<Value> {
     let range = Range::of(extremes.chain(values.iter().flatten().copied()));
     let definitions = model.definitions();
     let firsts = looped.iterations.iter().step_by(step);
+    let mut scale = scene.scale(&metrics, range);
+    scale["subject"] = json!(format!("{} · {calls}", scene.subject(&metrics)));
     Ok(json!({
-        "scale": scene.scale(&metrics, range),
+        "scale": scale,
         "step": step,
         "over": population.name(),
         "isEstimate": terms.iter().flatten().any(|&(id, _)| definitions.cnode(id).is_estimate),

@@ -7,8 +7,9 @@ use std::path::{Component, Path, PathBuf};
 use cuber::files::{self, is_hidden};
 use cuber::{Error, ErrorKind, OpenOptions, Report, Result};
 use hashbrown::HashMap;
+use serde_json::{Map, Value};
 
-use super::{memory, traces};
+use super::{memory, preferences, traces};
 use crate::store::{stem, text_of};
 use crate::{Entry, Store};
 
@@ -21,6 +22,7 @@ pub struct Folders {
     places: HashMap<String, usize>,
     pub(super) trace_options: cube_trace::OpenOptions,
     sources: Vec<PathBuf>,
+    preferences: Option<PathBuf>,
     /// The address and the file of each.
     pub(super) plugins: Vec<(String, PathBuf)>,
 }
@@ -50,6 +52,15 @@ fn visibly_within(limit: &Path, path: &Path) -> Option<PathBuf> {
 
 fn only_descends_visibly(path: &Path) -> bool {
     path.components().all(|word| matches!(word, Component::Normal(name) if !is_hidden(name)))
+}
+
+/// A key by which `run4` comes before `run16`, in any letter case.
+fn natural_order(name: &str) -> Vec<(usize, Vec<u8>)> {
+    let name = name.to_lowercase();
+    let pieces = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    // Of two numbers, the longer is the greater. Both come before letters.
+    let rank = |piece: &[u8]| if piece[0].is_ascii_digit() { piece.len() } else { usize::MAX };
+    pieces.map(|piece| (rank(piece), piece.to_vec())).collect()
 }
 
 fn read_text(file: Option<PathBuf>) -> Result<Option<String>> {
@@ -84,13 +95,25 @@ impl Folders {
             roots.push((name, real));
         }
         let trace_options = cube_trace::OpenOptions::new();
-        Ok(Self { roots, places, trace_options, sources: Vec::new(), plugins: Vec::new() })
+        Ok(Self {
+            roots,
+            places,
+            trace_options,
+            sources: Vec::new(),
+            preferences: None,
+            plugins: Vec::new(),
+        })
     }
 
     /// Lets the source view read below one more folder.
     pub fn add_sources(&mut self, folder: &Path) -> Result<()> {
         self.sources.push(folder.canonicalize().map_err(blame(folder))?);
         Ok(())
+    }
+
+    /// Keeps the user's preferences in this file, and not only in the browser.
+    pub fn keep_preferences_in(&mut self, file: PathBuf) {
+        self.preferences = Some(file);
     }
 
     /// Has the page load a JavaScript module.
@@ -175,7 +198,7 @@ impl Store for Folders {
                 entry.filter(|entry| entry.is_folder || entry.is_trace || stem(&name).is_some()),
             );
         }
-        entries.sort_by_cached_key(|entry| (!entry.is_folder, entry.name.to_lowercase()));
+        entries.sort_by_cached_key(|entry| (!entry.is_folder, natural_order(&entry.name)));
         Ok(entries)
     }
 
@@ -237,6 +260,19 @@ impl Store for Folders {
 
     fn plugins(&self) -> Vec<String> {
         self.plugins.iter().map(|(address, _)| address.clone()).collect()
+    }
+
+    fn preferences(&self) -> Result<Option<Map<String, Value>>> {
+        self.preferences.as_deref().map(preferences::read).transpose()
+    }
+
+    fn set_preference(&self, name: &str, value: &Value) -> Result<()> {
+        let file = self.preferences.as_deref();
+        preferences::set(
+            file.ok_or_else(|| invalid(name, "this server keeps no preferences"))?,
+            name,
+            value,
+        )
     }
 
     fn can_write(&self) -> bool {

@@ -9,6 +9,7 @@ mod invitation;
 mod manuals;
 mod memory;
 mod page;
+mod preferences;
 mod traces;
 
 use std::io::{self, BufReader, Read};

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::Result;
 use crate::fault::refused;
-use crate::numbers::{Context, Pick, Reader};
+use crate::numbers::{Context, Reader};
 use crate::scene::Scene;
 use crate::shape::Row;
 use crate::view::{Pane, PopModel, Tree};
@@ -24,9 +24,12 @@ const MODELS: [(PopModel, pop::Model); 4] = [
 
 fn run(reader: &Reader<'_>, context: &Context) -> Result<Arc<Run>> {
     reader.cached(format_args!("run {context:?}"), || {
-        let rows = context.pick(Pane::Call).map_or(&[][..], |pick| &pick.rows);
+        let rows = match context.pick(Pane::Call) {
+            Some(pick) => reader.model.call_rows(pick.tree, &pick.rows)?,
+            None => Vec::new(),
+        };
         // A pruned call of MPI must not pass for computation.
-        let terms = reader.model.uncut_terms(rows);
+        let terms = reader.model.uncut_terms(&rows);
         let tops: Vec<_> = terms.into_iter().map(|(cnode, _)| cnode).collect();
         let run = Run::within(&reader.model.uncut, &tops, reader.run().places)?;
         let bytes = 100 * run.thread_count();
@@ -49,8 +52,7 @@ fn describe(figures: Vec<Figure>) -> Vec<Value> {
 }
 
 pub(crate) fn advisor(scene: &Scene<'_>, chosen: Option<PopModel>) -> Result<Value> {
-    let context =
-        Context::default().with(Pick::whole(Tree::Call, scene.panel(Tree::Call)?.selected));
+    let context = Context::default().with(scene.chosen_subtrees()?);
     let own = run(&scene.reader, &context)?;
     let other = scene.view.other.as_ref().map(|_| scene.other()).transpose()?;
     let other = other.map(|other| run(&other, &scene.translate(&other, &context)?)).transpose()?;
@@ -63,6 +65,7 @@ pub(crate) fn advisor(scene: &Scene<'_>, chosen: Option<PopModel>) -> Result<Val
         None => own.efficiencies(model),
     };
     Ok(json!({
+        "subject": scene.subject(&context),
         "model": name,
         "efficiencies": describe(efficiencies),
         "quantities": describe(own.quantities()),

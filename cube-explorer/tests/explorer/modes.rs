@@ -142,7 +142,8 @@ fn the_flat_view_sums_regions_and_counts_a_recursion_once() {
     page.view["callTab"] = json!("flat");
     assert_eq!(page.values("flat"), json!([1665, 666, 1332, 1776]));
     assert_eq!(page.expand_all("flat").values("flat"), json!([111, 1554, 222, 444, 1332, 1776]));
-    assert_eq!(page.select("flat", &[3, 4]).values("system"), json!([1776]));
+    // The subroutines of `solve` are one of the calls of `send`.
+    assert_eq!(page.select("flat", &[3, 4]).values("system"), json!([1332]));
     assert_eq!(page.select("metric", &[3]).values("flat"), json!([null, 4, null, 4, 4, null]));
     let page = page.showing("loop.cubex");
     assert_eq!(

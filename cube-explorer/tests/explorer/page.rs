@@ -68,7 +68,9 @@ pub(crate) fn rounded(value: &Value) -> Value {
 
 impl Page {
     pub(crate) fn serving(folder: &Path, report: &str) -> Self {
-        let explorer = Explorer::new(Folders::new(&[folder.to_owned()]).unwrap());
+        let mut folders = Folders::new(&[folder.to_owned()]).unwrap();
+        folders.keep_preferences_in(folder.join(".config/explorer.json"));
+        let explorer = Explorer::new(folders);
         Self {
             explorer,
             view: json!({"report": {"paths": [report]}}),

@@ -28,7 +28,7 @@ export { type PageState, paneOf, type Place, served, state, summary, view } from
 
 // Changing
 export { showScreen, showTab, showTabFor } from "./core/layout";
-export { act, openReport, select, updateTree, updateView } from "./core/state";
+export { act, openReport, select, showState, updateTree, updateView } from "./core/state";
 
 // Contributing
 export { addBarItem, addColorMap, addCommand, addMarker, addScreen, addTab } from "./core/registry";
@@ -45,8 +45,8 @@ export { describeCompared, describeCount } from "./core/format";
 export { formatNumber, formatOnScale, formatValue } from "./core/format";
 export { attempt, notify } from "./core/notices";
 export { closeDialog, type MenuEntry, showDialog, showMenu } from "./core/overlays";
-export { upgradeState } from "./core/upgrade";
-export { setting } from "./core/settings";
+export { fitted, pinned, upgradeState } from "./core/keeping";
+export { refreshSettings, setting } from "./core/settings";
 export { shared } from "./core/state";
 export { theme } from "./core/theme";
 

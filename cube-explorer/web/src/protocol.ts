@@ -106,6 +106,14 @@ export interface TraceSize {
 }
 
 /** Each question's fields and its answer. Sizes that a question asks for are capped. */
+export interface Fitted {
+  view: View;
+  /** A few words for each part of the view that the report no longer has. */
+  leftOut: string[];
+  /** Whether rows that a plugin has kept by number have lost their meaning. */
+  isRenumbered: boolean;
+}
+
 export interface Protocol extends TraceProtocol {
   /** Lists a folder; without one, what the program was started on. `open` is the report to show first, or else `trace`. */
   files: {
@@ -162,7 +170,14 @@ export interface Protocol extends TraceProtocol {
   loadState: { question: { path: string }; answer: { state: unknown } };
   saveState: { question: { path: string; state: unknown }; answer: Record<string, never> };
   /** A view from a link or a bookmark of version 1, with the same rows under today's numbers. */
-  upgrade: { question: { view: View }; answer: { view: View } };
+  upgrade: { question: { view: View }; answer: Fitted };
+  /** The names behind a view's rows. Keep them beside a view that outlives the window. */
+  pin: { question: { view: View }; answer: { pins: unknown } };
+  /** A kept view, as far as it fits its report today. Without pins, its numbers are trusted. */
+  fit: { question: { view: View; pins?: unknown }; answer: Fitted };
+  /** The user's settings by name; null where only the browser can keep them. */
+  preferences: { question: object; answer: { values: Record<string, unknown> | null } };
+  setPreference: { question: { name: string; value: unknown }; answer: Record<string, never> };
 
   // Plots are absolute. They follow the selected metrics, and the panes to the left of their tree.
 
@@ -248,7 +263,7 @@ export interface Protocol extends TraceProtocol {
   advisor: {
     /** Without a model, the one that suits the runs. */
     question: { view: View; model?: PopModel };
-    answer: { model: PopModel; efficiencies: Figure[]; quantities: Figure[] };
+    answer: { subject: string; model: PopModel; efficiencies: Figure[]; quantities: Figure[] };
   };
   /** The regions and the files of some rows of the call pane, as a filter file must spell them. */
   filterPatterns: {

@@ -6,7 +6,9 @@ import { effect } from "@preact/signals";
 import { type ComponentChildren, render } from "preact";
 import { ask, connect } from "./core/ask";
 import { runShortcut } from "./core/commands";
+import { attempt } from "./core/notices";
 import { messageOf } from "./core/pending";
+import { refreshSettings } from "./core/settings";
 import { followReport, type Home, home, openReport, served, summary } from "./core/state";
 import { followUrl, readUrl } from "./core/url";
 import { App, Frame } from "./shell/App";
@@ -32,7 +34,7 @@ export async function start(options: Start): Promise<void> {
     show(<Loading title={options.home === "page" ? "Unpacking" : "Waiting for the kernel"} />);
   try {
     connect(await options.transport());
-    served.value = await ask("files", {});
+    [served.value] = await Promise.all([ask("files", {}), attempt(refreshSettings)]);
   } catch (error) {
     return show(<Failure title="The explorer cannot start">{messageOf(error)}</Failure>);
   }

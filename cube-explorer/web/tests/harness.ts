@@ -24,7 +24,9 @@ export class Explorer {
 
   /** Starts `cube view ARGUMENTS` and goes to its address. */
   async view(...args: string[]): Promise<void> {
-    const server = spawn(program, ["view", "--no-open", ...args]);
+    const server = spawn(program, ["view", "--no-open", ...args], {
+      env: { ...process.env, XDG_CONFIG_HOME: join(this.folder, ".config") },
+    });
     this.servers.push(server);
     let errors = "";
     server.stderr.on("data", (text) => (errors += text));

@@ -3,6 +3,7 @@ import type { Action, Answer, Pane, ReportHandle, RowId, Summary } from "../prot
 import type { Tree, TreeState, View } from "../protocol";
 import { ask } from "./ask";
 import { treePrecision } from "./format";
+import { fitted } from "./keeping";
 import { attempt } from "./notices";
 import { messageOf } from "./pending";
 
@@ -18,6 +19,8 @@ export interface PageState {
   tabs?: Partial<Record<Place, string>>;
   maximized?: Place;
   shared?: Record<string, unknown>;
+  /** The names behind the rows of a kept view, until it is fitted to its report. */
+  pins?: unknown;
 }
 
 export const state = signal<PageState>({});
@@ -40,7 +43,8 @@ export const served = signal<Answer<"files">>({
   canWrite: false,
 });
 
-const reportKey = computed(() => JSON.stringify(bareView.value?.report ?? null));
+const keyOf = (report?: ReportHandle) => JSON.stringify(report ?? null);
+const reportKey = computed(() => keyOf(bareView.value?.report));
 const filesOf = (report?: ReportHandle) => JSON.stringify([report?.paths, report?.operation]);
 const filesKey = computed(() => filesOf(bareView.value?.report));
 const opening = signal<{ files?: string; summary?: Summary; error?: string }>({});
@@ -72,7 +76,14 @@ export function followReport(): void {
     const report: ReportHandle | null = JSON.parse(reportKey.value);
     if (!report) return;
     const [files, controller] = [filesOf(report), new AbortController()];
-    ask("summary", { report }, { signal: controller.signal }).then(
+    const open = async () => {
+      // The report of a link may have come only now, as when it is dropped after a reload.
+      const kept = state.peek();
+      const page = kept.pins ? await fitted(kept) : kept;
+      if (state.peek() === kept) state.value = page;
+      return ask("summary", { report }, { signal: controller.signal });
+    };
+    open().then(
       (answer) => controller.signal.aborted || (opening.value = { files, summary: answer }),
       (error) => controller.signal.aborted || (opening.value = { files, error: messageOf(error) }),
     );
@@ -87,10 +98,22 @@ export function onOpen(listener: (report: ReportHandle) => void): void {
   openListeners.push(listener);
 }
 
+/** The names in `shared` whose values are the user's work, and not part of a view. */
+const lasting = new Set<string>();
+
+/** Replaces all that is shown, apart from work that the user has not saved. */
+export function showState(page: PageState): void {
+  const work = Object.entries(state.peek().shared ?? {}).filter(
+    ([name, value]) => lasting.has(name) && value && !page.shared?.[name],
+  );
+  const shared = { ...page.shared, ...Object.fromEntries(work) };
+  state.value = work.length > 0 ? { ...page, shared } : page;
+}
+
 /** Shows a report from its start, or in the given state. */
 export function openReport(report: ReportHandle, rest: Partial<View> = {}): void {
   const start = { order: view.peek()?.order, call: { expansion: { depth: 1 } } };
-  state.value = { view: { ...start, ...rest, report } };
+  showState({ view: { ...start, ...rest, report } });
   for (const listener of openListeners) listener(report);
 }
 
@@ -114,6 +137,15 @@ let actions: Promise<unknown> = Promise.resolve();
 /** A function decides on the action only when those before it are done. */
 type NextAction = Action | ((view: View) => Promise<Action>);
 
+/** The trees as they were before the last step of a report. A cut loses the state of its rows. */
+const beforeStep = new Map<string, Partial<View>>();
+
+function withUndo(action: Action, before: View, after: View): View {
+  const { metric, call, flat, task } = before;
+  if (action.do === "addStep") beforeStep.set(keyOf(after.report), { metric, call, flat, task });
+  return action.do === "undo" ? { ...after, ...beforeStep.get(keyOf(before.report)) } : after;
+}
+
 async function apply(tree: Tree, next: NextAction, files: string): Promise<void> {
   while (files === filesKey.peek()) {
     const before = bareView.peek();
@@ -121,7 +153,7 @@ async function apply(tree: Tree, next: NextAction, files: string): Promise<void>
     const answer = await ask("act", { view: view.peek()!, tree, action });
     // The answer would undo whatever was changed meanwhile, so ask again in that case.
     if (before !== bareView.peek()) continue;
-    change({ view: { ...answer.view, zeroBelow: undefined } });
+    change({ view: { ...withUndo(action, before!, answer.view), zeroBelow: undefined } });
     if (!staysInPlace.test(action.do)) reveal.value = { tree, position: answer.cursor };
     return;
   }
@@ -141,8 +173,12 @@ export function select(tree: Tree, rows: RowId[], toggle = false): Promise<boole
   return act(tree, { do: "select", rows, toggle });
 }
 
-/** A JSON value of the open view: all plugins see it by its name, and links and bookmarks hold it. */
-export function shared<T>(name: string, initial: T): { value: T } {
+/**
+ * A JSON value of the open view: all plugins see it by its name, and links and bookmarks hold it.
+ * One that `lasts` stays when another report is opened.
+ */
+export function shared<T>(name: string, initial: T, { lasts = false } = {}): { value: T } {
+  if (lasts) lasting.add(name);
   const current = computed(() => (state.value.shared?.[name] ?? initial) as T);
   return {
     get value() {

@@ -1,8 +1,8 @@
 import { effect } from "@preact/signals";
+import { fitted, pinned, upgradeState } from "./keeping";
 import { notify } from "./notices";
 import { messageOf } from "./pending";
 import { type PageState, state } from "./state";
-import { upgradeState } from "./upgrade";
 
 /** A change of `PageState` or `View` that old links cannot follow needs a new version. */
 const prefix = "#v2.";
@@ -34,9 +34,10 @@ function decodeState(hash: string): PageState | null {
 
 async function stateIn(hash: string): Promise<PageState | null> {
   const page = decodeState(hash);
-  if (!page || !hash.startsWith(firstPrefix)) return page;
+  // If the report does not open, the panes say why.
+  if (!page || !hash.startsWith(firstPrefix)) return page && fitted(page).catch(() => page);
   try {
-    return await upgradeState(page);
+    return await fitted(await upgradeState(page));
   } catch (error) {
     notify(`The view in this link cannot be shown: ${messageOf(error)}`, "error");
     return null;
@@ -53,16 +54,28 @@ export async function readUrl(): Promise<boolean> {
 
 /** Keeps the state and the address in step. */
 export function followUrl(): void {
-  const rewrite = () => history.replaceState(null, "", encodeState(state.peek()));
-  rewrite();
-  addEventListener("popstate", () => readUrl().then(rewrite));
+  let inAddress: PageState | undefined;
+  /** The address that the state was last in step with. Any other is the user's, and is being read. */
+  let known = location.hash;
+  const write = async (how: "pushState" | "replaceState") => {
+    const page = (inAddress = state.peek());
+    // A report that does not open has no names.
+    const hash = encodeState(await pinned(page).catch(() => page));
+    if (page === inAddress && location.hash === known && hash !== known)
+      history[how](null, "", (known = hash));
+  };
+  if (!known) history.replaceState(null, "", (known = encodeState(state.peek())));
+  void write("replaceState");
+  addEventListener("popstate", async () => {
+    const { hash } = location;
+    await readUrl();
+    if (hash !== location.hash) return;
+    known = hash;
+    await write("replaceState");
+  });
   effect(() => {
-    const hash = encodeState(state.value);
-    if (hash === location.hash) return;
-    const timer = setTimeout(
-      () => hash === location.hash || history.pushState(null, "", hash),
-      quietMs,
-    );
+    const page = state.value;
+    const timer = setTimeout(() => page === inAddress || write("pushState"), quietMs);
     return () => clearTimeout(timer);
   });
 }

@@ -127,7 +127,8 @@ export interface Footer {
   /** That as a percentage of `Scale.max`. */
   percent: Value;
   absoluteSelected: Value;
-  /** What `Scale.max` stands for, in `absoluteUnit`. */
+  /** What 0 and `Scale.max` stand for, in `absoluteUnit`. */
+  absoluteMin: Value;
   absoluteMax: Value;
   absoluteUnit: string;
   /** Where the selection is undefined: the mean and standard deviation of those below it. */

@@ -120,7 +120,7 @@ export interface TreeState {
   hidden?: RowId[];
   /** Rows tagged by the user. */
   marked?: RowId[];
-  /** A regular expression; letter case is ignored. */
+  /** A part of a name or, if no name has that, a regular expression. Letter case is ignored. */
   find?: string;
 }
 
@@ -151,8 +151,11 @@ export interface View {
 
 /** What a user does to a tree. `row` defaults to the whole tree where it is optional. */
 export type Action =
-  /** Replaces the selection, or with `toggle` adds or removes the rows. Reveals them. */
-  | { do: "select"; rows: RowId[]; toggle?: boolean }
+  /**
+   * Replaces the selection, or with `toggle` adds or removes the rows. Reveals them.
+   * With `collapse`, each stands for all below it too.
+   */
+  | { do: "select"; rows: RowId[]; toggle?: boolean; collapse?: boolean }
   /** Selects the visible rows at these positions (inclusive, in either order); `to` is the latest. */
   | { do: "selectRange"; from: number; to: number }
   /** Moves the selection by visible rows, stopping at the ends; `extend` keeps the old one. */

@@ -13,6 +13,8 @@ import { Welcome } from "./Welcome";
 import type { NamedFile } from "./worker";
 
 let engine: Engine;
+/** The files that came with the page, in the order in which they were named. */
+let exported: string[] = [];
 const known = new Set<string>();
 
 /** Score-P calls every report profile.cubex, so a second one gets a folder with a number. */
@@ -64,14 +66,14 @@ function acceptDrops(): void {
 async function unpackEngine(): Promise<Engine> {
   const [[wasm], files] = await Promise.all([packed("engine"), packed("file")]);
   engine = await startEngine(wasm!.content);
-  shelve(files);
+  exported = shelve(files);
   return engine;
 }
 
 async function prepare(): Promise<void> {
   await loadPlugins((await packed("plugin")).map(({ content }) => URL.createObjectURL(content)));
-  const [first] = served.value.entries;
-  served.value = { ...served.value, open: first?.path ?? null };
+  const first = exported.find((name) => served.value.entries.some(({ path }) => path === name));
+  served.value = { ...served.value, open: first ?? null };
   addScreen({
     id: "add",
     title: "Add reports",

@@ -50,13 +50,15 @@ function Efficiency({ figure: { key, name, depth, value, need, rating } }: { fig
   );
 }
 
-function cellsOf({ efficiencies, quantities }: Answer<"advisor">) {
-  const line = ({ name, value, rating, need }: Figure) => [name, value, rating ?? need];
-  return [["Figure", "Value", "Remark"], ...[...efficiencies, ...quantities].map(line)];
+function cellsOf({ subject, efficiencies, quantities }: Answer<"advisor">) {
+  const line = ({ name, value, rating, need }: Figure) => [name, value, rating ?? need, subject];
+  return [
+    ["Figure", "Value", "Remark", "Call paths"],
+    ...[...efficiencies, ...quantities].map(line),
+  ];
 }
 
-function Advisor({ view: { report, other, call, system } }: TabProps) {
-  const view = { report, other, call, system };
+function Advisor({ view }: TabProps) {
   const advice = useAnswer("advisor", { view, model: chosenModel.value ?? undefined });
   const { value } = advice;
   const model = chosenModel.value ?? value?.model ?? "mpi";
@@ -73,8 +75,9 @@ function Advisor({ view: { report, other, call, system } }: TabProps) {
         {value && <SaveTableButton name="POP efficiencies" cells={() => cellsOf(value)} />}
       </Toolbar>
       <Await value={advice}>
-        {({ efficiencies, quantities }) => (
+        {({ subject, efficiencies, quantities }) => (
           <div class="scroll stack padded">
+            <b class="subject">{subject}</b>
             <div>
               {efficiencies.map((figure) => (
                 <Efficiency key={figure.key} figure={figure} />
@@ -94,7 +97,7 @@ function Advisor({ view: { report, other, call, system } }: TabProps) {
               For the selected call paths and all that they call. Below 0.8 deserves attention;
               click a figure for its meaning. Start-up is the time in MPI_Init and MPI_Finalize,
               which is no part of the runtime or of an efficiency.
-              {other && " Scaling is strong scaling against run B."}
+              {view.other && " Scaling is strong scaling against run B."}
               {(model === "multiplicative" || model === "additive") &&
                 " A process's time in parallel regions includes its threads' waiting."}
             </p>
@@ -114,8 +117,8 @@ export default {
       menu: "tree",
       order: 42,
       title: "Rate its efficiency",
-      when: ({ tree }) => tree === "call",
-      run: ({ row }) => cube.showTabFor("advisor", "call", row),
+      when: ({ tree }) => cube.paneOf(tree) === "call",
+      run: ({ tree, row }) => cube.showTabFor("advisor", tree, row),
     });
   },
 } satisfies Plugin;

@@ -1,6 +1,6 @@
 import { ask, attempt, Await, Button, Checkbox, closeDialog, Empty, Form } from "../../api";
 import { notify, showDialog, state, Table, TextField, usePending, useState } from "../../api";
-import { upgradeState } from "../../api";
+import { fitted, home, pinned, showState, upgradeState } from "../../api";
 import type { CommandContext, PageState, Plugin, ReportHandle, TableColumn } from "../../api";
 
 interface Bookmark {
@@ -36,7 +36,9 @@ async function edit(path: string, change: (bookmarks: Bookmark[]) => Bookmark[])
 async function stateOf(bookmark: Bookmark, path: string): Promise<PageState> {
   const { view } = bookmark.state;
   const page = { ...bookmark.state, view: { ...view, report: { ...view?.report, paths: [path] } } };
-  return bookmark.version === 1 ? upgradeState(page) : page;
+  // Only a server reads traces.
+  if (home.peek() !== "server") page.shared = { ...page.shared, timeline: undefined };
+  return fitted(bookmark.version === 1 ? await upgradeState(page) : page);
 }
 
 function NewBookmark({ path }: { path: string }) {
@@ -44,7 +46,7 @@ function NewBookmark({ path }: { path: string }) {
   const [description, setDescription] = useState("");
   const [isStart, setIsStart] = useState(false);
   const save = async () => {
-    const added = { name: name.trim(), description, isStart, state: state.peek() };
+    const added = { name: name.trim(), description, isStart, state: await pinned(state.peek()) };
     await edit(path, (bookmarks) => {
       if (bookmarks.some((other) => other.name === added.name))
         throw new Error(`There already is a bookmark “${added.name}”.`);
@@ -98,7 +100,7 @@ function Bookmarks({ path }: { path: string }) {
   ];
   const go = (bookmark: Bookmark) => {
     closeDialog();
-    void attempt(async () => (state.value = await stateOf(bookmark, path)));
+    void attempt(async () => showState(await stateOf(bookmark, path)));
   };
   return (
     <Await value={bookmarks}>
@@ -120,7 +122,7 @@ async function restoreStart({ paths: [path], operation }: ReportHandle): Promise
   const fresh = state.peek();
   const start = (await load(path)).find((bookmark) => bookmark.isStart);
   const page = start && (await stateOf(start, path));
-  if (page && state.peek() === fresh) state.value = page;
+  if (page && state.peek() === fresh) showState(page);
 }
 
 export default {

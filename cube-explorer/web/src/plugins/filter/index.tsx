@@ -14,7 +14,7 @@ import { Table, Toolbar, useAnswer, useEffect, useRef } from "../../api";
 import type { Answer, CommandContext, Plugin, ScoreLine, TableColumn, TabProps } from "../../api";
 import { type Verdict, withRules } from "./rules";
 
-const filter = shared("filter", "");
+const filter = shared("filter", "", { lasts: true });
 /** The regions that the filter removes, while its tab is shown. */
 const removed = signal(new Set<string>());
 

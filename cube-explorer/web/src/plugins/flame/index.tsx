@@ -1,13 +1,4 @@
-import {
-  type Answer,
-  Await,
-  Button,
-  Checkbox,
-  Empty,
-  type Plugin,
-  select,
-  Select,
-} from "../../api";
+import { act, type Answer, Await, Button, Checkbox, Empty, type Plugin, Select } from "../../api";
 import { shared, type TabProps, Toolbar, useAnswer } from "../../api";
 import { type Band, Bands } from "../plotting/Bands";
 import { zoomedRow } from "../plotting/state";
@@ -72,7 +63,9 @@ function FlameTab({ view }: TabProps) {
         rising={rising.value}
         isInteger={scale.isInteger}
         describe={describe}
-        onPick={(item, toggle) => select("call", [bands[item]!.row], toggle)}
+        onPick={(item, toggle) =>
+          act("call", { do: "select", rows: [bands[item]!.row], toggle, collapse: true })
+        }
         onOpen={zoomIn}
         keys={{ "+": zoomIn, "-": () => setRoot(ancestors.at(-1)?.row), "0": () => setRoot() }}
       />

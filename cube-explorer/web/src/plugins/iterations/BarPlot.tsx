@@ -1,7 +1,6 @@
 import { Await, Button, formatValue, Select, shared, signal, type Size } from "../../api";
 import { type TabProps, Toolbar, useAnswer, type Value } from "../../api";
 import { valueAxis } from "../plotting/axes";
-import { selectedMetrics } from "../plotting/image";
 import { fill, stroke } from "../plotting/paint";
 import { Plot } from "../plotting/Plot";
 import { boxPath, clamp, contains, type Scene } from "../plotting/scene";
@@ -94,7 +93,7 @@ export function BarPlot({ view, summary }: TabProps) {
   const keep = () => {
     const statistic = choice.value === "range" ? "mean" : choice.value;
     const line = {
-      name: `Kept ${lines.length + 1}: ${selectedMetrics()}, ${statisticNames[statistic].toLowerCase()}`,
+      name: `Kept ${lines.length + 1}: ${answer.value!.scale.subject}, ${statisticNames[statistic].toLowerCase()}`,
       color: keptColors[lines.length]!,
       values: answer.value!.statistics[statistic],
     };

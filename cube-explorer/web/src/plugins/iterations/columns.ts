@@ -25,5 +25,7 @@ export function drawIterationAxis(
   drawAxisTitle(context, surface, area, "Iteration");
 }
 
-export const captionOf = ({ scale, isEstimate }: Iterations): string | undefined =>
-  isEstimate ? `${scale.subject} (estimates)` : scale.subject;
+export function captionOf({ scale, isEstimate }: Iterations): string {
+  const unit = scale.unit && `, in ${scale.unit}`;
+  return `${scale.subject}${unit}${isEstimate ? " (estimates)" : ""}`;
+}

@@ -156,7 +156,7 @@ export function Editor({
       if (!(await act("metric", { do: "addStep", step })))
         throw new Error("The metric was refused.");
     }
-    setKept({ ...metric, parent: undefined }, keep);
+    await setKept({ ...metric, parent: undefined }, keep);
   };
   const known = [
     { value: undefined, label: "From the collection…" },

@@ -1,4 +1,4 @@
-import { type MetricDefinition, setting, type Summary } from "../../api";
+import { type MetricDefinition, refreshSettings, setting, type Summary } from "../../api";
 
 function ratio(
   name: string,
@@ -31,7 +31,9 @@ export function collection(): MetricDefinition[] {
   return [...own.value, ...builtIn.filter(({ name }) => !isKept(name))];
 }
 
-export function setKept(metric: MetricDefinition, keep: boolean): void {
+export async function setKept(metric: MetricDefinition, keep: boolean): Promise<void> {
+  if (!keep && !isKept(metric.name)) return;
+  await refreshSettings();
   own.value = [...own.value.filter(({ name }) => name !== metric.name), ...(keep ? [metric] : [])];
 }
 

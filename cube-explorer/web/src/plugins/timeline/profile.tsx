@@ -1,10 +1,23 @@
-import { act, Button, computed, openReport, shared, showScreen, updateView, view } from "../../api";
-import type { Span, View } from "../../api";
+import {
+  act,
+  Button,
+  computed,
+  openReport,
+  shared,
+  showScreen,
+  state,
+  updateView,
+  view,
+} from "../../api";
+import type { PageState, Span, View } from "../../api";
 import { shownTrace, timeline, type Trace, tracePath } from "./state";
 import { formatSpan } from "./time";
 
 /** The view that a profile of the trace has replaced. */
 const replaced = shared<View | null>("timeline.replaced", null);
+
+/** The tabs, the columns and all else that went with it. */
+const replacedLayout = shared<PageState | null>("timeline.replacedLayout", null);
 
 /** Whether the trees show a profile of the trace. */
 export const isProfiled = computed(() => {
@@ -15,9 +28,13 @@ export const isProfiled = computed(() => {
 /** Changes the report, keeping the timeline as it is and the call pane as far as its names go. */
 function exchange(next: View, before: View | null): void {
   const [kept, leader] = [{ ...timeline.value, trace: tracePath.value, isOpen: true }, view.value];
+  const { tabs, maximized, shared: values } = state.peek();
+  const restored = before ? null : replacedLayout.value;
   openReport(next.report, next);
+  if (restored) state.value = { ...restored, view: state.peek().view };
   timeline.value = kept;
   replaced.value = before;
+  replacedLayout.value = before && { tabs, maximized, shared: values };
   // Following a selection that the user never made would fade the timeline.
   if (before && leader?.call?.selected?.length) void act("call", { do: "follow", leader });
 }

@@ -182,10 +182,15 @@ export function TreeHeader({ tree, view, rows, columns }: BarProps & { columns: 
 export function TreeFooter({ tree, rows: { footer, scale, mode } }: { tree: Tree; rows: Rows }) {
   const range = colorRanges.value[tree];
   const absolute = { unit: footer.absoluteUnit, isInteger: scale.isInteger };
+  const [own, low, high] = [footer.absoluteSelected, footer.absoluteMin, footer.absoluteMax].map(
+    (value) => formatValue(value, absolute),
+  );
   const aside =
     mode === "absolute"
       ? footer.percent !== null && `${formatNumber(footer.percent, { among: 100 })}%`
-      : `${formatValue(footer.absoluteSelected, absolute)} of ${formatValue(footer.absoluteMax, absolute)}`;
+      : mode === "peerDistribution"
+        ? `${own}, between ${low} and ${high}`
+        : `${own} of ${high}`;
   return (
     <Legend
       scale={range ? { ...scale, max: range[1], hasNegative: false } : scale}
