@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cfloat>
 #include <cmath>
-#include <iomanip>
 #include <memory>
 #include <sstream>
 #include <string>
@@ -95,7 +94,7 @@ class Value {
             return "-";
         }
         std::ostringstream text;
-        text << std::setprecision(12) << getDouble();
+        text << getDouble();
         return text.str();
     }
 

@@ -21,7 +21,7 @@ Options act in their order. A SPEC is NAME[:incl|excl[:RANK[.THREAD]]], and a TR
 you name one. See also 'cube cmp'.
 
   -e SPEC[,TREE]               The values must be equal
-  -s SPEC,ABS|REL,LIMIT[,TREE] They may differ by LIMIT, or by that share of their mean
+  -s SPEC,KIND,LIMIT[,TREE]    They may differ by LIMIT (ABS), or by that share of their mean (REL)
   -c TREE[,FROM]               Make a copy of a tree
   -a SPEC,LIMIT[,TREE]         Remove call paths whose value is at most LIMIT
   -r SPEC,SHARE[,TREE]         Remove those with at most this share of their root's value

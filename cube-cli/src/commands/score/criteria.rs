@@ -6,14 +6,14 @@ use crate::{Error, Result};
 
 pub(super) fn parse(text: &str) -> Result<Criteria> {
     let mut criteria = Criteria::default();
+    if text.trim().eq_ignore_ascii_case("all") {
+        criteria.takes_all = true;
+        return Ok(criteria);
+    }
     for pair in text.to_lowercase().replace(' ', "").split(',').filter(|pair| !pair.is_empty()) {
-        if pair == "all" {
-            criteria.takes_all = true;
-            continue;
-        }
         let wrong = |wanted: &str| Error::usage(format_args!("-g cannot take '{pair}': {wanted}"));
         let (key, value) =
-            pair.split_once('=').ok_or_else(|| wrong("expected KEY=VALUE, or all"))?;
+            pair.split_once('=').ok_or_else(|| wrong("expected KEY=VALUE, or `all` alone"))?;
         let number = |most: f64, wanted: &str| {
             value.parse().ok().filter(|x| (0.0..=most).contains(x)).ok_or_else(|| wrong(wanted))
         };
