@@ -96,7 +96,7 @@ def write(workload: str, compress: bool) -> Contest:
 
 
 def same_sums(ours: Run, theirs: Run) -> bool:
-    """pycubexr adds up minima and maxima."""
+    """pycubexr adds up minima and maxima, and CubeLib takes in locations without a visit."""
 
     def sums(result: Run) -> str:
         return "\n".join(line for line in result.stdout.splitlines() if "_time " not in line)
@@ -106,7 +106,8 @@ def same_sums(ours: Run, theirs: Run) -> bool:
 
 def read(mode: str, name: str, with_pycubexr: bool = False) -> Contest:
     path, client = report(name), places.cubelib_client()
-    rivals = [Rival("CubeLib", Command([client, mode, path]) if client else None)]
+    agrees = same_output if name in places.WORKLOADS else same_sums
+    rivals = [Rival("CubeLib", Command([client, mode, path]) if client else None, agrees)]
     if with_pycubexr:
         script = places.REPOSITORY / "bench/clients/pycubexr_totals.py"
         command = Command([sys.executable, script, path], own_clock=stated("total"))

@@ -84,7 +84,8 @@ def info(path: Path) -> Command:
 
 def total(command: Command, metric: str) -> float:
     listing = run(Command([CUBE, "info", "--totals", "--format=json", command.output])).stdout
-    return next(float(it["total"]) for it in json.loads(listing)["metrics"] if it["name"] == metric)
+    metrics = json.loads(listing)["metrics"]
+    return next(float(it["total"]) for it in metrics if it["metric"] == metric)
 
 
 def load_paje(job: str) -> bool:

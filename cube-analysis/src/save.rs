@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 
 use cube_format::index::RowOrder;
 use cuber::{CnodeId, MetricId, Report, Result, RowBlock, ValueType, Values, parallel};
-use cubew::{Options, Rows, Writer};
+use cubew::{HeldRows, Options, Rows, Writer};
 
 /// Up to this size the writer holds a metric in memory, so its rows need not be announced.
 const UNANNOUNCED_BYTES: u64 = 32 << 20;
@@ -35,20 +35,22 @@ pub fn save_with_progress(
     let threads = parallel::default_threads().min(METRICS_AT_ONCE);
     let buffers = Buffers::new(report, threads.get() + 1);
     let mut done = 0.0;
-    let write = |&metric: &MetricId, computed: Option<Computed>| {
+    let folder = writer.scratch_folder().map(Path::to_owned).unwrap_or_default();
+    let write = |&metric: &MetricId, ahead: Ahead| {
         let mut tell = |part: f64| progress((done + part) / metrics.len() as f64);
         tell(0.0);
-        match computed {
-            Some(computed) => {
+        match ahead {
+            Ahead::InMemory(computed) => {
                 computed.write(&mut writer, report, metric)?;
                 buffers.give_back(computed.rows.into_values());
             }
-            None => stream(&mut writer, report, metric, tell)?,
+            Ahead::Spooled(rows) => rows.write(&mut writer, metric)?,
+            Ahead::Nothing => stream(&mut writer, report, metric, tell)?,
         }
         done += 1.0;
         Ok(())
     };
-    let compute = |&metric: &MetricId| Computed::ahead(report, metric, &buffers);
+    let compute = |&metric: &MetricId| Ahead::compute(report, metric, &buffers, &folder);
     parallel::pipeline(threads, 0, &metrics, compute, write)?;
     writer.finish()?;
     progress(1.0);
@@ -66,8 +68,7 @@ fn stream(
         return Ok(());
     }
     let row_bytes = report.definitions().row_bytes(metric).max(1);
-    let announces =
-        cnodes.len() as u64 * row_bytes > UNANNOUNCED_BYTES && report.knows_rows(metric);
+    let announces = cnodes.len() as u64 * row_bytes > UNANNOUNCED_BYTES;
     let mut rows =
         writer.metric(metric, if announces { Rows::Only(&cnodes) } else { Rows::AsWritten })?;
     let step = (UNANNOUNCED_BYTES / row_bytes).max(1);
@@ -105,6 +106,30 @@ impl Buffers {
     }
 }
 
+/// What a thread has done for a metric before the writer comes to it.
+enum Ahead {
+    /// Its rows are cheap, or come on several threads anyway.
+    Nothing,
+    InMemory(Computed),
+    Spooled(HeldRows),
+}
+
+impl Ahead {
+    /// A metric that sums over subtrees takes one thread, so those are computed side by side.
+    fn compute(report: &Report, metric: MetricId, buffers: &Buffers, folder: &Path) -> Result<Self> {
+        if report.knows_rows(metric) {
+            // The source may have to work out which rows it has, and can do that meanwhile.
+            return report.stored_cnodes(metric).map(|_| Self::Nothing);
+        }
+        if Computed::suits(report, metric) {
+            return Computed::of(report, metric, buffers).map(Self::InMemory);
+        }
+        let mut rows = HeldRows::new(folder.into(), report.definitions().metric(metric).value_type);
+        report.for_each_stored_row(metric, |cnode, row| rows.push(cnode, row))?;
+        Ok(Self::Spooled(rows))
+    }
+}
+
 /// The rows of a metric that are not neutral.
 struct Computed {
     cnodes: Vec<CnodeId>,
@@ -112,7 +137,6 @@ struct Computed {
 }
 
 impl Computed {
-    /// A metric that sums over subtrees takes one thread, so small ones are computed side by side.
     fn suits(report: &Report, metric: MetricId) -> bool {
         let definitions = report.definitions();
         let most_bytes = definitions.cnodes().len() as u64 * definitions.row_bytes(metric);
@@ -120,13 +144,8 @@ impl Computed {
         is_stored && !report.knows_rows(metric) && most_bytes <= UNANNOUNCED_BYTES
     }
 
-    fn ahead(report: &Report, metric: MetricId, buffers: &Buffers) -> Result<Option<Self>> {
+    fn of(report: &Report, metric: MetricId, buffers: &Buffers) -> Result<Self> {
         let definitions = report.definitions();
-        if !Self::suits(report, metric) {
-            // The source may have to work out which rows it has, and can do that meanwhile.
-            report.stored_cnodes(metric)?;
-            return Ok(None);
-        }
         let width = definitions.locations().len();
         let mut cnodes = Vec::new();
         let mut values = buffers.take(definitions.metric(metric).value_type);
@@ -135,7 +154,7 @@ impl Computed {
             values.extend(row);
             Ok(())
         })?;
-        Ok(Some(Self { cnodes, rows: RowBlock::new(values, width) }))
+        Ok(Self { cnodes, rows: RowBlock::new(values, width) })
     }
 
     /// In the order of the file the rows need no spool.

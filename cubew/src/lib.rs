@@ -40,6 +40,7 @@
 
 mod archive;
 mod builder;
+mod held;
 mod metric;
 mod options;
 mod replace;
@@ -54,6 +55,8 @@ pub use cube_format::model::*;
 #[doc(hidden)]
 pub use cube_format::text;
 pub use cube_format::{Error, ErrorKind, Result};
+#[doc(hidden)]
+pub use held::HeldRows;
 pub use metric::Rows;
 pub use options::Options;
 pub use replace::{is_stream, remove_temporary_files_on_signals, write_whole};

@@ -163,6 +163,12 @@ impl Writer {
         added.map_err(|error| self.give_up(error))
     }
 
+    /// Where scratch files go, or nothing for a writer that has failed or ended.
+    #[doc(hidden)]
+    pub fn scratch_folder(&self) -> Option<&Path> {
+        self.archive.as_ref().ok().map(Archive::folder)
+    }
+
     /// Completes the report and gives it its name.
     pub fn finish(mut self) -> Result<()> {
         self.close()

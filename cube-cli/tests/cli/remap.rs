@@ -25,6 +25,21 @@ fn total(folder: &Folder, file: &str, metric: &str) -> Value {
 }
 
 #[test]
+fn a_metric_that_is_computed_into_a_scratch_file_keeps_each_row_in_its_place() {
+    const WIDTH: usize = 3000;
+    let folder = with_spec(COUNTS);
+    // These are 36 MB. Each call path has as many visits on each thread as its id says.
+    let rows: Vec<_> = (0..1500).map(|id| vec![f64::from(id); WIDTH]).collect();
+    let calls: Vec<_> = rows.iter().enumerate().map(|(id, row)| (id % 3, "f", &row[..])).collect();
+    crate::profiles::write_profile(&folder.join("p.cubex"), &[WIDTH as i64], &["visits"], &calls);
+    folder.run("cube remap p.cubex --spec my.spec --store").success();
+    let report = Report::open(folder.join("remap.cubex")).unwrap();
+    let stored = report.call_tree_values(report.find_metric("calls").unwrap(), Places::All);
+    let expected: Vec<_> = rows.iter().map(|row| row[0] * WIDTH as f64).collect();
+    assert_eq!(stored.unwrap().exclusive.to_f64(), expected);
+}
+
+#[test]
 fn counts_keep_their_fractions_and_signs() {
     let folder = with_spec(COUNTS);
     folder.run("cube scale sample.cubex -f 0.25 -m visits -o quarter").success();
