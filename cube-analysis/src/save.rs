@@ -116,7 +116,12 @@ enum Ahead {
 
 impl Ahead {
     /// A metric that sums over subtrees takes one thread, so those are computed side by side.
-    fn compute(report: &Report, metric: MetricId, buffers: &Buffers, folder: &Path) -> Result<Self> {
+    fn compute(
+        report: &Report,
+        metric: MetricId,
+        buffers: &Buffers,
+        folder: &Path,
+    ) -> Result<Self> {
         if report.knows_rows(metric) {
             // The source may have to work out which rows it has, and can do that meanwhile.
             return report.stored_cnodes(metric).map(|_| Self::Nothing);

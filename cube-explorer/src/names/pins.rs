@@ -93,8 +93,11 @@ pub(super) fn stamp(request: Request<'_>, handle: &Handle) -> Result<String> {
         for region in model.definitions().called_regions() {
             model.definitions().region_name(region).hash(&mut hasher);
         }
-        for row in 0..model.system.len() {
-            (model.system.depth(row) as u64, model.ranks(row)).hash(&mut hasher);
+        // There may be millions of locations, so they count only by their number.
+        let definitions = model.definitions();
+        for id in definitions.groups() {
+            let size = definitions.locations_of(id).len() as u64;
+            (model.system_row(id) as u64, definitions.group(id).rank, size).hash(&mut hasher);
         }
         Ok((format!("{:x}", hasher.finish()), 16))
     };

@@ -119,7 +119,11 @@ impl Folders {
     /// Has the page load a JavaScript module.
     pub fn add_plugin(&mut self, file: &Path) -> Result<()> {
         fs::read(file).map_err(blame(file))?;
-        self.plugins.push((format!("plugins/{}.js", self.plugins.len()), file.to_owned()));
+        // The browser's messages name a script by its address.
+        let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+        let name =
+            stem.replace(|letter: char| !letter.is_ascii_alphanumeric() && letter != '-', "_");
+        self.plugins.push((format!("plugins/{}/{name}.js", self.plugins.len()), file.to_owned()));
         Ok(())
     }
 

@@ -92,9 +92,15 @@ pub(crate) fn filter_patterns(scene: &Scene<'_>, tree: Tree, rows: &[Row]) -> Re
     let stored = scored.as_ref().map_or(model.opened.definitions(), |it| it.0.definitions());
     let ids = model.opened_regions();
     for &row in rows {
-        let region = stored.region(ids[model.callee(tree, model.shape(tree).check(row)?).index()]);
-        regions.insert(Filter::pattern(region.name));
-        files.extend(super::files::file_of(&region).map(Filter::pattern));
+        let id = ids[model.callee(tree, model.shape(tree).check(row)?).index()];
+        if scored.as_ref().is_none_or(|it| it.0.is_filterable(id)) {
+            let region = stored.region(id);
+            regions.insert(Filter::pattern(region.name));
+            files.extend(super::files::file_of(&region).map(Filter::pattern));
+        }
+    }
+    if regions.is_empty() {
+        return Err(refused("Score-P cannot filter this kind of region."));
     }
     Ok(json!({"regions": regions, "files": files}))
 }
@@ -119,11 +125,18 @@ pub(crate) fn score(reader: &Reader<'_>, filter: &str) -> Result<Value> {
         })
     };
     let proposed = after.candidates(Criteria::default()).map(|line| Filter::pattern(name(line)));
+    let mut warnings = score.warnings().to_vec();
+    warnings.extend(filter.warnings().iter().filter(|_| !is_blank).cloned());
+    if let all @ MAX_REGIONS.. = after.regions.len() {
+        warnings.push(format!(
+            "The table has the {MAX_REGIONS} largest of {all} regions; the sizes count all."
+        ));
+    }
     Ok(json!({
         "before": size(before),
         "after": size(&after),
         "regions": after.regions.iter().take(MAX_REGIONS).map(region).collect::<Vec<_>>(),
         "proposed": proposed.collect::<Vec<_>>(),
-        "warnings": score.warnings().iter().chain(filter.warnings().iter().filter(|_| !is_blank)).collect::<Vec<_>>(),
+        "warnings": warnings,
     }))
 }

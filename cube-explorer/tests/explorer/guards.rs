@@ -37,7 +37,7 @@ fn only_requests_with_the_token_are_served() {
     for target in [
         "/",
         "/index.html",
-        "/plugins/0.js",
+        "/plugins/0/mine.js",
         "/TOKENx/",
         "/?TOKEN",
         "/00000000000000000000000000000000/",
@@ -53,7 +53,7 @@ fn only_requests_with_the_token_are_served() {
         );
     }
     assert!(get("/TOKEN").starts_with("HTTP/1.1 307"));
-    assert!(get("/TOKEN/plugins/0.js").ends_with("export default 1"));
+    assert!(get("/TOKEN/plugins/0/mine.js").ends_with("export default 1"));
     assert!(get("/TOKEN/../sample.cubex").starts_with("HTTP/1.1 404"));
 }
 

@@ -85,3 +85,12 @@ fn undoing_a_remapping_undoes_that_of_the_second_run() {
     page.act("call", json!({"do": "undo"}));
     assert_eq!(page.view["other"], page.view["report"]);
 }
+
+#[test]
+fn a_call_of_mpi_gets_no_rule_of_a_filter() {
+    let page = Page::measured();
+    let rows = [page.row("flat", "MPI_Allreduce", &[])["id"].clone()];
+    let reply = page
+        .reply(&json!({"ask": "filterPatterns", "view": page.view, "tree": "flat", "rows": rows}));
+    assert_eq!(reply["error"]["message"], "Score-P cannot filter this kind of region.");
+}

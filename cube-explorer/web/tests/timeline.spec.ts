@@ -170,3 +170,13 @@ test("a trace that cannot be opened whole offers a part", async ({ explorer, pag
   await page.getByRole("button", { name: "Open a range of time or some ranks…" }).click();
   await expect(page.getByRole("dialog", { name: "Open a part of the trace" })).toBeVisible();
 });
+
+test("its keys work after a click on one of its buttons", async ({ explorer, page }) => {
+  await explorer.view(writeReport(explorer.folder, "sample", sample()), writeTrace(explorer));
+  await page
+    .getByRole("region", { name: "Timeline" })
+    .getByRole("button", { name: "All", exact: true })
+    .click();
+  await page.keyboard.press("w");
+  await expect(inSight(page)).toContainText("2.500 – 7.500 s");
+});

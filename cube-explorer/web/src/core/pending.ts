@@ -11,6 +11,13 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** The message, and the file and line of the user's plugin that it came from, if any. */
+export function withPlace(error: unknown): string {
+  const stack = error instanceof Error ? error.stack : undefined;
+  const place = /\/plugins\/\d+\/([^/:]+:\d+)/.exec(stack ?? "")?.[1];
+  return messageOf(error) + (place ? ` (${place})` : "");
+}
+
 /** Runs `load` whenever `key` changes, and cancels the run before. A null key loads nothing. */
 export function usePending<T>(
   key: string | null,

@@ -2,6 +2,8 @@ import { type Signal, signal } from "@preact/signals";
 import type { ComponentChildren, ComponentType } from "preact";
 import type { Row, RowId, Rows, Summary, Tree, View } from "../protocol";
 import type { Place } from "./state";
+import { notify } from "./notices";
+import { withPlace } from "./pending";
 
 export interface TabProps {
   view: View;
@@ -127,15 +129,29 @@ export const addPanel = adder(panels);
 /** The latest one that gives something wins. */
 export const addValueRenderer = adder(valueRenderers);
 
+const faulty = new WeakSet<object>();
+
+/** Calls a plugin's function for a row. One that throws is reported once, and spoils no tree. */
+function guarded<T>(hook: object, call: () => T): T | undefined {
+  try {
+    return call();
+  } catch (error) {
+    if (!faulty.has(hook))
+      setTimeout(() => notify(`A plugin failed: ${withPlace(error)}`, "error"));
+    faulty.add(hook);
+    return undefined;
+  }
+}
+
 export function renderValue(row: Row, tree: Tree, text: string): ComponentChildren {
   return valueRenderers.value.reduce<ComponentChildren>(
-    (shown, render) => render(row, tree, text) ?? shown,
+    (shown, render) => guarded(render, () => render(row, tree, text)) ?? shown,
     text,
   );
 }
 
 export function marksOf(row: Row, tree: Tree): Mark[] {
-  return markers.value.flatMap((marker) => marker(row, tree) ?? []);
+  return markers.value.flatMap((marker) => guarded(marker, () => marker(row, tree)) ?? []);
 }
 
 export const orderOf = (item: { order?: number }): number => item.order ?? 50;

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useErrorBoundary } from "preact/hooks";
-import { messageOf } from "../core/pending";
+import { withPlace } from "../core/pending";
 import { Button } from "../ui/controls";
 import { Failure } from "../ui/states";
 
@@ -11,7 +11,7 @@ export function Guard({ children }: { children: ComponentChildren }) {
   const action = <Button onClick={retry}>Try again</Button>;
   return (
     <Failure title="This view failed" action={action}>
-      {messageOf(error)}
+      {withPlace(error)}
     </Failure>
   );
 }

@@ -1,6 +1,6 @@
 import * as api from "../api";
 import { notify } from "../core/notices";
-import { messageOf } from "../core/pending";
+import { withPlace } from "../core/pending";
 import { setting } from "../core/settings";
 
 const builtIn = import.meta.glob<api.Plugin>("../plugins/*/index.{ts,tsx}", {
@@ -27,7 +27,7 @@ export async function loadPlugins(urls: string[]): Promise<void> {
     try {
       install((await import(/* @vite-ignore */ new URL(url, document.baseURI).href)).default);
     } catch (error) {
-      notify(`The plugin ${url} failed: ${messageOf(error)}`, "error");
+      notify(`The plugin ${url} failed: ${withPlace(error)}`, "error");
     }
   }
 }

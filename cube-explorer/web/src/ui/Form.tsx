@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { closeDialog, showDialog } from "../core/overlays";
 import { messageOf } from "../core/pending";
 import { Button, TextField } from "./controls";
@@ -16,13 +16,19 @@ interface FormProps {
 /** The body of a dialog. */
 export function Form({ submit, disabled, onSubmit, children }: FormProps) {
   const [error, setError] = useState("");
+  const isSending = useRef(false);
   const send = async (event: Event) => {
     event.preventDefault();
+    // A double click must not act twice.
+    if (isSending.current) return;
+    isSending.current = true;
     try {
       await onSubmit();
       closeDialog();
     } catch (cause) {
       setError(messageOf(cause));
+    } finally {
+      isSending.current = false;
     }
   };
   return (

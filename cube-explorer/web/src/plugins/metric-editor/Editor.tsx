@@ -152,6 +152,8 @@ export function Editor({
     );
   };
   const submit = async () => {
+    // If the metric is refused, this fails with the reason, and before any step is taken.
+    await ask("summary", { report: { ...report, steps: [...report.steps, define(metric)] } });
     for (const step of [...needed, define(metric)]) {
       if (!(await act("metric", { do: "addStep", step })))
         throw new Error("The metric was refused.");
@@ -198,12 +200,14 @@ export function Editor({
           value={draft.kind}
           onChange={(kind) => set({ kind })}
         />
-        <Select
-          label="Parent"
-          options={parents}
-          value={draft.parent ?? ""}
-          onChange={(parent) => set({ parent: parent || undefined })}
-        />
+        {isNew && (
+          <Select
+            label="Parent"
+            options={parents}
+            value={draft.parent ?? ""}
+            onChange={(parent) => set({ parent: parent || undefined })}
+          />
+        )}
         {(Object.keys(expressions) as ExpressionKey[])
           .filter((key) => !unused.includes(key))
           .map((key) => (

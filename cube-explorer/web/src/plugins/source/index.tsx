@@ -127,6 +127,7 @@ function SourceTab({ view }: TabProps) {
         return (
           <Empty title="The file is not at hand" action={action}>
             {path ?? source.file} is missing, or outside the folders that cube view was started on.
+            Name its folder with --source.
           </Empty>
         );
       }}

@@ -1,11 +1,16 @@
 import { act, ask, attempt, Button, notify, served, showPrompt, updateView, view } from "../../api";
-import type { CommandContext, Plugin, TabProps } from "../../api";
+import type { Action, CommandContext, Plugin, TabProps, View } from "../../api";
 
 const undo = () => act("call", { do: "undo" });
 
 async function remap(scalasca?: boolean): Promise<void> {
   const step = { step: "remap", scalasca } as const;
-  if (!(await act("metric", { do: "addStep", step }))) return;
+  // The second click of a double click finds the work done.
+  const once = async ({ report }: View): Promise<Action> =>
+    report.steps?.some((done) => done.step === "remap")
+      ? { do: "move", by: 0, extend: true }
+      : { do: "addStep", step };
+  if (!(await act("metric", once))) return;
   // Metrics match by name, so a remapped run needs a remapped partner.
   const other = view.value?.other;
   if (other && (await ask("summary", { report: other })).canRemap) {

@@ -72,13 +72,12 @@ function Marks({ trace, shown }: { trace: Trace; shown: Picture }) {
 }
 
 function NoRows() {
-  const action = (
-    <Button onClick={() => update({ lanes: { hiddenTypes: [] } })}>Clear the filters</Button>
-  );
-  if (
-    Object.keys(lanes.value).some((key) => key !== "hiddenTypes") ||
-    lanes.value.hiddenTypes?.length
-  )
+  const { hiddenTypes, ...others } = lanes.value;
+  const hasOthers = Object.values(others).some((filter) => filter !== undefined);
+  // Types stay hidden, unless they alone leave nothing to show.
+  const clear = () => update({ lanes: { hiddenTypes: hasOthers ? hiddenTypes : [] } });
+  const action = <Button onClick={clear}>Clear the filters</Button>;
+  if (hasOthers || hiddenTypes?.length)
     return <Empty title="No rows pass the filters" action={action} />;
   return (
     <Empty title="Nothing to show">The trace has no states, events, variables or links.</Empty>

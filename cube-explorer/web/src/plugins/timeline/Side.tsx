@@ -95,7 +95,11 @@ function States({ states, statesLeftOut }: TraceStatistics) {
 
 function Variables({ variables }: TraceStatistics) {
   if (variables.length === 0)
-    return <Empty title="No variables">None that is shown has a value in this time.</Empty>;
+    return (
+      <Empty title="No variable in sight">
+        Only those that the timeline shows are listed. Turn them on with the button Variables.
+      </Empty>
+    );
   return <Table name="Variables" columns={variableColumns} rows={variables} />;
 }
 

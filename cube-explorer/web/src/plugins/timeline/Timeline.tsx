@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import {
+  attempt,
   Button,
   Failure,
   FileBrowser,
@@ -11,6 +12,7 @@ import {
 } from "../../api";
 import { useAnswer, useEffect, useMemo, view } from "../../api";
 import { clamp } from "../plotting/scene";
+import { type Action, actions, offeredActions } from "./actions";
 import { Chart } from "./Chart";
 import { Controls, StatusBar } from "./Controls";
 import { choosePart } from "./part";
@@ -34,6 +36,18 @@ const panelShare = setting("timeline.panelShare", 0.52);
 function keepKeys({ target, currentTarget }: PointerEvent): void {
   if (!(target as Element).closest(".timeline-ruler, .timeline-overview")) return;
   (currentTarget as Element).querySelector<HTMLElement>(".timeline-rows")?.focus();
+}
+
+/** Letters act on the timeline from any of its controls. Otherwise they would go to the trees. */
+function runLetter(event: KeyboardEvent): void {
+  const { key, target, ctrlKey, metaKey, altKey, defaultPrevented } = event;
+  const isTyping = (target as Element).matches("input:not([type=checkbox]), select");
+  const trace = shownTrace.value;
+  if (!trace || key.length > 1 || isTyping || ctrlKey || metaKey || altKey || defaultPrevented)
+    return;
+  const action = Object.values<Action>(actions).find(({ keys }) => keys.includes(key));
+  if (action) event.preventDefault();
+  if (action && offeredActions(trace).includes(action)) void attempt(() => action.run(trace));
 }
 
 function Loaded({ trace, children }: { trace: Trace; children: ComponentChildren }) {
@@ -91,7 +105,7 @@ export function TimelineScreen() {
   const path = tracePath.value;
   if (path)
     return (
-      <section class="timeline fill" aria-label="Timeline">
+      <section class="timeline fill" aria-label="Timeline" onKeyDown={runLetter}>
         <Timeline key={path} path={path} />
       </section>
     );
@@ -138,6 +152,7 @@ export function TimelinePanel() {
     <section
       class="timeline timeline-panel"
       aria-label="Timeline"
+      onKeyDown={runLetter}
       style={{ height: `${100 * panelShare.value}%` }}
     >
       <Handle />
