@@ -49,6 +49,8 @@ test("the bar plot shows statistics, and keeps a plot to compare", async ({ expl
   await explorer.toggle("call", "step 1");
   await explorer.select("call", "work");
   await plot.press("ArrowRight");
-  await plot.expectReading("step 1 · Median 2.000 sec · Kept 1: time, median 12.000 sec");
+  await plot.expectReading(
+    "step 1 · Median 2.000 sec · Kept 1: time · whole iterations, median 12.000 sec",
+  );
   await plot.expectImage();
 });

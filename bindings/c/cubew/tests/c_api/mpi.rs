@@ -256,5 +256,5 @@ fn mpi_stays_optional() {
     let needed = client.succeed("readelf -d \"$PREFIX\"/lib/libcube4w.so | grep NEEDED");
     assert!(!needed.contains("mpi"), "{needed}");
     let plan = client.succeed("make -n -C \"$REPOSITORY\" install MPICC=absent-mpicc");
-    assert!(plan.contains("libcubew_mpi is left out") && !plan.contains("libcubew_mpi.so"));
+    assert!(plan.contains("LEFT OUT: libcubew_mpi") && !plan.contains("libcubew_mpi.so"));
 }
