@@ -11,7 +11,7 @@ use crate::{CnodeId, Error, MetricId, Result, Rows, ValueType, Values, ValuesRef
 /// Rows go to the spool and come back in pieces of this size, to spare system calls.
 const PIECE_BYTES: usize = 256 << 10;
 
-/// Rows in any order: up to 32 MiB in memory, and the rest in a scratch file.
+/// Rows in any order, in a scratch file. Several metrics wait at once, so little stays in memory.
 #[derive(Debug)]
 pub struct HeldRows {
     folder: PathBuf,
@@ -27,7 +27,8 @@ pub struct HeldRows {
 impl HeldRows {
     /// `folder` is the writer's [`scratch_folder`](Writer::scratch_folder).
     pub fn new(folder: PathBuf, value_type: ValueType) -> Self {
-        let (cnodes, spool, pieces, recent, scratch) = Default::default();
+        let (cnodes, pieces, recent, scratch) = Default::default();
+        let spool = Spool::with_memory(PIECE_BYTES);
         Self { folder, value_type, cnodes, spool, pieces, recent, scratch }
     }
 

@@ -11,22 +11,34 @@ use crate::replace::TemporaryFile;
 const MEMORY_BYTES: usize = 32 << 20;
 const COPY_BYTES: u64 = 1 << 20;
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Spool {
+    /// How much stays in memory.
+    memory_bytes: usize,
     /// The bytes from offset `spilled` on.
     recent: Vec<u8>,
     spilled: u64,
     scratch: Option<TemporaryFile>,
 }
 
+impl Default for Spool {
+    fn default() -> Self {
+        Self::with_memory(MEMORY_BYTES)
+    }
+}
+
 impl Spool {
+    pub(crate) fn with_memory(memory_bytes: usize) -> Self {
+        Self { memory_bytes, recent: Vec::new(), spilled: 0, scratch: None }
+    }
+
     /// Lets `append` add bytes, and returns where they lie. A scratch file goes into `folder`.
     pub(crate) fn push(
         &mut self,
         folder: &Path,
         append: impl FnOnce(&mut Vec<u8>),
     ) -> io::Result<Range<u64>> {
-        if self.recent.len() >= MEMORY_BYTES {
+        if self.recent.len() >= self.memory_bytes {
             let scratch = match &mut self.scratch {
                 Some(scratch) => scratch,
                 none => none.insert(TemporaryFile::private(folder)?),
