@@ -37,6 +37,8 @@ engine:
 
 ifeq ($(shell $(WEB)/has-node.sh && echo yes),yes)
 page: $(WEB)/dist/index.html engine
+# These compile the crate that embeds the page, whose files are gone while it is being built.
+lint-rust rust-docs: $(WEB)/dist/index.html
 LEFT_OUT += $(shell $(HAS_WASM) || printf %s '$(NO_WASM)')
 else
 page:
