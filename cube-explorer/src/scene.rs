@@ -52,16 +52,9 @@ impl<'a> Scene<'a> {
         if self.tree(Pane::Call) == Tree::Task { Tree::Task } else { Tree::Call }
     }
 
-    /// What is selected in the call pane, in whichever tab it shows. Every answer about "the
-    /// selected call paths" starts here.
-    pub(crate) fn chosen_calls(&self) -> Result<Pick> {
-        Ok(self.panel(self.tree(Pane::Call))?.pick())
-    }
-
-    /// The same, each row with all that it calls even if it is expanded.
-    pub(crate) fn chosen_subtrees(&self) -> Result<Pick> {
-        let panel = self.panel(self.tree(Pane::Call))?;
-        Ok(Pick::whole(panel.tree, panel.selected))
+    /// The tab that the call pane shows. Its selection says which call paths are meant.
+    pub(crate) fn chosen_calls(&self) -> Result<Panel<'_>> {
+        self.panel(self.tree(Pane::Call))
     }
 
     /// A tree under the selections to its left.

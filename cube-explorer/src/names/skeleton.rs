@@ -104,7 +104,7 @@ impl Skeleton {
     }
 
     /// The place of a call path's caller. A link may be forged, so only an earlier one counts.
-    pub(super) fn parent(&self, place: usize) -> Option<usize> {
+    fn parent(&self, place: usize) -> Option<usize> {
         self.calls.get(place)?.parent.filter(|&parent| parent < place)
     }
 

@@ -8,13 +8,16 @@ use crate::fault::refused;
 use crate::numbers::Range;
 use crate::scene::Scene;
 use crate::shape::Row;
-use crate::view::{Pane, Tree};
+use crate::view::Tree;
 
 pub(crate) fn callers(scene: &Scene<'_>, row: Option<Row>) -> Result<Value> {
     let model = scene.model();
     let (tree, row) = match row {
         Some(row) => (Tree::Flat, model.shape(Tree::Flat).check(row)?),
-        None => (scene.tree(Pane::Call), scene.panel(scene.tree(Pane::Call))?.latest()?),
+        None => {
+            let chosen = scene.chosen_calls()?;
+            (chosen.tree, chosen.latest()?)
+        }
     };
     let region = model.callee(tree, row);
     // Nobody calls `TASKS`, which stands for the tasks below it.

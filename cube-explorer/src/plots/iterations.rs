@@ -28,7 +28,7 @@ fn terms_by_iteration(scene: &Scene<'_>, looped: &Loop) -> Result<(Vec<Vec<Term>
         let row = folded.calls.rows.get(model.calls.entity(row))?;
         inside.contains(&row).then_some((row, flavour))
     };
-    let chosen = scene.chosen_calls()?;
+    let chosen = scene.chosen_calls()?.pick();
     let rows = model.call_rows(chosen.tree, &chosen.rows)?;
     let rows: Vec<_> = rows.into_iter().filter_map(in_folded).collect();
     if rows.is_empty() {

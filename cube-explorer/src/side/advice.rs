@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::Result;
 use crate::fault::refused;
-use crate::numbers::{Context, Reader};
+use crate::numbers::{Context, Pick, Reader};
 use crate::scene::Scene;
 use crate::shape::Row;
 use crate::view::{Pane, PopModel, Tree};
@@ -52,7 +52,8 @@ fn describe(figures: Vec<Figure>) -> Vec<Value> {
 }
 
 pub(crate) fn advisor(scene: &Scene<'_>, chosen: Option<PopModel>) -> Result<Value> {
-    let context = Context::default().with(scene.chosen_subtrees()?);
+    let calls = scene.chosen_calls()?;
+    let context = Context::default().with(Pick::whole(calls.tree, calls.selected));
     let own = run(&scene.reader, &context)?;
     let other = scene.view.other.as_ref().map(|_| scene.other()).transpose()?;
     let other = other.map(|other| run(&other, &scene.translate(&other, &context)?)).transpose()?;

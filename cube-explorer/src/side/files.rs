@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::numbers::{Context, Range};
 use crate::scene::Scene;
 use crate::shape::Row;
-use crate::view::{Handle, Pane, Tree};
+use crate::view::{Handle, Tree};
 use crate::{Fault, Result, Store};
 
 pub(super) const CONFIGURATION: &str = "scorep.cfg";
@@ -43,8 +43,8 @@ pub(crate) fn runs(store: &dyn Store, paths: &[String]) -> Value {
 }
 
 pub(crate) fn source(scene: &Scene<'_>, relocated: Option<&str>) -> Result<Value> {
-    let (model, tree) = (scene.model(), scene.tree(Pane::Call));
-    let region = model.definitions().region(model.callee(tree, scene.panel(tree)?.latest()?));
+    let (model, chosen) = (scene.model(), scene.chosen_calls()?);
+    let region = model.definitions().region(model.callee(chosen.tree, chosen.latest()?));
     let file = file_of(&region);
     let wanted = relocated.or(file);
     let text =

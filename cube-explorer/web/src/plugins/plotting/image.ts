@@ -14,7 +14,7 @@ export interface Legends {
   colorKey?: readonly KeyEntry[];
 }
 
-export function selectedMetrics(): string {
+function selectedMetrics(): string {
   const metrics = summary.value?.metrics.filter(({ id }) => selection("metric").includes(id));
   return metrics?.map((metric) => metric.displayName).join(" + ") ?? "";
 }
