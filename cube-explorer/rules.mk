@@ -56,6 +56,11 @@ setup: page
 has-node:
 	@$(WEB)/has-node.sh || { echo 'The tests need Node.js 20.19 or later with npm.'; exit 1; }
 
+# Generates the page's types from those in cube-explorer/src/protocol.
+.PHONY: protocol
+protocol: $(WEB_PACKAGES)
+	CUBE_RECORD=1 $(CARGO) test $(WORKSPACE) --quiet --lib protocol::typescript
+
 lint-web: $(WEB_PACKAGES)
 	cd $(WEB) && npm run --silent lint
 

@@ -12,6 +12,7 @@ needs=(
     "cppcheck cppcheck"
     "curl curl"
     "findent findent"
+    "firefox-esr firefox-esr"
     "gfortran gfortran"
     "javac default-jdk-headless"
     "man man-db"

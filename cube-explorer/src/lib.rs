@@ -1,7 +1,16 @@
 //! The explorer for Cube reports: one function that answers the page's questions, and a server.
 //!
-//! `web/src/protocol.ts` documents the questions. [`Explorer`] needs no files, threads or clocks:
-//! it sees reports through a [`Store`].
+//! [`Explorer`] needs no files, threads or clocks: it sees reports through a [`Store`].
+//! Each folder uses only those above it:
+//!
+//! | Folder | Holds |
+//! |---|---|
+//! | `protocol` | The types of questions and answers, from which the page's TypeScript is generated |
+//! | `store` | Where reports and traces come from |
+//! | `model` | An open report as trees of rows, and an open trace |
+//! | `state` | A view of a model: what is selected, expanded and compared, and its numbers |
+//! | `answers` | One function for each question, by topic |
+//! | `server` | HTTP, and the page as one file |
 //!
 //! ```
 //! use std::sync::atomic::AtomicBool;
@@ -24,32 +33,18 @@
 // Only the `cube` program and the bindings use this crate, so its Rust names are no promise.
 #![doc(hidden)]
 
-mod cache;
+mod answers;
 mod explorer;
-mod fault;
 mod model;
-mod names;
-mod numbers;
-mod other;
-mod panel;
-mod plots;
-mod question;
-mod scene;
+mod protocol;
 #[cfg(feature = "server")]
 mod server;
-mod shape;
-mod shelf;
-mod side;
-mod spread;
+mod state;
 mod store;
-#[cfg(feature = "server")]
-mod timeline;
-mod view;
 
 pub use explorer::Explorer;
-use explorer::Request;
-use fault::{Fault, Result};
 #[cfg(feature = "server")]
-pub use server::{Folders, Server, whole_page, widget_module};
-pub use shelf::Shelf;
-pub use store::{Entry, Store};
+pub use server::{Server, whole_page, widget_module};
+#[cfg(feature = "server")]
+pub use store::Folders;
+pub use store::{AddedFiles, Store};

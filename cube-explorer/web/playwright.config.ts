@@ -1,7 +1,8 @@
 import { execSync } from "node:child_process";
 import { defineConfig } from "@playwright/test";
 
-const findChromium = "command -v chromium || command -v chromium-browser";
+const find = (...names: string[]) =>
+  execSync(names.map((name) => `command -v ${name}`).join(" || "), { encoding: "utf8" }).trim();
 
 export default defineConfig({
   testDir: "tests",
@@ -13,9 +14,26 @@ export default defineConfig({
   use: {
     viewport: { width: 1440, height: 900 },
     actionTimeout: 20_000,
-    launchOptions: {
-      executablePath: process.env.CHROMIUM ?? execSync(findChromium, { encoding: "utf8" }).trim(),
-      args: ["--disable-gpu", "--disable-quic"],
-    },
   },
+  projects: [
+    {
+      name: "chromium",
+      use: {
+        launchOptions: {
+          executablePath: process.env.CHROMIUM ?? find("chromium", "chromium-browser"),
+          args: ["--disable-gpu", "--disable-quic"],
+        },
+      },
+    },
+    {
+      name: "firefox",
+      testMatch: "everywhere.spec.ts",
+      use: {
+        browserName: "firefox",
+        // The distribution's own build, driven through WebDriver BiDi.
+        channel: "moz-firefox",
+        launchOptions: { executablePath: process.env.FIREFOX ?? find("firefox-esr", "firefox") },
+      },
+    },
+  ],
 });

@@ -13,6 +13,7 @@ from ._trees import CallPath, Metric, Place, Region
 
 if TYPE_CHECKING:
     from ._report import Report
+    from ._traces import Trace
 
 View = dict[str, Any]
 TREES = ("metric", "call", "flat", "task", "system")
@@ -45,9 +46,11 @@ def _title(report: Report) -> str:
 class Session:
     """One or two reports behind the questions of the explorer's protocol."""
 
-    def __init__(self, report: Report, other: Report | None) -> None:
+    def __init__(self, report: Report, other: Report | None, trace: Trace | None = None) -> None:
         self._native = _native.Explorer()
         self._reports = {_title(report): report}
+        if trace is not None:
+            self._native.add_trace(_title(report), trace._native)
         if other is not None:
             self._reports[_title(other) + " (B)" * (_title(other) in self._reports)] = other
         for name, one in self._reports.items():

@@ -14,6 +14,7 @@ from ._choices import Calls, Chooser, Metrics, Regions
 from ._trees import ById, CallPath, Metric, Place, Region
 
 if TYPE_CHECKING:
+    from ._traces import Trace
     from pathlib import Path
 
     from numpy.typing import NDArray
@@ -228,14 +229,18 @@ class Report:
         report = self if placed is None else Report(placed)
         return _hatchet.graph_frame(report, self._choose.metrics(metrics), per_location)
 
-    def explore(self, other: Report | None = None, *, height: int = 520) -> Explorer:
-        """The explorer as a notebook's widget, so many pixels high. `other` is a run to compare."""
+    def explore(self, other: Report | None = None, *, trace: Trace | None = None, height: int = 520) -> Explorer:
+        """The explorer as a notebook's widget, so many pixels high.
+
+        `other` is a run to compare. `trace` is shown as a timeline below the trees; without it,
+        the button Timeline opens the `traces.otf2` beside the report's file.
+        """
         try:
             from .notebook import Explorer
         except ModuleNotFoundError as error:
             raise ImportError("the explorer needs anywidget: pip install anywidget") from error
 
-        return Explorer(self, other, height=height)
+        return Explorer(self, other, trace=trace, height=height)
 
     def derive(
         self,

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
     from pandas import DataFrame
 
+    from .notebook import Explorer
+
 _UNITS_PER_SECOND = {"s": 1.0, "ms": 1e3, "us": 1e6, "ns": 1e9}
 
 
@@ -87,6 +89,10 @@ class Trace:
     def profile(self, start: float | None = None, end: float | None = None) -> Report:
         """The visits, time, bytes and counters of a range of time in seconds. No records are kept."""
         return computed(self._native.profile((start, end)))
+
+    def explore(self, *, height: int = 720) -> Explorer:
+        """The timeline as a notebook's widget, below the trees of the trace's profile."""
+        return self.profile().explore(trace=self, height=height)
 
     def records(
         self,

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
     from ._choices import Calls
     from ._report import Report
+    from ._traces import Trace
     from ._trees import Metric, Place
 
 __all__ = ["Explorer", "Selection"]
@@ -34,9 +35,13 @@ class Explorer(anywidget.AnyWidget):
     _state = traitlets.Unicode("{}").tag(sync=True)
     height = traitlets.Int(min=100).tag(sync=True)
 
-    def __init__(self, report: Report, other: Report | None = None, *, height: int = 520) -> None:
-        self._session, self._description = Session(report, other), repr(report)
-        super().__init__(height=height, _state=json.dumps({"view": self._session.first_view()}))
+    def __init__(self, report: Report, other: Report | None = None, *, trace: Trace | None = None, height: int = 520) -> None:
+        self._session = Session(report, other, trace)
+        self._description = repr(report)
+        page: dict[str, Any] = {"view": self._session.first_view()}
+        if trace is not None:
+            page["shared"] = {"timeline": {"isOpen": True}}
+        super().__init__(height=height, _state=json.dumps(page))
         self.on_msg(self._reply)
 
     def __repr__(self) -> str:

@@ -3,12 +3,13 @@
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
-use cube_explorer::Shelf;
+use cube_explorer::AddedFiles;
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
 use crate::failure::detached;
 use crate::report::Report;
+use crate::traces::Trace;
 
 pub(crate) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Explorer>()?;
@@ -24,7 +25,7 @@ fn widget_files() -> PyResult<(&'static str, &'static str)> {
 
 #[pyclass(frozen, module = "cube_rs._native")]
 struct Explorer {
-    shelf: Shelf,
+    files: AddedFiles,
     explorer: cube_explorer::Explorer,
 }
 
@@ -32,19 +33,24 @@ struct Explorer {
 impl Explorer {
     #[new]
     fn new() -> Self {
-        let shelf = Shelf::default();
-        Self { explorer: cube_explorer::Explorer::new(shelf.clone()), shelf }
+        let files = AddedFiles::default();
+        Self { explorer: cube_explorer::Explorer::new(files.clone()), files }
     }
 
     /// The files beside a report are taken only if it `is_stored`: what its file holds.
     fn add(&self, py: Python<'_>, name: &str, report: &Report, is_stored: bool) -> PyResult<()> {
         report.compute(py, |report| {
-            self.shelf.add_report(name, report.clone());
+            self.files.add_report(name, report.clone());
             match is_stored && report.path().is_file() {
-                true => self.shelf.add_companions(name, report.path()),
+                true => self.files.add_companions(name, report.path()),
                 false => Ok(()),
             }
         })
+    }
+
+    /// Links a trace with the report of this name.
+    fn add_trace(&self, name: &str, trace: &Trace) {
+        self.files.add_trace(name, &trace.path, trace.options);
     }
 
     fn answer(&self, py: Python<'_>, question: &str) -> PyResult<String> {

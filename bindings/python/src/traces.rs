@@ -129,10 +129,10 @@ fn columns(trace: &cube_trace::Trace, kind: Option<Kind>, has_fields: bool) -> R
 }
 
 #[pyclass(frozen, module = "cube_rs._native")]
-struct Trace {
+pub(crate) struct Trace {
     #[pyo3(get)]
-    path: PathBuf,
-    options: OpenOptions,
+    pub(crate) path: PathBuf,
+    pub(crate) options: OpenOptions,
     ranks: Option<Vec<RangeInclusive<u32>>>,
 }
 

@@ -63,14 +63,15 @@ fn pattern<'a>(
     })
 }
 
+/// Scalasca 1 has a colon after each key, and Scalasca 2 has none after `cnode`.
 fn instance(words: &[&str]) -> Option<Instance> {
-    let after = |key| words.iter().skip_while(|&&word| word != key).nth(1);
+    let after = |key| words.iter().skip_while(|word| word.trim_end_matches(':') != key).nth(1);
     let time = |key| after(key)?.parse::<f64>().ok().filter(|time| time.is_finite());
     Some(Instance {
-        cnode: after("cnode:")?.parse().ok()?,
-        enter: time("enter:")?,
-        exit: time("exit:")?,
-        duration: time("duration:")?,
+        cnode: after("cnode")?.parse().ok()?,
+        enter: time("enter")?,
+        exit: time("exit")?,
+        duration: time("duration")?,
     })
 }
 

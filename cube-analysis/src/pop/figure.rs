@@ -56,14 +56,22 @@ pub struct Figure {
 }
 
 impl Figure {
+    /// The least efficiency that earns each word, from the best down.
+    pub const RATINGS: [(f64, &str); 6] = [
+        (0.95, "excellent"),
+        (0.9, "very good"),
+        (0.8, "good"),
+        (0.7, "fair"),
+        (0.5, "poor"),
+        (f64::NEG_INFINITY, "very poor"),
+    ];
+
     /// For an efficiency, a word. It is `good` from 0.8, below which POP sees a need to act.
     pub fn rating(&self) -> Option<&'static str> {
-        const WORDS: [(f64, &str); 5] =
-            [(0.95, "excellent"), (0.9, "very good"), (0.8, "good"), (0.7, "fair"), (0.5, "poor")];
         let value = self.value.ok().filter(|_| self.is_efficiency)?;
         // Rounding error must not cost a step.
-        let step = WORDS.iter().find(|&&(least, _)| value + 1e-9 >= least);
-        Some(step.map_or("very poor", |&(_, word)| word))
+        let step = Self::RATINGS.iter().find(|&&(least, _)| value + 1e-9 >= least);
+        step.map(|&(_, word)| word)
     }
 
     /// Whether the figure is a factor that most runs lack, as this one does, and so needs no line.

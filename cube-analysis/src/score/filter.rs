@@ -127,7 +127,12 @@ impl Filter {
     pub fn excludes(&self, region: &Region<'_>) -> bool {
         let by_name =
             self.names.find(region.name).max(self.mangled_names.find(region.mangled_name));
-        [self.files.find(region.module), by_name].iter().flatten().any(|rule| rule.excludes)
+        self.excludes_file(region.module) || by_name.is_some_and(|rule| rule.excludes)
+    }
+
+    /// Whether the rules exclude a source file. No rule for a name brings its regions back.
+    pub fn excludes_file(&self, file: &str) -> bool {
+        self.files.find(file).is_some_and(|rule| rule.excludes)
     }
 
     /// A name as one word of a filter file, with all that is special there escaped.

@@ -10,7 +10,7 @@ use crate::error::note;
 use crate::output::spare_reports;
 use crate::{Error, Output, Result};
 
-/// A browser keeps the page's settings for each port, so the same one is taken when it is free.
+/// The same port is taken whenever it is free, so that an SSH tunnel can stay as it is.
 const USUAL_PORT: u16 = 8330;
 
 const EXAMPLES: &str = "\
@@ -33,7 +33,7 @@ pub(crate) struct Arguments {
     /// Reports, traces, or folders to browse; nothing outside them is served [default: .]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Write the explorer and the reports as one HTML file, which needs no server
+    /// Write the explorer with the reports and traces as one HTML file, which needs no server
     #[arg(long, value_name = "FILE", conflicts_with_all = ["port", "source", "unit"])]
     export: Option<PathBuf>,
     /// Do not start a browser
@@ -79,13 +79,12 @@ fn export(folders: &Folders, page: &Path) -> Result<()> {
     }
     let reports: Vec<_> = folders.reports()?.into_iter().map(|(_, file)| file).collect();
     spare_reports(page, &reports)?;
-    for trace in folders.traces() {
-        match reports.is_empty() {
-            true => return Err(Error::in_file(Path::new(trace), "a page holds no traces")),
-            false => note(format_args!("{trace} is left out: a page holds no traces")),
+    Output::write_whole(page, |out| {
+        for trace in folders.export(out)? {
+            note(format_args!("{trace} is large, and left out; name it to take it along"));
         }
-    }
-    Output::write_whole(page, |out| Ok(folders.export(out)?))
+        Ok(())
+    })
 }
 
 fn serve(folders: Folders, arguments: &Arguments, out: &mut Output) -> Result<()> {

@@ -65,10 +65,10 @@ fn an_export_that_is_refused_leaves_no_page_and_every_report() {
     let folder = Folder::new();
     let report = fs::read(folder.join("sample.cubex")).unwrap();
     fs::write(folder.join("cut.cubex"), &report[..1024]).unwrap();
-    fs::write(folder.join("run.paje"), "# a trace\n").unwrap();
+    fs::write(folder.join("run.paje"), "%EventDef\n").unwrap();
     folder.run("cube view --export sample.cubex").fails(2, "such as out.html");
     folder.run("cube view --export out.html .").fails(1, "name each report");
-    folder.run("cube view --export out.html run.paje").fails(1, "run.paje: a page holds no traces");
+    folder.run("cube view --export out.html run.paje").fails(1, "run.paje: ");
     folder.run("cube view --export out.html sample.cubex cut.cubex").fails(1, "cut.cubex: ");
     assert!(!folder.join("out.html").exists());
     assert_eq!(fs::read(folder.join("sample.cubex")).unwrap(), report);

@@ -6,9 +6,8 @@ use cuber::Flavour::Exclusive;
 use cuber::{CnodeId, Flavour, Region, RegionId, Report};
 
 use super::Model;
-use crate::Result;
-use crate::shape::{Row, Shape};
-use crate::view::Tree;
+use crate::model::row_tree::RowTree;
+use crate::protocol::{Result, RowId, Tree};
 
 pub(crate) type Term = (CnodeId, Flavour);
 
@@ -16,7 +15,7 @@ pub(crate) type Term = (CnodeId, Flavour);
 #[derive(Clone, Debug)]
 pub(crate) struct CallTree {
     pub(crate) report: Arc<Report>,
-    pub(crate) shape: Arc<Shape>,
+    pub(crate) row_tree: Arc<RowTree>,
 }
 
 impl CallTree {
@@ -25,24 +24,24 @@ impl CallTree {
         let tree = definitions.call_tree();
         let is_taken =
             |&id: &CnodeId| takes_root(&definitions.region(definitions.cnode(id).callee));
-        let mut shape = Shape::new(definitions.cnodes().len());
+        let mut row_tree = RowTree::new(definitions.cnodes().len());
         for cnode in tree.roots().filter(is_taken).flat_map(|root| tree.subtree(root)) {
-            let parent = tree.parent(cnode).and_then(|parent| shape.rows.get(parent.index()));
-            shape.push(cnode.index(), parent);
+            let parent = tree.parent(cnode).and_then(|parent| row_tree.rows.get(parent.index()));
+            row_tree.push(cnode.index(), parent);
         }
-        Self { shape: Arc::new(shape.finish()), report }
+        Self { row_tree: Arc::new(row_tree.finish()), report }
     }
 
     pub(super) fn empty(report: &Arc<Report>) -> Self {
-        Self { report: report.clone(), shape: Arc::default() }
+        Self { report: report.clone(), row_tree: Arc::default() }
     }
 
-    pub(crate) fn cnode(&self, row: Row) -> CnodeId {
-        CnodeId::new(self.shape.entity(row) as u32)
+    pub(crate) fn cnode(&self, row: RowId) -> CnodeId {
+        CnodeId::new(self.row_tree.entity(row) as u32)
     }
 
-    pub(crate) fn row(&self, cnode: CnodeId) -> Option<Row> {
-        self.shape.rows.get(cnode.index())
+    pub(crate) fn row(&self, cnode: CnodeId) -> Option<RowId> {
+        self.row_tree.rows.get(cnode.index())
     }
 }
 
@@ -53,12 +52,12 @@ impl Model {
     }
 
     /// A row's call path before any cut; of merged ones, the first.
-    pub(crate) fn origin(&self, tree: Tree, row: Row) -> CnodeId {
-        CnodeId::new(self.shape(tree).entity(row) as u32)
+    pub(crate) fn origin(&self, tree: Tree, row: RowId) -> CnodeId {
+        CnodeId::new(self.row_tree(tree).entity(row) as u32)
     }
 
     /// The region of a row in the call pane.
-    pub(crate) fn callee(&self, tree: Tree, row: Row) -> RegionId {
+    pub(crate) fn callee(&self, tree: Tree, row: RowId) -> RegionId {
         match tree {
             Tree::Flat => self.flat_region(row),
             _ => self.definitions().cnode(self.origin(tree, row)).callee,
@@ -73,14 +72,14 @@ impl Model {
         regions
     }
 
-    pub(crate) fn is_estimate(&self, tree: Tree, row: Row) -> bool {
+    pub(crate) fn is_estimate(&self, tree: Tree, row: RowId) -> bool {
         let source = self.source(tree);
         matches!(tree, Tree::Call | Tree::Task)
             && source.report.definitions().cnode(source.cnode(row)).is_estimate
     }
 
     /// The call paths of the tree's [`source`](Self::source) that add up to some rows, each once.
-    pub(crate) fn terms(&self, tree: Tree, rows: &[(Row, Flavour)]) -> Result<Vec<Term>> {
+    pub(crate) fn terms(&self, tree: Tree, rows: &[(RowId, Flavour)]) -> Result<Vec<Term>> {
         let source = self.source(tree);
         let rows = if tree == Tree::Flat { &self.call_rows(tree, rows)? } else { rows };
         Ok(rows.iter().map(|&(row, flavour)| (source.cnode(row), flavour)).collect())
@@ -90,8 +89,8 @@ impl Model {
     pub(crate) fn call_rows(
         &self,
         tree: Tree,
-        rows: &[(Row, Flavour)],
-    ) -> Result<Vec<(Row, Flavour)>> {
+        rows: &[(RowId, Flavour)],
+    ) -> Result<Vec<(RowId, Flavour)>> {
         let mut found = Vec::new();
         for &(row, flavour) in rows {
             match tree {
@@ -118,19 +117,19 @@ impl Model {
     }
 
     /// The rows of the call tree where a row of the task tree ran.
-    fn places_of_task(&self, row: Row, flavour: Flavour) -> Vec<(Row, Flavour)> {
-        let tasks = self.shape(Tree::Task);
+    fn places_of_task(&self, row: RowId, flavour: Flavour) -> Vec<(RowId, Flavour)> {
+        let tasks = self.row_tree(Tree::Task);
         if tasks.depth(row) == 0 {
             // `TASKS` itself holds nothing.
             let below = tasks.children(Some(row)).filter(|_| flavour != Exclusive);
             return below.flat_map(|task| self.places_of_task(task, flavour)).collect();
         }
-        let upwards = |tree: Tree, row: Row| {
-            let rows = std::iter::once(row).chain(self.shape(tree).ancestors(row));
+        let upwards = |tree: Tree, row: RowId| {
+            let rows = std::iter::once(row).chain(self.row_tree(tree).ancestors(row));
             rows.map(move |row| self.label(tree, row))
         };
         let length = tasks.depth(row);
-        let ends_alike = |&call: &Row| {
+        let ends_alike = |&call: &RowId| {
             self.callee(Tree::Call, call) == self.callee(Tree::Task, row)
                 && upwards(Tree::Call, call).take(length).eq(upwards(Tree::Task, row).take(length))
         };
@@ -138,7 +137,7 @@ impl Model {
     }
 
     /// The call paths before any cut that add up to some rows of the call tree, each once.
-    pub(crate) fn uncut_terms(&self, rows: &[(Row, Flavour)]) -> Vec<Term> {
+    pub(crate) fn uncut_terms(&self, rows: &[(RowId, Flavour)]) -> Vec<Term> {
         let terms: Vec<_> = rows.iter().map(|&(row, part)| (self.shown.cnode(row), part)).collect();
         self.cuts.uncut_terms(&terms)
     }

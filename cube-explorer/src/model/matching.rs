@@ -4,13 +4,13 @@ use cube_analysis::Matches;
 use hashbrown::HashMap;
 
 use super::Model;
-use crate::shape::{Row, RowMap};
-use crate::view::Tree;
+use crate::model::row_tree::RowMap;
+use crate::protocol::{RowId, Tree};
 
 #[derive(PartialEq, Eq, Hash)]
 enum SystemKey<'a> {
     /// A name below a parent, which is a row of the target.
-    Name(Row, &'a str),
+    Name(RowId, &'a str),
     Ranks((i64, Option<i64>)),
     /// Machines are the same whatever they are called.
     Machine,
@@ -19,8 +19,8 @@ enum SystemKey<'a> {
 /// `in_target` gives the target's row for the row's parent.
 fn system_key(
     model: &Model,
-    row: Row,
-    in_target: impl Fn(Row) -> Option<Row>,
+    row: RowId,
+    in_target: impl Fn(RowId) -> Option<RowId>,
 ) -> Option<SystemKey<'_>> {
     Some(match (model.ranks(row), model.system.parent(row)) {
         (Some(ranks), _) => SystemKey::Ranks(ranks),
@@ -47,21 +47,21 @@ fn system_rows(from: &Model, to: &Model) -> RowMap {
 
 /// Matches the rows of two runs.
 pub(crate) fn across_runs(from: &Model, to: &Model, tree: Tree) -> RowMap {
-    let (shape, own, other) = (from.shape(tree), from.source(tree), to.source(tree));
+    let (row_tree, own, other) = (from.row_tree(tree), from.source(tree), to.source(tree));
     let calls = || Matches::between(own.report.definitions(), other.report.definitions());
     match tree {
         Tree::System => system_rows(from, to),
-        Tree::Metric => shape.map_rows(|row| to.metric_row(&from.metric(row).name)),
+        Tree::Metric => row_tree.map_rows(|row| to.metric_row(&from.metric(row).name)),
         Tree::Call | Tree::Task => {
             let cnodes = calls().cnodes;
-            shape.map_rows(|row| other.row(cnodes[own.cnode(row).index()]?))
+            row_tree.map_rows(|row| other.row(cnodes[own.cnode(row).index()]?))
         }
         Tree::Flat => {
             let regions = calls().regions;
-            shape.map_rows(|row| {
+            row_tree.map_rows(|row| {
                 let region = to.flat_row(regions[from.callee(tree, row).index()]?)?;
-                let subroutines = to.shape(tree).children(Some(region)).next();
-                if shape.depth(row) == 0 { Some(region) } else { subroutines }
+                let subroutines = to.row_tree(tree).children(Some(region)).next();
+                if row_tree.depth(row) == 0 { Some(region) } else { subroutines }
             })
         }
     }
@@ -72,6 +72,6 @@ pub(crate) fn across_step(from: &Model, to: &Model, tree: Tree) -> RowMap {
     if matches!(tree, Tree::Metric | Tree::Flat) {
         return across_runs(from, to, tree);
     }
-    let (from, to) = (from.shape(tree), to.shape(tree));
+    let (from, to) = (from.row_tree(tree), to.row_tree(tree));
     from.map_rows(|row| to.rows.get(from.entity(row)))
 }

@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use cube_analysis::edit_metrics::{self, Problem};
+use cube_analysis::edit_metrics;
 use cuber::{Definitions, Formulas, Metric, MetricKind};
-use serde_json::{Value, json};
 
-use crate::shape::Shape;
-use crate::view::{DerivedKind, MetricDefinition, MetricDetails};
+use crate::model::row_tree::RowTree;
+use crate::protocol::{DerivedKind, MetricDefinition, Problem};
 
 const KINDS: [(DerivedKind, MetricKind); 3] = [
     (DerivedKind::Postderived, MetricKind::Postderived),
@@ -15,12 +14,14 @@ const KINDS: [(DerivedKind, MetricKind); 3] = [
     (DerivedKind::PrederivedExclusive, MetricKind::PrederivedExclusive),
 ];
 
-pub(super) fn shape(definitions: &Definitions) -> Arc<Shape> {
-    let (tree, mut shape) = (definitions.metric_tree(), Shape::new(definitions.metrics().len()));
+pub(super) fn row_tree(definitions: &Definitions) -> Arc<RowTree> {
+    let (tree, mut row_tree) =
+        (definitions.metric_tree(), RowTree::new(definitions.metrics().len()));
     for id in tree.preorder() {
-        shape.push(id.index(), tree.parent(id).and_then(|parent| shape.rows.get(parent.index())));
+        row_tree
+            .push(id.index(), tree.parent(id).and_then(|parent| row_tree.rows.get(parent.index())));
     }
-    Arc::new(shape.finish())
+    Arc::new(row_tree.finish())
 }
 
 impl MetricDefinition {
@@ -29,7 +30,10 @@ impl MetricDefinition {
         let Metric { name, display_name, unit, url, description, formulas, .. } = metric.clone();
         let Formulas { expression: main, init, plus, minus, aggregate, .. } = formulas;
         let parent = parent.to_owned();
-        let more = MetricDetails {
+        Some(Self {
+            kind,
+            name,
+            main,
             display_name,
             parent,
             unit,
@@ -39,31 +43,32 @@ impl MetricDefinition {
             plus,
             minus,
             aggregate,
-        };
-        Some(Self { kind, name, main, more })
+        })
     }
 
     pub(super) fn to_metric(&self) -> Metric {
-        let more = self.more.clone();
-        let mut metric = Metric::derived(&self.name, KINDS[self.kind as usize].1, &self.main);
-        if !more.display_name.is_empty() {
-            metric.display_name = more.display_name;
+        let mut metric = Metric::derived(&self.name, KINDS[self.kind as usize].1, &self.main)
+            .with_unit(&self.unit)
+            .with_description(&self.description);
+        if !self.display_name.is_empty() {
+            metric.display_name.clone_from(&self.display_name);
         }
-        (metric.unit, metric.url, metric.description) = (more.unit, more.url, more.description);
-        let formulas = &mut metric.formulas;
-        (formulas.init, formulas.plus) = (more.init, more.plus);
-        (formulas.minus, formulas.aggregate) = (more.minus, more.aggregate);
+        metric.url.clone_from(&self.url);
+        metric.formulas.init.clone_from(&self.init);
+        metric.formulas.plus.clone_from(&self.plus);
+        metric.formulas.minus.clone_from(&self.minus);
+        metric.formulas.aggregate.clone_from(&self.aggregate);
         metric
     }
 
     pub(super) fn parent(&self) -> Option<&str> {
-        Some(self.more.parent.as_str()).filter(|name| !name.is_empty())
+        Some(self.parent.as_str()).filter(|name| !name.is_empty())
     }
 
-    pub(crate) fn problems(&self, definitions: &Definitions) -> Vec<Value> {
-        let describe = |Problem { field, place, message }| {
+    pub(crate) fn problems(&self, definitions: &Definitions) -> Vec<Problem> {
+        let describe = |edit_metrics::Problem { field, place, message }| {
             let (line, column) = place.unzip();
-            json!({"field": field, "line": line, "column": column, "message": message})
+            Problem { field, line, column, message }
         };
         let problems = edit_metrics::problems(definitions, &self.to_metric(), self.parent());
         problems.into_iter().map(describe).collect()

@@ -4,8 +4,10 @@ mod calls;
 mod flat;
 pub(crate) mod matching;
 mod metrics;
+mod row_tree;
 mod steps;
 mod system;
+mod trace;
 
 use std::borrow::Cow;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -14,11 +16,13 @@ use std::sync::{Arc, OnceLock};
 use cube_analysis::CutStack;
 use cuber::{Definitions, LocationId, Metric, MetricId, Region, RegionKind, Report, Tasks, names};
 
-use crate::shape::{Row, Shape};
-use crate::view::Tree;
 use calls::CallTree;
+
+use crate::protocol::{RowId, Tree};
 pub(crate) use calls::Term;
+pub(crate) use row_tree::{RowMap, RowTree};
 pub(crate) use steps::Loop;
+pub(crate) use trace::LoadedTrace;
 
 /// Tells a root that the call tree leaves to the Tasks tab.
 type IsApart = fn(&Region<'_>) -> bool;
@@ -36,12 +40,12 @@ pub(crate) struct Model {
     /// What the cuts make of it. Metrics and regions keep their ids.
     shown: CallTree,
     /// The same rows, by the call paths of `uncut` that they stand for.
-    pub(crate) calls: Arc<Shape>,
+    pub(crate) calls: Arc<RowTree>,
     tasks: CallTree,
     is_apart: IsApart,
-    pub(crate) system: Arc<Shape>,
-    pub(crate) metrics: Arc<Shape>,
-    flat: OnceLock<Arc<Shape>>,
+    pub(crate) system: Arc<RowTree>,
+    pub(crate) metrics: Arc<RowTree>,
+    flat: OnceLock<Arc<RowTree>>,
     void: Arc<OnceLock<Vec<LocationId>>>,
     pub(crate) looped: Option<Loop>,
     /// A few words for each step that led here.
@@ -75,13 +79,13 @@ impl Model {
         Self {
             serial: next_serial(),
             looped: Loop::preset(&cuts, &shown),
-            calls: shown.shape.clone(),
+            calls: shown.row_tree.clone(),
             shown,
             tasks,
             is_apart,
             cuts,
-            system: Arc::new(system::shape(report.definitions())),
-            metrics: metrics::shape(report.definitions()),
+            system: Arc::new(system::row_tree(report.definitions())),
+            metrics: metrics::row_tree(report.definitions()),
             flat: OnceLock::new(),
             void: Arc::default(),
             history: Vec::new(),
@@ -99,35 +103,35 @@ impl Model {
     }
 
     pub(crate) fn has_tasks(&self) -> bool {
-        self.tasks.shape.len() > 0
+        self.tasks.row_tree.len() > 0
     }
 
-    pub(crate) fn shape(&self, tree: Tree) -> &Shape {
+    pub(crate) fn row_tree(&self, tree: Tree) -> &RowTree {
         match tree {
             Tree::Metric => &self.metrics,
             Tree::Call => &self.calls,
-            Tree::Task => &self.tasks.shape,
-            Tree::Flat => self.flat.get_or_init(|| Arc::new(flat::shape(self))),
+            Tree::Task => &self.tasks.row_tree,
+            Tree::Flat => self.flat.get_or_init(|| Arc::new(flat::row_tree(self))),
             Tree::System => &self.system,
         }
     }
 
-    pub(crate) fn metric_id(&self, row: Row) -> MetricId {
+    pub(crate) fn metric_id(&self, row: RowId) -> MetricId {
         MetricId::new(self.metrics.entity(row) as u32)
     }
 
-    pub(crate) fn metric(&self, row: Row) -> &Metric {
+    pub(crate) fn metric(&self, row: RowId) -> &Metric {
         self.definitions().metric(self.metric_id(row))
     }
 
-    pub(crate) fn metric_row(&self, name: &str) -> Option<Row> {
+    pub(crate) fn metric_row(&self, name: &str) -> Option<RowId> {
         self.metrics.rows.get(self.definitions().find_metric(name)?.index())
     }
 
-    pub(crate) fn label(&self, tree: Tree, row: Row) -> Cow<'_, str> {
+    pub(crate) fn label(&self, tree: Tree, row: RowId) -> Cow<'_, str> {
         match tree {
             Tree::Call | Tree::Task => names::label(self.definitions(), self.origin(tree, row)),
-            Tree::Flat if self.shape(tree).depth(row) > 0 => "Subroutines".into(),
+            Tree::Flat if self.row_tree(tree).depth(row) > 0 => "Subroutines".into(),
             Tree::Flat => self.definitions().region_name(self.callee(tree, row)).into(),
             Tree::Metric => match self.metric(row) {
                 metric if metric.display_name.is_empty() => metric.name.as_str().into(),

@@ -6,10 +6,8 @@ use cube_analysis::{CutStack, PathCut, Remap, Spec, TreeChange, edit_metrics};
 use cuber::{CnodeId, Report};
 
 use super::{CallTree, Model, metrics, next_serial};
-use crate::Result;
-use crate::fault::{Fault, refusal, refused};
-use crate::shape::{Row, Shape};
-use crate::view::{Step, Tree};
+use crate::model::row_tree::RowTree;
+use crate::protocol::{Fault, Result, RowId, Step, Tree, refusal, refused};
 
 fn nothing_left() -> Fault {
     refused("No call path would be left.")
@@ -88,14 +86,14 @@ impl Model {
         Ok(next)
     }
 
-    pub(crate) fn loop_row(&self) -> Option<Row> {
+    pub(crate) fn loop_row(&self) -> Option<RowId> {
         self.calls.rows.get(self.looped.as_ref()?.cnode.index())
     }
 
     /// `change` must keep the call paths and the locations.
     fn change_metrics(&mut self, change: impl Fn(&Arc<Report>) -> Result<Report>) -> Result<()> {
         self.uncut = Arc::new(change(&self.uncut)?);
-        self.metrics = metrics::shape(self.definitions());
+        self.metrics = metrics::row_tree(self.definitions());
         self.cuts.rebase(self.uncut.clone())?;
         self.shown.report = self.cuts.report().clone();
         if self.has_tasks() {
@@ -107,7 +105,7 @@ impl Model {
     /// Cuts with some rows in one of the lists, and gives a few words for them.
     fn cut_at(
         &mut self,
-        rows: &[Row],
+        rows: &[RowId],
         list: fn(&mut PathCut) -> &mut Vec<CnodeId>,
     ) -> Result<String> {
         let mut cut = PathCut::default();
@@ -127,13 +125,13 @@ impl Model {
         self.shown = CallTree::new(self.cuts.report().clone(), |root| !(self.is_apart)(root));
         let (uncut, shown) = (self.uncut.definitions(), &self.shown);
         let row_of = |cnode: CnodeId| shown.row(self.cuts.target(cnode)?);
-        let mut origins = vec![None; shown.shape.len()];
+        let mut origins = vec![None; shown.row_tree.len()];
         for cnode in uncut.call_tree().preorder() {
             row_of(cnode).into_iter().for_each(|row| origins[row] = origins[row].or(Some(cnode)));
         }
-        let mut calls = Shape::new(uncut.cnodes().len());
+        let mut calls = RowTree::new(uncut.cnodes().len());
         for (row, origin) in origins.into_iter().flatten().enumerate() {
-            calls.push(origin.index(), shown.shape.parent(row));
+            calls.push(origin.index(), shown.row_tree.parent(row));
         }
         uncut.cnodes().for_each(|id| calls.rows.set(id.index(), row_of(id)));
         self.calls = Arc::new(calls.finish());

@@ -3,7 +3,8 @@
 use cuber::{Definitions, GroupId, LocationId, NodeId, Resource, Step};
 
 use super::Model;
-use crate::shape::{Row, Shape};
+use crate::model::row_tree::RowTree;
+use crate::protocol::{Member, RowId};
 
 fn entity_of(definitions: &Definitions, resource: Resource) -> usize {
     let nodes = definitions.nodes().len();
@@ -14,36 +15,36 @@ fn entity_of(definitions: &Definitions, resource: Resource) -> usize {
     }
 }
 
-pub(super) fn shape(definitions: &Definitions) -> Shape {
+pub(super) fn row_tree(definitions: &Definitions) -> RowTree {
     let entity = |resource| entity_of(definitions, resource);
     let (tree, locations) = (definitions.node_tree(), definitions.locations().len() as u32);
     let shows_locations = definitions.groups().any(|id| definitions.locations_of(id).len() > 1);
-    let mut shape = Shape::new(entity(LocationId::new(locations).into()));
+    let mut row_tree = RowTree::new(entity(LocationId::new(locations).into()));
     for step in tree.walk() {
         match step {
             Step::Enter(node) => {
-                let parent = tree.parent(node).and_then(|parent| shape.rows.get(parent.index()));
-                shape.push(node.index(), parent);
+                let parent = tree.parent(node).and_then(|parent| row_tree.rows.get(parent.index()));
+                row_tree.push(node.index(), parent);
             }
             Step::Leave(node) => {
                 for group in definitions.groups_of(node) {
-                    let parent = shape.rows.get(node.index());
-                    let row = Some(shape.push(entity(Resource::Group(group)), parent));
+                    let parent = row_tree.rows.get(node.index());
+                    let row = Some(row_tree.push(entity(Resource::Group(group)), parent));
                     for location in definitions.locations_of(group) {
                         match shows_locations {
-                            true => _ = shape.push(entity(location.into()), row),
-                            false => shape.rows.set(entity(location.into()), row),
+                            true => _ = row_tree.push(entity(location.into()), row),
+                            false => row_tree.rows.set(entity(location.into()), row),
                         }
                     }
                 }
             }
         }
     }
-    shape.finish()
+    row_tree.finish()
 }
 
 impl Model {
-    pub(crate) fn resource(&self, row: Row) -> Resource {
+    pub(crate) fn resource(&self, row: RowId) -> Resource {
         let (nodes, groups) = (self.definitions().nodes().len(), self.definitions().groups().len());
         match self.system.entity(row) {
             at if at < nodes => Resource::Node(NodeId::new(at as u32)),
@@ -53,12 +54,12 @@ impl Model {
     }
 
     /// A location has its group's row where the level of locations is dropped.
-    pub(crate) fn system_row(&self, resource: impl Into<Resource>) -> Row {
+    pub(crate) fn system_row(&self, resource: impl Into<Resource>) -> RowId {
         let row = self.system.rows.get(entity_of(self.definitions(), resource.into()));
         row.expect("the system tree holds every resource")
     }
 
-    pub(super) fn resource_name(&self, row: Row) -> &str {
+    pub(super) fn resource_name(&self, row: RowId) -> &str {
         let definitions = self.definitions();
         match self.resource(row) {
             Resource::Node(id) => definitions.node(id).name,
@@ -68,7 +69,7 @@ impl Model {
     }
 
     /// A row's label that makes sense away from the tree.
-    pub(crate) fn place_label(&self, row: Row) -> String {
+    pub(crate) fn place_label(&self, row: RowId) -> String {
         let own = self.resource_name(row);
         match (self.resource(row), self.system.parent(row)) {
             (Resource::Location(_), Some(up)) => format!("{} / {own}", self.resource_name(up)),
@@ -76,8 +77,12 @@ impl Model {
         }
     }
 
+    pub(crate) fn member(&self, row: RowId) -> Member {
+        Member { row, label: self.place_label(row) }
+    }
+
     /// The rank of a group or, for a location, its group's and its own.
-    pub(crate) fn ranks(&self, row: Row) -> Option<(i64, Option<i64>)> {
+    pub(crate) fn ranks(&self, row: RowId) -> Option<(i64, Option<i64>)> {
         let definitions = self.definitions();
         let (group, own) = match self.resource(row) {
             Resource::Node(_) => return None,
@@ -90,7 +95,7 @@ impl Model {
     }
 
     /// The rows of the runs of a series.
-    pub(crate) fn runs(&self) -> Vec<Row> {
+    pub(crate) fn runs(&self) -> Vec<RowId> {
         let runs = cuber::runs(self.definitions());
         runs.into_iter().map(|id| self.system_row(Resource::Node(id))).collect()
     }
@@ -105,7 +110,7 @@ impl Model {
     }
 
     /// The locations at or below some rows, each once and in order.
-    pub(crate) fn locations_below(&self, rows: impl Iterator<Item = Row>) -> Vec<LocationId> {
+    pub(crate) fn locations_below(&self, rows: impl Iterator<Item = RowId>) -> Vec<LocationId> {
         let (mut rows, mut end) = (rows.collect::<Vec<_>>(), 0);
         rows.sort_unstable();
         let mut locations = Vec::new();

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use hashbrown::HashMap;
 
-use crate::cache::lock;
+use crate::state::lock;
 
 /// The latest question of each channel that has an unanswered one.
 #[derive(Debug, Default)]

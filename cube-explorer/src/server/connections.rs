@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::net::{Shutdown, TcpStream};
 use std::sync::{Arc, Mutex};
 
-use crate::cache::lock;
+use crate::state::lock;
 
 /// Of each of the two kinds. All of them fit the usual limit of 1,024 open files.
 const MAX_CONNECTIONS: usize = 256;

@@ -9,11 +9,13 @@ use cuber::{Error, ErrorKind, OpenOptions, Result};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-use super::{Folders, page};
-use crate::Store;
+use super::page;
+use crate::store::{AddedFiles, Folders, Store};
 
 /// A browser holds the whole file as text, and the reports once more as bytes.
 const MAX_BYTES: u64 = 256 << 20;
+/// A trace that merely lies beside a report goes in up to this size, since pages are mailed.
+const MAX_UNNAMED_TRACE_BYTES: u64 = 16 << 20;
 /// The page unpacks one piece at a time.
 const PIECE_BYTES: u64 = 4 << 20;
 
@@ -39,10 +41,38 @@ fn open(path: &Path) -> Result<File> {
 }
 
 impl Folders {
-    /// The names of the traces among what was named or found, which only a server can show.
-    pub fn traces(&self) -> impl Iterator<Item = &str> {
-        let names = self.roots.iter().map(|(name, _)| name.as_str());
-        names.filter(|name| self.trace_at(name).is_some())
+    /// The traces that were named or belong to a report, each with that report's path.
+    fn traces(&self, reports: &[(String, PathBuf)]) -> Vec<(String, Option<String>)> {
+        let of_report =
+            |(path, _): &(String, _)| Some((self.trace_of(Some(path))?.0, path.clone()));
+        let linked = reports.iter().filter_map(of_report);
+        let mut traces: Vec<_> = linked.map(|(trace, report)| (trace, Some(report))).collect();
+        for trace in self.roots.iter().filter_map(|(name, _)| self.trace_at(name)) {
+            if traces.iter().all(|(known, _)| *known != trace) {
+                traces.push((trace, None));
+            }
+        }
+        traces
+    }
+
+    /// The name in the page and the place on disk of each file of a trace.
+    fn files_of_trace(&self, trace: &str, report: Option<&str>) -> Result<Vec<(String, PathBuf)>> {
+        let store: &dyn Store = self;
+        let files = store.with_trace(trace, |reader| reader.summary())?.files;
+        let (_, main) = self.resolve(trace)?;
+        let own_name = main.file_name().unwrap_or_default().to_string_lossy();
+        let prefix = match report {
+            Some(report) => AddedFiles::companion_path(report, ""),
+            None => trace.strip_suffix(&*own_name).map_or(format!("{trace}/"), str::to_owned),
+        };
+        // The page knows a trace by its suffix, which a Pajé file need not have.
+        let has_suffix = cube_trace::is_trace_name(&main) || cube_trace::is_archive_name(&main);
+        let suffix = if has_suffix { "" } else { ".paje" };
+        let named = |file: PathBuf| {
+            let below = main.parent().and_then(|folder| file.strip_prefix(folder).ok());
+            (format!("{prefix}{}{suffix}", below.unwrap_or(&file).display()), file)
+        };
+        Ok(files.into_iter().filter(|file| file.is_file()).map(named).collect())
     }
 
     /// The path and the file of each report that was named.
@@ -59,15 +89,30 @@ impl Folders {
         roots.map(report).collect()
     }
 
-    /// Writes a page that needs no server, with the reports that were named and the plugins.
-    pub fn export(&self, out: &mut dyn Write) -> Result<()> {
-        let (reports, mut bytes) = (self.reports()?, 0);
+    /// Writes a page that needs no server, with the plugins and what was named.
+    ///
+    /// Gives the traces that lie beside a report, and are left out for their size.
+    pub fn export(&self, out: &mut dyn Write) -> Result<Vec<String>> {
+        let reports = self.reports()?;
         for (_, file) in &reports {
             OpenOptions::new().open(file)?.check_layout()?;
+        }
+        let mut files = reports.clone();
+        let mut left_out = Vec::new();
+        for (trace, report) in self.traces(&reports) {
+            let is_named = report.is_none() || self.named.contains(&self.resolve(&trace)?.1);
+            let is_small = self.trace_bytes(&trace).is_some_and(|it| it <= MAX_UNNAMED_TRACE_BYTES);
+            if is_named || is_small {
+                files.extend(self.files_of_trace(&trace, report.as_deref())?);
+            } else {
+                left_out.push(trace);
+            }
+        }
+        let mut bytes = 0;
+        for (_, file) in &files {
             bytes += open(file)?.metadata()?.len();
             if bytes > MAX_BYTES {
-                let cause =
-                    "a page holds at most 256 MiB of reports; drop this one on an empty page";
+                let cause = "a page holds at most 256 MiB; drop this one on an empty page";
                 return Err(Error::new(ErrorKind::Limit, cause).in_file(file));
             }
         }
@@ -78,19 +123,16 @@ impl Folders {
         for (_, file) in &self.plugins {
             pack(out, "plugin", "", open(file)?)?;
         }
-        for (path, file) in &reports {
+        for (path, file) in &files {
             pack(out, "file", path, open(file)?)?;
+        }
+        for (path, _) in &reports {
             for (name, text) in self.companions(path)? {
-                pack(out, "file", &crate::Shelf::companion_path(path, name), text.as_bytes())?;
+                pack(out, "file", &AddedFiles::companion_path(path, name), text.as_bytes())?;
             }
         }
         // Lets the page tell that it has arrived whole.
-        Ok(pack(out, "end", "", io::empty())?)
-    }
-
-    /// The name and the text of each file beside a report that the explorer shows.
-    pub(crate) fn companions(&self, path: &str) -> Result<Vec<(&'static str, String)>> {
-        let read = |name| Ok(self.read_beside(path, name)?.map(|text| (name, text)));
-        crate::side::COMPANIONS.into_iter().filter_map(|name| read(name).transpose()).collect()
+        pack(out, "end", "", io::empty())?;
+        Ok(left_out)
     }
 }

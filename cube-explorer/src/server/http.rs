@@ -21,7 +21,7 @@ pub(super) struct Head {
     pub(super) is_last: bool,
     /// The length of the body, or why it cannot be read.
     length: Result<usize, Response>,
-    awaits_leave: bool,
+    expects_continue: bool,
 }
 
 #[derive(Clone)]
@@ -102,7 +102,7 @@ fn parse(bytes: &[u8]) -> Option<Head> {
         target: request.path?.to_owned(),
         is_last: request.version? == 0 || header("connection").is_some_and(|it| it == "close"),
         length,
-        awaits_leave: header("expect").is_some(),
+        expects_continue: header("expect").is_some(),
     })
 }
 
@@ -113,8 +113,9 @@ impl Head {
         mut output: impl Write,
     ) -> Result<String, Response> {
         let mut body = vec![0; self.length.clone()?];
-        let leave: &[u8] = if self.awaits_leave { b"HTTP/1.1 100 Continue\r\n\r\n" } else { &[] };
-        let read = output.write_all(leave).and_then(|()| input.read_exact(&mut body));
+        let interim: &[u8] =
+            if self.expects_continue { b"HTTP/1.1 100 Continue\r\n\r\n" } else { &[] };
+        let read = output.write_all(interim).and_then(|()| input.read_exact(&mut body));
         let text = read.ok().and_then(|()| String::from_utf8(body).ok());
         text.ok_or_else(|| {
             Response::refusal("400 Bad Request", "The request is cut off or not UTF-8.")

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::folders::within;
+use crate::store::within;
 
 /// What the address of such a page starts with.
 pub(super) const ROUTE: &str = "manuals/";

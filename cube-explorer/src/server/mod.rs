@@ -3,14 +3,10 @@
 mod channels;
 mod connections;
 mod export;
-mod folders;
 mod http;
 mod invitation;
 mod manuals;
-mod memory;
 mod page;
-mod preferences;
-mod traces;
 
 use std::io::{self, BufReader, Read};
 use std::net::{Ipv4Addr, Shutdown, TcpListener};
@@ -19,10 +15,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 use std::{fs, thread};
 
-use crate::Explorer;
+use crate::explorer::Explorer;
+use crate::store::Folders;
 use channels::Channels;
 use connections::{Connection, Connections};
-pub use folders::Folders;
 use http::{Head, Response};
 use invitation::Invitation;
 pub use page::{whole_page, widget_module};
@@ -107,7 +103,7 @@ impl Server {
         self.manuals =
             folders.into_iter().filter_map(|folder| folder.canonicalize().ok()).collect();
         let folders = self.manuals.clone();
-        self.explorer.manuals = Box::new(move |page| {
+        self.explorer.session.manuals = Box::new(move |page| {
             manuals::find(&folders, page).map(|_| format!("{}{page}", manuals::ROUTE))
         });
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use cube_explorer::{Explorer, Shelf};
+use cube_explorer::{AddedFiles, Explorer};
 use cube_testkit::{Measurement, programs};
 use cuber::{Calls, Clusters, OpenOptions, Places, Report};
 use serde_json::{Value, json};
@@ -196,9 +196,9 @@ fn a_notebook_gets_the_ids_of_its_own_report() {
     let folder = tempfile::tempdir().unwrap();
     let options = OpenOptions::new().clusters(Clusters::Stored);
     let report = Arc::new(options.open(programs::hybrid(folder.path())).unwrap());
-    let shelf = Shelf::default();
-    shelf.add_report("run", report.clone());
-    let explorer = Explorer::new(shelf);
+    let files = AddedFiles::default();
+    files.add_report("run", report.clone());
+    let explorer = Explorer::new(files);
     let ask = |question: Value| {
         let reply = explorer.answer(&question.to_string(), &AtomicBool::new(false));
         serde_json::from_str::<Value>(&reply).unwrap()["ok"].take()

@@ -9,7 +9,7 @@ use std::cell::RefCell;
 use std::io;
 use std::sync::atomic::AtomicBool;
 
-use cube_explorer::{Explorer, Shelf};
+use cube_explorer::{AddedFiles, Explorer};
 use cuber::ByteSource;
 
 #[link(wasm_import_module = "worker")]
@@ -19,8 +19,8 @@ unsafe extern "C" {
 }
 
 thread_local! {
-    static SHELF: Shelf = Shelf::default();
-    static EXPLORER: Explorer = Explorer::new(SHELF.with(Shelf::clone));
+    static FILES: AddedFiles = AddedFiles::default();
+    static EXPLORER: Explorer = Explorer::new(FILES.with(AddedFiles::clone));
     static TEXT: RefCell<Vec<u8>> = RefCell::default();
 }
 
@@ -66,7 +66,7 @@ pub extern "C" fn text() -> *mut u8 {
 /// Adds a file of the worker, whose path is the text.
 #[unsafe(no_mangle)]
 pub extern "C" fn add(number: u32, size: f64) {
-    SHELF.with(|shelf| shelf.add_file(&take_text(), BrowserFile { number, size: size as u64 }));
+    FILES.with(|files| files.add_file(&take_text(), BrowserFile { number, size: size as u64 }));
 }
 
 /// Replaces the text, a question, by its reply, and returns the length of that.

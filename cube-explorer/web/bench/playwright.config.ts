@@ -1,4 +1,9 @@
 import { defineConfig } from "@playwright/test";
 import tests from "../playwright.config";
 
-export default defineConfig({ ...tests, testDir: ".", outputDir: "../test-results" });
+export default defineConfig({
+  ...tests,
+  projects: tests.projects!.slice(0, 1),
+  testDir: ".",
+  outputDir: "../test-results",
+});

@@ -58,7 +58,7 @@ export { reveal } from "./core/state";
 // Components
 export { Canvas, type ImageFormat, type Point, saveImage, type Surface } from "./ui/Canvas";
 export { Button, Checkbox, Facts, NumberField, Select, TextField, Toolbar } from "./ui/controls";
-export { FileBrowser, pickReport } from "./ui/FileBrowser";
+export { FileBrowser, type Folder, pickReport } from "./ui/FileBrowser";
 export { Form, showPrompt } from "./ui/Form";
 export { Icon } from "./ui/Icon";
 export { Legend } from "./ui/Legend";

@@ -1,6 +1,6 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "./harness";
+import { corpusReport, expect, test } from "./harness";
 import { sample, writeReport } from "./reports";
 
 test("wait states lead from a pattern to its worst instance", async ({ explorer }) => {
@@ -37,6 +37,20 @@ mpi 1 4 2.5 2 1 5 10 0.5 1.5 3
   await explorer.expectRows("system", ["cluster 111.00"]);
   await explorer.expectSelected("call", ["send"]);
   await expect(explorer.tree("call").getByText("worst")).toHaveCount(1);
+});
+
+test("Scalasca's own statistics lead to the planted wait", async ({ explorer }) => {
+  copyFileSync(corpusReport("../expected/waits.scout.cubex"), join(explorer.folder, "trace.cubex"));
+  copyFileSync(corpusReport("../expected/waits.trace.stat"), join(explorer.folder, "trace.stat"));
+  await explorer.view(explorer.folder);
+  await explorer.row("metric", "Time").waitFor();
+  const tab = await explorer.tab("Wait states");
+  await tab.getByRole("cell", { name: "mpi_latebroadcast", exact: true }).click();
+  // Three times, three ranks wait 20 ms.
+  await expect(tab.locator("dd").first()).toHaveText(/^0\.1[78]/);
+  await tab.getByRole("cell", { name: "MPI_Bcast" }).first().click();
+  await explorer.expectSelected("call", ["MPI_Bcast"]);
+  await expect(explorer.row("call", "MPI_Bcast")).toContainText(/0\.1[78]/);
 });
 
 test("Score-P's configuration is listed with help", async ({ explorer, page }) => {

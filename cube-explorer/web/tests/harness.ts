@@ -1,11 +1,12 @@
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
+import { createHash } from "node:crypto";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
-import { test as base, expect, type Locator, type Page } from "@playwright/test";
+import { type Browser, test as base, expect, type Locator, type Page } from "@playwright/test";
 import type { Tree } from "../src/protocol";
 import { corpus, type Report, repository, sample, writeReport } from "./reports";
 
@@ -20,12 +21,16 @@ export class Explorer {
   readonly folder = mkdtempSync(join(tmpdir(), "cube-explorer-"));
   private readonly servers: ChildProcess[] = [];
 
+  /** The id of the user who runs the servers, if it is not the tests' own. */
+  user?: number;
+
   constructor(readonly page: Page) {}
 
   /** Starts `cube view ARGUMENTS` and goes to its address. */
   async view(...args: string[]): Promise<void> {
     const server = spawn(program, ["view", "--no-open", ...args], {
       env: { ...process.env, XDG_CONFIG_HOME: join(this.folder, ".config") },
+      uid: this.user,
     });
     this.servers.push(server);
     let errors = "";
@@ -57,6 +62,26 @@ export class Explorer {
       this.page.getByRole("button", { name: button }).click(),
     ]);
     await chooser.setFiles(paths);
+  }
+
+  async drop(name: string, content: string): Promise<void> {
+    const dataTransfer = await this.page.evaluateHandle(
+      (file) => {
+        const transfer = new DataTransfer();
+        transfer.items.add(new File([file.content], file.name));
+        return transfer;
+      },
+      { name, content },
+    );
+    await this.page.locator(".cube").dispatchEvent("drop", { dataTransfer });
+    await this.linkIsWritten();
+  }
+
+  /** Waits until the address has the view, which it gets once the page has been quiet. */
+  async linkIsWritten(): Promise<void> {
+    await this.settle();
+    await this.page.evaluate(() => new Promise((done) => setTimeout(done, 300)));
+    await this.settle();
   }
 
   async goTo(address: string): Promise<void> {
@@ -137,6 +162,35 @@ export class Explorer {
     return this.page.getByRole("tabpanel", { name: title, exact: true });
   }
 
+  /** The titles of all tabs that the report has, plugins' too. */
+  async tabTitles(): Promise<string[]> {
+    await this.page.keyboard.press("Control+k");
+    await this.page.getByRole("textbox", { name: "Command", exact: true }).fill("Show:");
+    const options = this.page.getByRole("listbox").getByRole("option");
+    await expect(options.first()).toContainText("Show: ");
+    const entries = await options.allTextContents();
+    await this.page.keyboard.press("Escape");
+    return entries.filter((it) => it.startsWith("Show: ")).map((it) => it.slice("Show: ".length));
+  }
+
+  /** Shows each of some tabs, and gives its text and a digest of its pictures. */
+  async walk(titles: string[]): Promise<Record<string, string>> {
+    const contents: Record<string, string> = {};
+    for (const title of titles) {
+      const tab = await this.tab(title);
+      await this.page.mouse.move(0, 0);
+      await this.settle();
+      const pictures = await tab
+        .locator("canvas")
+        .evaluateAll((all: HTMLCanvasElement[]) => all.map((canvas) => canvas.toDataURL()));
+      const digest = createHash("sha1").update(pictures.join()).digest("hex");
+      contents[title] = `${await tab.innerText()}\n${digest}`;
+      const close = this.page.getByRole("button", { name: "Close the side panel" });
+      if (await close.isVisible()) await close.click();
+    }
+    return contents;
+  }
+
   /** The file that an action makes the browser save. */
   async download(action: () => Promise<unknown>): Promise<Buffer> {
     const [file] = await Promise.all([this.page.waitForEvent("download"), action()]);
@@ -157,8 +211,22 @@ async function usePageFrom(folder: string, page: Page): Promise<void> {
   });
 }
 
+/** Playwright sets the colour scheme of each context by a command that Debian's Firefox lacks. */
+function skipMediaEmulation(browser: Browser): void {
+  type Session = { send(method: string, parameters: unknown): Promise<unknown> };
+  type Client = { _connection: { toImpl(it: Browser): { _browserSession: Session } } };
+  const session = (browser as unknown as Client)._connection.toImpl(browser)._browserSession;
+  const send = session.send.bind(session);
+  session.send = async (method, parameters) =>
+    method === "emulation.setMediaFeaturesOverride" ? {} : send(method, parameters);
+}
+
 /** Each test gets its own servers and folder, and fails if the page throws. */
 export const test = base.extend<{ explorer: Explorer }>({
+  browser: async ({ browser, browserName }, run) => {
+    if (browserName === "firefox") skipMediaEmulation(browser);
+    await run(browser);
+  },
   explorer: async ({ page }, run) => {
     const errors: Error[] = [];
     page.on("pageerror", (error) => errors.push(error));
@@ -175,4 +243,12 @@ export function corpusReport(name = ""): string {
   if (!corpus) console.log(`SKIPPED "${test.info().title}": no corpus; set CUBE_CORPUS`);
   test.skip(!corpus, "no corpus");
   return join(corpus!, name);
+}
+
+/** Copies the traced heat solver and its profile into a folder of the test, and gives that. */
+export function tracedRun({ folder }: Explorer): string {
+  const run = join(folder, "heat");
+  cpSync(corpusReport("../otf2/heat"), run, { recursive: true });
+  cpSync(corpusReport("heat-traced.cubex"), join(run, "profile.cubex"));
+  return run;
 }

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { writeFileSync } from "node:fs";
+import { copyFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Locator } from "@playwright/test";
@@ -17,6 +17,9 @@ const cells = [
   "explorer.select('twice', 4)",
   "chosen = explorer.selection\nprint(chosen.metrics, [it.name for it in chosen.calls], chosen.value)",
   "report.explore(report.scale(0.5), height=200)",
+  "cube_rs.open_trace('run.paje').explore(height=500)",
+  `tasks = cube_rs.open('${join(repository, "tests/stored/0.1/tasks.cubex")}').explore(height=400)\ntasks`,
+  "print([it.name for it in tasks.selection.calls])",
 ];
 
 function writeNotebook(folder: string): void {
@@ -67,6 +70,8 @@ test("in JupyterLab, Python and the explorer see each other's selections", async
 }) => {
   writeReport(explorer.folder, "sample", sample());
   writeNotebook(explorer.folder);
+  const trace = join(repository, "cube-explorer/tests/explorer/run.paje");
+  copyFileSync(trace, join(explorer.folder, "run.paje"));
   const lab = startLab(explorer.folder);
   try {
     const address = await addressOf(lab);
@@ -74,7 +79,7 @@ test("in JupyterLab, Python and the explorer see each other's selections", async
     address.pathname += "/tree/test.ipynb";
     const hosts = new Set<string>();
     page.on("request", (request) => hosts.add(new URL(request.url()).host));
-    await page.setViewportSize({ width: 1440, height: 2000 });
+    await page.setViewportSize({ width: 1440, height: 3200 });
     await page.goto(address.href);
     await page.getByText("| Idle").waitFor({ timeout: 60_000 });
 
@@ -103,6 +108,28 @@ test("in JupyterLab, Python and the explorer see each other's selections", async
     await expect(rows(0, "system")).toHaveText([/111\.00/]);
     await run(4);
     await expect(rows(4, "call").first()).toContainText("832.50");
+
+    await run(5);
+    const timeline = cell(5).frameLocator("iframe").getByRole("tree", { name: "Timeline rows" });
+    await expect(timeline.getByRole("treeitem")).toHaveText(["host", "A", "B"]);
+
+    // Remapping numbers the regions anew.
+    await run(6);
+    const tasks = cell(6).frameLocator("iframe");
+    await tasks.getByRole("tab", { name: "Flat" }).click();
+    await rows(6, "flat").getByText("read_input()", { exact: true }).click();
+    await tasks.getByRole("button", { name: "Remap" }).click();
+    await tasks.getByText("Remapped").waitFor();
+    await run(7);
+    await expect(cell(7).locator(".jp-OutputArea-output")).toHaveText("['read_input()']");
+
+    await page.getByRole("button", { name: "Restart the kernel", exact: true }).click();
+    await page.getByRole("button", { name: "Confirm Kernel Restart" }).click();
+    await expect(async () => {
+      await tasks.getByRole("tab", { name: "Call tree" }).click();
+      await tasks.getByRole("tab", { name: "Flat" }).click();
+      await expect(tasks.getByText("Run its cell again").first()).toBeVisible({ timeout: 1000 });
+    }).toPass();
     expect([...hosts].filter(Boolean)).toEqual([address.host]);
   } finally {
     lab.kill();

@@ -2,20 +2,8 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "@playwright/test";
 import type { Summary, Tree } from "../src/protocol";
-import { corpusReport, expect, type Explorer, test } from "./harness";
+import { corpusReport, expect, type Explorer, test, tracedRun } from "./harness";
 import { repository, sample, writeReport } from "./reports";
-
-async function drop(page: Page, name: string, content: string): Promise<void> {
-  const dataTransfer = await page.evaluateHandle(
-    (file) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([file.content], file.name));
-      return transfer;
-    },
-    { name, content },
-  );
-  await page.locator(".cube").dispatchEvent("drop", { dataTransfer });
-}
 
 /** A plugin that lets the test ask what the page would. */
 function askingPlugin(explorer: Explorer): string {
@@ -91,9 +79,9 @@ test("the static page takes drops, and tells reports of one name apart", async (
     readFileSync(writeReport(explorer.folder, "run", sample(factor)), "utf8");
   await explorer.goToFile(explorer.export());
   await expect(page.getByText("Drop a Cube report here")).toBeVisible();
-  await drop(page, "notes.txt", "no report");
+  await explorer.drop("notes.txt", "no report");
   await expect(page.getByRole("alert")).toContainText("notes.txt: not a Cube report");
-  await drop(page, "run.cube", text(1));
+  await explorer.drop("run.cube", text(1));
   await explorer.expectRows("metric", ["time 3,441.00", "visits 45"]);
   const before = page.url();
   await explorer.select("call", "idle");
@@ -103,9 +91,9 @@ test("the static page takes drops, and tells reports of one name apart", async (
     await page.reload();
     await expect(page.getByRole("alert")).toContainText("run.cube: it is not here; add it again");
   }).toPass();
-  await drop(page, "run.cube", text(1));
+  await explorer.drop("run.cube", text(1));
   await explorer.expectRows("metric", ["time 3,441.00", "visits 45"]);
-  await drop(page, "run.cube", text(2));
+  await explorer.drop("run.cube", text(2));
   await explorer.expectRows("metric", ["time 6,882.00", "visits 45"]);
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("2/run.cube");
 });
@@ -127,6 +115,7 @@ test("a folder brings its sources, and a file that changes is not misread", asyn
   const other = writeReport(explorer.folder, "other", sample());
   await explorer.command("Add reports…");
   await explorer.choose("Choose files", other, writeReport(explorer.folder, "third", sample()));
+  await page.getByRole("cell", { name: "other.cube" }).waitFor();
   writeFileSync(other, "overwritten");
   await page.getByRole("cell", { name: "other.cube" }).click();
   await expect(page.getByRole("alert")).toContainText(/other\.cube.*has changed/);
@@ -155,4 +144,37 @@ test("the static page and an exported file give the server's numbers for every r
   await page.goto("about:blank");
   await explorer.goToFile(explorer.export("--plugin", plugin, ...paths.slice(0, 8)));
   for (const name of names.slice(0, 8)) await expectServed(name);
+});
+
+test("a page shows the trace that was exported with its report, or dropped on it", async ({
+  explorer,
+  page,
+}) => {
+  const rows = page.getByRole("tree", { name: "Timeline rows" }).getByRole("treeitem");
+  const trace = join(repository, "cube-explorer/tests/explorer/run.paje");
+  await explorer.goToFile(explorer.export(writeReport(explorer.folder, "sample", sample()), trace));
+  await expect(rows).toHaveText(["host", "A", "B"]);
+  await explorer.select("call", "solve");
+  await expect(page.getByRole("group", { name: "Highlight" })).toContainText("solve");
+
+  await page.goto("about:blank");
+  await explorer.goToFile(explorer.export(trace));
+  await expect(rows).toHaveText(["host", "A", "B"]);
+  await explorer.drop("other.paje", readFileSync(trace, "utf8").replaceAll("host", "node"));
+  await expect(rows).toHaveText(["node", "A", "B"]);
+});
+
+test("a page reads OTF2 as the server does", async ({ explorer, page }) => {
+  const run = tracedRun(explorer);
+  const states = page.getByRole("table", { name: "States" });
+  await explorer.view(run);
+  await expect(states).toContainText("MPI_Waitall");
+  const served = (await states.textContent())!;
+
+  await explorer.goToFile(explorer.export(run));
+  await expect(states).toHaveText(served);
+  await page.goto("about:blank");
+  await explorer.goToFile(explorer.export());
+  await explorer.choose("Choose a folder", run);
+  await expect(states).toHaveText(served);
 });

@@ -2,7 +2,6 @@
 //!
 //! OTF2's files are read in pieces and side by side, so those are unpacked into a scratch file.
 
-use std::fs::File;
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -24,11 +23,20 @@ pub(crate) fn inflated<'a>(mut stream: Box<dyn Read + 'a>) -> Result<Box<dyn Rea
     Ok(if is_gzipped { Box::new(Gunzip::new(whole)) } else { Box::new(whole) })
 }
 
+#[cfg(not(target_family = "wasm"))]
+type File = std::fs::File;
+/// A browser has no files.
+#[cfg(target_family = "wasm")]
+type File = Cursor<Vec<u8>>;
+
 /// A file without a name, which is gone when the process ends.
 struct Scratch(Mutex<File>);
 
 impl Scratch {
     fn new() -> Result<Self> {
+        #[cfg(target_family = "wasm")]
+        let file = File::default();
+        #[cfg(not(target_family = "wasm"))]
         let file = tempfile::tempfile().map_err(no_room)?;
         Ok(Self(Mutex::new(file)))
     }
@@ -55,7 +63,7 @@ fn no_room(error: io::Error) -> Error {
 
 impl ByteSource for Scratch {
     fn size(&self) -> u64 {
-        self.file().metadata().map_or(0, |it| it.len())
+        self.file().seek(SeekFrom::End(0)).unwrap_or(0)
     }
 
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {

@@ -43,6 +43,16 @@ pub enum Family {
 }
 
 impl Family {
+    /// All families.
+    pub const ALL: [Self; 6] = [
+        Self::User,
+        Self::Processes,
+        Self::Threads,
+        Self::Accelerator,
+        Self::Resources,
+        Self::Measurement,
+    ];
+
     /// The family of a paradigm.
     pub fn of(paradigm: Paradigm) -> Self {
         use Paradigm::*;

@@ -12,6 +12,9 @@ let askers = 0;
 /** The number of questions that are not answered yet. */
 export const unanswered = signal(0);
 
+/** Why the open report must be opened anew. Each new object is a new occasion. */
+export const fileChange = signal<{ message: string } | null>(null);
+
 export function connect(to: Transport): void {
   transport = to;
 }
@@ -25,8 +28,9 @@ export async function ask<A extends Ask>(
   unanswered.value = unanswered.peek() + 1;
   try {
     const reply = await transport.send({ ask: name, ...fields } as Question, options);
-    if ("error" in reply) throw new Error(reply.error.message);
-    return reply.ok as Answer<A>;
+    if ("ok" in reply) return reply.ok as Answer<A>;
+    if (reply.error.kind === "changed") fileChange.value = reply.error;
+    throw new Error(reply.error.message);
   } finally {
     unanswered.value = unanswered.peek() - 1;
   }

@@ -10,13 +10,7 @@ interface Zoom {
 }
 
 /** The values in `shared` that hold rows by their numbers. */
-const numbered = [
-  "flame.root",
-  "sunburst.root",
-  "subsets",
-  "timeline.replaced",
-  "timeline.replacedLayout",
-];
+export const numbered = new Set<string>();
 
 function tell(leftOut: string[]): void {
   if (leftOut.length === 0) return;
@@ -26,9 +20,9 @@ function tell(leftOut: string[]): void {
 }
 
 /** Adds the names behind the rows, unless they are still there because it was never fitted. */
-export async function pinned(page: PageState): Promise<PageState> {
+export async function pinned(page: PageState, version?: string): Promise<PageState> {
   if (!page.view || page.pins) return page;
-  return { ...page, pins: (await ask("pin", { view: page.view })).pins };
+  return { ...page, pins: (await ask("pin", { view: { ...page.view, version } })).pins };
 }
 
 /** A kept state with the same rows under today's numbers. The user hears what is left out. */

@@ -1,9 +1,9 @@
-import { computed, effect, type ReadonlySignal, signal } from "@preact/signals";
+import { batch, computed, effect, type ReadonlySignal, signal } from "@preact/signals";
 import type { Action, Answer, Pane, ReportHandle, RowId, Summary } from "../protocol";
 import type { Tree, TreeState, View } from "../protocol";
 import { ask } from "./ask";
 import { treePrecision } from "./format";
-import { fitted } from "./keeping";
+import { fitted, numbered } from "./keeping";
 import { attempt } from "./notices";
 import { messageOf } from "./pending";
 
@@ -38,7 +38,9 @@ export const home = signal<Home>("server");
 /** What the program was started on. */
 export const served = signal<Answer<"files">>({
   entries: [],
+  linksOutside: [],
   open: null,
+  trace: null,
   plugins: [],
   canWrite: false,
 });
@@ -67,12 +69,25 @@ export const view: ReadonlySignal<View | null> = computed(() => {
   return {
     ...firstView(summary.value),
     ...bareView.value,
+    version: summary.value?.version,
     zeroBelow: 10 ** -treePrecision.value.zeroBelow,
   };
 });
 
+const reopenings = signal(0);
+
+/** Opens the report anew, and fits a state to it. */
+export function reopen(page: PageState): void {
+  batch(() => {
+    opening.value = {};
+    state.value = page;
+    reopenings.value++;
+  });
+}
+
 export function followReport(): void {
   effect(() => {
+    void reopenings.value;
     const report: ReportHandle | null = JSON.parse(reportKey.value);
     if (!report) return;
     const [files, controller] = [filesOf(report), new AbortController()];
@@ -153,7 +168,9 @@ async function apply(tree: Tree, next: NextAction, files: string): Promise<void>
     const answer = await ask("act", { view: view.peek()!, tree, action });
     // The answer would undo whatever was changed meanwhile, so ask again in that case.
     if (before !== bareView.peek()) continue;
-    change({ view: { ...withUndo(action, before!, answer.view), zeroBelow: undefined } });
+    change({
+      view: { ...withUndo(action, before!, answer.view), zeroBelow: undefined, version: undefined },
+    });
     if (!staysInPlace.test(action.do)) reveal.value = { tree, position: answer.cursor };
     return;
   }
@@ -175,10 +192,16 @@ export function select(tree: Tree, rows: RowId[], toggle = false): Promise<boole
 
 /**
  * A JSON value of the open view: all plugins see it by its name, and links and bookmarks hold it.
- * One that `lasts` stays when another report is opened.
+ * One that `lasts` stays when another report is opened. One that `holdsRows` is dropped when a new
+ * run has renumbered them.
  */
-export function shared<T>(name: string, initial: T, { lasts = false } = {}): { value: T } {
+export function shared<T>(
+  name: string,
+  initial: T,
+  { lasts = false, holdsRows = false } = {},
+): { value: T } {
   if (lasts) lasting.add(name);
+  if (holdsRows) numbered.add(name);
   const current = computed(() => (state.value.shared?.[name] ?? initial) as T);
   return {
     get value() {

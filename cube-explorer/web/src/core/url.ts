@@ -1,8 +1,9 @@
-import { effect } from "@preact/signals";
+import { effect, untracked } from "@preact/signals";
+import { fileChange } from "./ask";
 import { fitted, pinned, upgradeState } from "./keeping";
 import { notify } from "./notices";
 import { messageOf } from "./pending";
-import { type PageState, state } from "./state";
+import { type PageState, reopen, state, summary } from "./state";
 
 /** A change of `PageState` or `View` that old links cannot follow needs a new version. */
 const prefix = "#v2.";
@@ -60,7 +61,7 @@ export function followUrl(): void {
   const write = async (how: "pushState" | "replaceState") => {
     const page = (inAddress = state.peek());
     // A report that does not open has no names.
-    const hash = encodeState(await pinned(page).catch(() => page));
+    const hash = encodeState(await pinned(page, summary.peek()?.version).catch(() => page));
     if (page === inAddress && location.hash === known && hash !== known)
       history[how](null, "", (known = hash));
   };
@@ -72,6 +73,16 @@ export function followUrl(): void {
     if (hash !== location.hash) return;
     known = hash;
     await write("replaceState");
+  });
+  // The address has the names of the rows as they were before the file changed.
+  effect(() => {
+    const change = fileChange.value;
+    if (!change || !summary.peek()) return;
+    untracked(() => {
+      const { view = state.value.view, pins } = decodeState(known) ?? {};
+      notify(`${change.message}, and was opened anew.`);
+      reopen({ ...state.value, view, pins });
+    });
   });
   effect(() => {
     const page = state.value;

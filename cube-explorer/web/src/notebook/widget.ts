@@ -23,20 +23,31 @@ export interface Notebook {
 
 export type NotebookFrame = HTMLIFrameElement & { notebook?: Notebook };
 
+const lostKernel =
+  "The kernel that made this explorer has stopped or restarted. Run its cell again.";
+
 function render({ model, el }: { model: Model; el: HTMLElement }): () => void {
   const waiting = new Map<string, (reply: string) => void>();
   const notebook: Notebook = {
     ask: (question) =>
-      new Promise((resolve) => {
+      new Promise((resolve, reject) => {
         // Every view of the widget gets every reply.
         const id = Math.random().toString(36);
         waiting.set(id, resolve);
-        model.send({ id, question });
+        try {
+          model.send({ id, question });
+        } catch (cause) {
+          reject(new Error(lostKernel, { cause }));
+        }
       }),
     state: () => model.get("_state"),
     setState(state) {
       model.set("_state", state);
-      model.save_changes();
+      try {
+        model.save_changes();
+      } catch {
+        // The next question tells the user that the kernel is gone.
+      }
     },
   };
   const frame: NotebookFrame = Object.assign(document.createElement("iframe"), { notebook });

@@ -16,8 +16,8 @@ export function Welcome({ onFiles }: { onFiles: (files: NamedFile[]) => void }) 
       <Icon name="file" />
       <h3>Drop a Cube report here</h3>
       <div>
-        A .cubex or .cube file, or a zip file with one. It is read in this browser, and never leaves
-        your machine.
+        A .cubex or .cube file, a zip file with one, a Pajé trace, or the folder of an OTF2 trace.
+        It is read in this browser, and never leaves your machine.
       </div>
       <span class="inline">
         <Button kind="primary" onClick={() => choose(false)}>

@@ -1,13 +1,15 @@
 /** The explorer without a server: a static page, or an exported file. */
 import { ask } from "../core/ask";
 import { showScreen } from "../core/layout";
-import { attempt } from "../core/notices";
+import { attempt, notify } from "../core/notices";
 import { addScreen } from "../core/registry";
-import { openError, openReport, served, state } from "../core/state";
+import { openError, openReport, reopen, served, shared, state } from "../core/state";
+import { showTrace } from "../plugins/timeline/state";
 import { loadPlugins } from "../shell/plugins";
 import { start } from "../start";
 import { droppedFiles } from "./dropped";
 import { type Engine, startEngine } from "./engine";
+import { fingerprintOf, type Fingerprints, folderFor } from "./naming";
 import { packed } from "./packed";
 import { Welcome } from "./Welcome";
 import type { NamedFile } from "./worker";
@@ -17,34 +19,55 @@ let engine: Engine;
 let exported: string[] = [];
 const known = new Set<string>();
 
-/** Score-P calls every report profile.cubex, so a second one gets a folder with a number. */
-function shelve(files: NamedFile[]): string[] {
-  // After a reload, a report gets back the number that the address has for it.
-  const [wanted = ""] = (openError.peek() && state.peek().view?.report.paths) || [];
-  const [numbered = ""] = /^\d+\//.exec(wanted) ?? [];
-  let prefix = files.some(({ path }) => numbered + path === wanted) ? numbered : "";
-  for (let number = 2; files.some(({ path }) => known.has(prefix + path)); number++)
-    prefix = `${number}/`;
-  const named = files.map(({ path, content }) => ({ path: prefix + path, content }));
-  for (const { path } of named) known.add(path);
-  engine.add(named);
-  return named.map(({ path }) => path);
+const fingerprints = shared<Fingerprints>("droppedReports", {}, { lasts: true });
+
+/** After a reload, the paths that the view in the address needs and that are not here yet. */
+function missingPaths(): string[] {
+  const view = openError.peek() ? state.peek().view : undefined;
+  const paths = [...(view?.report.paths ?? []), ...(view?.other?.paths ?? [])];
+  return paths.filter((path) => !known.has(path));
+}
+
+function handOver(files: NamedFile[]): string[] {
+  for (const { path } of files) known.add(path);
+  engine.add(files);
+  return files.map(({ path }) => path);
+}
+
+async function addDropped(files: NamedFile[]): Promise<string[]> {
+  const paths = files.map(({ path }) => path);
+  if (new Set(paths).size < paths.length) {
+    const added = [];
+    for (const file of files) added.push(...(await addDropped([file])));
+    return added;
+  }
+  const report = files.find(({ path }) => /\.cubex?$/i.test(path)) ?? files[0]!;
+  const drop = { paths, report: report.path, fingerprint: await fingerprintOf(report.content) };
+  const awaited = missingPaths().map((path) => [path, fingerprints.value[path] ?? ""]);
+  const folder = folderFor(drop, known, Object.fromEntries(awaited));
+  fingerprints.value = { ...fingerprints.value, [folder + drop.report]: drop.fingerprint };
+  return handOver(files.map(({ path, content }) => ({ path: folder + path, content })));
 }
 
 async function show(files: NamedFile[]): Promise<void> {
   if (files.length === 0) throw new Error("That holds no files.");
-  const added = new Set(shelve(files));
+  const awaited = missingPaths();
+  const added = new Set(await addDropped(files));
   served.value = await ask("files", {});
-  const before = state.peek();
-  const reports = served.value.entries.map(({ path }) => path).filter((path) => added.has(path));
-  if (openError.peek() && before.view?.report.paths.some((path) => added.has(path))) {
-    // The page was reloaded, and its address still holds the view of this report.
-    state.value = {};
-    state.value = before;
-  } else if (reports.length > 1) showScreen("archive");
-  else if (reports.length === 1 || added.size === 1)
-    openReport({ paths: [reports[0] ?? [...added][0]!] });
-  else throw new Error("There is no .cubex or .cube file among these.");
+  if (awaited.some((path) => added.has(path))) {
+    const missing = missingPaths();
+    if (missing.length > 0) notify(`This view also needs ${missing.join(" and ")}.`);
+    else reopen(state.peek());
+    return;
+  }
+  const entries = served.value.entries.filter(({ path }) => added.has(path));
+  const reports = entries.filter(({ isTrace }) => !isTrace);
+  if (reports.length === 1) openReport({ paths: [reports[0]!.path] });
+  else if (entries.length > 1) showScreen("archive");
+  else if (entries.length === 1) showTrace(entries[0]!.path);
+  // Opening it tells the user what is wrong with it.
+  else if (added.size === 1) openReport({ paths: [...added] });
+  else throw new Error("There is no report or trace among these.");
 }
 
 function acceptDrops(): void {
@@ -66,18 +89,19 @@ function acceptDrops(): void {
 async function unpackEngine(): Promise<Engine> {
   const [[wasm], files] = await Promise.all([packed("engine"), packed("file")]);
   engine = await startEngine(wasm!.content);
-  exported = shelve(files);
+  exported = handOver(files);
   return engine;
 }
 
 async function prepare(): Promise<void> {
   await loadPlugins((await packed("plugin")).map(({ content }) => URL.createObjectURL(content)));
-  const first = exported.find((name) => served.value.entries.some(({ path }) => path === name));
+  const reports = served.value.entries.filter(({ isTrace }) => !isTrace);
+  const first = exported.find((name) => reports.some(({ path }) => path === name));
   served.value = { ...served.value, open: first ?? null };
   addScreen({
     id: "add",
     title: "Add reports",
-    order: first ? 1 : -1,
+    order: first || served.value.trace ? 1 : -1,
     component: () => <Welcome onFiles={(files) => void attempt(() => show(files))} />,
   });
   acceptDrops();

@@ -1,3 +1,4 @@
+import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { useAnswer } from "../core/ask";
@@ -34,21 +35,28 @@ const columns: TableColumn<FileEntry>[] = [
   },
 ];
 
+export type Folder = Pick<FileEntry, "name" | "path">;
+
 interface FileBrowserProps {
   onPick: (path: string) => void;
   /** Traces are listed only if this is given. */
   onPickTrace?: (path: string) => void;
+  /** Holds the folders that lead to the one in sight, if they should outlive the component. */
+  place?: { value: Folder[] };
   /** Buttons for the toolbar. It gets the entries that are listed. */
   actions?: (entries: FileEntry[]) => ComponentChildren;
 }
 
 /** Walks the folders that are served, and hands over the path of the report that is picked. */
-export function FileBrowser({ onPick, onPickTrace, actions }: FileBrowserProps) {
-  const [trail, setTrail] = useState<FileEntry[]>([]);
+export function FileBrowser({ onPick, onPickTrace, place, actions }: FileBrowserProps) {
+  const ownPlace = useSignal<Folder[]>([]);
+  const holder = place ?? ownPlace;
+  const trail = holder.value;
   const [filter, setFilter] = useState("");
   const listing = useAnswer("files", { folder: trail.at(-1)?.path });
-  const go = (to: FileEntry[]) => {
-    setTrail(to);
+  const outside = listing.value?.linksOutside ?? [];
+  const go = (to: Folder[]) => {
+    holder.value = to.map(({ name, path }) => ({ name, path }));
     setFilter("");
   };
   const pick = (entry: FileEntry) =>
@@ -95,6 +103,12 @@ export function FileBrowser({ onPick, onPickTrace, actions }: FileBrowserProps) 
           );
         }}
       </Await>
+      {outside.length > 0 && (
+        <p class="muted padded" role="note">
+          Not listed, since they link to places that are not served: {outside.join(", ")}. Name them
+          to cube view to open them.
+        </p>
+      )}
     </div>
   );
 }

@@ -25,9 +25,7 @@ function Efficiency({ figure: { key, name, depth, value, need, rating } }: { fig
   return (
     <details class="efficiency">
       <summary aria-label={name}>
-        <span class="clip" title={name} style={{ paddingLeft: `${depth * 12}px` }}>
-          {name}
-        </span>
+        <span style={{ paddingLeft: `${depth * 12}px` }}>{name}</span>
         {value === null ? (
           <span class="muted need">{need}</span>
         ) : (

@@ -1,9 +1,12 @@
 import "./archive.css";
-import { computed, effect, FileBrowser, openReport, type Plugin } from "../../api";
-import { served, setting, summary, view } from "../../api";
+import { computed, effect, FileBrowser, type Folder, openReport, type Plugin } from "../../api";
+import { served, setting, shared, summary, view } from "../../api";
 import { showTrace } from "../timeline/state";
 
 const recent = setting<string[]>("recentReports", []);
+/** It is part of the address, so that Back leads to the folder before. */
+const place = shared<Folder[]>("archive.folders", []);
+
 const isServed = (path: string) =>
   served.value.entries.some((entry) => `${path}/`.startsWith(`${entry.path}/`));
 const open = (path: string) => openReport({ paths: [path] });
@@ -22,7 +25,12 @@ export default {
       order: 0,
       component: () => (
         <div class="archive fill">
-          <FileBrowser key={served.value.entries.length} onPick={open} onPickTrace={showTrace} />
+          <FileBrowser
+            key={served.value.entries.length}
+            place={place}
+            onPick={open}
+            onPickTrace={showTrace}
+          />
         </div>
       ),
     });

@@ -1,6 +1,6 @@
 import { ask, attempt, Await, Button, Checkbox, closeDialog, Empty, Form } from "../../api";
 import { notify, showDialog, state, Table, TextField, usePending, useState } from "../../api";
-import { fitted, home, pinned, showState, upgradeState } from "../../api";
+import { fitted, home, pinned, served, showState, upgradeState } from "../../api";
 import type { CommandContext, PageState, Plugin, ReportHandle, TableColumn } from "../../api";
 
 interface Bookmark {
@@ -36,8 +36,10 @@ async function edit(path: string, change: (bookmarks: Bookmark[]) => Bookmark[])
 async function stateOf(bookmark: Bookmark, path: string): Promise<PageState> {
   const { view } = bookmark.state;
   const page = { ...bookmark.state, view: { ...view, report: { ...view?.report, paths: [path] } } };
-  // Only a server reads traces.
-  if (home.peek() !== "server") page.shared = { ...page.shared, timeline: undefined };
+  // Without a server, only the traces that were handed over are there.
+  const { trace } = (page.shared?.timeline ?? {}) as { trace?: string };
+  const isMissing = trace && !served.peek().entries.some(({ path }) => path === trace);
+  if (home.peek() !== "server" && isMissing) page.shared = { ...page.shared, timeline: undefined };
   return fitted(bookmark.version === 1 ? await upgradeState(page) : page);
 }
 

@@ -12,7 +12,7 @@ import {
 } from "../../api";
 import { Table, Toolbar, useAnswer, useEffect, useRef } from "../../api";
 import type { Answer, CommandContext, Plugin, ScoreLine, TableColumn, TabProps } from "../../api";
-import { type Verdict, withRules } from "./rules";
+import { type Verdict, withRegion, withRules } from "./rules";
 
 const filter = shared("filter", "", { lasts: true });
 /** The regions that the filter removes, while its tab is shown. */
@@ -29,7 +29,7 @@ function decide(verdict: Verdict, patterns: string[], block: "REGION" | "FILE" =
 
 const microseconds = ({ time, visits }: ScoreLine) => (visits ? (1e6 * time) / visits : null);
 
-const columns: TableColumn<ScoreLine>[] = [
+const columnsOf = ({ excludedFiles }: Answer<"score">): TableColumn<ScoreLine>[] => [
   {
     title: "✓",
     value: ({ filtered }) => (filtered ? "no" : "yes"),
@@ -40,7 +40,10 @@ const columns: TableColumn<ScoreLine>[] = [
         title={canFilter ? undefined : "Score-P cannot filter this kind of region"}
         checked={!filtered}
         disabled={!canFilter}
-        onChange={() => decide(filtered ? "INCLUDE" : "EXCLUDE", [pattern])}
+        onChange={() => {
+          if (filtered) filter.value = withRegion(filter.value, pattern, excludedFiles);
+          else decide("EXCLUDE", [pattern]);
+        }}
       />
     ),
   },
@@ -145,7 +148,7 @@ function FilterHelper({ view: { report } }: TabProps) {
           </p>
         ))}
       </div>
-      {score && <Table name="Regions" columns={columns} rows={score.regions} />}
+      {score && <Table name="Regions" columns={columnsOf(score)} rows={score.regions} />}
     </div>
   );
 }

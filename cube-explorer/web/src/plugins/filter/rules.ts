@@ -1,3 +1,5 @@
+import type { ExcludedFile } from "../../api";
+
 export type Verdict = "EXCLUDE" | "INCLUDE";
 
 /** Adds rules at the end of a filter file's block, where they win, and drops those they overrule. */
@@ -23,4 +25,15 @@ export function withRules(
     .filter((line, at) => !(at > first && overruled.has(line.trim()) && isAlone(at)));
   const added = patterns.map((name) => `  ${verdict} ${name}`);
   return [...kept, ...added, ...lines.slice(last), ""].join("\n");
+}
+
+/** Brings a region back. If its file is excluded, the file's other regions are excluded instead. */
+export function withRegion(text: string, region: string, excludedFiles: ExcludedFile[]): string {
+  let rules = text;
+  for (const file of excludedFiles.filter(({ regions }) => regions.includes(region))) {
+    const others = file.regions.filter((other) => other !== region);
+    rules = withRules(rules, "FILE", "INCLUDE", [file.pattern]);
+    rules = withRules(rules, "REGION", "EXCLUDE", others);
+  }
+  return withRules(rules, "REGION", "INCLUDE", [region]);
 }

@@ -3,6 +3,7 @@ import { shared, type TabProps, Toolbar, useAnswer } from "../../api";
 import { type Band, Bands } from "../plotting/Bands";
 import { zoomedRow } from "../plotting/state";
 import { optionsOf } from "../plotting/text";
+import { FindBar, findRequest, isFinding } from "../trees/FindBar";
 import { colorFrames, type Coloring, describeFrame } from "./colors";
 
 const chosenColoring = shared<Coloring>("flame.coloring", "paradigm");
@@ -23,6 +24,12 @@ function FlameTab({ view }: TabProps) {
   const imbalance = coloring === "imbalance";
   const answer = useAnswer("flame", { view, root, minWidth: 1 / innerWidth, imbalance });
 
+  const isSearching = Boolean(view.call?.find);
+  const matches = useAnswer(
+    "rows",
+    isSearching ? { view, tree: "call", first: 0, count: 0 } : null,
+  );
+
   const plot = ({ frames, scale, ...rest }: Answer<"flame">) => {
     if (!frames.some((frame) => frame.value)) {
       return (
@@ -42,7 +49,11 @@ function FlameTab({ view }: TabProps) {
         width: 1,
         color: "border",
       })),
-      ...frames.map((frame, at) => ({ ...frame, depth: frame.depth + shift, color: colors[at]! })),
+      ...frames.map((frame, at) => ({
+        ...frame,
+        depth: frame.depth + shift,
+        color: isSearching && !frame.isFound ? "border" : colors[at]!,
+      })),
     ];
     const describe = (item: number) => {
       const frame = frames[item - ancestors.length];
@@ -87,10 +98,16 @@ function FlameTab({ view }: TabProps) {
           onChange={(value) => (rising.value = value)}
         />
         <span class="spacer" />
+        <Button
+          icon="search"
+          title="Find (Ctrl+F)"
+          onClick={() => (findRequest.value = { tree: "call" })}
+        />
         <Button kind="quiet" disabled={root === undefined} onClick={() => setRoot()}>
           Reset
         </Button>
       </Toolbar>
+      {isFinding(view, "call") && <FindBar tree="call" view={view} rows={matches.value} />}
       <Await value={answer}>{plot}</Await>
     </>
   );

@@ -8,7 +8,7 @@ export function useStateOf<T>(subject?: string): [T | undefined, (value?: T) => 
 
 /** The row that a plot is zoomed to. It is forgotten when a step may have renumbered the rows. */
 export function zoomedRow(name: string) {
-  const zoom = shared<{ row?: RowId; steps?: string }>(name, {});
+  const zoom = shared<{ row?: RowId; steps?: string }>(name, {}, { holdsRows: true });
   const stepsOf = (view: View) => JSON.stringify(view.report.steps ?? []);
   return (view: View): [RowId | undefined, (row?: RowId) => void] => [
     zoom.value.steps === stepsOf(view) ? zoom.value.row : undefined,

@@ -1,4 +1,15 @@
-import { act, ask, attempt, Button, notify, served, showPrompt, updateView, view } from "../../api";
+import {
+  act,
+  ask,
+  attempt,
+  Button,
+  notify,
+  served,
+  showMenu,
+  showPrompt,
+  updateView,
+  view,
+} from "../../api";
 import type { Action, CommandContext, Plugin, TabProps, View } from "../../api";
 
 const undo = () => act("call", { do: "undo" });
@@ -19,14 +30,35 @@ async function remap(scalasca?: boolean): Promise<void> {
 }
 
 function Steps({ summary: { steps, canRemap } }: TabProps) {
+  const earlier = steps.slice(0, -1);
+  const latest = steps.at(-1);
+  const undoDownTo = (count: number) => steps.slice(count).forEach(undo);
+  const entries = earlier.map((step, at) => ({
+    title: `Back to “${step}”`,
+    run: () => undoDownTo(at + 1),
+  }));
   return (
     <>
-      {steps.map((step, at) => (
-        <span key={at} class="chip" title={step}>
-          <span class="clip">{step}</span>
-          {at === steps.length - 1 && <Button icon="close" title="Undo (Ctrl+Z)" onClick={undo} />}
+      {earlier.length === 1 && (
+        <span class="chip" title={earlier[0]}>
+          <span class="clip">{earlier[0]}</span>
         </span>
-      ))}
+      )}
+      {earlier.length > 1 && (
+        <Button
+          title={earlier.join("\n")}
+          icon="down"
+          onClick={(event) => showMenu(event, entries)}
+        >
+          {earlier.length} changes
+        </Button>
+      )}
+      {latest && (
+        <span class="chip" title={latest}>
+          <span class="clip">{latest}</span>
+          <Button icon="close" title="Undo (Ctrl+Z)" onClick={undo} />
+        </span>
+      )}
       {canRemap && (
         <Button
           kind="primary"

@@ -3,7 +3,7 @@ import type { Command, CommandContext, Plugin, RowId, TabProps, View } from "../
 
 type Subset = [name: string, locations: NonNullable<View["subset"]>];
 
-const defined = shared<[string, RowId[]][]>("subsets", []);
+const defined = shared<[string, RowId[]][]>("subsets", [], { holdsRows: true });
 const subsets = (): Subset[] => [
   ["All locations", "all"],
   ["Visited locations", "visited"],

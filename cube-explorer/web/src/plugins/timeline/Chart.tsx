@@ -29,6 +29,7 @@ import { cellAt, targetAt } from "./pointing";
 import { Band, followWheel, Overview, Ruler } from "./Ruler";
 import {
   cursor,
+  followRewrite,
   highlight,
   inspected,
   lanes,
@@ -100,10 +101,13 @@ export function Chart({ trace }: { trace: Trace }) {
     range: window,
   };
   const {
-    value: frame,
+    value: answer,
     error,
     loading,
   } = useLatest("timeline", width > 0 ? { ...question, columns: width, first, count } : null);
+  const isRewritten = answer !== undefined && answer.version !== trace.version;
+  const frame = isRewritten ? undefined : answer;
+  useEffect(() => void (isRewritten && followRewrite(trace)), [isRewritten, trace]);
   const shown = useMemo(
     () => (frame ? new Picture(frame, [from, to], width, pitch) : null),
     [frame, from, to, width, pitch],

@@ -1,4 +1,5 @@
 import {
+  attempt,
   Button,
   Empty,
   Facts,
@@ -8,7 +9,7 @@ import {
   type TraceEntity,
   updateView,
 } from "../../api";
-import { actions } from "./actions";
+import { actions, inspectedCallRow } from "./actions";
 import { colorOfValue } from "./colors";
 import { cursor, highlightValue, inspected, type Trace, update } from "./state";
 import { formatDuration, formatEnds, setWindow, windowOf } from "./time";
@@ -61,11 +62,13 @@ export function Details({ trace }: { trace: Trace }) {
     setWindow(trace, [time - (right - left) / 2, time + (right - left) / 2]);
     if (row !== null) cursor.value = { row };
   };
-  const selectCall = () => {
+  const selectCall = async () => {
+    const row = await inspectedCallRow();
+    if (row === null) throw new Error("The call tree no longer has this call path.");
     showScreen();
     update({ lit: undefined });
     updateView({ callTab: "call" });
-    void select("call", [callRow!]);
+    await select("call", [row]);
   };
   return (
     <div class="scroll timeline-details">
@@ -78,7 +81,9 @@ export function Details({ trace }: { trace: Trace }) {
         {kind === "state" && (
           <Button onClick={() => highlightValue(value!.id)}>Highlight all</Button>
         )}
-        {callRow != null && <Button onClick={selectCall}>Select in the call tree</Button>}
+        {callRow != null && (
+          <Button onClick={() => attempt(selectCall)}>Select in the call tree</Button>
+        )}
         {to && <Button onClick={goTo(entity.start, entity.row)}>To the sender</Button>}
         {to && <Button onClick={goTo(entity.end, to.row)}>To the receiver</Button>}
       </div>

@@ -23,6 +23,7 @@ import {
   isPanelOpen,
   isSideOpen,
   lanes,
+  rewrites,
   shownTrace,
   type Trace,
   tracePath,
@@ -106,7 +107,7 @@ export function TimelineScreen() {
   if (path)
     return (
       <section class="timeline fill" aria-label="Timeline" onKeyDown={runLetter}>
-        <Timeline key={path} path={path} />
+        <Timeline key={`${path} ${rewrites.value}`} path={path} />
       </section>
     );
   return (
@@ -156,7 +157,7 @@ export function TimelinePanel() {
       style={{ height: `${100 * panelShare.value}%` }}
     >
       <Handle />
-      <Timeline key={tracePath.value} path={tracePath.value!}>
+      <Timeline key={`${tracePath.value} ${rewrites.value}`} path={tracePath.value!}>
         <Button
           icon="maximize"
           title="Show the timeline alone"

@@ -32,8 +32,16 @@ export const spanOf = ({ start, end }: TraceEntity): Span => [
   Math.max(start, end),
 ];
 
+/** Asks again for what is inspected. */
+let askForInspected: () => Promise<{ entity: TraceEntity | null }>;
+
+/** The inspected state's row in today's call tree, which a cut may have renumbered. */
+export const inspectedCallRow = async () => (await askForInspected()).entity?.callRow ?? null;
+
 export async function inspectAt(trace: Trace, at: TraceTarget | null): Promise<void> {
-  inspect(at && (await ask("traceEntity", { ...about(trace), at })).entity);
+  if (!at) return inspect(null);
+  askForInspected = () => ask("traceEntity", { ...about(trace), at });
+  inspect((await askForInspected()).entity);
 }
 
 /** While the trees show a profile of the trace, they follow the range once it `isFinal`. */
@@ -61,13 +69,11 @@ async function goToInstance(trace: Trace, which: "next" | "previous" | "longest"
   const from: Span = isInSight
     ? [current.start, current.row ?? -1]
     : [which === "next" ? left : right, -1];
-  const { entity } = await ask("traceInstance", {
-    ...about(trace),
-    highlight: highlight.value!,
-    which,
-    from,
-  });
+  const wanted = { highlight: highlight.value!, which, from };
+  const askForInstance = () => ask("traceInstance", { ...about(trace), ...wanted });
+  const { entity } = await askForInstance();
   if (!entity) return notify(`There is no ${which === "longest" ? "such" : which} instance.`);
+  askForInspected = askForInstance;
   inspect(entity);
   const part = (entity.end - entity.start) / (right - left);
   if (part < 0.005 || part > 0.9) zoomTo(trace, spanOf(entity), 2);

@@ -66,9 +66,3 @@ export function chooseColor(name: string, color: string): void {
 /** The red, green and blue of "#rrggbb". */
 export const levelsOf = (color: string): number[] =>
   [1, 3, 5].map((at) => parseInt(color.slice(at, at + 2), 16));
-
-/** Black or white, whichever reads better on a colour. */
-export function inkOn(color: string): string {
-  const [red, green, blue] = levelsOf(color);
-  return 0.3 * red! + 0.59 * green! + 0.11 * blue! > 132 ? "#14171c" : "#ffffff";
-}

@@ -1,11 +1,12 @@
-import { Path } from "../../api";
-import type { Curve, Mix, Span, Surface, TimelineFrame, TimelineRow, TraceValue } from "../../api";
+import { Path, textColorOn } from "../../api";
+import type { Curve, Span, Surface, TimelineFrame, TimelineRow, TraceValue } from "../../api";
 import { fill, label, sharp, stroke } from "../plotting/paint";
 import { clamp } from "../plotting/scene";
 import { type Boxes, fillEach, fillQuickly } from "./boxes";
-import { colorOfValue, inkOn } from "./colors";
+import { colorOfValue } from "./colors";
 import { scaleOf } from "./time";
 
+type Mix = NonNullable<TimelineRow["mix"]>;
 type Context = CanvasRenderingContext2D;
 
 const faded = 0.17;
@@ -237,7 +238,7 @@ export class Picture {
         const { name, color } = bars.look(value);
         const left = Math.max(x, 0) + 4;
         label(context, name, [left, top + barHeight / 2 + 0.5], {
-          color: isFaded ? faint : inkOn(color),
+          color: isFaded ? faint : textColorOn(color),
           width: x + width - left - 3,
         });
       }

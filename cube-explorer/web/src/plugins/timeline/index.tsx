@@ -22,7 +22,7 @@ function Switch() {
   );
 }
 
-/** Only a server reads traces, so the screen is offered once it is known to have one. */
+/** The screen is offered once there may be a trace to show. */
 const hasTraces = () =>
   Boolean(tracePath.value) || served.value.entries.some((it) => it.isTrace || it.isFolder);
 

@@ -14,10 +14,12 @@ import { shownTrace, timeline, type Trace, tracePath } from "./state";
 import { formatSpan } from "./time";
 
 /** The view that a profile of the trace has replaced. */
-const replaced = shared<View | null>("timeline.replaced", null);
+const replaced = shared<View | null>("timeline.replaced", null, { holdsRows: true });
 
 /** The tabs, the columns and all else that went with it. */
-const replacedLayout = shared<PageState | null>("timeline.replacedLayout", null);
+const replacedLayout = shared<PageState | null>("timeline.replacedLayout", null, {
+  holdsRows: true,
+});
 
 /** Whether the trees show a profile of the trace. */
 export const isProfiled = computed(() => {

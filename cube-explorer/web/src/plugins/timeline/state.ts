@@ -1,4 +1,4 @@
-import { computed, setting, shared, signal, state, summary, view } from "../../api";
+import { computed, notify, setting, shared, signal, state, summary, view } from "../../api";
 import type { Highlight, Lanes, Span, TraceEntity, TraceSummary } from "../../api";
 
 /** What a link or a bookmark restores. */
@@ -39,6 +39,16 @@ export const cursor = signal({ row: 0 });
 export const sideTab = signal("states");
 export const isSideOpen = setting("timeline.side", true);
 export const rowHeight = setting("timeline.rowHeight", 20);
+
+/** Counts how often a trace was found to have changed on disk. */
+export const rewrites = signal(0);
+
+/** Reads the trace anew. Its times, rows and values are numbered anew, too. */
+export function followRewrite(trace: Trace): void {
+  notify(`${trace.path} has changed on disk, and was opened anew.`);
+  update({ window: undefined, range: undefined, lanes: undefined, lit: undefined });
+  rewrites.value++;
+}
 
 /** Shows a trace alone. */
 export function showTrace(trace: string): void {

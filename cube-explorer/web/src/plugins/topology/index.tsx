@@ -8,6 +8,7 @@ import {
   select,
   Select,
   shared,
+  state,
 } from "../../api";
 import { type Size, type Tab, type TabProps, Toolbar, usePending } from "../../api";
 import { type Rotation, useCamera } from "../plotting/camera";
@@ -16,6 +17,7 @@ import { Plot } from "../plotting/Plot";
 import { range } from "../plotting/scene";
 import { type Arrangement, extentOf, firstArrangement } from "./arrangement";
 import { AxesBar } from "./AxesBar";
+import { groupsOf, titleOf } from "./grouping";
 import { sideBySide, stacked } from "./planes";
 import { type Cells, topologyScene } from "./scene";
 
@@ -40,6 +42,27 @@ function usedPlanes({ size: [columns, rows, planes], rows: occupants }: Cells): 
   return range(planes).filter((z) =>
     occupants.slice(z * cells, (z + 1) * cells).some((row) => row !== null),
   );
+}
+
+const tabIdOf = (index: number) => `topology${index}`;
+const groupsIn = ({ topologies }: TabProps["summary"]) =>
+  groupsOf(topologies.map(({ name }) => name));
+
+/** Chooses among the topologies that share a tab. */
+function MemberSelect({ summary, index }: Pick<TabProps, "summary"> & { index: number }) {
+  const { members } = groupsIn(summary).find((group) => group.members.includes(index))!;
+  if (members.length === 1) return null;
+  const options = members.map((value) => {
+    const { name, dimensions } = summary.topologies[value]!;
+    const sizes = dimensions.map(({ size }) => size).join(" × ");
+    return { value, label: `${value}: ${titleOf(name, value)}, ${sizes}` };
+  });
+  const show = (next: number) => {
+    const { tabs } = state.value;
+    const place = tabs?.side === tabIdOf(index) ? "side" : "system";
+    state.value = { ...state.value, tabs: { ...tabs, [place]: tabIdOf(next) } };
+  };
+  return <Select label="Topology" hideLabel options={options} value={index} onChange={show} />;
 }
 
 function TopologyTab({ view, summary, index }: TabProps & { index: number }) {
@@ -87,6 +110,7 @@ function TopologyTab({ view, summary, index }: TabProps & { index: number }) {
   return (
     <>
       <Toolbar>
+        <MemberSelect summary={summary} index={index} />
         {depth > 1 && (
           <Select
             label="Planes"
@@ -126,15 +150,20 @@ export default {
   name: "Topologies",
   help: "The locations on each Cartesian grid of the report, coloured by value.",
   setup(cube) {
-    cube.addTab(({ topologies }) =>
-      topologies.map(({ name }, index) => ({
-        id: `topology${index}`,
-        title: name || `Topology ${index}`,
-        place: "system",
-        order: 12,
-        tree: "system",
-        component: (components[index] ??= (props) => <TopologyTab {...props} index={index} />),
-      })),
+    cube.addTab((summary) =>
+      groupsIn(summary).map(({ title, members }) => {
+        // The tab takes the id of the member that is shown, so a link names that one.
+        const shown = Object.values(state.value.tabs ?? {});
+        const index = members.find((member) => shown.includes(tabIdOf(member))) ?? members[0]!;
+        return {
+          id: tabIdOf(index),
+          title,
+          place: "system",
+          order: 12,
+          tree: "system",
+          component: (components[index] ??= (props) => <TopologyTab {...props} index={index} />),
+        };
+      }),
     );
   },
 } satisfies Plugin;

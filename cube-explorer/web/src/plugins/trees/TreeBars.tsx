@@ -1,62 +1,16 @@
 import { Button, Legend, Select, Toolbar, act, formatNumber, formatValue } from "../../api";
-import { paneOf, showTreeMenu, signal, updateTree, useLayoutEffect, useRef } from "../../api";
+import { paneOf, showTreeMenu, updateTree } from "../../api";
 import { colorRanges, updateView } from "../../api";
 import { describeCompared, describeCount } from "../../api";
 import type { Part, Rows, Sort, Tree, View } from "../../api";
 import { columnKinds, type ExtraColumn, selectedParts } from "./columns";
+import { FindBar, findRequest, isFinding } from "./FindBar";
 import { modeNames } from "./look";
 
 interface BarProps {
   tree: Tree;
   view: View;
   rows?: Rows;
-}
-
-/** The latest request to find; each one moves the focus into that tree's field. */
-export const findRequest = signal<{ tree: Tree } | null>(null);
-
-function FindBar({ tree, view, rows }: BarProps) {
-  const input = useRef<HTMLInputElement>(null);
-  const request = findRequest.value;
-  useLayoutEffect(() => {
-    if (request?.tree === tree) input.current!.select();
-  }, [request, tree]);
-  const close = () => {
-    input.current!.closest("[role=tabpanel]")?.querySelector<HTMLElement>("[role=tree]")?.focus();
-    findRequest.value = null;
-    updateTree(tree, { find: undefined });
-  };
-  const step = (back: boolean) => act(tree, { do: back ? "findPrevious" : "findNext" });
-  const text = view[tree]?.find ?? "";
-  return (
-    <div class="toolbar find">
-      <input
-        ref={input}
-        class="spacer"
-        aria-label="Find"
-        placeholder="Regular expression"
-        spellcheck={false}
-        value={text}
-        onFocus={() => request?.tree === tree || (findRequest.value = { tree })}
-        onInput={(event) => updateTree(tree, { find: event.currentTarget.value || undefined })}
-        onKeyDown={(event) => {
-          if (event.key === "Enter") void step(event.shiftKey);
-          if (event.key === "Escape") close();
-        }}
-      />
-      {rows?.findError && (
-        <span class="danger" title={rows.findError}>
-          Invalid
-        </span>
-      )}
-      {text && rows && !rows.findError && (
-        <span class="muted number">{formatNumber(rows.matches, { integer: true })} found</span>
-      )}
-      <Button icon="up" title="Previous match (Shift+F3)" onClick={() => step(true)} />
-      <Button icon="down" title="Next match (F3)" onClick={() => step(false)} />
-      <Button icon="close" title="Stop finding" onClick={close} />
-    </div>
-  );
 }
 
 /** Picks the number that stands for a compound value, in all panes and plots. */
@@ -129,7 +83,7 @@ export function TreeToolbar(props: BarProps) {
           <Button icon="more" title="More" onClick={(event) => showTreeMenu(event, tree)} />
         </Toolbar>
       </div>
-      {(findRequest.value?.tree === tree || view[tree]?.find) && <FindBar {...props} />}
+      {isFinding(view, tree) && <FindBar {...props} />}
     </>
   );
 }
@@ -142,7 +96,13 @@ const nouns = {
   system: "Resource",
 };
 
-export function TreeHeader({ tree, view, rows, columns }: BarProps & { columns: ExtraColumn[] }) {
+interface HeaderProps extends BarProps {
+  columns: ExtraColumn[];
+  /** The number of columns that the pane is too narrow for. */
+  leftOut: number;
+}
+
+export function TreeHeader({ tree, view, rows, columns, leftOut }: HeaderProps) {
   const sort = view[tree]?.sort;
   const heading = (title: string, help: string, by?: Sort["by"]) => {
     if (!by) return <span title={help}>{title}</span>;
@@ -166,7 +126,14 @@ export function TreeHeader({ tree, view, rows, columns }: BarProps & { columns: 
   const unit = tree === "metric" && rows?.mode === "absolute" ? "" : rows?.scale.unit;
   return (
     <div class="tree-header">
-      {heading(nouns[tree], "Sort by name", "number")}
+      <span>
+        {heading(nouns[tree], "Sort by name", "number")}
+        {leftOut > 0 && (
+          <span class="badge" title="Widen the pane, or press Z, to see all columns">
+            +{leftOut} {leftOut === 1 ? "column" : "columns"}
+          </span>
+        )}
+      </span>
       {heading(
         `Value${unit ? ` (${unit})` : ""}`,
         "Inclusive if collapsed, exclusive if expanded",

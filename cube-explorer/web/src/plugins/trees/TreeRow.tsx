@@ -9,6 +9,8 @@ interface TreeRowProps {
   row: Row;
   rows: Rows;
   columns: ExtraColumn[];
+  /** The positions of the columns that there is room for. */
+  fitting: number[];
   /** The text of the value, and then of each column. */
   cells: string[];
   top: number;
@@ -28,7 +30,8 @@ function tone(row: Row, column: ExtraColumn | undefined, value: Value, text: str
   return column === "imbalance" && matters && value >= notableImbalance ? "more" : "muted";
 }
 
-export function TreeRow({ tree, row, rows, columns, cells, top, indent, onClick }: TreeRowProps) {
+export function TreeRow(props: TreeRowProps) {
+  const { tree, row, rows, columns, fitting, cells, top, indent, onClick } = props;
   const marks = row.onlyIn === "B" ? [] : marksOf(row, tree);
   const stripe = marks.find((mark) => mark.color && !mark.frame)?.color;
   const framed = marks.find((mark) => mark.frame);
@@ -99,13 +102,13 @@ export function TreeRow({ tree, row, rows, columns, cells, top, indent, onClick 
             ),
         )}
       </span>
-      {cells.map((text, at) => (
+      {[0, ...fitting.map((at) => at + 1)].map((at) => (
         <span
           key={at}
-          class={`number ${tone(row, columns[at - 1], values[at] ?? null, text)}`}
+          class={`number ${tone(row, columns[at - 1], values[at] ?? null, cells[at]!)}`}
           title={titleOf(at)}
         >
-          {at === 0 && !isAbsent ? renderValue(row, tree, text) : text}
+          {at === 0 && !isAbsent ? renderValue(row, tree, cells[0]!) : cells[at]}
         </span>
       ))}
     </div>

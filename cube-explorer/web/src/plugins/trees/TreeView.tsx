@@ -4,6 +4,7 @@ import { footerItems, Guard, useState } from "../../api";
 import type { Action, Row, Rows, Tree, View } from "../../api";
 import { columnsOf, formatCells } from "./columns";
 import { inSight } from "./exporting";
+import { fittingColumns } from "./fitting";
 import { rowHeight, useScrolling } from "./scrolling";
 import { TreeFooter, TreeHeader, TreeToolbar } from "./TreeBars";
 import { TreeRow } from "./TreeRow";
@@ -87,7 +88,7 @@ export function TreeView({ tree, view }: { tree: Tree; view: View }) {
   const shownFrom = Math.max(top, rows?.first ?? 0);
   inSight.set(tree, { first: top, count: page });
   const cells = shown.map((row) => formatCells(row, rows!, tree, columns));
-  const widths = [0, ...columns].map((_, at) =>
+  const [valueWidth = 0, ...columnWidths] = [0, ...columns].map((_, at) =>
     Math.ceil(
       14 +
         digitWidth *
@@ -97,6 +98,12 @@ export function TreeView({ tree, view }: { tree: Tree; view: View }) {
           ),
     ),
   );
+  const fitting = fittingColumns(
+    columns,
+    columnWidths,
+    scrolling.width - narrowestName - valueWidth,
+  );
+  const widths = [valueWidth, ...fitting.map((at) => columnWidths[at]!)];
   const numbersWidth = widths.reduce((sum, width) => sum + width);
   const indentOf = indenter(shown, Math.max(narrowestName, scrolling.width - numbersWidth) * 0.35);
 
@@ -134,14 +141,20 @@ export function TreeView({ tree, view }: { tree: Tree; view: View }) {
         onKeyDown={onKeyDown}
       >
         <div class="tree-window" style={{ minWidth: `${narrowestName + numbersWidth}px` }}>
-          <TreeHeader tree={tree} view={view} rows={rows} columns={columns} />
+          <TreeHeader
+            tree={tree}
+            view={view}
+            rows={rows}
+            columns={fitting.map((at) => columns[at]!)}
+            leftOut={columns.length - fitting.length}
+          />
           <div class="tree-rows fill">
             {error !== undefined && <Failure title="These values cannot be shown">{error}</Failure>}
             {error === undefined && !rows && <Loading />}
             {shown.map((row, at) => (
               <TreeRow
                 key={row.id}
-                {...{ tree, row, columns }}
+                {...{ tree, row, columns, fitting }}
                 rows={rows!}
                 cells={cells[at]!}
                 top={Math.round((shownFrom + at) * rowHeight - offset)}

@@ -1,6 +1,6 @@
 import { act, paneOf, showPrompt, updateTree } from "../../api";
 import type { Action, Command, CommandContext } from "../../api";
-import { findRequest } from "./TreeBars";
+import { findRequest } from "./FindBar";
 
 type Details = Omit<Command, "run">;
 
