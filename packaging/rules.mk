@@ -2,7 +2,7 @@
 
 export RUSTC_WRAPPER ?= $(CURDIR)/packaging/rustc-wrapper.sh
 
-PUBLIC_CRATES := cube-format cubew cubepl cuber cube-analysis cube-trace cube-timers cube-explorer cube-cli
+PUBLIC_CRATES := cube-format cubew cubepl cuber cube-trace cube-analysis cube-timers cube-explorer cube-cli
 
 .PHONY: crates install-module test-install lint-install
 

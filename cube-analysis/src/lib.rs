@@ -50,6 +50,7 @@ mod signed;
 mod size;
 mod union;
 mod value_types;
+mod waits;
 mod wildcard;
 mod wildcard_set;
 
@@ -73,6 +74,7 @@ pub use save::{save, save_with_progress};
 #[doc(hidden)]
 pub use union::Union;
 pub use union::{SystemShape, Unmatched};
+pub use waits::{analyze_trace, trace_at};
 
 use cuber::{Error, ErrorKind};
 

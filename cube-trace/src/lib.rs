@@ -37,6 +37,7 @@ mod summary;
 mod totals;
 mod trace;
 mod tracks;
+pub mod waits;
 mod warnings;
 
 #[doc(hidden)]

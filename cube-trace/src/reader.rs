@@ -17,6 +17,7 @@ use crate::profile::{Sums, sum_up_otf2};
 use crate::recording::Recording;
 use crate::sink::{Filter, Sink};
 use crate::summary::Counts;
+use crate::waits::{self, WaitStates};
 use crate::{Disk, Error, ErrorKind, Files, OpenOptions, Result, Summary, TIME_LIMIT};
 use crate::{Time, Trace, Warning};
 
@@ -201,6 +202,21 @@ impl<'a> TraceReader<'a> {
             self.window.check(&outline).and_then(|()| sums.into_report(&outline, &self.path));
         let report = report.map_err(|error| error.in_file(&self.path))?;
         Ok(Profile { report, warnings: outline.warnings().to_vec(), files: outline.files })
+    }
+
+    /// Finds who waits for whom, the causes of that, and the critical path.
+    ///
+    /// Fails for a Pajé trace, and with a range of time or a choice of ranks.
+    pub fn wait_states(&self) -> Result<WaitStates> {
+        let refuse = |cause| Err(Error::new(ErrorKind::Unsupported, cause).in_file(&self.path));
+        if !otf2::is_anchor(&self.main) {
+            return refuse("wait states need an OTF2 trace; Pajé does not say which call sends");
+        }
+        if self.ranks.is_some() || self.window.from.or(self.window.to).is_some() {
+            return refuse("wait states need the whole trace, with all its ranks");
+        }
+        let (outline, found) = self.with_archive(|archive| waits::find(archive, self.threads))?;
+        waits::conclude(outline, found, &self.path).map_err(|error| error.in_file(&self.path))
     }
 
     /// Checks the whole trace, to write it as Chrome trace JSON in a second pass.

@@ -32,6 +32,10 @@ pub enum Flaw {
     MissingFile,
     /// A definition refers to one that the trace lacks.
     MissingDefinition,
+    /// A receive or a collective operation ends before the partner that it needs has begun.
+    ClockViolation,
+    /// Not all members of a collective operation have recorded it.
+    IncompleteCollective,
 }
 
 impl Flaw {
@@ -63,6 +67,13 @@ impl Flaw {
             Self::UnknownRecord => ("a record is of an unknown kind", "it is skipped"),
             Self::MissingFile => ("a file of the trace cannot be read", "its records are missing"),
             Self::MissingDefinition => ("a definition is missing", "a stand-in takes its place"),
+            Self::ClockViolation => (
+                "an operation ends before its partner begins, so the clocks disagree",
+                "its wait ends with its call",
+            ),
+            Self::IncompleteCollective => {
+                ("a collective operation lacks members", "only the others are waited for")
+            }
         }
     }
 

@@ -5,6 +5,7 @@ mod imbalance;
 mod plan;
 mod spec;
 mod types;
+mod wait_states;
 
 use std::sync::Arc;
 

@@ -35,11 +35,17 @@ impl Spec {
 
     /// The spec that a report carries or, for the profile of a trace or a report of timers, ours.
     pub fn of(report: &Report) -> Result<Option<Self>> {
-        let built_in = || Self::read("the built-in spec", &include_bytes!("built_in.spec")[..]);
         match Self::embedded(report)? {
-            None if is_our_measurement(report) => built_in().map(Some),
+            None if is_our_measurement(report) => Self::built_in(report).map(Some),
             embedded => Ok(embedded),
         }
+    }
+
+    /// Our own spec, with a place for each wait state that the report has.
+    pub(crate) fn built_in(report: &Report) -> Result<Self> {
+        let mut spec = Self::read("the built-in spec", &include_bytes!("built_in.spec")[..])?;
+        super::wait_states::add(&mut spec.content.definitions, report.definitions());
+        Ok(spec)
     }
 
     /// Whether [`of`](Self::of) finds one.

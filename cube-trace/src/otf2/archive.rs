@@ -66,6 +66,26 @@ impl<'a> Archive<'a> {
         self.global.region_type
     }
 
+    /// The locations of each process, in the order in which they are read.
+    pub(crate) fn processes(&self) -> &[Vec<Location>] {
+        &self.global.processes
+    }
+
+    /// The processes of a communicator by rank, and those of its second group if it has one.
+    pub(crate) fn members(&self, communicator: u32) -> Option<[Vec<ContainerId>; 2]> {
+        self.global.communicators.members(communicator)
+    }
+
+    /// The process that `own` calls `rank` in a communicator.
+    pub(crate) fn peer(
+        &self,
+        communicator: u32,
+        own: ContainerId,
+        rank: u32,
+    ) -> Option<ContainerId> {
+        Some(self.global.communicators.ends(communicator, own, rank)?.peer)
+    }
+
     /// Leaves out the other containers.
     pub(crate) fn retain(&mut self, is_kept: Vec<bool>) {
         self.global.processes.retain(|locations| is_kept[locations[0].process.index()]);

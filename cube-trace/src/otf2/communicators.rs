@@ -123,6 +123,17 @@ impl Communicators {
         Some(&self.communicators.get(id)?.name)
     }
 
+    /// The processes of a communicator by rank, and those of its second group if it has one.
+    pub(super) fn members(&self, id: u32) -> Option<[Vec<ContainerId>; 2]> {
+        let communicator = self.communicators.get(id)?;
+        let processes = |group: u32| -> Option<Vec<_>> {
+            let group = self.groups.get(group)?;
+            group.members.iter().map(|&at| self.process_at(group, at)).collect()
+        };
+        let second = communicator.other_group.map_or(Some(Vec::new()), processes)?;
+        Some([processes(communicator.group)?, second])
+    }
+
     #[inline]
     fn process_at(&self, group: &Group, position: u64) -> Option<ContainerId> {
         *self.worlds.get(group.paradigm.into())?.get(usize::try_from(position).ok()?)?

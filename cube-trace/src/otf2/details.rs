@@ -66,7 +66,7 @@ impl<'a, C: Consumer<'a>> Turn<'_, 'a, C> {
             return;
         }
         let known = [
-            ("Operation", Some(Text(codes::collective_name(collective.operation)))),
+            ("Operation", Some(Text(collective.name()))),
             ("Communicator", self.global().communicators.name(collective.communicator).map(Text)),
             ("Root", collective.root.map(|root| Unsigned(root.into()))),
             ("Sent", collective.sent.map(Unsigned)),

@@ -9,87 +9,115 @@ use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
 
 use super::{Channel, Event, Posting};
-use crate::{ContainerId, Time};
+use crate::{ContainerId, Flaw, Trace};
 
-/// A send or a receive.
+/// A send or a receive, and what the caller keeps about it.
 #[derive(Clone, Copy)]
-pub(super) struct End {
-    pub(super) is_send: bool,
-    pub(super) channel: Channel,
-    pub(super) thread: ContainerId,
-    pub(super) time: Time,
-    pub(super) bytes: u64,
+pub(crate) struct End<T> {
+    pub(crate) is_send: bool,
+    pub(crate) channel: Channel,
+    pub(crate) bytes: u64,
+    /// The event that gave it its place in the order of matching.
+    pub(crate) posted: T,
+    /// The event at which it was complete. Some writers record none for a send.
+    pub(crate) completed: Option<T>,
 }
 
-struct Slot {
-    /// Nothing if it was cancelled, or if a receive has not ended.
-    end: Option<End>,
+struct Slot<T> {
+    /// Nothing if it was cancelled.
+    item: Option<T>,
     is_open: bool,
 }
 
-/// The sends or the receives of a process, in the order in which they were posted.
-#[derive(Default)]
-struct Queue {
-    slots: VecDeque<Slot>,
+/// Operations of a process, in the order in which they were posted.
+pub(crate) struct Queue<T> {
+    slots: VecDeque<Slot<T>>,
     /// How many slots have left the queue.
     released: usize,
     open: HashMap<Posting, usize>,
 }
 
-impl Queue {
-    fn push(&mut self, end: Option<End>, posting: Option<Posting>) {
+impl<T> Default for Queue<T> {
+    fn default() -> Self {
+        Self { slots: VecDeque::new(), released: 0, open: HashMap::new() }
+    }
+}
+
+impl<T> Queue<T> {
+    /// With a `posting`, the item is open until that is closed.
+    pub(crate) fn push(&mut self, item: T, posting: Option<Posting>) {
         if let Some(posting) = posting {
             // EZTrace records no completions, but a request that is used again has had one.
             self.close(posting);
             self.open.insert(posting, self.released + self.slots.len());
         }
-        self.slots.push_back(Slot { end, is_open: posting.is_some() });
+        self.slots.push_back(Slot { item: Some(item), is_open: posting.is_some() });
     }
 
-    fn close(&mut self, posting: Posting) -> Option<&mut Slot> {
+    /// Gives the place of the item, for a last change.
+    pub(crate) fn close(&mut self, posting: Posting) -> Option<&mut Option<T>> {
         let slot = &mut self.slots[self.open.remove(&posting)? - self.released];
         slot.is_open = false;
-        Some(slot)
+        Some(&mut slot.item)
     }
 
-    fn release(&mut self, is_finished: bool, take: &mut impl FnMut(End)) {
+    /// Hands `take` the items before the first open one, or at the finish all of them.
+    pub(crate) fn release(&mut self, is_finished: bool, mut take: impl FnMut(T)) {
         while let Some(slot) = self.slots.pop_front_if(|slot| is_finished || !slot.is_open) {
             self.released += 1;
-            slot.end.into_iter().for_each(&mut *take);
+            slot.item.into_iter().for_each(&mut take);
         }
     }
 }
 
-/// Brings the messages of a process into the order in which MPI matches them.
-#[derive(Default)]
-pub(super) struct Posted {
-    sends: Queue,
-    receives: Queue,
+enum Receive<T> {
+    Posted(T),
+    Ended(End<T>),
 }
 
-impl Posted {
-    /// Notes an event, if it is one of a message.
+/// Brings the messages of a process into the order in which MPI matches them.
+pub(crate) struct Posted<T> {
+    sends: Queue<End<T>>,
+    receives: Queue<Receive<T>>,
+}
+
+impl<T> Default for Posted<T> {
+    fn default() -> Self {
+        Self { sends: Queue::default(), receives: Queue::default() }
+    }
+}
+
+impl<T: Copy> Posted<T> {
+    /// Notes an event, if it is one of a message. `at` is what the caller keeps about the event.
     #[inline]
-    pub(super) fn add(&mut self, thread: ContainerId, time: Time, event: Event) {
+    pub(crate) fn add(&mut self, at: T, event: Event) {
         match event {
             Event::Send { channel, bytes, request } => {
-                let end = End { is_send: true, channel, thread, time, bytes };
-                self.sends.push(Some(end), request.map(Posting::Request));
+                let completed = request.is_none().then_some(at);
+                let end = End { is_send: true, channel, bytes, posted: at, completed };
+                self.sends.push(end, request.map(Posting::Request));
             }
-            Event::SendComplete(request) => _ = self.sends.close(Posting::Request(request)),
-            Event::PostReceive(posting) => self.receives.push(None, Some(posting)),
+            Event::SendComplete(request) => {
+                if let Some(Some(end)) = self.sends.close(Posting::Request(request)) {
+                    end.completed = Some(at);
+                }
+            }
+            Event::PostReceive(posting) => self.receives.push(Receive::Posted(at), Some(posting)),
             Event::Receive { channel, bytes, posting } => {
-                let end = Some(End { is_send: false, channel, thread, time, bytes });
+                let end =
+                    |posted| End { is_send: false, channel, bytes, posted, completed: Some(at) };
                 match posting.and_then(|posting| self.receives.close(posting)) {
-                    Some(slot) => slot.end = end,
-                    None => self.receives.push(end, None),
+                    Some(slot @ &mut Some(Receive::Posted(posted))) => {
+                        *slot = Some(Receive::Ended(end(posted)));
+                    }
+                    _ => self.receives.push(Receive::Ended(end(at)), None),
                 }
             }
             Event::Cancel(posting) => {
                 if self.receives.close(posting).is_none()
                     && let Some(slot) = self.sends.close(posting)
                 {
-                    slot.end = None;
+                    *slot = None;
                 }
             }
             _ => {}
@@ -97,19 +125,28 @@ impl Posted {
     }
 
     /// Hands `take` the ends whose place in the order is certain, or at the finish all of them.
-    pub(super) fn release(&mut self, is_finished: bool, mut take: impl FnMut(End)) {
+    pub(crate) fn release(&mut self, is_finished: bool, mut take: impl FnMut(End<T>)) {
         self.sends.release(is_finished, &mut take);
-        self.receives.release(is_finished, &mut take);
+        self.receives.release(is_finished, |receive| {
+            if let Receive::Ended(end) = receive {
+                take(end);
+            }
+        });
     }
 }
 
 /// The ends that wait for their partners. Those of a channel are all sends or all receives.
-#[derive(Default)]
-pub(super) struct InFlight(HashMap<Channel, VecDeque<End>>);
+pub(crate) struct InFlight<T>(HashMap<Channel, VecDeque<End<T>>>);
 
-impl InFlight {
+impl<T> Default for InFlight<T> {
+    fn default() -> Self {
+        Self(HashMap::new())
+    }
+}
+
+impl<T> InFlight<T> {
     /// The send and the receive, if the partner of `end` has come before.
-    pub(super) fn pair(&mut self, end: End) -> Option<[End; 2]> {
+    pub(crate) fn pair(&mut self, end: End<T>) -> Option<[End<T>; 2]> {
         let mut waiting = match self.0.entry(end.channel) {
             Entry::Occupied(waiting) => waiting,
             Entry::Vacant(free) => {
@@ -128,10 +165,24 @@ impl InFlight {
         Some(if end.is_send { [end, other] } else { [other, end] })
     }
 
-    /// The ends without a partner, by time.
-    pub(super) fn into_unpaired(self) -> Vec<End> {
+    /// Warns of the ends without a partner. The first by `order` is named.
+    pub(crate) fn warn_of_unpaired<K: Ord>(
+        self,
+        outline: &mut Trace,
+        order: impl Fn(&End<T>) -> K,
+    ) {
         let mut ends: Vec<_> = self.0.into_values().flatten().collect();
-        ends.sort_unstable_by_key(|end| (end.time, end.thread, end.channel));
-        ends
+        ends.sort_unstable_by_key(|end| (order(end), end.channel));
+        let Trace { containers, warnings, .. } = outline;
+        for End { is_send, channel: Channel { sender, receiver, tag, .. }, .. } in ends {
+            warnings.add(Flaw::UnpairedLink, None, || {
+                let [sender, receiver] = [sender, receiver].map(|id| match id {
+                    ContainerId::ROOT => "the other group",
+                    _ => &containers[id.index()].name,
+                });
+                let what = if is_send { "send" } else { "receive" };
+                format!("the {what} of tag {tag} from {sender} to {receiver}")
+            });
+        }
     }
 }

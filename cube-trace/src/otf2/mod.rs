@@ -33,6 +33,7 @@ use std::path::{Path, PathBuf};
 
 pub use archive::Archive;
 pub use communicators::Channel;
+pub(crate) use messages::{End, InFlight, Posted, Queue};
 pub use metrics::{Reading, Series};
 pub use paths::Paths;
 pub use process::Findings;

@@ -35,7 +35,7 @@ pub struct Findings<'a> {
     pub(super) events: u64,
     /// The earliest and the latest time of its events, or 0.
     pub(super) start: Time,
-    pub(super) end: Time,
+    pub(crate) end: Time,
 }
 
 /// What the threads of a process share.

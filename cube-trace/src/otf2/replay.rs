@@ -11,7 +11,7 @@ use super::messages::{End, InFlight, Posted};
 use super::{Archive, Consumer, Detail, DetailValue, Event, Findings, Location, Moment};
 use super::{Channel, Reading, Series};
 use crate::sink::Sink;
-use crate::{Amount, Builder, ContainerId, FieldNames, Flaw, Kind, Link, Result, StackId, Step};
+use crate::{Amount, Builder, ContainerId, FieldNames, Kind, Link, Result, StackId, Step};
 use crate::{Time, Trace, TrackId, Type, TypeId, Value, ValueId};
 
 /// Hands `sink` all records, and gives the outline.
@@ -32,23 +32,19 @@ pub(crate) fn replay(
     }
     let Replay { mut builder, in_flight, .. } = replay;
     archive.conclude(&mut builder.outline, processes.iter().map(|(findings, _)| findings));
-    for end in in_flight.into_unpaired() {
-        warn_of_unpaired(&mut builder, end);
-    }
+    in_flight.warn_of_unpaired(&mut builder.outline, |end| {
+        let (thread, time) = shown_at(end);
+        (time, thread)
+    });
     Ok(builder.finish())
 }
 
-fn warn_of_unpaired(builder: &mut Builder<'_>, end: End) {
-    let Channel { sender, receiver, tag, .. } = end.channel;
-    let Trace { containers, warnings, .. } = &mut builder.outline;
-    warnings.add(Flaw::UnpairedLink, None, || {
-        let [sender, receiver] = [sender, receiver].map(|id| match id {
-            ContainerId::ROOT => "the other group",
-            _ => &containers[id.index()].name,
-        });
-        let what = if end.is_send { "send" } else { "receive" };
-        format!("the {what} of tag {tag} from {sender} to {receiver}")
-    });
+/// The thread and the time of an event.
+type Place = (ContainerId, Time);
+
+/// An arrow leads from where a send begins to where its receive ends.
+fn shown_at(end: &End<Place>) -> Place {
+    end.completed.filter(|_| !end.is_send).unwrap_or(end.posted)
 }
 
 /// What a process has read in a round.
@@ -58,7 +54,7 @@ struct Batch<'a> {
     /// Each with the positions of its details.
     events: Vec<(Moment, Event, Range<u32>)>,
     details: Vec<Detail<'a>>,
-    posted: Posted,
+    posted: Posted<Place>,
     /// For each stack of the process, that of the trace.
     stacks: Vec<StackId>,
     /// By thread, the track of its states once it has one.
@@ -92,7 +88,7 @@ impl<'a> Consumer<'a> for Batch<'a> {
                 self.details.extend_from_slice(details);
                 self.events.push((at, event, first..self.details.len() as u32));
             }
-            _ => self.posted.add(self.locations[at.thread].container, at.time, event),
+            _ => self.posted.add((self.locations[at.thread].container, at.time), event),
         }
     }
 }
@@ -100,7 +96,7 @@ impl<'a> Consumer<'a> for Batch<'a> {
 struct Replay<'a, 's> {
     archive: &'a Archive<'a>,
     builder: Builder<'s>,
-    in_flight: InFlight,
+    in_flight: InFlight<Place>,
     field_names: HashMap<Vec<&'a str>, FieldNames>,
     /// The names of the details at hand.
     names: Vec<&'a str>,
@@ -194,7 +190,7 @@ impl<'a, 's> Replay<'a, 's> {
     }
 
     /// A link's value is the communicator, and its key the tag.
-    fn add_end(&mut self, end: End) {
+    fn add_end(&mut self, end: End<Place>) {
         let Channel { sender, receiver, communicator, tag } = end.channel;
         if !(self.archive.is_kept(sender) && self.archive.is_kept(receiver)) {
             return;
@@ -205,7 +201,7 @@ impl<'a, 's> Replay<'a, 's> {
             let name = global.communicators.name(communicator).unwrap_or_default();
             self.builder.add_value(Value::new(name, global.link_type))
         });
-        let link = Link::new((send.thread, send.time), (receive.thread, receive.time), value);
+        let link = Link::new(shown_at(&send), shown_at(&receive), value);
         let track = self.builder.track(ContainerId::ROOT, global.link_type);
         self.key.clear();
         write!(self.key, "tag {tag}").expect("a string takes any text");

@@ -102,6 +102,13 @@ pub struct Collective {
     pub request: Option<u64>,
 }
 
+impl Collective {
+    /// The name of its operation, such as `allreduce`.
+    pub(crate) fn name(&self) -> &'static str {
+        super::codes::collective_name(self.operation)
+    }
+}
+
 /// An attribute, a parameter or another field of an event.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]

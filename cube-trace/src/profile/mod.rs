@@ -14,7 +14,7 @@ use hashbrown::HashSet;
 
 use crate::{ContainerId, Content, Error, ErrorKind, Result, StackId, Time, Trace};
 use rows::{Quantity, Rows};
-pub(crate) use sums::{Sums, sum_up_otf2};
+pub(crate) use sums::{Joined, ProcessSums, Sums, join_processes, sum_up_otf2};
 
 /// The call tree and the system tree of a trace, from which any range of time becomes a report.
 ///
@@ -146,6 +146,6 @@ impl Profiler {
             }
             rows.end_track(track.container);
         }
-        rows.into_report(name.as_ref())
+        Report::from_cells(name, self.definitions.clone(), rows.into_cells())
     }
 }

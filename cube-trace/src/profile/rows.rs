@@ -1,8 +1,6 @@
 //! The values of each call path on the locations where it occurs.
 
-use std::path::Path;
-
-use cuber::{Cells, CnodeId, MetricId, Report, Value, ValueType};
+use cuber::{Cells, CnodeId, MetricId, Value, ValueType};
 use hashbrown::HashMap;
 
 use super::Profiler;
@@ -60,7 +58,7 @@ impl<'a> Rows<'a> {
         }
     }
 
-    pub(super) fn into_report(self, name: &Path) -> Report {
-        Report::from_cells(name, self.profiler.definitions.clone(), self.cells)
+    pub(super) fn into_cells(self) -> Cells {
+        self.cells
     }
 }

@@ -4,12 +4,12 @@ use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::path::Path;
 
-use cuber::Report;
+use cuber::{Cells, Report};
 use hashbrown::HashMap;
 
 use super::Profiler;
 use super::rows::{Quantity, Rows};
-use crate::otf2::{Archive, Consumer, Detail, Event, Moment};
+use crate::otf2::{Archive, Consumer, Detail, Event, Findings, Location, Moment};
 use crate::reader::Window;
 use crate::sink::{Extra, Record, Sink};
 use crate::{Amount, Change, MeasureId, Result, StackId, Step, Time, Trace, TrackId};
@@ -99,14 +99,19 @@ impl Sums {
         Self { window, range: 0..0, tracks: Vec::new() }
     }
 
-    pub(crate) fn into_report(self, outline: &Trace, name: &Path) -> Result<Report> {
-        let profiler = Profiler::new(outline)?;
-        let mut rows = Rows::new(&profiler, outline);
+    pub(crate) fn into_cells(self, profiler: &Profiler, outline: &Trace) -> Cells {
+        let mut rows = Rows::new(profiler, outline);
         for (track, sums) in outline.tracks().iter().zip(self.tracks) {
             sums.add_to(&mut rows, self.range.end >= outline.end());
             rows.end_track(track.container);
         }
-        Ok(rows.into_report(name))
+        rows.into_cells()
+    }
+
+    pub(crate) fn into_report(self, outline: &Trace, name: &Path) -> Result<Report> {
+        let profiler = Profiler::new(outline)?;
+        let cells = self.into_cells(&profiler, outline);
+        Ok(Report::from_cells(name, profiler.definitions, cells))
     }
 }
 
@@ -133,11 +138,18 @@ impl Sink for Sums {
 }
 
 /// The sums of the threads of one process, by that process's own stacks.
-struct ProcessSums<'a> {
+pub(crate) struct ProcessSums<'a> {
     outline: &'a Trace,
     range: Range<Time>,
     /// Nothing for a thread without states.
     threads: Vec<Option<TrackSums>>,
+}
+
+impl<'a> ProcessSums<'a> {
+    pub(crate) fn new(archive: &'a Archive<'_>, window: Window, locations: &[Location]) -> Self {
+        let outline = archive.outline();
+        Self { outline, range: window.ticks(outline), threads: vec![None; locations.len()] }
+    }
 }
 
 impl Consumer<'_> for ProcessSums<'_> {
@@ -167,18 +179,34 @@ pub(crate) fn sum_up_otf2(
     window: Window,
     threads: NonZeroUsize,
 ) -> Result<(Trace, Sums)> {
+    let processes =
+        archive.read_each(threads, |locations| ProcessSums::new(archive, window, locations))?;
+    let (findings, sums): (Vec<_>, Vec<_>) = processes.into_iter().unzip();
+    let Joined { outline, sums, .. } = join_processes(archive, window, &findings, sums)?;
+    Ok((outline, sums))
+}
+
+/// The sums of all processes, on the stacks of the whole trace.
+pub(crate) struct Joined {
+    pub(crate) outline: Trace,
+    pub(crate) sums: Sums,
+    /// By process, the trace's id for each of its own stacks.
+    pub(crate) stacks: Vec<Vec<StackId>>,
+}
+
+pub(crate) fn join_processes(
+    archive: &Archive<'_>,
+    window: Window,
+    findings: &[Findings<'_>],
+    processes: Vec<ProcessSums<'_>>,
+) -> Result<Joined> {
     let mut outline = archive.outline().clone();
     let range = window.ticks(&outline);
-    let processes = archive.read_each(threads, |locations| ProcessSums {
-        outline: archive.outline(),
-        range: range.clone(),
-        threads: vec![None; locations.len()],
-    })?;
-    archive.conclude(&mut outline, processes.iter().map(|(findings, _)| findings));
-
+    archive.conclude(&mut outline, findings.iter());
     let last_step = Step { time: outline.end(), stack: StackId::EMPTY, change: Change::Leave };
     let mut tracks = Vec::new();
-    for (findings, process) in processes {
+    let mut all_stacks = Vec::new();
+    for (findings, process) in findings.iter().zip(processes) {
         let mut stacks = Vec::new();
         findings.paths.merge_into(&mut outline, &mut stacks)?;
         for (location, sums) in findings.locations.iter().zip(process.threads) {
@@ -193,6 +221,7 @@ pub(crate) fn sum_up_otf2(
             outline.add_track(location.container, archive.region_type());
             tracks.push(sums);
         }
+        all_stacks.push(stacks);
     }
-    Ok((outline, Sums { window, range, tracks }))
+    Ok(Joined { outline, sums: Sums { window, range, tracks }, stacks: all_stacks })
 }
