@@ -26,10 +26,12 @@
 #![forbid(unsafe_code)]
 
 mod aligned;
+pub mod audit;
 mod combine;
 mod compare;
 pub mod convert;
 mod derive;
+pub mod document;
 #[doc(hidden)]
 pub mod edit_metrics;
 #[doc(hidden)]
@@ -39,15 +41,18 @@ pub mod inspect;
 mod matching;
 #[doc(hidden)]
 pub mod metric_text;
+mod numbers;
 pub mod pop;
 pub mod regression;
 mod remap;
 mod reshape;
 mod rows;
 mod save;
+pub mod scaling;
 pub mod score;
 mod signed;
 mod size;
+mod survey;
 mod union;
 mod value_types;
 mod waits;
@@ -71,10 +76,11 @@ pub use reshape::{
     CutStack, TreeChange, add_filled_topology, edit, find_topology, locations_by_rank,
 };
 pub use save::{save, save_with_progress};
+pub use size::Size;
 #[doc(hidden)]
 pub use union::Union;
 pub use union::{SystemShape, Unmatched};
-pub use waits::{analyze_trace, trace_at};
+pub use waits::{OpenedRun, analyze_trace};
 
 use cuber::{Error, ErrorKind};
 

@@ -1,8 +1,9 @@
 //! The size of a run.
 
 use std::fmt;
+use std::ops::Range;
 
-use cuber::{Definitions, GroupKind, LocationId, LocationKind, Report};
+use cuber::{Definitions, GroupKind, LocationId, LocationKind, Places, Report, Result};
 
 /// The CPU threads of all processes apart from `VOID` ones, process by process.
 pub(crate) fn threads(definitions: &Definitions) -> Vec<LocationId> {
@@ -14,14 +15,71 @@ pub(crate) fn threads(definitions: &Definitions) -> Vec<LocationId> {
     processes.flat_map(|id| definitions.locations_of(id)).filter(is_thread).collect()
 }
 
-/// How many processes and [`threads`] a run has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Size {
-    processes: usize,
-    threads: usize,
+/// The [`threads`] of one run, and the processes that they belong to.
+#[derive(Clone, Debug)]
+pub(crate) struct Processes {
+    pub(crate) threads: Vec<LocationId>,
+    /// For each process, its part of `threads`. The first is its master.
+    pub(crate) teams: Vec<Range<usize>>,
+    pub(crate) ranks: Vec<i64>,
+    /// Whether `threads` are all locations, in their order.
+    is_everything: bool,
+}
+
+impl Processes {
+    pub(crate) fn new(report: &Report, places: Places<'_>) -> Result<Self> {
+        let definitions = report.definitions();
+        let mut threads = threads(definitions);
+        if places != Places::All {
+            let mut is_chosen = vec![false; definitions.locations().len()];
+            report.locations_in(places)?.iter().for_each(|id| is_chosen[id.index()] = true);
+            threads.retain(|id| is_chosen[id.index()]);
+        }
+        let (mut teams, mut ranks) = (Vec::<Range<usize>>::new(), Vec::new());
+        for team in threads.chunk_by(|&a, &b| definitions.group_of(a) == definitions.group_of(b)) {
+            let start = teams.last().map_or(0, |before| before.end);
+            teams.push(start..start + team.len());
+            ranks.push(definitions.group(definitions.group_of(team[0])).rank);
+        }
+        let is_everything = threads.iter().copied().eq(definitions.locations());
+        Ok(Self { threads, teams, ranks, is_everything })
+    }
+
+    pub(crate) fn size(&self) -> Size {
+        Size { processes: self.teams.len(), threads: self.threads.len() }
+    }
+
+    /// Of a number for each location, those of the threads. They may be copied into `room`.
+    pub(crate) fn of_threads<'a>(&self, row: &'a [f64], room: &'a mut Vec<f64>) -> &'a [f64] {
+        if self.is_everything {
+            return row;
+        }
+        room.clear();
+        room.extend(self.threads.iter().map(|id| row[id.index()]));
+        room
+    }
+
+    /// Of a number for each thread, those of the masters.
+    pub(crate) fn of_masters(&self, row: &[f64]) -> impl Iterator<Item = f64> + Clone {
+        self.teams.iter().map(|team| row[team.start])
+    }
+}
+
+/// How many processes and CPU threads a run has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Size {
+    /// The number of processes.
+    pub processes: usize,
+    /// The number of threads in all processes together.
+    pub threads: usize,
 }
 
 impl Size {
+    /// What a table calls its two numbers.
+    #[doc(hidden)]
+    pub const HEADINGS: [&str; 2] = ["processes", "threads"];
+
     fn of(definitions: &Definitions) -> Self {
         let threads = threads(definitions);
         let teams = threads.chunk_by(|&a, &b| definitions.group_of(a) == definitions.group_of(b));

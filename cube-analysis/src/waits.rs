@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use cube_trace::TraceReader;
 use cube_trace::waits::WaitStates;
-use cuber::Result;
+use cuber::{OpenOptions, Report, Result};
 
 use crate::{Remap, Spec, remap};
 
@@ -22,10 +22,64 @@ pub fn analyze_trace(reader: &TraceReader<'_>) -> Result<WaitStates> {
 }
 
 /// The OTF2 trace that a path names, or that Score-P has written into the folder that it names.
-pub fn trace_at(path: &Path) -> Option<PathBuf> {
+fn trace_at(path: &Path) -> Option<PathBuf> {
     if path.is_dir() {
         let anchors = ["traces.otf2", "traces.otf2.gz"].map(|name| path.join(name));
         return anchors.into_iter().find(|anchor| anchor.is_file());
     }
-    cube_trace::is_trace_name(path).then(|| path.to_owned())
+    let is_trace = cube_trace::is_trace_name(path) || cube_trace::is_archive_name(path);
+    is_trace.then(|| path.to_owned())
+}
+
+/// The most that is known of a run: the analysis of its trace, or else its report.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct OpenedRun {
+    /// Its values.
+    pub report: Arc<Report>,
+    /// The single waits, if a trace was analysed.
+    pub waits: Option<Arc<WaitStates>>,
+    /// What was odd about its trace; show these to your users.
+    pub warnings: Vec<String>,
+}
+
+impl From<Arc<Report>> for OpenedRun {
+    fn from(report: Arc<Report>) -> Self {
+        Self { report, waits: None, warnings: Vec::new() }
+    }
+}
+
+impl From<Arc<WaitStates>> for OpenedRun {
+    fn from(waits: Arc<WaitStates>) -> Self {
+        let warnings = waits.warnings.iter().map(ToString::to_string).collect();
+        Self { report: waits.report.clone(), waits: Some(waits), warnings }
+    }
+}
+
+impl OpenedRun {
+    /// Opens a report, a trace or an experiment folder. A folder's trace goes before its profile,
+    /// unless it cannot be read. Of a Pajé trace, only the profile can be had.
+    pub fn open(path: impl AsRef<Path>, options: OpenOptions) -> Result<Self> {
+        let path = path.as_ref();
+        let open_report = || Ok(Self::from(Arc::new(options.open(path)?)));
+        let Some(trace) = trace_at(path) else { return open_report() };
+        Self::open_trace(&trace).or_else(|error| {
+            // The archive may be a report under another name, and the folder may have a profile.
+            let Ok(mut run): Result<Self> = open_report() else { return Err(error) };
+            if path.is_dir() {
+                run.warnings.push(format!("the profile stands in for the trace: {error}"));
+            }
+            Ok(run)
+        })
+    }
+
+    fn open_trace(path: &Path) -> Result<Self> {
+        let reader = cube_trace::OpenOptions::new().reader(path)?;
+        if reader.is_otf2() {
+            return Ok(Arc::new(analyze_trace(&reader)?).into());
+        }
+        let profile = reader.profile()?;
+        let warnings = profile.warnings.iter().map(ToString::to_string).collect();
+        Ok(Self { report: Arc::new(profile.report), waits: None, warnings })
+    }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use cube_analysis::OpenedRun;
 use cube_analysis::export::Runs;
 use cuber::{OpenOptions, Report};
 
@@ -17,6 +18,13 @@ pub(crate) fn open(path: &Path) -> Result<Report> {
 
 pub(crate) fn open_with(path: &Path, options: OpenOptions) -> Result<Report> {
     Ok(options.on_warning(show_warning).open(path)?)
+}
+
+/// Opens a report, or analyses a trace or that of an experiment folder, and prints the warnings.
+pub(crate) fn open_run(path: &Path) -> Result<OpenedRun> {
+    let run = OpenedRun::open(path, OpenOptions::new().on_warning(show_warning))?;
+    run.warnings.iter().for_each(|warning| warn(path, warning));
+    Ok(run)
 }
 
 /// Opens a report that a tool will read from.
@@ -45,7 +53,7 @@ pub(crate) fn find_runs(paths: &[PathBuf], options: OpenOptions) -> Result<Runs>
 /// Opens what [`find_runs`] finds.
 pub(crate) fn open_runs(paths: &[PathBuf]) -> Result<Vec<Arc<Report>>> {
     let runs = find_runs(paths, OpenOptions::new())?;
-    (0..runs.names().len()).map(|run| Ok(runs.open(run)?)).collect()
+    Ok(runs.open_all()?.into_iter().map(|(_, report)| report).collect())
 }
 
 /// Prints a warning once, though the reports that are made from its report repeat it.

@@ -209,7 +209,7 @@ impl<'a> TraceReader<'a> {
     /// Fails for a Pajé trace, and with a range of time or a choice of ranks.
     pub fn wait_states(&self) -> Result<WaitStates> {
         let refuse = |cause| Err(Error::new(ErrorKind::Unsupported, cause).in_file(&self.path));
-        if !otf2::is_anchor(&self.main) {
+        if !self.is_otf2() {
             return refuse("wait states need an OTF2 trace; Pajé does not say which call sends");
         }
         if self.ranks.is_some() || self.window.from.or(self.window.to).is_some() {
@@ -217,6 +217,11 @@ impl<'a> TraceReader<'a> {
         }
         let (outline, found) = self.with_archive(|archive| waits::find(archive, self.threads))?;
         waits::conclude(outline, found, &self.path).map_err(|error| error.in_file(&self.path))
+    }
+
+    /// Whether it is an OTF2 trace, and not one in Pajé.
+    pub fn is_otf2(&self) -> bool {
+        otf2::is_anchor(&self.main)
     }
 
     /// Checks the whole trace, to write it as Chrome trace JSON in a second pass.

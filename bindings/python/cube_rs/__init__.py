@@ -7,16 +7,18 @@ NumPy and pandas are imported when first needed, so that the `cube` program star
 """
 
 from ._analyses import Score
+from ._audit import Audit, ScalingStudy, audit, scaling
 from ._comparing import Comparison, Verdict, check, compare, side_by_side
 from ._native import ReportWarning
 from ._native import __version__ as __version__
 from ._report import Report, open
 from ._runs import diff, mean, merge, read_runs, series
-from ._traces import Trace, TraceInfo, open_trace
+from ._traces import Trace, TraceInfo, WaitStates, open_trace
 from ._trees import CallPath, Metric, Place, Region
 from ._writer import Writer
 
 __all__ = [
+    "Audit",
     "CallPath",
     "Comparison",
     "Metric",
@@ -24,11 +26,14 @@ __all__ = [
     "Region",
     "Report",
     "ReportWarning",
+    "ScalingStudy",
     "Score",
     "Trace",
     "TraceInfo",
     "Verdict",
+    "WaitStates",
     "Writer",
+    "audit",
     "check",
     "compare",
     "diff",
@@ -37,6 +42,7 @@ __all__ = [
     "open",
     "open_trace",
     "read_runs",
+    "scaling",
     "series",
     "side_by_side",
 ]

@@ -1,9 +1,9 @@
-"""Tables as pandas data frames: labels in the index, and nothing but metrics in the columns."""
+"""Tables as pandas data frames: labels in the index, and numbers in the columns."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -87,11 +87,30 @@ def _column(parts: Sequence[NDArray[Any] | None], lengths: Sequence[int]) -> Any
     return pd.arrays.IntegerArray(numbers, np.repeat(is_missing, lengths))
 
 
+def _free_name(name: str, taken: Container[str]) -> str:
+    while name in taken:
+        name += "_"
+    return name
+
+
+def of_columns(columns: _native._Columns) -> pd.DataFrame:
+    """Integers are counts, or the positions of texts. For both, -1 stands for none."""
+    data: dict[str, Any] = {}
+    for name, (cells, texts) in columns:
+        if texts is not None:
+            column: Any = pd.Categorical.from_codes(cells, categories=pd.Index(texts))
+        else:
+            column = pd.arrays.IntegerArray(cells, cells < 0) if cells.dtype.kind == "i" else cells
+        data[_free_name(name, data)] = column
+    return pd.DataFrame(data, copy=False)
+
+
 def frame(
     reports: Iterable[_native.Report],
     columns: Sequence[_native.Column],
     shape: Shape,
     name_run: Callable[[int, str | None], str | None] = lambda _, within: within,
+    has_sizes: bool = False,
 ) -> pd.DataFrame:
     """The tables of the reports, and of each run of a series, below each other.
 
@@ -100,6 +119,7 @@ def frame(
     runs, items, places = _Levels(), _Levels(), _Levels()
     parts: list[list[NDArray[Any] | None]] = [[] for _ in columns]
     lengths = []
+    sizes = []
     estimates: list[int | tuple[str, int]] = []
     paths = _native.CommonPaths()
     for at, report in enumerate(reports):
@@ -108,6 +128,8 @@ def frame(
                 so_far.append(table.values(column))
             item_count, place_count = table.counts()
             lengths.append(item_count * place_count)
+            if has_sizes:
+                sizes.append(table.size())
             labels = table.item_labels()
             labels.pop("parent", None)
             run = name_run(at, table.run)
@@ -118,6 +140,8 @@ def frame(
     names, levels, codes = zip(*runs.finish(), *items.finish(), *places.finish())
     index = pd.MultiIndex(levels=levels, codes=codes, names=names, verify_integrity=False)
     data = {column.name: _column(parts.pop(0), lengths) for column in columns}
+    for name, counts in zip(["processes", "threads"], zip(*sizes)):
+        data[_free_name(name, data)] = np.repeat(counts, lengths)
     result = pd.DataFrame(data, index=index, copy=False)
     result.attrs["estimates"] = _Keys(estimates)
     return result

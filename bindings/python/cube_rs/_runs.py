@@ -32,18 +32,27 @@ def read_runs(
 
     Files that are no reports are skipped with a `ReportWarning`. A metric that a run lacks is
     missing there, not 0. `runs` may also list reports and folders. Each run of a series is named
-    `SERIES/RUN`.
+    `SERIES/RUN`. After the metrics come the columns `processes` and `threads`, the size of the run.
     """
     from . import _frames
 
     shape = _frames.Shape(
         inclusive, per_location, flat, paths, estimates, child_metrics, fold_iterations
     )
-    given = [runs] if isinstance(runs, (str, PathLike)) else runs
-    found = _native.Runs([expanduser(path) for path in given], (True, detach_tasks, as_stored))
+    found = find_runs(runs, detach_tasks, as_stored)
     named = [metrics] if isinstance(metrics, str) else list(metrics or ())
     columns = found.columns(named) if named or metrics is None else []
-    return _frames.frame(map(found.open, range(found.count())), columns, shape, found.name)
+    reports = map(found.open, range(found.count()))
+    return _frames.frame(reports, columns, shape, found.name, has_sizes=True)
+
+
+def find_runs(
+    runs: str | PathLike[str] | Iterable[str | PathLike[str]],
+    detach_tasks: bool = False,
+    as_stored: bool = False,
+) -> _native.Runs:
+    given = [runs] if isinstance(runs, (str, PathLike)) else runs
+    return _native.Runs([expanduser(path) for path in given], (True, detach_tasks, as_stored))
 
 
 def native_of(report: Report) -> _native.Report:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from os import PathLike
 from os.path import expanduser
-from typing import TYPE_CHECKING, Any, Literal, SupportsIndex
+from typing import TYPE_CHECKING, Literal, SupportsIndex
 
 from . import _native
 from ._report import Report, computed
@@ -59,13 +59,27 @@ class TraceInfo:
         return pd.DataFrame(self.types, columns=["kind", "type", "unit", "count"])
 
 
-def _column(cells: _native._Array, texts: list[str] | None) -> Any:
-    """Integers are counts, or the positions of texts. For both, -1 stands for none."""
-    import pandas as pd
+class WaitStates:
+    """Who waits for whom in a trace. Get it from `Trace.analyze`."""
 
-    if texts is not None:
-        return pd.Categorical.from_codes(cells, categories=pd.Index(texts))
-    return pd.arrays.IntegerArray(cells, cells < 0) if cells.dtype.kind == "i" else cells
+    def __init__(self, native: _native.Analysis) -> None:
+        self._native = native
+        self.report = computed(native.report())
+        """The trace's profile with the wait states, the delay costs and the critical path."""
+        self.unanalysed = dict(native.unanalysed())
+        """The seconds in calls whose waiting is not looked into, by topic."""
+
+    def __repr__(self) -> str:
+        return f"<WaitStates of {str(self.report.path)!r}>"
+
+    def waits(self) -> DataFrame:
+        """One row for each wait, with the thread that ended it and that thread's call path at fault.
+
+        `passed_on` is the share that this thread has only passed on from waits of its own.
+        """
+        from . import _frames
+
+        return _frames.of_columns(self._native.waits())
 
 
 class Trace:
@@ -90,6 +104,10 @@ class Trace:
         """The visits, time, bytes and counters of a range of time in seconds. No records are kept."""
         return computed(self._native.profile((start, end)))
 
+    def analyze(self) -> WaitStates:
+        """Finds the wait states. Raises `ValueError` for a Pajé trace, and for some ranks only."""
+        return WaitStates(self._native.analyze())
+
     def explore(self, *, height: int = 720) -> Explorer:
         """The timeline as a notebook's widget, below the trees of the trace's profile."""
         return self.profile().explore(trace=self, height=height)
@@ -107,11 +125,6 @@ class Trace:
         The columns are those of `cube trace dump --format csv`. `fields` adds one for each name of
         an extra field.
         """
-        import pandas as pd
+        from . import _frames
 
-        columns: dict[str, Any] = {}
-        for name, (numbers, texts) in self._native.records((start, end), kind, fields):
-            while name in columns:
-                name += "_"
-            columns[name] = _column(numbers, texts)
-        return pd.DataFrame(columns, copy=False)
+        return _frames.of_columns(self._native.records((start, end), kind, fields))

@@ -6,6 +6,7 @@
 
 mod analyses;
 mod array;
+mod audit;
 mod comparing;
 mod explorer;
 mod failure;
@@ -25,6 +26,7 @@ use pyo3::prelude::*;
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     analyses::register(module)?;
+    audit::register(module)?;
     comparing::register(module)?;
     explorer::register(module)?;
     failure::register(module)?;

@@ -125,6 +125,12 @@ impl Table {
         (self.table.item_count(), self.table.place_count())
     }
 
+    /// The numbers of processes and of threads of its run.
+    fn size(&self, py: Python<'_>) -> PyResult<[usize; 2]> {
+        let size = self.report.get().compute(py, |_| self.table.size())?;
+        Ok([size.processes, size.threads])
+    }
+
     /// The ids of the call paths whose values are estimates.
     fn estimates(&self) -> Vec<u32> {
         self.table.estimates().into_iter().map(cuber::CnodeId::get).collect()

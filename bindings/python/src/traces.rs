@@ -5,6 +5,8 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use cube_analysis::{OpenedRun, analyze_trace};
+use cube_trace::waits::WaitStates;
 use cube_trace::{Cell, Entity, Kind, OpenOptions, TraceReader, Warning};
 use cuber::{Result, Values};
 use pyo3::prelude::*;
@@ -14,6 +16,7 @@ use crate::failure::{detached, invalid, warn};
 use crate::report::Report;
 
 pub(crate) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<Analysis>()?;
     module.add_class::<Trace>()
 }
 
@@ -128,6 +131,67 @@ fn columns(trace: &cube_trace::Trace, kind: Option<Kind>, has_fields: bool) -> R
         .collect())
 }
 
+const WAIT_COLUMNS: [&str; 11] = [
+    "kind",
+    "rank",
+    "thread",
+    "path",
+    "start",
+    "end",
+    "seconds",
+    "cause_rank",
+    "cause_thread",
+    "cause",
+    "passed_on",
+];
+
+fn wait_columns(found: &WaitStates) -> Result<Columns> {
+    let definitions = found.report.definitions();
+    let paths = cuber::names::paths(definitions)?;
+    let path = |cnode: Option<cuber::CnodeId>| {
+        cnode.map_or(Cell::Empty, |cnode| Cell::Text(paths[cnode.index()].as_str().into()))
+    };
+    let rank_and_thread = |container| {
+        let Some(id) = found.location(container) else { return [Cell::Empty, Cell::Empty] };
+        let ranks =
+            [definitions.group(definitions.group_of(id)).rank, definitions.location(id).rank];
+        ranks.map(|rank| rank.try_into().map_or(Cell::Empty, Cell::Count))
+    };
+    let seconds = |ticks: cube_trace::Time| Cell::Number(ticks as f64 / found.ticks_per_second);
+    let rows = found.waits().count();
+    check_room([rows, WAIT_COLUMNS.len(), 1])?;
+    let mut columns = WAIT_COLUMNS.map(|_| Column::Empty);
+    for (row, wait) in found.waits().enumerate() {
+        let cells = [Cell::Text(wait.kind.metric().into())].into_iter();
+        let cells = cells.chain(rank_and_thread(wait.thread)).chain([path(wait.cnode)]);
+        let cells = cells.chain([wait.start, wait.end, wait.ticks].map(seconds));
+        let cells = cells.chain(rank_and_thread(wait.causer));
+        let cells = cells.chain([path(wait.cause), Cell::Number(wait.passed_on)]);
+        columns.iter_mut().zip(cells).for_each(|(column, cell)| column.set(row, cell));
+    }
+    let named = WAIT_COLUMNS.into_iter().zip(columns);
+    Ok(named.map(|(name, column)| (name.to_owned(), column.finish(rows))).collect())
+}
+
+/// The wait states of a trace.
+#[pyclass(frozen, module = "cube_rs._native")]
+struct Analysis(Arc<WaitStates>);
+
+#[pymethods]
+impl Analysis {
+    fn report(&self, py: Python<'_>) -> PyResult<Report> {
+        Report::wrap(py, self.0.report.clone(), &[])
+    }
+
+    fn waits(&self, py: Python<'_>) -> PyResult<Columns> {
+        detached(py, self.0.report.path(), || wait_columns(&self.0))
+    }
+
+    fn unanalysed(&self) -> Vec<(&'static str, f64)> {
+        self.0.unanalysed.clone()
+    }
+}
+
 #[pyclass(frozen, module = "cube_rs._native")]
 pub(crate) struct Trace {
     #[pyo3(get)]
@@ -153,6 +217,17 @@ impl Trace {
         })?;
         warnings.iter().try_for_each(|warning| warn(py, &self.path, &warning.to_string()))?;
         Ok(result)
+    }
+
+    /// Its analysis or, where that needs more than it has, its profile.
+    pub(crate) fn as_run(&self, py: Python<'_>) -> PyResult<OpenedRun> {
+        self.read(py, (None, None), |reader| {
+            if reader.is_otf2() && self.ranks.is_none() {
+                let found = Arc::new(analyze_trace(&reader)?);
+                return Ok((found.clone().into(), found.warnings.clone()));
+            }
+            reader.profile().map(|it| (Arc::new(it.report).into(), it.warnings))
+        })
     }
 }
 
@@ -187,6 +262,13 @@ impl Trace {
         let report =
             self.read(py, range, |reader| reader.profile().map(|it| (it.report, it.warnings)))?;
         Report::wrap(py, Arc::new(report), &[])
+    }
+
+    fn analyze(&self, py: Python<'_>) -> PyResult<Analysis> {
+        self.read(py, (None, None), |reader| {
+            let found = Arc::new(analyze_trace(&reader)?);
+            Ok((Analysis(found.clone()), found.warnings.clone()))
+        })
     }
 
     fn records(

@@ -35,6 +35,7 @@ pub fn save_as_parquet(
         for table in runs.tables(shape) {
             let (run, name, table) = table?;
             let (item_labels, place_labels) = (table.item_labels(), table.place_labels());
+            let size = table.size()?;
             for items in table.blocks() {
                 let done = run as f64 + items.start as f64 / table.item_count() as f64;
                 progress(done / runs.names().len() as f64);
@@ -49,6 +50,9 @@ pub fn save_as_parquet(
                 }
                 for column in columns {
                     write_values(&mut group, column, table.values(column, items.clone())?, rows)?;
+                }
+                for count in [size.processes, size.threads] {
+                    write::<Int64Type>(&mut group, repeat_n(Some(count as i64), rows))?;
                 }
                 group.close().map_err(failure)?;
             }
@@ -88,8 +92,9 @@ fn schema(columns: &[Column], shape: Shape) -> Result<Arc<Type>, ParquetError> {
         ValueType::UInt64 => (Physical::INT64, Some(LogicalType::integer(64, false))),
         _ => (Physical::DOUBLE, None),
     };
-    let labels = headings[..headings.len() - columns.len()].iter().map(label);
-    let fields = headings.iter().zip(labels.chain(columns.iter().map(metric)));
+    let sizes = crate::Size::HEADINGS.map(|_| (Physical::INT64, None));
+    let labels = headings[..headings.len() - columns.len() - sizes.len()].iter().map(label);
+    let fields = headings.iter().zip(labels.chain(columns.iter().map(metric)).chain(sizes));
     let fields = fields.map(|(name, (physical, logical))| {
         let field = Type::primitive_type_builder(name, physical).with_logical_type(logical);
         field.with_repetition(Repetition::OPTIONAL).build().map(Arc::new)

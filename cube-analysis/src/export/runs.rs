@@ -8,7 +8,7 @@ use cuber::{Error, ErrorKind, OpenOptions, Report, Result};
 use hashbrown::{HashMap, HashSet};
 
 use super::{Column, Shape};
-use crate::{CommonPaths, invalid};
+use crate::{CommonPaths, Size, invalid};
 
 /// Reports with a name each, and the metrics of them all. They are opened one at a time.
 #[derive(Debug)]
@@ -118,6 +118,15 @@ impl Runs {
         }
     }
 
+    /// Opens all runs, each with its name.
+    pub fn open_all(&self) -> Result<Vec<(String, Arc<Report>)>> {
+        self.names
+            .iter()
+            .enumerate()
+            .map(|(run, name)| Ok((name.clone(), self.open(run)?)))
+            .collect()
+    }
+
     /// The columns of these metrics or, if none is named, of every visible metric of any run.
     pub fn columns(&self, metrics: &[impl AsRef<str>]) -> Result<Vec<Column>> {
         if metrics.is_empty() {
@@ -132,7 +141,7 @@ impl Runs {
         metrics.iter().map(|name| find(name.as_ref())).collect()
     }
 
-    /// The headings of a table of runs: `run`, the labels, and the metrics.
+    /// The headings of a table of runs: `run`, the labels, the metrics, and the run's size.
     ///
     /// One that repeats an earlier one in any letter case gets a `_` appended, as databases need.
     pub fn headings(shape: Shape, columns: &[Column]) -> Vec<String> {
@@ -145,7 +154,8 @@ impl Runs {
             }
             name
         };
-        labels.into_iter().chain(columns.iter().map(|it| it.name.as_str())).map(unique).collect()
+        let metrics = columns.iter().map(|it| it.name.as_str());
+        labels.into_iter().chain(metrics).chain(Size::HEADINGS).map(unique).collect()
     }
 }
 

@@ -8,6 +8,7 @@ use cuber::{Report, Result, Values};
 
 use super::Column;
 use crate::CommonPaths;
+use crate::size::{Processes, Size};
 
 /// The rows that are fetched at once, unless one item has more.
 const BLOCK_ROWS: usize = 1 << 18;
@@ -136,6 +137,11 @@ impl Table {
         let paths = paths.map_err(|error| error.in_file(report.path()))?.unwrap_or_default();
         let locations = definitions.locations().filter(|_| shape.per_location).collect();
         Ok(Self { report, shape, places: Places::All, locations, items, paths })
+    }
+
+    /// The size of its run.
+    pub fn size(&self) -> Result<Size> {
+        Ok(Processes::new(&self.report, self.places)?.size())
     }
 
     /// The number of call paths or regions.

@@ -1,8 +1,13 @@
-//! Scalasca's statistics of wait states, from the `.stat` file beside its report.
+//! Statistics of wait states: from a trace's analysis, from Scalasca's `.stat` file, or from metrics.
 
-use cuber::{Definitions, MetricId, Result};
+use cube_trace::waits::{WaitKind, WaitStates};
+use cuber::{Definitions, MetricId, Places, Report, Result};
 
+use super::Statistics;
 use crate::invalid;
+use crate::pop::measured;
+
+const WORST_INSTANCES: usize = 10;
 
 /// The names of a [`Pattern`]'s figures.
 pub const FIGURES: [&str; 8] = ["mean", "median", "min", "max", "sum", "variance", "q1", "q3"];
@@ -14,9 +19,9 @@ pub struct Pattern<'a> {
     pub name: &'a str,
     /// Its metric, if the report has that.
     pub metric: Option<MetricId>,
-    /// How often it occurred.
-    pub count: u64,
-    /// The first few of the [`FIGURES`].
+    /// How often it occurred, if that is known.
+    pub count: Option<u64>,
+    /// The first few of the [`FIGURES`]. One that is not known is NaN.
     pub figures: Vec<f64>,
     /// Its worst instances.
     pub worst: Vec<Instance>,
@@ -57,7 +62,7 @@ fn pattern<'a>(
     Some(Pattern {
         name,
         metric,
-        count: count as u64,
+        count: Some(count as u64),
         figures: figures.to_vec(),
         worst: Vec::new(),
     })
@@ -92,6 +97,62 @@ pub fn parse<'a>(definitions: &Definitions, text: &'a str) -> Result<Vec<Pattern
         } else {
             let pattern = pattern(definitions, &words, has_id);
             patterns.push(pattern.ok_or_else(|| fault("a name, a metric id and a count"))?);
+        }
+    }
+    Ok(patterns)
+}
+
+/// The statistics of the single waits.
+pub fn of_waits(found: &WaitStates) -> Vec<Pattern<'static>> {
+    let seconds = |ticks: cube_trace::Time| ticks as f64 / found.ticks_per_second;
+    let of_kind = |kind: WaitKind| {
+        let waits = || found.waits().filter(move |wait| wait.kind == kind);
+        let all = Statistics::of(waits().map(|wait| seconds(wait.ticks)));
+        let mut worst: Vec<Instance> = Vec::new();
+        for wait in waits() {
+            let duration = seconds(wait.ticks);
+            let place = worst.partition_point(|longer| longer.duration >= duration);
+            if let Some(cnode) = wait.cnode.filter(|_| place < WORST_INSTANCES) {
+                let (enter, exit) = (seconds(wait.start), seconds(wait.end));
+                worst.insert(place, Instance { cnode: cnode.index(), enter, exit, duration });
+                worst.truncate(WORST_INSTANCES);
+            }
+        }
+        let [q1, median, q3] = all.quartiles;
+        let sum = all.mean * all.count as f64;
+        (all.count > 0).then(|| Pattern {
+            name: kind.metric(),
+            metric: found.report.definitions().find_metric(kind.metric()),
+            count: Some(all.count as u64),
+            figures: vec![all.mean, median, all.minimum, all.maximum, sum, all.variance, q1, q3],
+            worst,
+        })
+    };
+    WaitKind::ALL.into_iter().filter_map(of_kind).collect()
+}
+
+/// The metrics of a report that only the analysis of a trace can fill.
+pub fn wait_metrics(report: &Report) -> impl Iterator<Item = (WaitKind, MetricId)> {
+    let kinds = WaitKind::ALL.into_iter().filter(|&kind| kind != WaitKind::IdleThreads);
+    kinds.filter_map(|kind| Some((kind, measured(report, kind.metric())?)))
+}
+
+/// What a report alone tells: the sum of each kind, with whole call paths for its instances.
+pub fn of_metrics(report: &Report) -> Result<Vec<Pattern<'static>>> {
+    let mut patterns = Vec::new();
+    for (kind, metric) in wait_metrics(report) {
+        let by_cnode = report.call_tree_values(metric, Places::All)?.exclusive.to_f64();
+        let sum: f64 = by_cnode.iter().sum();
+        let instance =
+            |(cnode, duration)| Instance { cnode, enter: f64::NAN, exit: f64::NAN, duration };
+        let waiting = by_cnode.into_iter().enumerate().filter(|&(_, seconds)| seconds > 0.0);
+        let mut worst: Vec<_> = waiting.map(instance).collect();
+        worst.sort_by(|a, b| b.duration.total_cmp(&a.duration));
+        worst.truncate(WORST_INSTANCES);
+        if !worst.is_empty() {
+            let figures = FIGURES.map(|name| if name == "sum" { sum } else { f64::NAN }).to_vec();
+            let (name, metric) = (kind.metric(), Some(metric));
+            patterns.push(Pattern { name, metric, count: None, figures, worst });
         }
     }
     Ok(patterns)

@@ -100,3 +100,20 @@ pub(super) fn efficiency(
 pub(super) fn quantity(key: &'static str, name: &'static str, value: Amount) -> Figure {
     Figure { key, name, depth: 0, value, is_efficiency: false }
 }
+
+/// The figures of a model. In JSON it is an object with a number or `null` for each key.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Efficiencies(pub Vec<Figure>);
+
+impl Efficiencies {
+    /// The value of a figure, if it has one.
+    pub fn get(&self, key: &str) -> Option<f64> {
+        self.0.iter().find(|figure| figure.key == key)?.value.ok()
+    }
+}
+
+impl serde::Serialize for Efficiencies {
+    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_map(self.0.iter().map(|figure| (figure.key, figure.value.ok())))
+    }
+}

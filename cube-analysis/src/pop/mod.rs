@@ -15,19 +15,24 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod execution;
 mod figure;
+mod measure;
 mod models;
 mod paths;
 mod times;
 
 use cuber::{CnodeId, Places, RegionId, Report, Result};
+pub(crate) use execution::{Execution, measured};
 use figure::{Amount, efficiency, quantity, ratio};
-pub use figure::{Figure, Need};
+pub use figure::{Efficiencies, Figure, Need};
+pub(crate) use measure::measure;
 use paths::Paradigms;
-pub(crate) use paths::select;
-use times::{COUNTERS, Times};
+pub(crate) use paths::{Path, select};
+use times::{COUNTERS, Process, Times};
 
 use crate::invalid;
+use crate::size::Processes;
 
 const INSTRUCTIONS: usize = 0;
 const CYCLES: usize = 1;
@@ -67,7 +72,7 @@ pub enum Scaling {
 /// How each thread of a run spent its time. Accelerator streams and `VOID` ranks are left out.
 #[derive(Clone, Debug)]
 pub struct Run {
-    processes: Vec<Vec<Times>>,
+    processes: Vec<Process>,
     paradigms: Paradigms,
     /// Whether Score-P has named the processes as MPI's ranks.
     is_part_of_mpi_run: bool,
@@ -89,28 +94,9 @@ impl Run {
     pub fn within(report: &Report, tops: &[CnodeId], places: Places<'_>) -> Result<Self> {
         let placed = report.with_tasks_placed();
         let report = placed.as_ref().unwrap_or(report);
-        let definitions = report.definitions();
-        let measured = times::measure(report, tops)?;
-        let chosen: hashbrown::HashSet<_> = report.locations_in(places)?.into_iter().collect();
-        let mut threads = crate::size::threads(definitions);
-        threads.retain(|id| chosen.contains(id));
-        let Some(&first) = threads.first() else {
-            return Err(invalid("there is no process with a thread").in_file(report.path()));
-        };
-        let by_process =
-            threads.chunk_by(|&a, &b| definitions.group_of(a) == definitions.group_of(b));
-        let times = |id: &cuber::LocationId| measured.by_location[id.index()];
-        let processes: Vec<_> =
-            by_process.map(|threads| threads.iter().map(times).collect()).collect();
-        let is_named_rank =
-            definitions.group(definitions.group_of(first)).name.starts_with("MPI Rank");
-        Ok(Self {
-            is_part_of_mpi_run: is_named_rank && processes.len() > 1,
-            processes,
-            paradigms: measured.paradigms,
-            has_waits: measured.has_waits,
-            has_counters: measured.has_counters,
-        })
+        let processes = Processes::new(report, places)?;
+        let (run, _) = measure(report, &processes, [tops, &[]], &mut |_, _, _| {})?;
+        Ok(run)
     }
 
     /// The same for the calls of some regions, or for the whole program, in whatever view.
@@ -133,12 +119,12 @@ impl Run {
 
     /// The wall-clock seconds of the slowest process, without [start-up](Self::startup).
     pub fn runtime(&self) -> f64 {
-        self.max(|times| times.execution)
+        self.max(|most| most.execution)
     }
 
     /// The longest time that a process spends in `MPI_Init`, `MPI_Init_thread` and `MPI_Finalize`.
     pub fn startup(&self) -> f64 {
-        self.max(|times| times.startup)
+        self.max(|most| most.startup)
     }
 
     /// The number of processes.
@@ -148,7 +134,7 @@ impl Run {
 
     /// The number of threads in all processes together.
     pub fn thread_count(&self) -> usize {
-        self.processes.iter().map(Vec::len).sum()
+        self.processes.iter().map(|process| process.threads).sum()
     }
 
     /// The size of the run, its times, and what the hardware counters say about its computation.
@@ -210,12 +196,8 @@ impl Run {
         self.of_whole(Ok(self.sum(Times::computation)), false)
     }
 
-    fn threads(&self) -> impl Iterator<Item = &Times> {
-        self.processes.iter().flatten()
-    }
-
     fn sum(&self, quantity: impl Fn(&Times) -> f64) -> f64 {
-        self.threads().map(quantity).sum()
+        self.processes.iter().map(|process| quantity(&process.sum)).sum()
     }
 
     fn count(&self, counter: usize) -> Amount {

@@ -1,7 +1,7 @@
 //! The hierarchies of parallel efficiency.
 
 use super::figure::{Amount, Figure, efficiency, ratio};
-use super::times::Times;
+use super::times::{Maxima, Process, Times};
 use super::{Model, Need, Run};
 
 fn largest(numbers: impl Iterator<Item = f64>) -> f64 {
@@ -30,18 +30,17 @@ impl Run {
         figures
     }
 
-    pub(super) fn max(&self, quantity: impl Fn(&Times) -> f64) -> f64 {
-        largest(self.threads().map(quantity))
+    pub(super) fn max(&self, quantity: impl Fn(&Maxima) -> f64) -> f64 {
+        largest(self.processes.iter().map(|process| quantity(&process.most)))
     }
 
     fn mean(&self, quantity: impl Fn(&Times) -> f64) -> f64 {
         self.sum(quantity) / self.thread_count() as f64
     }
 
-    /// The mean over all threads, when each takes the largest value of its process.
-    fn mean_of_processes(&self, quantity: impl Fn(&Times) -> f64) -> f64 {
-        let weighted =
-            |threads: &Vec<Times>| threads.len() as f64 * largest(threads.iter().map(&quantity));
+    /// The mean over all threads, when each takes a value of its process.
+    fn mean_of_processes(&self, quantity: impl Fn(&Process) -> f64) -> f64 {
+        let weighted = |process: &Process| process.threads as f64 * quantity(process);
         self.processes.iter().map(weighted).sum::<f64>() / self.thread_count() as f64
     }
 
@@ -90,7 +89,7 @@ impl Run {
 
     fn mpi_only(&self) -> Vec<Figure> {
         let max = |quantity: fn(&Times) -> f64| {
-            largest(self.processes.iter().map(|threads| threads.iter().map(quantity).sum()))
+            largest(self.processes.iter().map(|process| quantity(&process.sum)))
         };
         let mean = |quantity: fn(&Times) -> f64| self.sum(quantity) / self.processes.len() as f64;
         let (work, runtime) = (max(Times::work), max(|times| times.execution));
@@ -114,12 +113,12 @@ impl Run {
 
     /// Each figure is the step from a longer time to a shorter one, so the factors telescope.
     fn hybrid(&self, is_additive: bool) -> Vec<Figure> {
-        let runtime = Ok(self.max(|times| times.execution));
-        let ideal = self.of_mpi(self.traced(self.max(Times::ideal)));
+        let runtime = Ok(self.runtime());
+        let ideal = self.of_mpi(self.traced(self.max(|most| most.ideal)));
         // One thread gives both terms: a worker may leave a parallel region after its master has.
-        let useful = |times: &Times| times.serial_work + times.parallel_execution;
-        let (slowest, process) = (Ok(self.max(useful)), Ok(self.mean_of_processes(useful)));
-        let serial = self.mean_of_processes(|times| times.serial_work);
+        let slowest = Ok(self.max(|most| most.useful));
+        let process = Ok(self.mean_of_processes(|process| process.most.useful));
+        let serial = self.mean_of_processes(|process| process.most.serial_work);
         let threaded = Ok(serial + self.mean(|times| times.parallel_work));
         let (work, computation) = (Ok(self.mean(Times::work)), Ok(self.mean(Times::computation)));
 
@@ -171,18 +170,13 @@ impl Run {
     }
 
     fn bsc(&self) -> Vec<Figure> {
-        let runtime = self.max(|times| times.execution);
+        let runtime = self.runtime();
         let factors = |mean, max| [of(mean, runtime), of(mean, max), of(max, runtime)];
-        let hybrid = factors(self.mean(Times::work), self.max(Times::work));
+        let hybrid = factors(self.mean(Times::work), self.max(|most| most.work));
         // A thread that idles while its process computes is OpenMP's loss, not MPI's.
-        let outside_mpi = |threads: &Vec<Times>| {
-            let master = threads.iter().max_by(|a, b| a.execution.total_cmp(&b.execution));
-            master.map_or(0.0, |times| times.execution - times.mpi)
-        };
-        let weighted =
-            self.processes.iter().map(|threads| threads.len() as f64 * outside_mpi(threads));
-        let mean = weighted.sum::<f64>() / self.thread_count() as f64;
-        let mpi = factors(mean, largest(self.processes.iter().map(outside_mpi)));
+        let outside_mpi = |process: &Process| process.outside_mpi;
+        let longest = largest(self.processes.iter().map(outside_mpi));
+        let mpi = factors(self.mean_of_processes(outside_mpi), longest);
         let openmp = [0, 1, 2].map(|at| self.of_openmp(ratio(hybrid[at], mpi[at])));
         let whole = |value| self.of_whole(value, true);
         let parallel = of(self.mean(Times::computation), runtime);

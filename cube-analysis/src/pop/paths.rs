@@ -3,11 +3,11 @@
 use cuber::{Activity, CnodeId, Definitions, Family, Paradigm, RegionKind};
 
 /// A selected call path.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Path {
     pub(crate) activity: Activity,
     /// At or below an OpenMP parallel region or task.
-    pub(super) is_parallel: bool,
+    pub(crate) is_parallel: bool,
 }
 
 /// The programming models whose regions a report has, selected or not.
@@ -15,7 +15,7 @@ pub(crate) struct Path {
 pub(crate) struct Paradigms {
     pub(super) mpi: bool,
     pub(super) threads: bool,
-    pub(super) openmp: bool,
+    pub(crate) openmp: bool,
     pub(super) offload: bool,
     pub(super) libraries: bool,
 }

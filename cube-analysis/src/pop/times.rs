@@ -1,24 +1,8 @@
-//! Adds up, for each location, the times and counts from which all efficiencies follow.
+//! The times and counts of a thread and of a process, from which all efficiencies follow.
 
-use cuber::{Activity, CnodeId, Derivation, Error, Flavour, MetricId, Report, Result};
+use cuber::Activity;
 
-use super::paths::{Paradigms, Path, select};
-use crate::invalid;
-
-/// The waiting that Scalasca's trace analysis finds.
-const WAITS: [&str; 8] = [
-    "mpi_latesender",
-    "mpi_latereceiver",
-    "mpi_earlyreduce",
-    "mpi_earlyscan",
-    "mpi_latebroadcast",
-    "mpi_wait_nxn",
-    "mpi_barrier_wait",
-    "mpi_finalize_wait",
-];
-
-/// Clocks and rounding leave a measurement less than this share of negative time.
-const NEGATIVE_SHARE: f64 = 1e-3;
+use super::paths::Path;
 
 /// Instructions, cycles and stalled cycles.
 pub(super) const COUNTERS: [&str; 3] = ["PAPI_TOT_INS", "PAPI_TOT_CYC", "PAPI_RES_STL"];
@@ -55,6 +39,39 @@ impl Times {
         self.execution - (self.mpi - self.unavoidable)
     }
 
+    /// Its work, and the time in parallel regions whether it works there or waits.
+    pub(super) fn useful(&self) -> f64 {
+        self.serial_work + self.parallel_execution
+    }
+
+    /// Adds a number that a metric has in some call paths.
+    #[inline]
+    pub(super) fn book(&mut self, account: Account, path: Path, number: f64) {
+        let activity = path.activity;
+        let is_mpi = matches!(activity, Activity::Communication | Activity::MpiFileAccess);
+        match account {
+            Account::Execution { tells_computation, tells_mpi } => {
+                self.add_execution(path, number);
+                if tells_computation {
+                    self.add_computation(path, number);
+                }
+                if tells_mpi && is_mpi {
+                    self.mpi += number;
+                }
+            }
+            Account::Mpi | Account::Waiting if activity == Activity::Startup => {}
+            Account::Mpi => self.mpi += number,
+            Account::Waiting => self.unavoidable += number,
+            Account::Computation => self.add_computation(path, number),
+            Account::ThreadManagement => self.add_computation(path, -number),
+            Account::Counter(at) => {
+                if matches!(activity, Activity::Computation | Activity::Library) {
+                    self.counters[at] += number;
+                }
+            }
+        }
+    }
+
     fn add_execution(&mut self, path: Path, seconds: f64) {
         match path.activity {
             Activity::Overhead => return,
@@ -87,115 +104,72 @@ impl Times {
             self.add_work(path, seconds);
         }
     }
+
+    fn add(&mut self, other: &Self) {
+        self.startup += other.startup;
+        self.execution += other.execution;
+        self.parallel_execution += other.parallel_execution;
+        self.serial_work += other.serial_work;
+        self.parallel_work += other.parallel_work;
+        self.offload += other.offload;
+        self.library += other.library;
+        self.mpi += other.mpi;
+        self.unavoidable += other.unavoidable;
+        crate::numbers::add(&mut self.counters, &other.counters);
+    }
 }
 
-pub(super) struct Measured {
-    pub(super) by_location: Vec<Times>,
-    pub(super) paradigms: Paradigms,
-    pub(super) has_waits: bool,
-    pub(super) has_counters: [bool; 3],
+/// What the numbers of a metric count as.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Account {
+    /// In a raw report, the regions must also tell what is computation and what is MPI.
+    Execution {
+        tells_computation: bool,
+        tells_mpi: bool,
+    },
+    Mpi,
+    Computation,
+    ThreadManagement,
+    Waiting,
+    /// A position in [`COUNTERS`].
+    Counter(usize),
 }
 
-struct Collector<'a> {
-    report: &'a Report,
-    paths: Vec<Option<Path>>,
-    by_location: Vec<Times>,
-    /// Over all that was added so far, selected or not: the sums of the values below and above 0.
-    signed_sums: [f64; 2],
+/// The largest values among some threads, each of whichever thread has it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Maxima {
+    pub(super) startup: f64,
+    pub(super) execution: f64,
+    pub(super) work: f64,
+    pub(super) serial_work: f64,
+    pub(super) useful: f64,
+    pub(super) ideal: f64,
 }
 
-impl Collector<'_> {
-    /// Books each selected value of a metric. Returns whether it has any value, selected or not.
-    fn add(
-        &mut self,
-        metric: Option<MetricId>,
-        book: impl Fn(&mut Times, Path, f64),
-    ) -> Result<bool> {
-        let Some(metric) = metric else { return Ok(false) };
-        let described = self.report.definitions().metric(metric);
-        if !described.value_type.is_scalar() {
-            let (name, value_type) = (&described.name, described.value_type);
-            let cause =
-                format!("metric '{name}' holds {value_type} values, not a number for each thread");
-            return Err(invalid(cause).in_file(self.report.path()));
+/// The threads of a process together.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Process {
+    pub(super) threads: usize,
+    pub(super) sum: Times,
+    pub(super) most: Maxima,
+    /// The time outside MPI of the thread that executes longest.
+    pub(super) outside_mpi: f64,
+}
+
+impl Process {
+    #[inline]
+    pub(super) fn add_thread(&mut self, times: &Times) {
+        let raise = |most: &mut f64, value: f64| *most = if value > *most { value } else { *most };
+        self.threads += 1;
+        self.sum.add(times);
+        if times.execution >= self.most.execution {
+            self.outside_mpi = times.execution - times.mpi;
         }
-        let (mut numbers, mut has_values) = (vec![0.0; self.by_location.len()], false);
-        self.report.for_each_row::<Error>(metric, Flavour::Exclusive, |cnode, row| {
-            has_values = true;
-            row.write_f64(&mut numbers);
-            self.signed_sums[0] += numbers.iter().map(|number| number.min(0.0)).sum::<f64>();
-            self.signed_sums[1] += numbers.iter().map(|number| number.max(0.0)).sum::<f64>();
-            if let Some(path) = self.paths[cnode.index()] {
-                let pairs = self.by_location.iter_mut().zip(&numbers);
-                pairs.for_each(|(times, &number)| book(times, path, number));
-            }
-            Ok(())
-        })?;
-        Ok(has_values)
+        raise(&mut self.most.startup, times.startup);
+        raise(&mut self.most.execution, times.execution);
+        raise(&mut self.most.work, times.work());
+        raise(&mut self.most.serial_work, times.serial_work);
+        raise(&mut self.most.useful, times.useful());
+        raise(&mut self.most.ideal, times.ideal());
     }
-}
-
-pub(super) fn measure(report: &Report, tops: &[CnodeId]) -> Result<Measured> {
-    let definitions = report.definitions();
-    if let Some(top) = tops.iter().find(|top| top.index() >= definitions.cnodes().len()) {
-        return Err(invalid(format!("there is no call path {top}")).in_file(report.path()));
-    }
-    let find = |name| definitions.find_metric(name).filter(|&id| report.has_values(id));
-    let by_location = vec![Times::default(); definitions.locations().len()];
-    let (paths, mut paradigms) = select(definitions, tops);
-    let mut collector = Collector { report, paths, by_location, signed_sums: [0.0; 2] };
-
-    // What a remapped report has worked out already is not derived again from the regions.
-    let (mpi, computation) = (find("mpi"), find("comp"));
-    let sources = match find("execution") {
-        Some(execution) => [(Some(execution), 1.0), (None, 0.0)],
-        None => [(Some(report.find_metric("time")?), 1.0), (find("omp_idle_threads"), -1.0)],
-    };
-    for (metric, sign) in sources {
-        collector.add(metric, |times, path, seconds| {
-            let seconds = sign * seconds;
-            match path.activity {
-                Activity::Computation if computation.is_none() => {
-                    times.add_computation(path, seconds)
-                }
-                Activity::Communication | Activity::MpiFileAccess if mpi.is_none() => {
-                    times.mpi += seconds
-                }
-                _ => {}
-            }
-            times.add_execution(path, seconds);
-        })?;
-    }
-    let [negative, positive] = collector.signed_sums;
-    let is_difference = Derivation::of(definitions) == Some(Derivation::Difference);
-    if is_difference || -negative > NEGATIVE_SHARE * positive {
-        let cause = "it is a difference, or has negative times; use the runs' own reports";
-        return Err(invalid(cause).in_file(report.path()));
-    }
-    let after_startup = |path: Path, seconds| match path.activity {
-        Activity::Startup => 0.0,
-        _ => seconds,
-    };
-    paradigms.mpi |=
-        collector.add(mpi, |times, path, seconds| times.mpi += after_startup(path, seconds))?;
-    collector.add(computation, Times::add_computation)?;
-    let management = find("omp_management").filter(|_| computation.is_none());
-    collector.add(management, |times, path, seconds| times.add_computation(path, -seconds))?;
-
-    // Metrics that are merely defined, as after remapping a profile, are no trace analysis.
-    let mut has_waits = false;
-    for name in WAITS {
-        has_waits |= collector.add(find(name), |times, path, seconds| {
-            times.unavoidable += after_startup(path, seconds)
-        })?;
-    }
-    let mut has_counters = [false; 3];
-    for (at, name) in COUNTERS.into_iter().enumerate() {
-        has_counters[at] = collector.add(find(name), |times, path, count| {
-            if matches!(path.activity, Activity::Computation | Activity::Library) {
-                times.counters[at] += count;
-            }
-        })?;
-    }
-    Ok(Measured { by_location: collector.by_location, paradigms, has_waits, has_counters })
 }

@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 use super::CAUSES;
 use super::sample::median;
 use super::sides::Sides;
-use crate::pop::select;
+use crate::pop::{measured, select};
 
 /// Only work that grew by this share of itself is charged with the waiting of others.
 const CLEAR_GROWTH: f64 = 0.05;
@@ -215,7 +215,7 @@ fn loads(sides: &Sides, input: usize, accounts: &[CnodeId]) -> Result<Vec<Load>>
 /// By the report's own call paths. Streams work beside the threads, and add no runtime themselves.
 fn own_loads(report: &Report) -> Result<Vec<Load>> {
     let definitions = report.definitions();
-    let find = |name| definitions.find_metric(name).filter(|&id| report.has_values(id));
+    let find = |name| measured(report, name);
     let exclusive = |name| -> Result<Option<Vec<f64>>> {
         find(name)
             .map(|id| Ok(report.call_tree_values(id, Places::All)?.exclusive.to_f64()))

@@ -25,6 +25,7 @@ use cuber::{Report, Result};
 
 pub use causes::Cause;
 pub use sample::Sample;
+pub(crate) use sample::median;
 use sides::Sides;
 
 use crate::Unmatched;

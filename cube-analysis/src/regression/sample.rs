@@ -24,12 +24,12 @@ pub struct Sample {
     pub maximum: f64,
 }
 
-pub(super) fn median(values: impl IntoIterator<Item = f64>) -> f64 {
+pub(crate) fn median(values: impl IntoIterator<Item = f64>) -> f64 {
     Statistics::of(values).quartiles[1]
 }
 
 impl Sample {
-    pub(super) fn of(values: &[f64]) -> Self {
+    pub(crate) fn of(values: &[f64]) -> Self {
         let Statistics { minimum, quartiles, maximum, .. } = Statistics::of(values.iter().copied());
         Self { values: values.to_vec(), median: quartiles[1], minimum, maximum }
     }

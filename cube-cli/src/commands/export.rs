@@ -13,8 +13,9 @@ use crate::words::split_metrics;
 use crate::{Error, Output, Result, input, lookup};
 
 const EXAMPLES: &str = "\
-A table has the run, a row for each call path and a column for each metric of any run. Values are
-exclusive and cover the whole system, unless options say otherwise.
+A table has the run, a row for each call path and a column for each metric of any run, and then the
+run's numbers of processes and threads. Values are exclusive and cover the whole system, unless
+options say otherwise.
 
 Examples:
   cube export runs/ -o runs.parquet                 For DuckDB, Dask or Spark
@@ -163,6 +164,7 @@ fn print_csv(runs: &Runs, columns: &[Column], shape: Shape, out: &mut Output) ->
         let (run, name, table) = table?;
         let (item_labels, place_labels) = (table.item_labels(), table.place_labels());
         let places = table.place_count();
+        let size = table.size()?;
         for items in table.blocks() {
             let done = run as f64 + items.start as f64 / table.item_count() as f64;
             progress.set(done / runs.names().len() as f64);
@@ -172,9 +174,8 @@ fn print_csv(runs: &Runs, columns: &[Column], shape: Shape, out: &mut Output) ->
                 let item = item_labels.iter().map(|it| label(it, items.start + row / places));
                 let place = place_labels.iter().map(|it| label(it, row % places));
                 let numbers = values.iter().map(|it| number(it.as_ref().map(|it| it.get(row))));
-                csv.row(
-                    [name.as_str().into()].into_iter().chain(item).chain(place).chain(numbers),
-                )?;
+                let labels = [name.as_str().into()].into_iter().chain(item).chain(place);
+                csv.row(labels.chain(numbers).chain([size.processes.into(), size.threads.into()]))?;
             }
         }
     }

@@ -3,6 +3,7 @@
 //! A command is a `clap::Args` struct named `Arguments`, whose doc comment is its help and whose
 //! `after_help` has examples, and a function `run(Arguments, &mut Output) -> Result<()>`.
 
+mod audit;
 mod callers;
 mod calltree;
 mod canonize;
@@ -32,6 +33,7 @@ mod regioninfo;
 pub(crate) mod remap;
 pub(crate) mod sanity;
 mod scale;
+mod scaling;
 pub(crate) mod score;
 mod series;
 mod stat;
@@ -64,6 +66,11 @@ macro_rules! commands {
 
 // In the order of `cube --help`.
 commands! {
+    // Advise
+    Audit => audit,
+    Scaling => scaling,
+    Pop => pop,
+    Score => score,
     // Inspect
     View => view,
     Info => info,
@@ -100,9 +107,6 @@ commands! {
     Exclusify => exclusify,
     Topoassist => topoassist,
 
-    // Advise
-    Score => score,
-    Pop => pop,
 
     // Convert
     Convert => convert,
@@ -118,6 +122,7 @@ const EXAMPLES: &str = "\
 A REPORT is a .cubex or .cube file, an experiment folder, or a zip file that holds one.
 
 Examples:
+  cube audit profile.cubex                What should be fixed first?
   cube profile.cubex                      Explore it in the browser
   cube info profile.cubex                 What is in this report?
   cube dump profile.cubex --metric time   The time of every call path

@@ -16,14 +16,14 @@ start-up, and no part of the runtime or of an efficiency.
 Examples:
   cube pop profile.cubex                      Where does this run lose time?
   cube pop profile.cubex --region timestep    The same for the main loop alone
-  cube pop trace.cubex --model additive       With Scalasca's waiting times
+  cube pop scorep-run/ --model additive       With serialisation and transfer, if it has a trace
   cube pop run-2 run-4 run-8                  Strong scaling against the first run";
 
 /// Show the POP efficiencies of a run, or of several side by side
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
-    /// Raw or remapped reports, or a series. The first run is the reference for the others
+    /// Reports, traces, experiment folders, or a series. The first run is the reference for the others
     #[arg(required = true, value_name = "REPORT")]
     reports: Vec<PathBuf>,
     /// Count only the calls of this region, with all below them. Repeatable
@@ -83,7 +83,7 @@ pub(super) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
 
 /// The run of a report, or each of a series, with its name.
 fn read(path: &Path, regions: &[String]) -> Result<Vec<(String, Run)>> {
-    let report = input::open(path)?;
+    let report = input::open_run(path)?.report;
     let definitions = report.definitions();
     let tops = match regions {
         [] => definitions.call_tree().roots().collect(),

@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use cube_analysis::Unmatched;
+use cube_analysis::document::escape::quoted;
 use cube_analysis::regression::{Cause, Outcome, Sample, Verdict};
 use serde::Serialize;
 
@@ -81,15 +82,10 @@ impl<'a> JsonResult<'a> {
     }
 }
 
-/// Text from a report stays text: it makes no link, mention, tag or column.
-fn markdown_code(text: &str) -> String {
-    format!("`{}`", printable(text).replace('`', "'").replace('|', "¦"))
-}
-
 /// A sentence of ours, which holds no more of a report than a unit.
 fn markdown_text(text: &str) -> String {
     let is_plain = |c: char| c.is_alphanumeric() || " .,%-+/[]".contains(c);
-    if text.chars().all(is_plain) { text.to_owned() } else { markdown_code(text) }
+    if text.chars().all(is_plain) { text.to_owned() } else { quoted(text) }
 }
 
 fn xml(text: &str) -> String {
@@ -123,15 +119,11 @@ impl Judgement<'_> {
         let verdict = match &self.verdict {
             Ok(verdict) => verdict,
             Err(error) => {
-                return Ok(writeln!(
-                    out,
-                    "### Not comparable\n\n{}",
-                    markdown_code(&error.to_string())
-                )?);
+                return Ok(writeln!(out, "### Not comparable\n\n{}", quoted(&error.to_string()))?);
             }
         };
         writeln!(out, "### {}: {:+.2}%\n", title(verdict.outcome), verdict.percent())?;
-        writeln!(out, "{}", markdown_code(&self.summary(verdict)))?;
+        writeln!(out, "{}", quoted(&self.summary(verdict)))?;
         for remark in self.remarks(verdict) {
             writeln!(out, "\n{}", markdown_text(&remark))?;
         }
@@ -141,7 +133,7 @@ impl Judgement<'_> {
             writeln!(out, "\n| {} |\n|--:|--:|--:|:--|", headings.join(" | "))?;
         }
         for cause in &verdict.causes {
-            writeln!(out, "| {} | {} |", numbers(cause).join(" | "), markdown_code(&cause.path))?;
+            writeln!(out, "| {} | {} |", numbers(cause).join(" | "), quoted(&cause.path))?;
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! All that the program prints: where it goes, and how numbers, values and tables look.
 
 mod column;
+mod document;
 mod escape;
 pub(crate) mod json;
 pub(crate) mod labels;
@@ -14,6 +15,7 @@ use std::io::{self, IsTerminal, Write};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+pub(crate) use document::DocumentOptions;
 pub(crate) use escape::{printable, without_formula};
 pub(crate) use progress::Progress;
 pub(crate) use table::{Cell, Format, FormatOption, Heading, Table, indented};

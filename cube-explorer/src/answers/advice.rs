@@ -98,7 +98,7 @@ pub(crate) fn filter_patterns(
         if scored.as_ref().is_none_or(|it| it.0.is_filterable(id)) {
             let region = stored.region(id);
             regions.insert(Filter::pattern(region.name));
-            files.extend(super::files::file_of(&region).map(Filter::pattern));
+            files.extend(cube_analysis::audit::source_file(&region).map(Filter::pattern));
         }
     }
     if regions.is_empty() {

@@ -1,6 +1,7 @@
 //! Listings, sources, Score-P's configuration and saved state.
 
-use cuber::{Flavour, Region};
+use cube_analysis::audit::source_file;
+use cuber::Flavour;
 
 use crate::protocol::{
     ConfigurationVariable, Fault, Listing, Number, ReportHandle, Result, RowId, Scale, Source,
@@ -10,8 +11,6 @@ use crate::state::{Context, OpenView, Range};
 use crate::store::{CONFIGURATION_FILE, STATE_FILE, Store};
 
 const MAX_REGIONS: usize = 2000;
-/// What Score-P writes in place of a file name.
-const NO_FILES: [&str; 7] = ["", "MPI", "OMP", "PTHREAD", "CUDA", "OPENCL", "INTERNAL"];
 
 /// A file that belongs to a measurement. A combination of reports has none.
 pub(super) fn companion(
@@ -23,10 +22,6 @@ pub(super) fn companion(
         [path] => Ok(store.read_beside(path, name)?),
         _ => Ok(None),
     }
-}
-
-pub(super) fn file_of<'a>(region: &Region<'a>) -> Option<&'a str> {
-    Some(region.module).filter(|module| !NO_FILES.contains(module))
 }
 
 pub(super) fn listing(store: &dyn Store, folder: &str) -> Result<Listing> {
@@ -55,7 +50,7 @@ pub(super) fn source(open_view: &OpenView<'_>, relocated: Option<&str>) -> Resul
     let model = open_view.model();
     let chosen = open_view.chosen_calls()?;
     let region = model.definitions().region(model.callee(chosen.tree, chosen.latest()?));
-    let file = file_of(&region);
+    let file = source_file(&region);
     let text = match (relocated, file) {
         // What the page names must lie in a folder that is served.
         (Some(path), _) => open_view.reader.request.session.store.read_source(path)?,

@@ -1,6 +1,7 @@
 //! The answer to each question.
 
 mod advice;
+mod audit;
 mod files;
 mod imbalance;
 mod info;
@@ -100,6 +101,12 @@ pub(crate) fn answer(request: Request<'_>, question: Question) -> Result<Answer>
         }
         Question::Callers { view, row } => Answer::Callers(plots::callers(&open(view)?, *row)?),
 
+        Question::Audit { report, with_trace } => {
+            Answer::Audit(audit::audit(request, report, *with_trace == Some(true))?)
+        }
+        Question::Scaling { paths, weak } => {
+            Answer::Scaling { page: audit::scaling(request, paths, *weak == Some(true))? }
+        }
         Question::Patterns { view } => {
             Answer::Patterns { patterns: patterns::patterns(&open(view)?)? }
         }

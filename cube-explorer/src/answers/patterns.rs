@@ -1,4 +1,4 @@
-//! Scalasca's statistics of wait states.
+//! The statistics of wait states.
 
 use cube_analysis::inspect::patterns::{self, Instance, parse};
 
@@ -9,22 +9,26 @@ use crate::store::STATISTICS_FILE;
 
 pub(crate) fn patterns(open_view: &OpenView<'_>) -> Result<Vec<Pattern>> {
     let (model, handle) = (open_view.model(), &open_view.view.report);
-    let text = companion(&*open_view.reader.request.session.store, handle, STATISTICS_FILE)?
-        .unwrap_or_default();
+    let request = open_view.reader.request;
+    let text = companion(&*request.session.store, handle, STATISTICS_FILE)?;
     let blame = |error| Fault::Report(format!("the .stat file of {}, {error}", handle.paths[0]));
-    let patterns = parse(model.definitions(), &text).map_err(blame)?;
+    let patterns = match (&handle.paths[..], &text) {
+        ([trace], _) if handle.waits => patterns::of_waits(&*request.wait_states(trace)?),
+        (_, Some(text)) => parse(model.definitions(), text).map_err(blame)?,
+        _ => patterns::of_metrics(&model.uncut)?,
+    };
     let instance = |Instance { cnode, enter, exit, duration }| {
         let row = model.calls.rows.get(cnode);
         let label = row.map(|row| model.label(Tree::Call, row).into_owned());
         let label = label.unwrap_or_else(|| format!("call path {cnode}"));
-        PatternInstance { row, label, enter, exit, duration }
+        PatternInstance { row, label, enter: Number(enter), exit: Number(exit), duration }
     };
     let describe = |patterns::Pattern { name, metric, count, figures, worst }| {
         let [mean, median, min, max, sum, variance, q1, q3] =
             std::array::from_fn(|at| Number::or_none(figures.get(at).copied()));
         Pattern {
             name: name.to_owned(),
-            metric: metric.and_then(|id| model.metrics.rows.get(id.index())),
+            metric: model.metric_row(name).or_else(|| model.metrics.rows.get(metric?.index())),
             count,
             mean,
             median,

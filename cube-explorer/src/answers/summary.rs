@@ -1,5 +1,6 @@
 //! What the page needs to know about a report as a whole.
 
+use cube_analysis::inspect::patterns::wait_metrics;
 use cuber::{Entity, GroupKind, Metric};
 
 use super::files::companion;
@@ -9,7 +10,7 @@ use crate::protocol::{
     Part, ReportHandle, RowId, RunOfSeries, Step, Summary, TopologySummary, Tree,
 };
 use crate::state::Reader;
-use crate::store::{CONFIGURATION_FILE, STATISTICS_FILE};
+use crate::store::{CONFIGURATION_FILE, STATISTICS_FILE, Store};
 
 /// Score-P's cluster mappings make attributes by the thousand.
 const MAX_ATTRIBUTES: usize = 1000;
@@ -77,6 +78,13 @@ fn warnings(model: &Model) -> Vec<String> {
     first.iter().chain(later.filter(|it| !first.contains(it))).cloned().collect()
 }
 
+pub(super) fn linked_trace(store: &dyn Store, handle: &ReportHandle) -> Option<LinkedTrace> {
+    let sole = handle.paths.first().filter(|_| handle.operation.is_none())?;
+    let (path, is_small) = store.trace_of(Some(sole))?;
+    let is_otf2 = path.to_ascii_lowercase().ends_with(".otf2");
+    Some(LinkedTrace { path, is_small, is_otf2 })
+}
+
 pub(super) fn summary(reader: &Reader<'_>, handle: &ReportHandle) -> Summary {
     let model = &reader.model;
     let definitions = model.definitions();
@@ -90,8 +98,6 @@ pub(super) fn summary(reader: &Reader<'_>, handle: &ReportHandle) -> Summary {
     let is_process = |&id: &_| definitions.group(id).kind == GroupKind::Process;
     let has_rules = cube_analysis::Spec::exists_for(&model.uncut);
     let is_raw = definitions.find_metric("execution").is_none() && !is_remapped(handle);
-    let sole = handle.paths.first().filter(|_| handle.operation.is_none());
-    let trace = sole.and_then(|path| session.store.trace_of(Some(path)));
     let run = |row| RunOfSeries {
         row,
         last: model.system.subtree(row).end - 1,
@@ -115,8 +121,8 @@ pub(super) fn summary(reader: &Reader<'_>, handle: &ReportHandle) -> Summary {
         r#loop: looped,
         topologies: topologies.map(topology_summary).collect(),
         steps: model.history.clone(),
-        trace: trace.map(|(path, is_small)| LinkedTrace { path, is_small }),
-        has_patterns: has(STATISTICS_FILE),
+        trace: linked_trace(&*session.store, handle),
+        has_patterns: has(STATISTICS_FILE) || wait_metrics(&model.uncut).next().is_some(),
         has_configuration: has(CONFIGURATION_FILE),
     }
 }

@@ -1,6 +1,6 @@
-//! The answers that judge a run: wait states, efficiencies, and the size of a trace.
+//! The answers that judge a run: its audit, wait states, efficiencies, and the size of a trace.
 
-use super::{Number, RowId};
+use super::{Number, RowId, TreeRow};
 
 words! {
     enum PopModel { Mpi, Multiplicative, Additive, Bsc }
@@ -12,7 +12,8 @@ answers! {
         name: String,
         /// The row of its metric, if the report has it.
         metric: Option<RowId>,
-        count: u64,
+        /// Null where only sums are known. Then the instances are whole call paths.
+        count: Option<u64>,
         mean: Number,
         median: Number,
         min: Number,
@@ -28,9 +29,44 @@ answers! {
         /// In the call tree.
         row: Option<RowId>,
         label: String,
-        enter: f64,
-        exit: f64,
+        enter: Number,
+        exit: Number,
         duration: f64,
+    }
+
+    /// In its sentences, names stand between backticks.
+    struct Audit {
+        summary: String,
+        runtime: f64,
+        split: Vec<RuntimePart>,
+        /// Rows of text, headings first; empty for a single thread.
+        efficiencies: Vec<Vec<String>>,
+        findings: Vec<Finding>,
+        notes: Vec<String>,
+        /// The call path with the most work of its own.
+        hottest: Option<RowId>,
+        /// Whether there is a trace that the audit has not used.
+        can_use_trace: bool,
+        /// The same as a page to save.
+        page: String,
+    }
+
+    struct RuntimePart {
+        name: &'static str,
+        color: &'static str,
+        seconds: f64,
+    }
+
+    struct Finding {
+        headline: String,
+        path: String,
+        source: Option<String>,
+        evidence: String,
+        advice: &'static str,
+        /// Its call path or, if that is in many iterations, its region.
+        call: Option<TreeRow>,
+        /// The system row of the first of its ranks, unless it has all.
+        process: Option<RowId>,
     }
 
     struct Advice {

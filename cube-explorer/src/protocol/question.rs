@@ -71,6 +71,10 @@ pub(crate) enum Question {
     /// The merged callers and callees of a flat row, by default the selected region.
     Callers { view: View, row: Option<RowId> },
 
+    /// What to fix in the report before its steps. A trace that is not small counts only `withTrace`.
+    Audit { report: ReportHandle, with_trace: Option<bool> },
+    /// The scaling study of some reports, as a page without scripts.
+    Scaling { paths: Vec<String>, weak: Option<bool> },
     /// The statistics of wait states.
     Patterns { view: View },
     /// The `scorep.cfg` beside the report.
@@ -182,6 +186,8 @@ pub(crate) enum Answer {
     Flame(FlameGraph),
     Callers(CallerChains),
 
+    Audit(Audit),
+    Scaling { page: String },
     Patterns { patterns: Vec<Pattern> },
     Configuration { variables: Vec<ConfigurationVariable> },
     Advisor(Advice),

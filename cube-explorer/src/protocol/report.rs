@@ -133,6 +133,8 @@ answers! {
         path: String,
         /// One that is not small is read only when the user asks.
         is_small: bool,
+        /// Whether its wait states can be found.
+        is_otf2: bool,
     }
 
     struct Info {

@@ -77,6 +77,8 @@ records! {
     } optional {
         lanes: Lanes,
         highlight: Option<Highlight>,
+        /// Adds the waiting and the critical path.
+        waits: bool,
     }
 
     struct EntityQuestion {
@@ -160,6 +162,8 @@ answers! {
         /// count from the start of `range`. One end may be out of sight.
         arrows: Vec<Arrow>,
         arrows_left_out: usize,
+        /// First column, column after the last, and position in `rows`, which may be out of sight.
+        critical_path: Vec<(usize, usize, isize)>,
         /// Those that the rows mention.
         values: Vec<TraceValue>,
         highlight: Option<HighlightSummary>,
@@ -185,6 +189,8 @@ answers! {
         nests: bool,
         /// In threes: column, value of the first event, number of events.
         events: Vec<usize>,
+        /// In twos: first column and column after the last in whose middle its thread waits.
+        waiting: Vec<usize>,
         /// In fours: first column, column after the last, value, flags. Bit 0 says that each column
         /// merges several states, of which the value has the most time; a highlighted one goes
         /// first. Bit 1 says that a state begins. Bits 2 to 5 hold the eighths that states fill,
@@ -226,6 +232,20 @@ answers! {
         call_row: Option<RowId>,
         /// Where a link ends.
         to: Option<LinkEnd>,
+        /// Of a state: its longest wait, if the question's `view` shows the trace's wait states.
+        wait: Option<TraceWait>,
+    }
+
+    struct TraceWait {
+        /// Such as `Late sender`.
+        kind: &'static str,
+        ticks: Time,
+        /// The thread that has ended it.
+        causer: LinkEnd,
+        /// The time in which the causer fell behind.
+        range: [Time; 2],
+        /// Where it did, unless it has mostly waited itself.
+        cause: Option<TraceValue>,
     }
 
     struct LinkEnd {

@@ -36,6 +36,8 @@ records! {
         operation: Option<Operation>,
         /// The path of a trace stands for its profile; this limits it to a `Span`.
         range: Option<[f64; 2]>,
+        /// The path of a trace stands for the analysis of its wait states.
+        waits: bool,
         /// Applied in order.
         steps: Vec<Step>,
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use cube_analysis::SystemShape;
+use cube_trace::waits::WaitStates;
 use cuber::Report;
 
 use super::cache::Cache;
@@ -27,6 +28,7 @@ pub(crate) struct Session {
     pub(crate) results: Cache,
     models: Cache,
     traces: Cache,
+    wait_states: Cache,
     pub(crate) manuals: Box<Manuals>,
 }
 
@@ -44,6 +46,7 @@ impl Session {
             results: Cache::new(CACHED_BYTES),
             models: Cache::new(CACHED_FILES * FILE_WEIGHT),
             traces: Cache::new(CACHED_TRACES),
+            wait_states: Cache::new(CACHED_TRACES),
             manuals: Box::new(|_| None),
         }
     }
@@ -81,13 +84,22 @@ impl Request<'_> {
         })
     }
 
+    pub(crate) fn wait_states(self, path: &str) -> Result<Arc<WaitStates>> {
+        let version = self.session.version(&[path.to_owned()]);
+        self.session.wait_states.get(&format!("{path:?} {version}"), || {
+            let analyze =
+                |reader: cube_trace::TraceReader<'_>| cube_analysis::analyze_trace(&reader);
+            Ok((self.session.store.with_trace(path, analyze)?, 1))
+        })
+    }
+
     pub(crate) fn model(self, handle: &ReportHandle) -> Result<Arc<Model>> {
-        let ReportHandle { paths, operation, range, steps } = handle;
+        let ReportHandle { paths, operation, range, waits, steps } = handle;
         let models = &self.session.models;
         handle.check_limits()?;
         let version = self.session.version(paths);
         let key = |done: usize| {
-            format!("{paths:?} {version} {operation:?} {range:?} {:?}", &steps[..done])
+            format!("{paths:?} {version} {operation:?} {range:?} {waits} {:?}", &steps[..done])
         };
         let known = (1..=steps.len()).rev().find(|&done| models.contains(&key(done))).unwrap_or(0);
         let mut model = models.get(&key(known), || {
@@ -112,7 +124,14 @@ impl Request<'_> {
         let open = |path: &String| {
             self.check()?;
             if self.session.store.trace_of(Some(path)).is_some_and(|(trace, _)| trace == *path) {
-                return self.trace(path)?.profile(handle.range).map(Arc::new);
+                return match (handle.waits, handle.range) {
+                    (false, range) => self.trace(path)?.profile(range).map(Arc::new),
+                    (true, None) => Ok(self.wait_states(path)?.report.clone()),
+                    (true, Some(_)) => Err(refused("Wait states are of the whole trace.")),
+                };
+            }
+            if handle.waits {
+                return Err(refused("Only a trace has wait states to find."));
             }
             if handle.range.is_some() {
                 return Err(refused("Only a trace has a range of time."));

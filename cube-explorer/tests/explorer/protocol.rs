@@ -81,6 +81,8 @@ fn questions() -> Vec<Value> {
         json!({"ask": "iterations", "view": view, "bins": 2}),
         json!({"ask": "flame", "view": view, "root": 1, "minWidth": 0.1, "imbalance": true}),
         json!({"ask": "callers", "view": view, "row": 6}),
+        json!({"ask": "audit", "report": report, "withTrace": true}),
+        json!({"ask": "scaling", "paths": ["sample.cubex", "single.cubex"], "weak": true}),
         json!({"ask": "patterns", "view": view}),
         json!({"ask": "configuration", "report": report}),
         json!({"ask": "advisor", "view": view, "model": "bsc"}),
@@ -122,6 +124,10 @@ fn questions_and_answers_have_the_documented_types() {
     let (page, web) = (Page::sample(), Path::new(env!("CARGO_MANIFEST_DIR")).join("web"));
     fs::write(page.folder.join("loop.stat"), crate::side::STATISTICS).unwrap();
     fs::write(page.folder.join("scorep.cfg"), "SCOREP_TIMER='tsc'\n").unwrap();
+    let mut single = cube_testkit::Measurement::new(1, 1);
+    single.visit("main", 0, 1, 0.0);
+    single.visit("MPI_Barrier", 0, 1, 1.0);
+    single.write(&page.folder.join("single.cubex"));
     fs::write(page.folder.join("run.paje"), include_str!("run.paje")).unwrap();
     let protocol = json!(web.join("src/protocol"));
     let mut text = format!("import type {{ Answer, Ask, Question, Reply }} from {protocol};\n");

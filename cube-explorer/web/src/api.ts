@@ -22,7 +22,7 @@ export type * from "./protocol";
 // Reading
 export { ask, useAnswer } from "./core/ask";
 export { focusedTree, selection } from "./core/layout";
-export { type Home, home, onOpen } from "./core/state";
+export { type Home, home, onOpen, onPlainStart } from "./core/state";
 export { messageOf, type Pending, usePending } from "./core/pending";
 export { type PageState, paneOf, type Place, served, state, summary, view } from "./core/state";
 

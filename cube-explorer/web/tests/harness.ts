@@ -221,16 +221,27 @@ function skipMediaEmulation(browser: Browser): void {
     method === "emulation.setMediaFeaturesOverride" ? {} : send(method, parameters);
 }
 
+function turnOffAudit(): void {
+  try {
+    localStorage["cube.1.disabledPlugins"] ??= '["Audit"]';
+  } catch {
+    // A blank page and a sandboxed frame have no storage.
+  }
+}
+
 /** Each test gets its own servers and folder, and fails if the page throws. */
-export const test = base.extend<{ explorer: Explorer }>({
+export const test = base.extend<{ explorer: Explorer; withAudit: boolean }>({
+  // Most tests start from the bare trees, as for a user who has turned that plugin off.
+  withAudit: [false, { option: true }],
   browser: async ({ browser, browserName }, run) => {
     if (browserName === "firefox") skipMediaEmulation(browser);
     await run(browser);
   },
-  explorer: async ({ page }, run) => {
+  explorer: async ({ page, withAudit }, run) => {
     const errors: Error[] = [];
     page.on("pageerror", (error) => errors.push(error));
     if (process.env.CUBE_PAGE) await usePageFrom(process.env.CUBE_PAGE, page);
+    if (!withAudit) await page.context().addInitScript(turnOffAudit);
     const explorer = new Explorer(page);
     await run(explorer);
     explorer.close();

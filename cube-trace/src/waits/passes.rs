@@ -187,6 +187,7 @@ pub(crate) fn conclude(outline: Trace, settled: Settled, name: &Path) -> Result<
         warnings: outline.warnings().to_vec(),
         files: outline.files().to_vec(),
         ticks_per_second: outline.ticks_per_second(),
+        positions: threads.iter().map(|it| it.container).zip(0..).collect(),
         threads: threads.into_iter().map(|it| (it.container, it.waits)).collect(),
         critical_path,
         profiler,

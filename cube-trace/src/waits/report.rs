@@ -122,6 +122,9 @@ impl<'a> Sums<'a> {
         let short_term = accounts.iter().map(|kind| kind.delay_metric().to_owned());
         let long_term = short_term.clone().map(|name| name + "_longterm");
         let names: Vec<_> = short_term.chain(long_term).collect();
+        // A fixed order gives the same sums in every run.
+        let mut costs: Vec<_> = costs.iter().collect();
+        costs.sort_unstable_by_key(|&(&place, _)| place);
         for (&(thread, stack), sums) in costs {
             for (name, &ticks) in names.iter().zip(sums).filter(|it| *it.1 > 0.0) {
                 self.add(name, &threads[thread as usize], stack, ticks);

@@ -7,6 +7,8 @@ use std::sync::Arc;
 
 use cuber::{CnodeId, LocationId, Report};
 
+use hashbrown::HashMap;
+
 use super::found::RawWait;
 use super::kind::WaitKind;
 use super::recorder::ThreadId;
@@ -85,6 +87,8 @@ pub struct WaitStates {
     /// The rate of the trace's clock.
     pub ticks_per_second: f64,
     pub(super) threads: Vec<(ContainerId, Vec<RawWait>)>,
+    /// The position of each thread in `threads`.
+    pub(super) positions: HashMap<ContainerId, usize>,
     pub(super) critical_path: Vec<(ThreadId, Range<Time>)>,
     pub(super) profiler: Profiler,
 }
@@ -118,8 +122,7 @@ impl WaitStates {
 
     /// The waits of one thread that end after a time.
     pub fn waits_after(&self, thread: ContainerId, time: Time) -> impl Iterator<Item = Wait> {
-        let own = self.threads.iter().find(|(id, _)| *id == thread);
-        let waits = own.map_or(&[][..], |(_, waits)| waits);
+        let waits = self.positions.get(&thread).map_or(&[][..], |&at| &self.threads[at].1);
         let first = waits.partition_point(|raw| raw.end <= time);
         waits[first..].iter().map(move |raw| self.describe(thread, raw))
     }

@@ -8,6 +8,7 @@ use super::groups;
 use super::highlight::call_row;
 use super::lanes::{Arrangement, Lane, LaneRow};
 use super::states::Painter;
+use super::waits::Waits;
 use crate::protocol::{
     EntityKind, EntityQuestion, LinkEnd, Number, Result, TraceEntity, TraceTarget, bad_question,
 };
@@ -39,6 +40,7 @@ fn common(
         path: None,
         call_row: None,
         to: None,
+        wait: None,
     }
 }
 
@@ -74,7 +76,14 @@ pub(super) fn state(
     let source = source.as_deref().map(|source| ("Source", source));
     let path = loaded.path(state.stack);
     let nearest = &path[path.len().saturating_sub(MOST_CALLERS)..];
+    let shows_waits =
+        |it: &&OpenView<'_>| it.view.report.waits && it.view.report.paths == [loaded.path.clone()];
+    let found = open_view.filter(shows_waits).map(|it| it.reader.request.wait_states(&loaded.path));
+    let found = found.transpose()?;
     Ok(TraceEntity {
+        wait: found
+            .as_deref()
+            .and_then(|found| Waits { arrangement, found }.of_state(track, state)),
         title: trace[state.value].name.clone(),
         fields: owned(trace.state_fields(track, state).chain(source)),
         path: Some(nearest.iter().map(|&name| name.to_owned()).collect()),

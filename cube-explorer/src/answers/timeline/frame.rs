@@ -7,6 +7,7 @@ use cuber::parallel;
 
 use super::lanes::{Arrangement, Lane, LaneRow};
 use super::states::Painter;
+use super::waits::Waits;
 use super::{arrows, groups};
 use crate::protocol::{Curve, FrameQuestion, HighlightSummary, Result, TimelineFrame, TimelineRow};
 use crate::state::Request;
@@ -71,6 +72,7 @@ fn describe(arrangement: &Arrangement<'_>, at: usize, row: LaneRow) -> TimelineR
         is_collapsed: row.is_collapsed,
         nests: nests && row.is_collapsed != Some(true),
         events: Vec::new(),
+        waiting: Vec::new(),
         states: None,
         curve: None,
         mix: None,
@@ -133,6 +135,8 @@ impl FrameQuestion {
         let loaded = &*request.trace(&self.trace)?;
         let arrangement = &Arrangement::new(loaded, &self.lanes);
         let lit = self.highlight.as_ref().map(|it| it.resolve(request, loaded)).transpose()?;
+        let found = self.waits.then(|| request.wait_states(&self.trace)).transpose()?;
+        let waits = found.as_deref().map(|found| Waits { arrangement, found });
         let new_painter = || Painter::new(arrangement, lit.as_ref().map(|lit| &lit.stacks[..]));
 
         let (total, count) = (arrangement.rows.len(), self.count.min(MAX_ROWS));
@@ -157,6 +161,9 @@ impl FrameQuestion {
                 let row = arrangement.rows[*at];
                 let mut out = describe(arrangement, *at, row);
                 fill(&mut painter, &mut out, (row, members), [&edges, &bins]);
+                if let (Some(waits), Lane::States(track, None)) = (&waits, row.lane) {
+                    out.waiting = waits.columns(track, &edges);
+                }
                 out
             });
             Ok((Vec::from_iter(rows), painter))
@@ -189,6 +196,7 @@ impl FrameQuestion {
             rows,
             arrows,
             arrows_left_out,
+            critical_path: waits.map(|it| it.critical_path(&edges, slot)).unwrap_or_default(),
             values: painter.mentioned(),
             highlight,
         })

@@ -34,7 +34,9 @@ impl Matches {
             let profiler = loaded.profiler()?;
             let stacks = 0..loaded.trace.stacks().count();
             let traced = stacks.map(|stack| profiler.cnode(StackId::new(stack)));
-            let is_own = matches!(&open_view.view.report.paths[..], [path] if *path == loaded.path);
+            let handle = &open_view.view.report;
+            let is_own =
+                !handle.waits && matches!(&handle.paths[..], [path] if *path == loaded.path);
             let matches = if is_own {
                 Self {
                     by_cnode: model.definitions().cnodes().collect(),

@@ -11,6 +11,7 @@ mod states;
 mod statistics;
 mod summary;
 mod tally;
+mod waits;
 
 pub(super) use statistics::statistics;
 pub(super) use summary::{extent, summary};

@@ -106,11 +106,25 @@ export function followReport(): void {
   });
 }
 
-const openListeners: ((report: ReportHandle) => void)[] = [];
+type OpenListener = (report: ReportHandle) => unknown;
+const openListeners: OpenListener[] = [];
+const startListeners: OpenListener[] = [];
 
 /** Calls a function whenever a report is opened afresh, as opposed to through a link. */
-export function onOpen(listener: (report: ReportHandle) => void): void {
+export function onOpen(listener: OpenListener): void {
   openListeners.push(listener);
+}
+
+/** Calls a function after those of `onOpen` are done, if neither they nor the user chose a view. */
+export function onPlainStart(listener: OpenListener): void {
+  startListeners.push(listener);
+}
+
+async function announce(report: ReportHandle): Promise<void> {
+  const opened = state.peek();
+  await Promise.all(openListeners.map((listener) => listener(report)));
+  if (state.peek() === opened)
+    await Promise.all(startListeners.map((listener) => listener(report)));
 }
 
 /** The names in `shared` whose values are the user's work, and not part of a view. */
@@ -129,7 +143,7 @@ export function showState(page: PageState): void {
 export function openReport(report: ReportHandle, rest: Partial<View> = {}): void {
   const start = { order: view.peek()?.order, call: { expansion: { depth: 1 } } };
   showState({ view: { ...start, ...rest, report } });
-  for (const listener of openListeners) listener(report);
+  void attempt(() => announce(report));
 }
 
 export function updateView(patch: Partial<View>): void {

@@ -92,6 +92,8 @@ export type AnyAnswer =
   | { ask: "iterations"; ok: Iterations }
   | { ask: "flame"; ok: FlameGraph }
   | { ask: "callers"; ok: CallerChains }
+  | { ask: "audit"; ok: Audit }
+  | { ask: "scaling"; ok: { page: string } }
   | { ask: "patterns"; ok: { patterns: Array<Pattern> } }
   | { ask: "configuration"; ok: { variables: Array<ConfigurationVariable> } }
   | { ask: "advisor"; ok: Advice }
@@ -139,6 +141,8 @@ export type AnyQuestion =
   | { ask: "iterations"; view: View; bins: number }
   | { ask: "flame"; view: View; root?: number; minWidth?: number; imbalance?: boolean }
   | { ask: "callers"; view: View; row?: number }
+  | { ask: "audit"; report: ReportHandle; withTrace?: boolean }
+  | { ask: "scaling"; paths: Array<string>; weak?: boolean }
   | { ask: "patterns"; view: View }
   | { ask: "configuration"; report: ReportHandle }
   | { ask: "advisor"; view: View; model?: PopModel }
@@ -171,6 +175,33 @@ export type Arc = {
    */
   value: Value;
   selected: boolean;
+};
+
+/**
+ * In its sentences, names stand between backticks.
+ */
+export type Audit = {
+  summary: string;
+  runtime: number;
+  split: Array<RuntimePart>;
+  /**
+   * Rows of text, headings first; empty for a single thread.
+   */
+  efficiencies: Array<Array<string>>;
+  findings: Array<Finding>;
+  notes: Array<string>;
+  /**
+   * The call path with the most work of its own.
+   */
+  hottest: number | null;
+  /**
+   * Whether there is a trace that the audit has not used.
+   */
+  canUseTrace: boolean;
+  /**
+   * The same as a page to save.
+   */
+  page: string;
 };
 
 /**
@@ -319,6 +350,22 @@ export type FilterEstimate = {
   warnings: Array<string>;
 };
 
+export type Finding = {
+  headline: string;
+  path: string;
+  source: string | null;
+  evidence: string;
+  advice: string;
+  /**
+   * Its call path or, if that is in many iterations, its region.
+   */
+  call: TreeRow | null;
+  /**
+   * The system row of the first of its ranks, unless it has all.
+   */
+  process: number | null;
+};
+
 export type Fitted = {
   view: View;
   /**
@@ -404,6 +451,10 @@ export type FrameQuestion = {
   count: number;
   lanes?: Lanes;
   highlight?: Highlight;
+  /**
+   * Adds the waiting and the critical path.
+   */
+  waits?: boolean;
 };
 
 /**
@@ -533,6 +584,10 @@ export type LinkedTrace = {
    * One that is not small is read only when the user asks.
    */
   isSmall: boolean;
+  /**
+   * Whether its wait states can be found.
+   */
+  isOtf2: boolean;
 };
 
 export type Listing = {
@@ -695,7 +750,10 @@ export type Pattern = {
    * The row of its metric, if the report has it.
    */
   metric: number | null;
-  count: number;
+  /**
+   * Null where only sums are known. Then the instances are whole call paths.
+   */
+  count: number | null;
   mean: Value;
   median: Value;
   min: Value;
@@ -713,8 +771,8 @@ export type PatternInstance = {
    */
   row: number | null;
   label: string;
-  enter: number;
-  exit: number;
+  enter: Value;
+  exit: Value;
   duration: number;
 };
 
@@ -781,6 +839,10 @@ export type ReportHandle = {
    * The path of a trace stands for its profile; this limits it to a `Span`.
    */
   range?: [number, number];
+  /**
+   * The path of a trace stands for the analysis of its wait states.
+   */
+  waits?: boolean;
   /**
    * Applied in order.
    */
@@ -874,6 +936,8 @@ export type Rows = {
  * It has the rows of the system tree from `row` to `last`.
  */
 export type RunOfSeries = { row: number; last: number; label: string };
+
+export type RuntimePart = { name: string; color: string; seconds: number };
 
 /**
  * How to print and colour numbers: the position on the colour scale is |value| / max.
@@ -1100,6 +1164,10 @@ export type TimelineFrame = {
   arrows: Array<[number, number, number, number, number, number]>;
   arrowsLeftOut: number;
   /**
+   * First column, column after the last, and position in `rows`, which may be out of sight.
+   */
+  criticalPath: Array<[number, number, number]>;
+  /**
    * Those that the rows mention.
    */
   values: Array<TraceValue>;
@@ -1131,6 +1199,10 @@ export type TimelineRow = {
    * In threes: column, value of the first event, number of events.
    */
   events: Array<number>;
+  /**
+   * In twos: first column and column after the last in whose middle its thread waits.
+   */
+  waiting: Array<number>;
   /**
    * In fours: first column, column after the last, value, flags. Bit 0 says that each column
    * merges several states, of which the value has the most time; a highlighted one goes
@@ -1189,6 +1261,10 @@ export type TraceEntity = {
    * Where a link ends.
    */
   to: LinkEnd | null;
+  /**
+   * Of a state: its longest wait, if the question's `view` shows the trace's wait states.
+   */
+  wait: TraceWait | null;
 };
 
 /**
@@ -1266,6 +1342,26 @@ export type TraceValue = {
    * Null if neither the trace nor the name tells.
    */
   family: Family | null;
+};
+
+export type TraceWait = {
+  /**
+   * Such as `Late sender`.
+   */
+  kind: string;
+  ticks: number;
+  /**
+   * The thread that has ended it.
+   */
+  causer: LinkEnd;
+  /**
+   * The time in which the causer fell behind.
+   */
+  range: [number, number];
+  /**
+   * Where it did, unless it has mostly waited itself.
+   */
+  cause: TraceValue | null;
 };
 
 /**

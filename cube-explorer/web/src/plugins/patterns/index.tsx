@@ -1,7 +1,8 @@
 import "./patterns.css";
 import { ask, Await, computed, Empty, formatNumber, select, selection, signal } from "../../api";
-import { Facts, Table, useAnswer } from "../../api";
+import { attempt, Button, Facts, Table, useAnswer } from "../../api";
 import type { Pattern, Plugin, TableColumn, TabProps } from "../../api";
+import { analyzeTrace } from "../timeline/profile";
 
 type Instance = Pattern["worst"][number];
 
@@ -42,6 +43,11 @@ const instanceColumns: TableColumn<Instance>[] = [
   timeColumn("Wait [s]", (instance) => instance.duration),
 ];
 
+const callPathColumns: TableColumn<Instance>[] = [
+  { title: "Worst call paths", value: (instance) => instance.label },
+  timeColumn("Wait [s]", (instance) => instance.duration),
+];
+
 const figures = [
   ["Sum [s]", "sum"],
   ["Shortest", "min"],
@@ -56,16 +62,17 @@ const figures = [
 const isSelected = ({ metric }: Pattern) => metric !== null && selection("metric").includes(metric);
 
 function Details({ pattern }: { pattern: Pattern }) {
+  const known = figures.filter(([, key]) => pattern[key] !== null);
   return (
     <section>
       <div class="stack padded">
         <h3>{pattern.name}</h3>
-        <Facts facts={figures.map(([title, key]) => [title, seconds(pattern[key])])} />
+        <Facts facts={known.map(([title, key]) => [title, seconds(pattern[key])])} />
       </div>
       {pattern.worst.length > 0 && (
         <Table
           name={`Worst instances of ${pattern.name}`}
-          columns={instanceColumns}
+          columns={pattern.count === null ? callPathColumns : instanceColumns}
           rows={pattern.worst}
           onSelect={({ row }) => row !== null && select("call", [row])}
         />
@@ -74,22 +81,39 @@ function Details({ pattern }: { pattern: Pattern }) {
   );
 }
 
+function Offer() {
+  const action = (
+    <Button kind="primary" onClick={() => attempt(analyzeTrace)}>
+      Analyze the trace
+    </Button>
+  );
+  return (
+    <Empty title="Who waits for whom?" action={action}>
+      The trace of this run can tell.
+    </Empty>
+  );
+}
+
 function Patterns({ view: { report } }: TabProps) {
   return (
     <Await value={useAnswer("patterns", { view: { report } })}>
       {({ patterns }) => {
         if (patterns.length === 0)
-          return <Empty title="No wait states">The .stat file lists none.</Empty>;
+          return <Empty title="No wait states">Nobody waits in this run.</Empty>;
         const top = patterns.reduce((most, { max }) => Math.max(most, max ?? 0), 0);
         const columns: TableColumn<Pattern>[] = [
           { title: "Pattern", value: ({ name }) => name },
-          { title: "Count", numeric: true, value: ({ count }) => count },
-          {
-            title: `0 to ${seconds(top)} s`,
-            value: ({ max }) => max,
-            render: (pattern) => <Box pattern={pattern} top={top} />,
-          },
+          timeColumn("Sum [s]", ({ sum }) => sum),
         ];
+        if (patterns.some(({ count }) => count !== null))
+          columns.push(
+            { title: "Count", numeric: true, value: ({ count }) => count },
+            {
+              title: `0 to ${seconds(top)} s`,
+              value: ({ max }) => max,
+              render: (pattern) => <Box pattern={pattern} top={top} />,
+            },
+          );
         return (
           <div class="scroll patterns">
             <Table
@@ -111,7 +135,7 @@ function Patterns({ view: { report } }: TabProps) {
 
 export default {
   name: "Pattern statistics",
-  help: "Shows Scalasca's wait states from the .stat file, and marks their worst instances.",
+  help: "Shows the wait states of an analysed trace, and marks their worst instances.",
   setup(cube) {
     const withWorst = signal<Pattern[]>([]);
     const reportKey = computed(() =>
@@ -143,8 +167,8 @@ export default {
       title: "Wait states",
       place: "side",
       order: 70,
-      when: ({ hasPatterns }) => hasPatterns,
-      component: Patterns,
+      when: ({ hasPatterns, trace }) => hasPatterns || Boolean(trace?.isOtf2),
+      component: (props) => (props.summary.hasPatterns ? <Patterns {...props} /> : <Offer />),
     });
   },
 } satisfies Plugin;

@@ -26,6 +26,7 @@ import { leastTextHeight, Picture } from "./draw";
 import { Labels, rowId, rowMenu, toggleRow } from "./Labels";
 import { useLatest, usePatient } from "./latest";
 import { cellAt, targetAt } from "./pointing";
+import { isAnalyzed } from "./profile";
 import { Band, followWheel, Overview, Ruler } from "./Ruler";
 import {
   cursor,
@@ -98,6 +99,7 @@ export function Chart({ trace }: { trace: Trace }) {
     trace: trace.path,
     lanes: lanes.value,
     highlight: highlight.value,
+    waits: isAnalyzed.value,
     range: window,
   };
   const {

@@ -20,7 +20,7 @@ import { type Action, actions, offeredActions, selectRange } from "./actions";
 import { picture } from "./Chart";
 import { chosenColors } from "./colors";
 import { choosePart, describePart, splitPart } from "./part";
-import { isProfiled } from "./profile";
+import { isAnalyzed, isProfiled } from "./profile";
 import { savePicture } from "./saving";
 import {
   clearHighlight,
@@ -165,6 +165,11 @@ export function Controls({ trace, children }: { trace: Trace; children: Componen
           {range ? "Profile the range" : "Profile"}
         </Button>
       )}
+      {actions.analyze.when(trace) && (
+        <Button kind="quiet" {...on(actions.analyze)}>
+          Analyze
+        </Button>
+      )}
       <SaveButton title="Save the timeline" formats={{ PNG: save("png"), SVG: save("svg") }} />
       <Button
         icon="more"
@@ -250,6 +255,12 @@ export function StatusBar({ trace }: { trace: Trace }) {
         <span>
           {counted(arrows.length, "arrow")} drawn, {formatNumber(arrowsLeftOut, { integer: true })}{" "}
           left out
+        </span>
+      )}
+      {isAnalyzed.value && (
+        <span class="clip">
+          <span class="swatch timeline-waiting" /> waiting <span class="swatch timeline-critical" />{" "}
+          critical path
         </span>
       )}
       <span class="clip hint">Wheel zooms · drag pans · Shift+drag selects</span>

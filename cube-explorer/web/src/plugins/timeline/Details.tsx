@@ -21,7 +21,7 @@ interface FactsProps {
 }
 
 export function EntityFacts({ trace, entity, isBrief }: FactsProps) {
-  const { kind, title, type, place, to, numbers, fields, path, value } = entity;
+  const { kind, title, type, place, to, numbers, fields, path, value, wait } = entity;
   const [start, end] = formatEnds(trace, [entity.start, entity.end]);
   const lasts = kind !== "event";
   const number = ([name, amount, unit]: TraceEntity["numbers"][number]) =>
@@ -32,6 +32,12 @@ export function EntityFacts({ trace, entity, isBrief }: FactsProps) {
     ...numbers.map(number),
     ["Duration", lasts ? formatDuration(trace, entity.end - entity.start) : null],
     [lasts ? "Start" : "Time", start],
+    ["Waits", wait && `${formatDuration(trace, wait.ticks)}: ${wait.kind}`],
+    [
+      "For",
+      wait &&
+        `${wait.causer.place}, ${wait.cause ? `in ${wait.cause.name}` : "which waits itself"}`,
+    ],
   ] as const;
   const more = [
     ["End", lasts ? end : null],
@@ -76,6 +82,11 @@ export function Details({ trace }: { trace: Trace }) {
         {entity.start !== entity.end && (
           <Button title="F" onClick={() => actions.fit.run(trace)}>
             Zoom
+          </Button>
+        )}
+        {entity.wait && (
+          <Button kind="primary" title="C" onClick={() => attempt(() => actions.cause.run(trace))}>
+            To the cause
           </Button>
         )}
         {kind === "state" && (

@@ -7,7 +7,8 @@ import {
   type TraceTarget,
   view,
 } from "../../api";
-import { isProfiled, showProfile } from "./profile";
+import { splitPart } from "./part";
+import { analyzeTrace, isAnalyzed, isProfiled, showProfile } from "./profile";
 import {
   clearHighlight,
   highlight,
@@ -82,6 +83,20 @@ async function goToInstance(trace: Trace, which: "next" | "previous" | "longest"
   }
 }
 
+/** Shows the time in which the inspected wait arose, and inspects what its causer did then. */
+async function goToCause(trace: Trace): Promise<void> {
+  const { wait, start, end } = inspected.value!;
+  const { causer, range, cause } = wait!;
+  if (causer.row === null) return notify(`${causer.place} is hidden by a filter.`);
+  await inspectAt(trace, { cell: { row: causer.row, range, value: cause?.id } });
+  const found = inspected.value;
+  zoomTo(trace, [Math.min(start, found?.start ?? start), end]);
+}
+
+const isWholeOtf2 = ({ path, properties }: Trace) =>
+  splitPart(path)[0] === path &&
+  properties.some(([key, text]) => key === "format" && text.startsWith("OTF2"));
+
 function clear(trace: Trace): void {
   if (inspected.value) inspect(null);
   else if (timeline.value.range) selectRange(trace, undefined);
@@ -141,6 +156,20 @@ export const actions = {
     group: 1,
     when: (trace) => trace.hasStates,
     run: (trace) => showProfile(trace, timeline.value.range),
+  },
+  analyze: {
+    title: "Find the wait states",
+    keys: ["y"],
+    group: 1,
+    when: (trace) => isWholeOtf2(trace) && !isAnalyzed.value,
+    run: analyzeTrace,
+  },
+  cause: {
+    title: "Go to the cause of the wait",
+    keys: ["c"],
+    group: 1,
+    when: () => inspected.value?.wait,
+    run: goToCause,
   },
   clear: { title: "Clear the selection", keys: ["Escape"], group: 1, run: clear },
   next: jump("next", "Next instance", "n"),

@@ -5,6 +5,7 @@ import { clamp } from "../plotting/scene";
 import { type Boxes, fillEach, fillQuickly } from "./boxes";
 import { colorOfValue } from "./colors";
 import { scaleOf } from "./time";
+import { drawCriticalPath, shadeWaiting } from "./waits";
 
 type Mix = NonNullable<TimelineRow["mix"]>;
 type Context = CanvasRenderingContext2D;
@@ -234,6 +235,12 @@ export class Picture {
       const [bottom, { names, marks }] = [bottomOf(slot), overlays[slot]!];
       const top = bottom - barHeight;
       fillEach(context, [{ color: ink, opacity: 0.3, places: marks }]);
+      shadeWaiting(
+        context,
+        surface,
+        row.waiting.map((column) => edges[column]!),
+        [top, bottom],
+      );
       for (const { value, x, width, isFaded } of rowHeight < leastTextHeight ? [] : names) {
         const { name, color } = bars.look(value);
         const left = Math.max(x, 0) + 4;
@@ -248,6 +255,7 @@ export class Picture {
       if (events) fill(context, events, muted, 0.8);
     });
     this.drawArrows(context, surface);
+    drawCriticalPath(this, context, surface);
     if (frame.pinned > 0)
       stroke(
         context,

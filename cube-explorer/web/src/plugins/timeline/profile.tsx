@@ -1,5 +1,6 @@
 import {
   act,
+  ask,
   Button,
   computed,
   openReport,
@@ -21,11 +22,16 @@ const replacedLayout = shared<PageState | null>("timeline.replacedLayout", null,
   holdsRows: true,
 });
 
-/** Whether the trees show a profile of the trace. */
-export const isProfiled = computed(() => {
+const isOfTrace = computed(() => {
   const report = view.value?.report;
   return Boolean(report && !report.operation && report.paths[0] === tracePath.value);
 });
+
+/** Whether the trees show the wait states of the trace. */
+export const isAnalyzed = computed(() => isOfTrace.value && Boolean(view.value?.report.waits));
+
+/** Whether the trees show a profile of the trace. */
+export const isProfiled = computed(() => isOfTrace.value && !isAnalyzed.value);
 
 /** Changes the report, keeping the timeline as it is and the call pane as far as its names go. */
 function exchange(next: View, before: View | null): void {
@@ -48,16 +54,27 @@ export function showProfile(trace: Trace, range: Span | undefined, inPlace = fal
   if (!inPlace) showScreen();
 }
 
+/** Finds the wait states of the whole trace, and shows them in the trees and on the timeline. */
+export async function analyzeTrace(): Promise<void> {
+  const report = { paths: [tracePath.value!], waits: true };
+  // If the trace is refused, the report must stay open.
+  await ask("summary", { report });
+  exchange({ report }, view.value);
+  state.value = { ...state.peek(), tabs: { side: "patterns" } };
+}
+
 /** Says in the top bar which time the trees are about. */
 export function ProfileChip() {
-  if (!isProfiled.value) return null;
+  if (!isOfTrace.value) return null;
   const [{ report }, trace, before] = [view.value!, shownTrace.value, replaced.value];
   const range = report.range && (trace ? formatSpan(trace, report.range) : "a range of time");
   const leave = () =>
     before ? exchange(before, null) : updateView({ report: { ...report, range: undefined } });
   return (
     <span class="chip timeline-profile">
-      <span class="clip">Profile of {range ?? "the whole trace"}</span>
+      <span class="clip">
+        {isAnalyzed.value ? "Wait states of the trace" : `Profile of ${range ?? "the whole trace"}`}
+      </span>
       {(before || range) && (
         <Button
           icon="close"

@@ -1,5 +1,7 @@
 //! `cube trace`
 
+mod waits;
+
 use std::io::{IsTerminal, Write};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -22,9 +24,10 @@ Examples:
   cube trace dump run.tar.gz --ranks 0-3 --format csv      A table of the first four ranks
   cube trace profile scorep-run/ -o whole                  A report with visits, time, bytes and counters
   cube trace profile run.paje --from 2 --to 3.5 -o phase   The same for a range of time
+  cube trace analyze scorep-run/ -o waits                  Who waits for whom, and why?
   cube trace export scorep-run/ -o run.json                For Perfetto";
 
-/// Inspect a Pajé or OTF2 trace, or turn it into a report or into JSON for Perfetto
+/// Inspect a Pajé or OTF2 trace, find its wait states, or turn it into a report or into JSON for Perfetto
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
@@ -68,6 +71,17 @@ enum Action {
         input: Input,
         #[command(flatten)]
         range: TimeRange,
+        #[command(flatten)]
+        destination: Destination,
+    },
+    /// Find who waits for whom, and write a report with wait states, their causes and the critical path
+    #[command(after_help = EXAMPLES)]
+    Analyze {
+        /// The OTF2 trace to read
+        trace: PathBuf,
+        /// Fail on what breaks the format's rules, instead of mending it with a warning
+        #[arg(long)]
+        strict: bool,
         #[command(flatten)]
         destination: Destination,
     },
@@ -198,6 +212,18 @@ pub(super) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
             // Not "profile", which is the name of Score-P's own report.
             output::spare_reports(&destination.path("trace"), &profile.files)?;
             destination.save(&profile.report, "trace")
+        }
+        Action::Analyze { trace, strict, destination } => {
+            let input = Input { trace, unit: Unit::S, strict, ranks: None };
+            let analyze = |reader: &TraceReader<'_>| Ok(cube_analysis::analyze_trace(reader)?);
+            let found = input.read(TimeRange::default(), analyze)?;
+            input.warn(&found.warnings);
+            let report = destination.path("analysis");
+            output::spare_reports(&report, &found.files)?;
+            destination.save(&found.report, "analysis")?;
+            // The report itself may have gone to standard output.
+            let is_stream = destination.output.as_deref().is_some_and(cubew::is_stream);
+            if is_stream { Ok(()) } else { waits::print(&found, &report, out) }
         }
         Action::Export { input, output } => export(&input, output.as_deref(), out),
     }

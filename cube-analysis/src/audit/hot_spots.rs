@@ -1,0 +1,64 @@
+//! The call paths with the most work.
+
+use cuber::{CnodeId, Places, Result};
+
+use super::{Finding, Kind};
+use crate::document::words;
+use crate::pop::Execution;
+use crate::survey::{Survey, Use};
+
+const LEAST_SHARE: f64 = 0.2;
+const MOST_HOT_SPOTS: usize = 3;
+
+/// The few call paths with the most work of their own, each with its wall-clock seconds.
+pub(super) fn ranked(survey: &Survey) -> Vec<(CnodeId, f64)> {
+    let mut hottest: Vec<(CnodeId, f64)> = Vec::new();
+    for (cnode, path) in survey.definitions().cnodes().zip(&survey.paths) {
+        let place = hottest.partition_point(|&(_, seconds)| seconds >= path.wall());
+        if path.usage.is_work() && path.wall() > 0.0 && place < MOST_HOT_SPOTS {
+            hottest.insert(place, (cnode, path.wall()));
+            hottest.truncate(MOST_HOT_SPOTS);
+        }
+    }
+    hottest
+}
+
+pub(super) fn find(survey: &Survey) -> Result<Vec<Finding>> {
+    let (definitions, runtime) = (survey.definitions(), survey.run.runtime());
+    let describe = |(cnode, seconds): (CnodeId, f64)| {
+        let mut evidence = format!(
+            "It takes {} without its callees, {} of the runtime. The gain is that of twice its speed.",
+            words::seconds(seconds),
+            words::percent(seconds, runtime),
+        );
+        let advice = if survey.path(cnode).usage == Use::Device {
+            if let Some(kernel) = longest_kernel(survey)? {
+                evidence +=
+                    &format!(" The longest kernel is {}.", words::name(definitions, kernel));
+            }
+            "The host waits for the device here: speed up the kernels, or copy less."
+        } else {
+            "Tune this code first: its algorithm, its use of the caches, and its vectorisation."
+        };
+        let ranks =
+            survey.ranks_above(0.0, &survey.longest_of_processes(&survey.by_thread(&[cnode])?));
+        Ok(Finding::new(
+            definitions,
+            (Kind::HotSpot, cnode),
+            ranks,
+            seconds / 2.0,
+            (evidence, advice),
+        ))
+    };
+    let hot = ranked(survey).into_iter().filter(|&(_, seconds)| seconds >= LEAST_SHARE * runtime);
+    hot.map(describe).collect()
+}
+
+/// Of the computation that no CPU thread does, the longest.
+fn longest_kernel(survey: &Survey) -> Result<Option<CnodeId>> {
+    let totals = Execution::of(&survey.report)?.totals(&survey.report, Places::All)?;
+    let on_device =
+        |&cnode: &CnodeId| survey.path(cnode).longest == 0.0 && totals[cnode.index()] > 0.0;
+    let kernels = survey.used_for(Use::Computation).filter(on_device);
+    Ok(kernels.max_by(|a, b| totals[a.index()].total_cmp(&totals[b.index()])))
+}

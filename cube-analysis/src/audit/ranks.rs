@@ -1,0 +1,145 @@
+//! Work that keeps other processes waiting.
+//!
+//! A trace tells how much waiting each phase causes. A profile only tells how far a phase's slowest
+//! process is above the mean, and no more of that counts than the processes have waited.
+
+use cube_trace::waits::WaitKind;
+use cuber::{CnodeId, Paradigm, Result};
+
+use super::delays::Delays;
+use super::{Finding, Kind, locate, worth_a_look};
+use crate::document::words;
+use crate::numbers;
+use crate::survey::{Phase, Survey, Use, is_done_by_one};
+
+const SHARE_WORK: &str = "Share this work among the ranks, or let the others go on meanwhile.";
+const BALANCE: &str = "Move some of this work from the slowest ranks to the others.";
+const DECOUPLE: &str = "Let ranks do this work at the same time: send earlier, receive later, or synchronise less often.";
+
+/// The findings, and the waiting of the average process that they and `waiting_for_files` explain.
+pub(super) fn find(
+    survey: &Survey,
+    delays: Option<&Delays<'_>>,
+    waiting_for_files: f64,
+) -> Result<(Vec<Finding>, f64)> {
+    let count = survey.masters.len() as f64;
+    let runtime = survey.run.runtime();
+    let in_mpi = survey.masters.iter().map(|it| it.mpi).sum::<f64>() / count;
+    let at_end = survey.masters.iter().map(|it| it.idle_until(runtime).idle).sum::<f64>() / count;
+    let without_known_cause = match delays {
+        // A process that has ended waits in no call, unless MPI_Finalize holds it.
+        Some(delays) => at_end - delays.of_kind(WaitKind::Finalize) / count,
+        None => in_mpi + at_end - waiting_for_files,
+    };
+
+    let traced = |phase: Phase| {
+        delays
+            .map_or(0.0, |it| counted(survey, phase).map(|cnode| it.of(cnode)).sum::<f64>() / count)
+    };
+    let known: Vec<_> = survey.phases.iter().map(|&(phase, _)| traced(phase)).collect();
+    let suspected: Vec<_> = survey
+        .phases
+        .iter()
+        .zip(&known)
+        .map(|(&(_, excess), known)| (excess - known).max(0.0))
+        .collect();
+    let all_suspected = numbers::sum(&suspected).max(f64::MIN_POSITIVE);
+    let credible = (without_known_cause / all_suspected).clamp(0.0, 1.0);
+    let gains: Vec<_> =
+        known.iter().zip(&suspected).map(|(known, more)| known + credible * more).collect();
+
+    // Ranks that leave MPI_Init late are waited for, but the program is not to blame.
+    let outside = survey.used_for(Use::Startup).chain(survey.used_for(Use::Overhead));
+    let not_to_blame =
+        delays.map_or(0.0, |it| outside.map(|cnode| it.of(cnode)).sum::<f64>() / count);
+    let explained = numbers::sum(&gains) + waiting_for_files + not_to_blame - at_end;
+
+    let large = worth_a_look(survey, survey.phases.iter().map(|it| it.0).zip(gains));
+    let describe = |(phase, gain)| {
+        let delays = delays.filter(|_| traced(phase) >= gain / 2.0);
+        describe(survey, delays, phase, gain)
+    };
+    Ok((large.into_iter().map(describe).collect::<Result<_>>()?, explained.max(0.0)))
+}
+
+/// The call paths whose time makes up a phase.
+fn counted(survey: &Survey, phase: Phase) -> impl Iterator<Item = CnodeId> {
+    phase.cnodes(survey.definitions()).filter(|&cnode| {
+        let usage = survey.path(cnode).usage;
+        usage.is_work() || usage == Use::Threading
+    })
+}
+
+/// The masters' time in a phase.
+fn by_process(survey: &Survey, phase: Phase) -> Result<Vec<f64>> {
+    let by_thread = survey.by_thread(&counted(survey, phase).collect::<Vec<_>>())?;
+    Ok(survey.processes.of_masters(&by_thread).collect())
+}
+
+/// The function within a phase that holds most of its loss.
+fn culprit(survey: &Survey, delays: Option<&Delays<'_>>, phase: Phase) -> Result<Phase> {
+    let definitions = survey.definitions();
+    if !phase.has_callees || definitions.call_tree().children(phase.top).len() == 0 {
+        return Ok(phase);
+    }
+    let cnodes: Vec<_> = counted(survey, phase).collect();
+    let mut losses = vec![0.0; definitions.cnodes().len()];
+    if let Some(delays) = delays {
+        cnodes.iter().for_each(|&cnode| losses[cnode.index()] = delays.of(cnode));
+    } else {
+        let seconds = by_process(survey, phase)?;
+        let most = numbers::largest(&seconds);
+        let slowest = seconds.iter().position(|&it| it == most).unwrap_or(0);
+        let master = survey.processes.teams[slowest].start;
+        survey.for_each_row(&cnodes, |cnode, row| {
+            losses[cnode.index()] = row[master] - survey.path(cnode).mean_of_masters;
+        })?;
+    }
+    let deepest = locate(definitions, phase.top, |cnode| losses[cnode.index()]);
+    // Work is given to ranks in functions, and not in the constructs of their threads.
+    let mut upwards = std::iter::once(deepest).chain(definitions.call_tree().ancestors(deepest));
+    let is_function =
+        |&it: &CnodeId| it == phase.top || survey.kind(it).paradigm != Paradigm::OpenMp;
+    Ok(Phase { top: upwards.find(is_function).unwrap_or(phase.top), has_callees: true })
+}
+
+fn describe(
+    survey: &Survey,
+    delays: Option<&Delays<'_>>,
+    phase: Phase,
+    gain: f64,
+) -> Result<Finding> {
+    let part = culprit(survey, delays, phase)?;
+    let seconds = by_process(survey, part)?;
+    let (most, mean) = (numbers::largest(&seconds), numbers::mean(&seconds));
+    let slowest = survey.processes.ranks[seconds.iter().position(|&it| it == most).unwrap_or(0)];
+    let subject = if part.has_callees { "it" } else { "its own code" };
+    let cnodes: Vec<_> = counted(survey, part).collect();
+    let (longest, usual) = (words::seconds(most), words::seconds(mean));
+
+    let mut ranks = survey.ranks_above(mean, &seconds);
+    let (kind, mut evidence, advice) = match delays {
+        Some(delays) if most - mean < gain / 2.0 && !is_done_by_one(&seconds) => {
+            ranks = survey.ranks_above(0.0, &delays.by_process(&cnodes)?);
+            let evidence = format!(
+                "The ranks spend about as long in {subject} ({usual}), but not at the same time."
+            );
+            (Kind::Waiting, evidence, DECOUPLE)
+        }
+        _ if is_done_by_one(&seconds) => (
+            Kind::Serial,
+            format!("Only rank {slowest} works in {subject}, for {longest}."),
+            SHARE_WORK,
+        ),
+        _ => {
+            let evidence = format!(
+                "Rank {slowest} spends {longest} in {subject}, and the average rank {usual}."
+            );
+            (Kind::Imbalance, evidence, BALANCE)
+        }
+    };
+    if let Some(delays) = delays {
+        evidence = format!("{evidence} {}", delays.describe(&cnodes));
+    }
+    Ok(Finding::new(survey.definitions(), (kind, part.top), ranks, gain, (evidence, advice)))
+}

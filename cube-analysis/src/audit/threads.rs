@@ -1,0 +1,161 @@
+//! What keeps the threads of a process from working: serial code, imbalance and synchronisation.
+
+use cuber::{CnodeId, Result, Role};
+
+use super::{Finding, Kind, locate, worth_a_look};
+use crate::document::words;
+use crate::numbers;
+use crate::survey::{Phase, Subtrees, Survey, Use, is_done_by_one};
+
+const PARALLELISE: &str = "Run this on all threads, or use more ranks with fewer threads each.";
+const SCHEDULE: &str = "Give the threads equal work, as with a dynamic schedule or smaller tasks.";
+
+pub(super) fn find(survey: &Survey) -> Result<Vec<Finding>> {
+    let has_workers = survey.processes.threads.len() > survey.processes.teams.len();
+    if !has_workers || survey.parallel_regions.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut findings = serial_parts(survey)?;
+    for (region, gain) in worth_a_look(survey, survey.parallel_regions.iter().copied()) {
+        findings.push(imbalance(survey, region, gain)?);
+    }
+    let beyond_imbalance = |&(region, imbalance): &(CnodeId, f64)| {
+        let waiting = synchronisation(survey, region).map(|cnode| survey.path(cnode).wall());
+        (region, waiting.sum::<f64>() - imbalance)
+    };
+    for (region, gain) in worth_a_look(survey, survey.parallel_regions.iter().map(beyond_imbalance))
+    {
+        findings.extend(waiting(survey, region, gain)?);
+    }
+    Ok(findings)
+}
+
+fn serial_parts(survey: &Survey) -> Result<Vec<Finding>> {
+    let definitions = survey.definitions();
+    let is_boundary = |cnode| {
+        let path = survey.path(cnode);
+        path.is_parallel || matches!(path.usage, Use::Mpi | Use::Startup)
+    };
+    let own = |cnode| {
+        let path = survey.path(cnode);
+        let is_serial = path.usage == Use::Computation && !path.is_parallel;
+        if is_serial { path.mean_of_masters } else { 0.0 }
+    };
+    let phases = Subtrees::between(definitions, is_boundary).phases;
+    let mut by_top = vec![0.0; phases.len()];
+    definitions.cnodes().for_each(|cnode| by_top[phases[cnode.index()].top.index()] += own(cnode));
+    let team_size = survey.processes.threads.len() as f64 / survey.processes.teams.len() as f64;
+    let idle_share = 1.0 - 1.0 / team_size;
+    let gains = phases.iter().zip(by_top).map(|(&phase, seconds)| (phase, idle_share * seconds));
+
+    let describe = |(mut phase, gain): (Phase, f64)| {
+        if phase.has_callees {
+            phase.top = locate(definitions, phase.top, own);
+        }
+        let cnodes: Vec<_> = phase.cnodes(definitions).filter(|&cnode| own(cnode) > 0.0).collect();
+        let seconds = survey.longest_of_processes(&survey.by_thread(&cnodes)?);
+        let evidence = format!(
+            "{} runs on one thread of {team_size:.0}, for up to {}.",
+            if phase.has_callees { "It" } else { "Its own code" },
+            words::seconds(numbers::largest(&seconds)),
+        );
+        let ranks = survey.ranks_above(0.0, &seconds);
+        Ok(Finding::new(
+            definitions,
+            (Kind::Serial, phase.top),
+            ranks,
+            gain,
+            (evidence, PARALLELISE),
+        ))
+    };
+    worth_a_look(survey, gains).into_iter().map(describe).collect()
+}
+
+fn imbalance(survey: &Survey, region: CnodeId, gain: f64) -> Result<Finding> {
+    let definitions = survey.definitions();
+    let work_in = |top| -> Vec<_> {
+        let subtree = definitions.call_tree().subtree(top);
+        subtree.filter(|&cnode| survey.path(cnode).usage.keeps_team_waiting()).collect()
+    };
+    let teams = &survey.processes.teams;
+    let cnodes = work_in(region);
+    let by_thread = survey.by_thread(&cnodes)?;
+    let excess = |own: &[f64]| numbers::largest(own) - numbers::mean(own);
+    let excesses: Vec<_> = teams.iter().map(|team| excess(&by_thread[team.clone()])).collect();
+
+    // The team that loses most shows where.
+    let first_largest = |all: &[f64]| {
+        let most = numbers::largest(all);
+        all.iter().position(|&it| it == most).unwrap_or(0)
+    };
+    let team = teams[first_largest(&excesses)].clone();
+    let busiest = team.start + first_largest(&by_thread[team.clone()]);
+    let mut losses = vec![0.0; definitions.cnodes().len()];
+    survey.for_each_row(&cnodes, |cnode, row| {
+        losses[cnode.index()] = row[busiest] - numbers::mean(&row[team.clone()]);
+    })?;
+    let cnode = locate(definitions, region, |cnode| losses[cnode.index()]);
+    let by_thread = if cnode == region { by_thread } else { survey.by_thread(&work_in(cnode))? };
+
+    let seconds = &by_thread[team];
+    let thread = words::location(definitions, survey.processes.threads[busiest]);
+    let longest = words::seconds(by_thread[busiest]);
+    let (kind, sentences) = if is_done_by_one(seconds) {
+        let evidence =
+            format!("One thread of {} works here, for {longest} on {thread}.", seconds.len());
+        (Kind::Serial, (evidence, PARALLELISE))
+    } else {
+        let usual = words::seconds(numbers::mean(seconds));
+        let evidence = format!(
+            "The busiest thread ({thread}) works {longest} here, and its team's average {usual}."
+        );
+        (Kind::Imbalance, (evidence, SCHEDULE))
+    };
+    Ok(Finding::new(
+        definitions,
+        (kind, cnode),
+        survey.ranks_above(0.0, &excesses),
+        gain,
+        sentences,
+    ))
+}
+
+fn synchronisation(survey: &Survey, region: CnodeId) -> impl Iterator<Item = CnodeId> {
+    let subtree = survey.definitions().call_tree().subtree(region);
+    subtree.filter(|&cnode| survey.path(cnode).usage == Use::Threading)
+}
+
+/// The waiting in a parallel region that the threads' totals of work do not explain.
+fn waiting(survey: &Survey, region: CnodeId, gain: f64) -> Result<Option<Finding>> {
+    let definitions = survey.definitions();
+    let seconds = |cnode: &CnodeId| survey.path(*cnode).wall();
+    let is_barrier =
+        |&cnode: &CnodeId| matches!(survey.kind(cnode).role, Role::Barrier | Role::ImplicitBarrier);
+    // Imbalance explains the waiting at barriers first.
+    let by_seconds = |a: &CnodeId, b: &CnodeId| seconds(a).total_cmp(&seconds(b));
+    let other = synchronisation(survey, region).filter(|it| !is_barrier(it)).max_by(by_seconds);
+    let longest = synchronisation(survey, region).max_by(by_seconds);
+    let Some(site) = other.filter(|it| seconds(it) >= gain / 2.0).or(longest) else {
+        return Ok(None);
+    };
+
+    let caller = definitions.call_tree().parent(site).unwrap_or(site);
+    let (cause, advice) = match survey.kind(site).role {
+        Role::Barrier | Role::ImplicitBarrier => (
+            caller,
+            "Either the slowest thread changes, or the visits are too short: schedule dynamically, or \
+            put more work between barriers.",
+        ),
+        Role::TaskWait | Role::TaskCreate => {
+            (caller, "Use fewer and larger tasks, or wait for them later.")
+        }
+        _ => (site, "Do less under this lock, or let each thread keep a result of its own."),
+    };
+    let evidence = format!(
+        "The average thread spends {} in {}, which unequal totals of work do not explain.",
+        words::seconds(seconds(&site)),
+        words::name(definitions, site),
+    );
+    let ranks = survey.ranks_above(0.0, &survey.longest_of_processes(&survey.by_thread(&[site])?));
+    Ok(Some(Finding::new(definitions, (Kind::Waiting, cause), ranks, gain, (evidence, advice))))
+}

@@ -1,0 +1,36 @@
+//! Arithmetic on rows of numbers, in a form that the compiler vectorises.
+
+const LANES: usize = 8;
+
+/// A single running result would make each step wait for the one before.
+#[inline]
+fn fold(numbers: &[f64], start: f64, step: impl Fn(f64, f64) -> f64) -> f64 {
+    let (groups, rest) = numbers.as_chunks::<LANES>();
+    let mut lanes = [start; LANES];
+    for group in groups {
+        lanes.iter_mut().zip(group).for_each(|(lane, &number)| *lane = step(*lane, number));
+    }
+    lanes.iter().chain(rest).copied().fold(start, step)
+}
+
+pub(crate) fn sum(numbers: &[f64]) -> f64 {
+    fold(numbers, 0.0, |sum, number| sum + number)
+}
+
+pub(crate) fn mean(numbers: &[f64]) -> f64 {
+    sum(numbers) / numbers.len() as f64
+}
+
+/// The sum of the numbers that are below 0.
+pub(crate) fn negative_sum(numbers: &[f64]) -> f64 {
+    fold(numbers, 0.0, |sum, number| sum + if number < 0.0 { number } else { 0.0 })
+}
+
+/// The largest number, or 0.
+pub(crate) fn largest(numbers: &[f64]) -> f64 {
+    fold(numbers, 0.0, |most, number| if number > most { number } else { most })
+}
+
+pub(crate) fn add(sums: &mut [f64], numbers: &[f64]) {
+    sums.iter_mut().zip(numbers).for_each(|(sum, number)| *sum += number);
+}

@@ -1,0 +1,79 @@
+//! The time for which threads execute each call path, which leaves out that of idle ones.
+
+use cuber::{CnodeId, Flavour, MetricId, Places, Report, Result, Values, parallel};
+
+use crate::invalid;
+
+/// The metric of this name, unless the report lacks it or has not computed it.
+pub(crate) fn measured(report: &Report, name: &str) -> Option<MetricId> {
+    report.definitions().find_metric(name).filter(|&id| report.has_values(id))
+}
+
+pub(super) fn check_is_scalar(report: &Report, metric: MetricId) -> Result<()> {
+    let cuber::Metric { name, value_type, .. } = report.definitions().metric(metric);
+    if value_type.is_scalar() {
+        return Ok(());
+    }
+    let cause = format!("metric '{name}' holds {value_type} values, not a number for each thread");
+    Err(invalid(cause).in_file(report.path()))
+}
+
+/// The metrics of a report that hold the execution time.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Execution {
+    time: MetricId,
+    /// What `time` includes for idle threads.
+    idle: Option<MetricId>,
+}
+
+impl Execution {
+    pub(crate) fn of(report: &Report) -> Result<Self> {
+        let found = match measured(report, "execution") {
+            Some(time) => Self { time, idle: None },
+            None => Self {
+                time: report.find_metric("time")?,
+                idle: measured(report, "omp_idle_threads"),
+            },
+        };
+        check_is_scalar(report, found.time)?;
+        Ok(found)
+    }
+
+    /// The exclusive seconds of each call path in a part of the system, by id.
+    pub(crate) fn totals(self, report: &Report, places: Places<'_>) -> Result<Vec<f64>> {
+        self.without_idle(|metric| Ok(report.call_tree_values(metric, places)?.exclusive))
+            .map(|totals| totals.to_f64())
+    }
+
+    /// Hands `emit` each call path in turn, with its exclusive seconds on each location.
+    pub(crate) fn for_each_row(
+        self,
+        report: &Report,
+        cnodes: &[CnodeId],
+        mut emit: impl FnMut(CnodeId, &[f64]),
+    ) -> Result<()> {
+        let width = report.definitions().locations().len().max(1);
+        let blocks: Vec<_> = cnodes.chunks(report.block_len(self.time)).collect();
+        let read = |cnodes: &&[CnodeId]| {
+            self.without_idle(|metric| report.rows(metric, cnodes, Flavour::Exclusive))
+        };
+        parallel::pipeline(parallel::default_threads(), 1, &blocks, read, |cnodes, block| {
+            let rows = block.as_f64().unwrap_or_default().chunks(width);
+            cnodes.iter().zip(rows).for_each(|(&cnode, row)| emit(cnode, row));
+            Ok(())
+        })
+    }
+
+    /// The result is of doubles.
+    fn without_idle(self, query: impl Fn(MetricId) -> Result<Values>) -> Result<Values> {
+        let time = query(self.time)?;
+        if self.idle.is_none() && time.as_f64().is_some() {
+            return Ok(time);
+        }
+        let mut seconds = time.to_f64();
+        if let Some(idle) = self.idle {
+            seconds.iter_mut().zip(query(idle)?.to_f64()).for_each(|(all, idle)| *all -= idle);
+        }
+        Ok(seconds.into())
+    }
+}

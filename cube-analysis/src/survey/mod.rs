@@ -1,0 +1,218 @@
+//! What one pass over a run's times leaves for the audit and the scaling study.
+
+mod finding;
+mod main_loop;
+mod phases;
+mod split;
+
+use std::sync::Arc;
+
+use cuber::{Activity, CnodeId, Definitions, Paradigm, Places, RegionKind, Report, Result};
+
+pub(crate) use finding::findings_list;
+pub use finding::{Finding, Kind, Source, source_file};
+pub(crate) use phases::{Phase, Subtrees};
+pub use split::Split;
+pub(crate) use split::Use;
+
+use crate::pop::{self, Execution, Run};
+use crate::size::Processes;
+use crate::{fold_iterations, invalid, loops, numbers};
+use phases::{PhaseSums, RegionSums};
+
+/// The exclusive time of one call path, in seconds.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PathTime {
+    pub(crate) usage: Use,
+    /// Whether it lies in a parallel region.
+    pub(crate) is_parallel: bool,
+    pub(crate) mean_of_threads: f64,
+    pub(crate) mean_of_masters: f64,
+    pub(crate) least_of_masters: f64,
+    /// On the thread that has the most.
+    pub(crate) longest: f64,
+}
+
+impl PathTime {
+    /// What it adds to the wall-clock time of the average process.
+    pub(crate) fn wall(&self) -> f64 {
+        if self.is_parallel {
+            self.mean_of_threads
+        } else {
+            self.mean_of_masters.max(self.mean_of_threads)
+        }
+    }
+}
+
+pub(crate) struct Survey {
+    /// With its tasks placed and its iterations folded.
+    pub(crate) report: Arc<Report>,
+    /// If iterations were folded: for each call path of the input, its place in `report`.
+    pub(crate) folded: Option<Vec<Option<CnodeId>>>,
+    pub(crate) processes: Processes,
+    pub(crate) kinds: Vec<RegionKind>,
+    pub(crate) run: Run,
+    /// Its outermost call paths, and their run.
+    pub(crate) main_loop: Option<(Vec<CnodeId>, Run)>,
+    /// By call path.
+    pub(crate) paths: Vec<PathTime>,
+    /// The work between calls of MPI, with what its slowest process has above the mean.
+    pub(crate) phases: Vec<(Phase, f64)>,
+    /// The parallel regions, with what a process's busiest thread has above its team's mean.
+    pub(crate) parallel_regions: Vec<(CnodeId, f64)>,
+    /// By process, its master's time.
+    pub(crate) masters: Vec<Split>,
+}
+
+fn classify(definitions: &Definitions, kinds: &[RegionKind]) -> Vec<PathTime> {
+    let tree = definitions.call_tree();
+    let (selected, _) = pop::select(definitions, &Vec::from_iter(tree.roots()));
+    let describe = |(cnode, path): (CnodeId, Option<pop::Path>)| {
+        let paradigm = kinds[definitions.cnode(cnode).callee.index()].paradigm;
+        let usage = match path.map_or(Activity::Overhead, |path| path.activity) {
+            Activity::Startup => Use::Startup,
+            Activity::Overhead => Use::Overhead,
+            Activity::MpiFileAccess => Use::Files,
+            Activity::Communication if definitions.cnode_name(cnode).contains("MPI_File_") => {
+                Use::Files
+            }
+            Activity::Communication => Use::Mpi,
+            Activity::Synchronisation => Use::Threading,
+            Activity::Offload => Use::Device,
+            _ if paradigm == Paradigm::Io => Use::Files,
+            _ => Use::Computation,
+        };
+        PathTime {
+            usage,
+            is_parallel: path.is_some_and(|path| path.is_parallel),
+            mean_of_threads: 0.0,
+            mean_of_masters: 0.0,
+            least_of_masters: 0.0,
+            longest: 0.0,
+        }
+    };
+    definitions.cnodes().zip(selected).map(describe).collect()
+}
+
+impl Survey {
+    /// Reads a run. Its main loop is only looked for `with_main_loop`.
+    pub(crate) fn new(
+        input: &Arc<Report>,
+        places: Places<'_>,
+        with_main_loop: bool,
+    ) -> Result<Self> {
+        let mut report = input.with_tasks_placed().map_or_else(|| input.clone(), Arc::new);
+        let mut folded = None;
+        if let all @ [_, ..] = &loops(report.definitions())[..] {
+            let tree = fold_iterations(&report, all);
+            (report, folded) = (Arc::new(tree.report), Some(tree.targets));
+        }
+        let definitions = report.definitions();
+        let processes = Processes::new(&report, places)?;
+        let kinds = RegionKind::of_all(definitions);
+        let mut paths = classify(definitions, &kinds);
+        let loop_tops = if with_main_loop { main_loop::find(&report, &paths)? } else { Vec::new() };
+
+        let mut phases = PhaseSums::new(definitions, &paths, &processes);
+        let mut regions = RegionSums::new(definitions, &processes);
+        let mut masters = vec![Split::default(); processes.teams.len()];
+        let mut of_masters = Vec::new();
+        let mut observe = |cnode: CnodeId, by_thread: &[f64], sum: f64| {
+            of_masters.clear();
+            of_masters.extend(processes.of_masters(by_thread));
+            let path = &mut paths[cnode.index()];
+            path.mean_of_threads = sum / by_thread.len() as f64;
+            path.mean_of_masters = numbers::mean(&of_masters);
+            path.least_of_masters = of_masters.iter().copied().fold(f64::INFINITY, f64::min);
+            path.longest = numbers::largest(by_thread);
+            masters.iter_mut().zip(&of_masters).for_each(|(split, &it)| split.add(path.usage, it));
+            phases.add(cnode, path, &of_masters);
+            regions.add(cnode, path, by_thread);
+        };
+        let roots = Vec::from_iter(definitions.call_tree().roots());
+        let (run, in_loop) = pop::measure(&report, &processes, [&roots, &loop_tops], &mut observe)?;
+        if !(run.runtime() > 0.0 && run.runtime().is_finite()) {
+            return Err(invalid("it has no time outside start-up").in_file(report.path()));
+        }
+        let (phases, parallel_regions) = (phases.finish(), regions.finish());
+        let main_loop = in_loop.map(|run| (loop_tops, run));
+        Ok(Self {
+            report,
+            folded,
+            processes,
+            kinds,
+            run,
+            main_loop,
+            paths,
+            phases,
+            parallel_regions,
+            masters,
+        })
+    }
+
+    pub(crate) fn definitions(&self) -> &Definitions {
+        self.report.definitions()
+    }
+
+    pub(crate) fn path(&self, cnode: CnodeId) -> &PathTime {
+        &self.paths[cnode.index()]
+    }
+
+    pub(crate) fn kind(&self, cnode: CnodeId) -> RegionKind {
+        self.kinds[self.definitions().cnode(cnode).callee.index()]
+    }
+
+    /// The call paths whose time has this use.
+    pub(crate) fn used_for(&self, usage: Use) -> impl Iterator<Item = CnodeId> {
+        self.definitions().cnodes().filter(move |&cnode| self.path(cnode).usage == usage)
+    }
+
+    /// How the average thread spends the runtime.
+    pub(crate) fn split(&self) -> Split {
+        let mut split = Split::default();
+        self.paths.iter().for_each(|path| split.add(path.usage, path.mean_of_threads));
+        split.startup = self.run.startup();
+        split.idle_until(self.run.runtime())
+    }
+
+    /// Hands `emit` each call path with its exclusive seconds on each thread.
+    pub(crate) fn for_each_row(
+        &self,
+        cnodes: &[CnodeId],
+        mut emit: impl FnMut(CnodeId, &[f64]),
+    ) -> Result<()> {
+        let mut room = Vec::new();
+        Execution::of(&self.report)?.for_each_row(&self.report, cnodes, |cnode, row| {
+            emit(cnode, self.processes.of_threads(row, &mut room));
+        })
+    }
+
+    /// The exclusive seconds of some call paths together, on each thread.
+    pub(crate) fn by_thread(&self, cnodes: &[CnodeId]) -> Result<Vec<f64>> {
+        let mut sums = vec![0.0; self.processes.threads.len()];
+        self.for_each_row(cnodes, |_, row| numbers::add(&mut sums, row))?;
+        Ok(sums)
+    }
+
+    /// Of a number for each thread, the largest in each process.
+    pub(crate) fn longest_of_processes(&self, by_thread: &[f64]) -> Vec<f64> {
+        let teams = self.processes.teams.iter();
+        teams.map(|team| numbers::largest(&by_thread[team.clone()])).collect()
+    }
+
+    /// The ranks whose number is nearer to the largest than to `base`, in ascending order.
+    pub(crate) fn ranks_above(&self, base: f64, by_process: &[f64]) -> Vec<i64> {
+        let least = (base + numbers::largest(by_process)) / 2.0;
+        let all = self.processes.ranks.iter().zip(by_process);
+        let mut ranks: Vec<_> =
+            all.filter(|&(_, &it)| it >= least).map(|(&rank, _)| rank).collect();
+        ranks.sort_unstable();
+        ranks
+    }
+}
+
+/// Whether one of several does nearly all the work.
+pub(crate) fn is_done_by_one(numbers: &[f64]) -> bool {
+    let most = numbers::largest(numbers);
+    numbers.len() > 1 && numbers.iter().filter(|&&it| it > 0.05 * most).count() == 1
+}
