@@ -9,7 +9,7 @@ from jobs import OURS, THEIRS, Contest, Job, Rival, all_jobs
 from measure import Run, best_of_alternating
 
 ROUNDS = 5
-PATIENCE_SECONDS = 6.0
+TIME_LIMIT_SECONDS = 6.0
 HEADINGS = ("Job", "Ours", "Original", "Faster", "Bar", "Goal", "Floors", "Verdict")
 
 
@@ -38,7 +38,7 @@ def misses(job: Job, rival: Rival, ours: Run, theirs: Run) -> list[str]:
 def judge(job: Job, contest: Contest) -> bool:
     rivals = [(rival, rival.command) for rival in contest.rivals if rival.command]
     commands = [contest.floor, contest.ours, *(command for _, command in rivals)]
-    floor, ours, *results = best_of_alternating(commands, ROUNDS, PATIENCE_SECONDS)
+    floor, ours, *results = best_of_alternating(commands, ROUNDS, TIME_LIMIT_SECONDS)
     floors = f"{ours.seconds / floor.seconds:.1f}"
     if job.most_floors:
         is_fast = ours.seconds <= job.most_floors * floor.seconds

@@ -10,7 +10,7 @@ import statistics
 import sys
 from dataclasses import dataclass
 
-from compare import PATIENCE_SECONDS, ROUNDS, print_row
+from compare import TIME_LIMIT_SECONDS, ROUNDS, print_row
 from measure import Command, Run, best_of_alternating, run
 from places import CUBE, REPOSITORY, WORK, WORKLOADS, report
 
@@ -58,7 +58,7 @@ def dump(workload: str, flags: str) -> Run:
     command = Command(
         [CUBE, "dump", report(workload), "--inclusive", "--format=csv", *flags.split()]
     )
-    return best_of_alternating([command], ROUNDS, PATIENCE_SECONDS)[0]
+    return best_of_alternating([command], ROUNDS, TIME_LIMIT_SECONDS)[0]
 
 
 def has_totals(roots: Run, totals: list[float]) -> bool:

@@ -66,7 +66,7 @@ def growth(picks: list[str]) -> Iterator[bool]:
     print_row("Time for ten times the", *AXES)
     print_row(*["---"] * (1 + len(AXES)))
     for name, commands in rows.items():
-        results = [best_of_alternating(commands[axis], rounds=5, patience=3) for axis in AXES]
+        results = [best_of_alternating(commands[axis], rounds=5, time_limit=3) for axis in AXES]
         os.sync()
         factors = [large.seconds / small.seconds for small, large in results]
         print_row(
@@ -84,7 +84,7 @@ def growth_of_shapes(picks: list[str]) -> Iterator[bool]:
     for job in shapes.picked(picks):
         commands = [job.command(size) for size in (job.size, 10 * job.size)]
         os.sync()
-        small, large = best_of_alternating(commands, rounds=5, patience=10)
+        small, large = best_of_alternating(commands, rounds=5, time_limit=10)
         factor = large.seconds / small.seconds
         is_linear = factor <= (job.most_growth or MOST_GROWTH)
         fits = job.most_mebibytes is None or large.mebibytes <= job.most_mebibytes

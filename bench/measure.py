@@ -55,12 +55,12 @@ def run(command: Command) -> Run:
         return Run(seconds, int(memory.read_text()) / 1024, stdout.read_text(errors="replace"))
 
 
-def best_of_alternating(commands: Sequence[Command], rounds: int, patience: float) -> list[Run]:
-    """The fastest run of each command. One is not repeated once it has taken `patience` seconds."""
+def best_of_alternating(commands: Sequence[Command], rounds: int, time_limit: float) -> list[Run]:
+    """The fastest run of each command. One is not repeated once it has taken `time_limit` seconds."""
     runs: list[list[Run]] = [[] for _ in commands]
     for _ in range(rounds):
         for command, so_far in zip(commands, runs, strict=True):
-            if sum(past.seconds for past in so_far) < patience:
+            if sum(past.seconds for past in so_far) < time_limit:
                 so_far.append(run(command))
     return [min(own, key=lambda one: one.seconds) for own in runs]
 

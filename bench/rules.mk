@@ -11,7 +11,7 @@ bench-client: setup stage
 	mkdir -p $(BENCH_DIR)
 
 bench: bench-client python
-	status=0; for suite in compare explorer python timers traces timeline; do \
+	status=0; for suite in compare audit explorer python timers traces timeline; do \
 		$(BENCH) bench/$$suite.py $(JOBS) || status=1; \
 	done; exit $$status
 

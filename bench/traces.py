@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from compare import PATIENCE_SECONDS, ROUNDS, print_row
+from compare import TIME_LIMIT_SECONDS, ROUNDS, print_row
 from measure import Command, Run, best_of_alternating, run
 from places import CLIENT, CUBE, REPOSITORY, WORK
 
@@ -23,6 +23,10 @@ MOST_BYTES_PER_EVENT = 64
 LONG_STEPS = 40_000
 LEAST_PROFILE_SPEEDUP = 2
 MOST_MEBIBYTES = 64
+# Scalasca 2.6 on a trace like the long one, on two cores: its time, and its largest rank's memory.
+SCALASCA_SECONDS = 24
+SCALASCA_MEBIBYTES = 241
+LEAST_ANALYSIS_SPEEDUP = 10
 # What a trace ten times as long may cost, with room for noise.
 MOST_TIME_GROWTH = 13
 MOST_MEMORY_GROWTH = 1.25
@@ -70,7 +74,7 @@ def judge(job: str, records: int, runs: list[Run], ratio: str, misses: dict[str,
 
 
 def race(*commands: Command) -> list[Run]:
-    return best_of_alternating(commands, ROUNDS, PATIENCE_SECONDS)
+    return best_of_alternating(commands, ROUNDS, TIME_LIMIT_SECONDS)
 
 
 def profile(path: Path, name: str = "profile") -> Command:
@@ -130,6 +134,22 @@ def profile_otf2(job: str) -> bool:
     return judge(job, long.records, [ours, theirs], ratio, misses)
 
 
+def analyze_otf2(job: str) -> bool:
+    long, report = long_trace(), WORK / "trace-waits.cubex"
+    command = Command([CUBE, "trace", "analyze", long.anchor, "-o", report], output=report)
+    ours, profiling = race(command, profile(long.anchor))
+    kinds = ("latesender", "latereceiver", "wait_nxn", "barrier_wait", "earlyreduce")
+    waiting = sum(total(command, f"mpi_{it}") for it in (*kinds, "latebroadcast", "earlyscan"))
+    speedup = SCALASCA_SECONDS / ours.seconds
+    misses = {
+        "waits are missing": not 0 < waiting < 1.001 * total(command, "delay") < 1.002 * waiting,
+        "too slow": speedup < LEAST_ANALYSIS_SPEEDUP,
+        "too large": ours.mebibytes > SCALASCA_MEBIBYTES,
+    }
+    ratio = f"{speedup:.0f}x faster than Scalasca's {SCALASCA_SECONDS} s; beside it, the profile"
+    return judge(job, long.records, [ours, profiling], ratio, misses)
+
+
 def growth(job: str, longer: Run, long: Run, is_whole: bool) -> bool:
     times, size = longer.seconds / long.seconds, longer.mebibytes / long.mebibytes
     misses = {
@@ -161,6 +181,7 @@ JOBS = {
     "load trace, Pajé": load_paje,
     "trace profile, Pajé": profile_paje,
     "trace profile, OTF2": profile_otf2,
+    "trace analyze, OTF2": analyze_otf2,
     "trace profile, OTF2, ten times as long": profile_growth,
     "trace info, OTF2, ten times as long": info_growth,
 }

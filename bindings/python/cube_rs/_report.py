@@ -229,7 +229,9 @@ class Report:
         report = self if placed is None else Report(placed)
         return _hatchet.graph_frame(report, self._choose.metrics(metrics), per_location)
 
-    def explore(self, other: Report | None = None, *, trace: Trace | None = None, height: int = 520) -> Explorer:
+    def explore(
+        self, other: Report | None = None, *, trace: Trace | None = None, height: int = 520
+    ) -> Explorer:
         """The explorer as a notebook's widget, so many pixels high.
 
         `other` is a run to compare. `trace` is shown as a timeline below the trees; without it,

@@ -35,7 +35,14 @@ class Explorer(anywidget.AnyWidget):
     _state = traitlets.Unicode("{}").tag(sync=True)
     height = traitlets.Int(min=100).tag(sync=True)
 
-    def __init__(self, report: Report, other: Report | None = None, *, trace: Trace | None = None, height: int = 520) -> None:
+    def __init__(
+        self,
+        report: Report,
+        other: Report | None = None,
+        *,
+        trace: Trace | None = None,
+        height: int = 520,
+    ) -> None:
         self._session = Session(report, other, trace)
         self._description = repr(report)
         page: dict[str, Any] = {"view": self._session.first_view()}

@@ -31,6 +31,9 @@ struct Exchange<'a> {
 
 /// `explained` is the time of the average process in MPI that has a known cause.
 pub(super) fn find(survey: &Survey, explained: f64) -> Result<Vec<Finding>> {
+    if survey.masters.len() < 2 {
+        return Ok(Vec::new());
+    }
     // Waiting for a slow rank shows where the ranks differ. What is left comes off all alike.
     let uneven = |call| survey.path(call).mean_of_masters - survey.path(call).least_of_masters;
     let even = |call| survey.path(call).least_of_masters;
@@ -130,7 +133,8 @@ impl<'a> Exchange<'a> {
         } else if is_traced {
             (Kind::Communication, "Call it less often, or compute while it is under way.")
         } else {
-            if let Some(work) = work_beside(survey, main) {
+            let is_repeated = total(survey, &["visits"], &[main])? > survey.masters.len() as f64;
+            if let Some(work) = work_beside(survey, main).filter(|_| is_repeated) {
                 let name = words::name(definitions, work);
                 evidence +=
                     &format!(" The ranks may take turns in {name}, the largest work beside it.");

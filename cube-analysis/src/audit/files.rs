@@ -39,9 +39,9 @@ pub(super) fn find(survey: &Survey) -> Result<(Vec<Finding>, f64)> {
         let bytes = total(survey, &["io_bytes_read", "io_bytes_written"], &[main])?;
         evidence += &match (visits > 0.0, bytes > 0.0) {
             (true, true) => {
-                format!(" ({} calls of {}).", words::count(visits), words::bytes(bytes / visits))
+                format!(" ({} of {}).", words::calls(visits), words::bytes(bytes / visits))
             }
-            (true, false) => format!(" ({} calls).", words::count(visits)),
+            (true, false) => format!(" ({}).", words::calls(visits)),
             _ => ".".to_owned(),
         };
         let advice = if is_done_by_one(&seconds) {

@@ -1,6 +1,6 @@
-//! The call paths with the most work.
+//! The regions with the most work.
 
-use cuber::{CnodeId, Places, Result};
+use cuber::{Activity, CnodeId, Places, Result};
 
 use super::{Finding, Kind};
 use crate::document::words;
@@ -10,16 +10,24 @@ use crate::survey::{Survey, Use};
 const LEAST_SHARE: f64 = 0.2;
 const MOST_HOT_SPOTS: usize = 3;
 
-/// The few call paths with the most work of their own, each with its wall-clock seconds.
+/// The few regions with the most work of their own: each by its largest call path, with the
+/// wall-clock seconds of all its call paths.
 pub(super) fn ranked(survey: &Survey) -> Vec<(CnodeId, f64)> {
-    let mut hottest: Vec<(CnodeId, f64)> = Vec::new();
-    for (cnode, path) in survey.definitions().cnodes().zip(&survey.paths) {
-        let place = hottest.partition_point(|&(_, seconds)| seconds >= path.wall());
-        if path.usage.is_work() && path.wall() > 0.0 && place < MOST_HOT_SPOTS {
-            hottest.insert(place, (cnode, path.wall()));
-            hottest.truncate(MOST_HOT_SPOTS);
+    let definitions = survey.definitions();
+    let mut by_region: Vec<Option<(CnodeId, f64)>> = vec![None; definitions.regions().len()];
+    for (cnode, path) in definitions.cnodes().zip(&survey.paths) {
+        if path.usage.is_work() && path.wall() > 0.0 {
+            let region = definitions.cnode(cnode).callee;
+            let (largest, sum) = by_region[region.index()].get_or_insert((cnode, 0.0));
+            *sum += path.wall();
+            if path.wall() > survey.path(*largest).wall() {
+                *largest = cnode;
+            }
         }
     }
+    let mut hottest: Vec<_> = by_region.into_iter().flatten().collect();
+    hottest.sort_by(|a, b| b.1.total_cmp(&a.1));
+    hottest.truncate(MOST_HOT_SPOTS);
     hottest
 }
 
@@ -31,12 +39,17 @@ pub(super) fn find(survey: &Survey) -> Result<Vec<Finding>> {
             words::seconds(seconds),
             words::percent(seconds, runtime),
         );
+        if survey.path(cnode).wall() < 0.9 * seconds {
+            evidence += " It has other callers too.";
+        }
         let advice = if survey.path(cnode).usage == Use::Device {
             if let Some(kernel) = longest_kernel(survey)? {
                 evidence +=
                     &format!(" The longest kernel is {}.", words::name(definitions, kernel));
             }
             "The host waits for the device here: speed up the kernels, or copy less."
+        } else if survey.kind(cnode).activity == Activity::Library {
+            "It is a library's function: call it less often, or try a faster library."
         } else {
             "Tune this code first: its algorithm, its use of the caches, and its vectorisation."
         };

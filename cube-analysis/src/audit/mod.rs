@@ -59,7 +59,7 @@ pub struct Audit {
     pub efficiencies: Efficiencies,
     /// The calls that are repeated for most of the runtime, if there are such.
     pub main_loop: Option<MainLoop>,
-    /// The call path with the most work of its own.
+    /// The region with the most work of its own.
     pub hottest: Option<Hottest>,
     /// Up to five, the largest gain first.
     pub findings: Vec<Finding>,
@@ -86,13 +86,13 @@ pub struct MainLoop {
     description: String,
 }
 
-/// The call path with the most work of its own.
+/// The region with the most work of its own.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Hottest {
-    /// As its labels joined by `/`.
+    /// Its largest call path, as its labels joined by `/`.
     pub path: String,
-    /// On the average process.
+    /// In all its call paths, on the average process.
     pub seconds: f64,
     #[serde(skip)]
     name: String,

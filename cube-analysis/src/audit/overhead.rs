@@ -1,6 +1,6 @@
 //! What the measurement of many short calls adds to the runtime.
 
-use cuber::{Calls, CnodeId, Flavour, Places, Result};
+use cuber::{Calls, CnodeId, Definitions, Flavour, Places, Result};
 
 use super::{Finding, Kind, LEAST_SHARE};
 use crate::document::words;
@@ -41,17 +41,28 @@ fn short_calls(survey: &Survey, visits: &[f64]) -> Vec<ShortCall> {
     short
 }
 
+/// The function with the most visits in all its call paths, and the one of those that has most.
+fn most_called_function(definitions: &Definitions, short: &[ShortCall]) -> Option<ShortCall> {
+    let region = |call: &ShortCall| definitions.cnode(call.cnode).callee.index();
+    let mut by_region = vec![0.0; definitions.regions().len()];
+    short.iter().for_each(|call| by_region[region(call)] += call.visits);
+    let order = |call: &&ShortCall| (by_region[region(call)] as u64, call.visits as u64);
+    let worst = short.iter().max_by_key(order)?;
+    let seconds = short.iter().filter(|it| region(it) == region(worst)).map(|it| it.seconds).sum();
+    Some(ShortCall { cnode: worst.cnode, visits: by_region[region(worst)], seconds })
+}
+
 pub(super) fn find(survey: &Survey) -> Result<Option<Finding>> {
     let Survey { report, processes, .. } = survey;
     let Some(metric) = measured(report, "visits") else { return Ok(None) };
     let visits = report.call_tree_values(metric, Places::All)?.exclusive.to_f64();
     let short = short_calls(survey, &visits);
-    let Some(worst) = short.iter().max_by(|a, b| a.visits.total_cmp(&b.visits)) else {
-        return Ok(None);
-    };
+    let definitions = survey.definitions();
+    let Some(worst) = most_called_function(definitions, &short) else { return Ok(None) };
 
     // A function that does next to nothing shows half the cost of a visit. Its caller has the rest.
-    let frequent = short.iter().filter(|it| it.visits >= worst.visits / 100.0);
+    let most_visits = short.iter().map(|it| it.visits).fold(0.0, f64::max);
+    let frequent = short.iter().filter(|it| it.visits >= most_visits / 100.0);
     let shortest = frequent.map(|it| it.seconds / it.visits).fold(f64::INFINITY, f64::min);
     let per_visit = (2.0 * shortest).min(MOST_SECONDS_PER_VISIT);
     let all_visits: f64 = short.iter().map(|it| it.visits).sum();
@@ -63,7 +74,6 @@ pub(super) fn find(survey: &Survey) -> Result<Option<Finding>> {
     let by_process =
         survey.longest_of_processes(processes.of_threads(&by_location, &mut Vec::new()));
 
-    let definitions = survey.definitions();
     let mut affected: Vec<_> = short.iter().map(|it| it.cnode).collect();
     affected.extend(short.iter().filter_map(|it| definitions.call_tree().parent(it.cnode)));
     affected.sort_unstable();

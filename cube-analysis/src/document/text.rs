@@ -2,7 +2,7 @@
 
 use super::{Block, Document};
 
-const LINE_LETTERS: usize = 100;
+const LINE_LETTERS: usize = 92;
 const INDENT: &str = "   ";
 
 fn push_wrapped(out: &mut String, text: &str, indent: &str) {
@@ -14,7 +14,11 @@ fn push_wrapped(out: &mut String, text: &str, indent: &str) {
     let mut line = String::new();
     for word in text.split(' ') {
         let length = indent.len() + line.chars().count() + word.chars().count();
-        if !line.is_empty() && length > LINE_LETTERS {
+        // A number stays with its unit, and a name in one piece.
+        let ends_in_number = line.trim_end().ends_with(|c: char| c.is_ascii_digit());
+        let may_break =
+            !line.is_empty() && !ends_in_number && line.matches('`').count().is_multiple_of(2);
+        if may_break && length > LINE_LETTERS {
             out.extend([indent, line.trim_end(), "\n"]);
             line.clear();
         }
@@ -36,7 +40,7 @@ fn push_table(out: &mut String, rows: &[Vec<String>]) {
 }
 
 impl Document {
-    /// Plain text, in lines of up to 100 letters.
+    /// Plain text, in lines of about 100 letters.
     pub fn to_text(&self) -> String {
         let mut out = format!("{}\n", self.title.replace('`', ""));
         let mut needs_gap = false;

@@ -34,6 +34,11 @@ pub fn count(value: f64) -> String {
     }
 }
 
+/// Such as `1 call` or `12.5 million calls`.
+pub fn calls(value: f64) -> String {
+    format!("{} {}", count(value), if value.round() == 1.0 { "call" } else { "calls" })
+}
+
 /// Such as `8 bytes` or `12.5 MB`.
 pub fn bytes(value: f64) -> String {
     match value {
@@ -74,10 +79,18 @@ pub fn location(definitions: &Definitions, id: LocationId) -> String {
 }
 
 fn short_label(definitions: &Definitions, cnode: CnodeId) -> String {
-    let label = names::label(definitions, cnode);
+    let mut label = names::label(definitions, cnode).into_owned();
+    let name = definitions.cnode_name(cnode);
+    // The types in a C++ function's name would leave no room for its callers.
+    if name.contains('(') && !name.contains(['@', '{']) && !name.contains("operator") {
+        let plain = names::qualified_name(name);
+        if !plain.is_empty() {
+            label.replace_range(..name.len(), &plain);
+        }
+    }
     match label.char_indices().nth(NAME_LETTERS) {
         Some((end, _)) => format!("{}…", &label[..end]),
-        None => label.into_owned(),
+        None => label,
     }
 }
 

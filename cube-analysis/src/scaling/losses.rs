@@ -1,6 +1,6 @@
 //! The call paths that lose most against ideal scaling.
 
-use cuber::{CnodeId, Result};
+use cuber::{CnodeId, Result, Role};
 
 use super::costs::{Cost, Measured};
 use super::{growth, runtimes, typical};
@@ -10,7 +10,7 @@ use crate::regression::median;
 use crate::survey::{Finding, Kind, Use, is_done_by_one};
 use crate::{invalid, numbers};
 
-const MOST_FINDINGS: usize = 8;
+const MOST_FINDINGS: usize = 5;
 /// A smaller loss, as a share of the largest size's runtime, is not listed.
 const LEAST_SHARE: f64 = 0.02;
 
@@ -127,9 +127,12 @@ fn describe(run: &Measured, loss: &Loss) -> Result<Finding> {
         kind == Kind::Imbalance && numbers::largest(&by_process) > 1.1 * numbers::mean(&by_process);
     let ranks =
         survey.ranks_above(if is_uneven { numbers::mean(&by_process) } else { 0.0 }, &by_process);
+    // The construct that a barrier ends is what the programmer can change.
+    let is_implicit = survey.kind(loss.cnode).role == Role::ImplicitBarrier;
+    let construct = survey.definitions().call_tree().parent(loss.cnode).filter(|_| is_implicit);
     Ok(Finding::new(
         survey.definitions(),
-        (kind, loss.cnode),
+        (kind, construct.unwrap_or(loss.cnode)),
         ranks,
         loss.seconds(),
         (evidence, advice),

@@ -8,16 +8,11 @@ use serde::Serialize;
 use crate::document::escape::quoted;
 use crate::document::{Block, words};
 
-/// What Score-P writes in place of a file's name.
-const NO_FILES: [&str; 12] = [
-    "", "MPI", "OMP", "PTHREAD", "CUDA", "OPENCL", "INTERNAL", "SHMEM", "POSIX", "ISOC", "HIP",
-    "UNKNOWN",
-];
-
 /// The file of a region's source code, if the report names one.
 #[doc(hidden)]
 pub fn source_file<'a>(region: &Region<'a>) -> Option<&'a str> {
-    Some(region.module).filter(|module| !NO_FILES.contains(module))
+    // Score-P puts a word such as `MPI` or `CUDA_KERNEL` in place of a file that it does not know.
+    Some(region.module).filter(|module| module.contains(|c: char| c == '.' || c.is_lowercase()))
 }
 
 /// Why time can be gained.

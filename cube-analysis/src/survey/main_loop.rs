@@ -18,6 +18,7 @@ pub(super) fn find(report: &Report, paths: &[PathTime]) -> Result<Vec<CnodeId>> 
     // Without MPI or threads in it, a loop has no efficiency.
     let mut is_parallel: Vec<_> =
         paths.iter().map(|it| it.is_parallel || it.usage == Use::Mpi).collect();
+    let mut has_startup: Vec<_> = paths.iter().map(|it| it.usage == Use::Startup).collect();
     for step in tree.walk() {
         let Step::Leave(cnode) = step else { continue };
         if matches!(paths[cnode.index()].usage, Use::Startup | Use::Overhead) {
@@ -26,6 +27,7 @@ pub(super) fn find(report: &Report, paths: &[PathTime]) -> Result<Vec<CnodeId>> 
         if let Some(parent) = tree.parent(cnode) {
             seconds[parent.index()] += seconds[cnode.index()];
             is_parallel[parent.index()] |= is_parallel[cnode.index()];
+            has_startup[parent.index()] |= has_startup[cnode.index()];
         }
     }
     let enough = LEAST_SHARE * tree.roots().map(|root| seconds[root.index()]).sum::<f64>();
@@ -38,7 +40,10 @@ pub(super) fn find(report: &Report, paths: &[PathTime]) -> Result<Vec<CnodeId>> 
             most_visits.extend(rows.rows().map(|row| numbers::largest(&row.to_f64())));
         }
         let counted = || callees.iter().copied().zip(most_visits.iter().copied());
-        let repeated = counted().filter(|&(_, visits)| visits >= LEAST_REPEATS * callers_visits);
+        // Sampling counts a new visit of `main` whenever it has lost sight of it.
+        let repeated = counted().filter(|&(cnode, visits)| {
+            visits >= LEAST_REPEATS * callers_visits && !has_startup[cnode.index()]
+        });
         let repeated: Vec<_> = repeated.map(|(cnode, _)| cnode).collect();
         if repeated.iter().map(|cnode| seconds[cnode.index()]).sum::<f64>() > enough {
             let has_efficiency = repeated.iter().any(|cnode| is_parallel[cnode.index()]);
@@ -49,6 +54,6 @@ pub(super) fn find(report: &Report, paths: &[PathTime]) -> Result<Vec<CnodeId>> 
             return Ok(Vec::new());
         };
         callees = tree.children(caller).collect();
-        callers_visits = visits.max(1.0);
+        callers_visits = if has_startup[caller.index()] { 1.0 } else { visits.max(1.0) };
     }
 }

@@ -30,7 +30,7 @@ test("small screens show a comparison beside the side panel and the timeline", a
   await explorer.tab("Advisor");
 
   const vital =
-    ".tree-row > .number, .tree-header > *, .top-bar > :not(.sizes), .timeline-label .clip";
+    ".tree-row > .number, .tree-header > *, .top-bar > :not(.sizes), .timeline-label .clip, .efficiency summary > *";
   for (const [width, height] of [
     [1280, 720],
     [1024, 768],

@@ -78,10 +78,10 @@ test("a filter is scored on the raw report, and cube score reads it back", async
   const tab = await explorer.tab("Filter");
   for (const name of ["stencil", "fibonacci"]) await tab.getByLabel(`Keep ${name}`).click();
   const sizes = tab.getByLabel("Estimate").locator("dd");
-  await expect(sizes.first()).toHaveText("38.7 KiB of 7.5 MiB");
+  await expect(sizes.first()).toHaveText("39.2 KiB of 7.5 MiB");
   await page.getByRole("button", { name: "Remap" }).click();
   await explorer.settle();
-  await expect(sizes.first()).toHaveText("38.7 KiB of 7.5 MiB");
+  await expect(sizes.first()).toHaveText("39.2 KiB of 7.5 MiB");
 
   const saved = join(explorer.folder, "saved.filter");
   const save = () => tab.getByRole("button", { name: "Save filter" }).click();

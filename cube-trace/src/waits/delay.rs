@@ -1,8 +1,8 @@
 //! Charges each wait to its causes, from the last wait back to the first.
 //!
 //! Since a waiter and its causer last met, the causer has spent more time in some call paths, and
-//! has waited itself. The wait is shared among those in proportion. What falls to the causer's own
-//! waits goes on to their causes, as a long-term cost.
+//! may have waited longer itself. The wait is shared among those in proportion. What falls to the
+//! causer's own waits goes on to their causes, as a long-term cost.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -57,11 +57,12 @@ impl Excess {
     }
 }
 
-/// What later waits have passed on to those of one thread that are still to be charged.
+/// What later waits have passed on to those of one thread that are still to be charged: either to
+/// its waits for processes, or to those for threads.
 struct Inheritance {
     /// The waits before this position are still to be charged.
     remaining: usize,
-    /// For each position, the ticks of the waits before it.
+    /// For each position, the ticks of those waits before it.
     ticks_before: Vec<Time>,
     /// By account, the cost for each tick of the wait that is charged next.
     rates: Vec<f64>,
@@ -70,9 +71,9 @@ struct Inheritance {
 }
 
 impl Inheritance {
-    fn new(waits: &[RawWait], accounts: usize) -> Self {
+    fn new(waits: &[RawWait], is_mpi: bool, accounts: usize) -> Self {
         let sums = waits.iter().scan(0, |sum, wait| {
-            *sum += wait.ticks;
+            *sum += if wait.kind.is_mpi() == is_mpi { wait.ticks } else { 0 };
             Some(*sum)
         });
         Self {
@@ -81,6 +82,12 @@ impl Inheritance {
             rates: vec![0.0; accounts],
             changes: BTreeMap::new(),
         }
+    }
+
+    /// Of the remaining waits that end after a time: the position of the first, and their ticks.
+    fn since(&self, waits: &[RawWait], time: Time) -> (usize, Time) {
+        let first = waits[..self.remaining].partition_point(|it| it.end <= time);
+        (first, self.ticks_before[self.remaining] - self.ticks_before[first])
     }
 
     /// Passes on a cost to each tick of the waits from position `first` on.
@@ -92,10 +99,11 @@ impl Inheritance {
         }
     }
 
-    /// Sets `costs` to what the next wait has inherited.
-    fn take(&mut self, ticks: Time, costs: &mut [f64]) {
-        costs.iter_mut().zip(&self.rates).for_each(|(cost, rate)| *cost = rate * ticks as f64);
+    /// Adds to `costs` what the next wait has inherited.
+    fn take(&mut self, costs: &mut [f64]) {
         self.remaining -= 1;
+        let ticks = self.ticks_before[self.remaining + 1] - self.ticks_before[self.remaining];
+        costs.iter_mut().zip(&self.rates).for_each(|(cost, rate)| *cost += rate * ticks as f64);
         let Some(ended) = self.changes.remove(&self.remaining) else { return };
         // Rounding must leave no remainder, which would be charged to unrelated waits.
         let is_last = self.changes.is_empty();
@@ -115,18 +123,26 @@ pub(super) fn charge(
     let mut costs = Costs::new();
     let mut excess =
         Excess { by_stack: vec![0; stacks], touched: Vec::new(), positive: Vec::new() };
-    let mut heirs: Vec<_> =
-        threads.iter().map(|it| Inheritance::new(&it.waits, accounts)).collect();
+    let mut heirs: Vec<_> = threads
+        .iter()
+        .map(|it| [true, false].map(|is_mpi| Inheritance::new(&it.waits, is_mpi, accounts)))
+        .collect();
     let mut inherited = vec![0.0; accounts];
     for &(id, at) in order.iter().rev() {
         let own = *wait(threads, (id, at));
         let account = account_of(&own);
-        heirs[id as usize].take(own.ticks, &mut inherited);
+        inherited.fill(0.0);
+        heirs[id as usize].iter_mut().for_each(|heir| heir.take(&mut inherited));
 
+        let [waiters_mpi, _] = &heirs[id as usize];
+        let (_, waiter_waited) = waiters_mpi.since(&threads[id as usize].waits, own.since);
         let causer = &threads[own.causer as usize];
-        let heir = &mut heirs[own.causer as usize];
-        let first = causer.waits[..heir.remaining].partition_point(|it| it.end <= own.since);
-        let waited = heir.ticks_before[heir.remaining] - heir.ticks_before[first];
+        let [for_processes, for_threads] = &mut heirs[own.causer as usize];
+        let (first, mpi_ticks) = for_processes.since(&causer.waits, own.since);
+        let (_, thread_ticks) = for_threads.since(&causer.waits, own.since);
+        // A process that has held up both alike is not why one is later than the other.
+        let more_mpi_ticks = (mpi_ticks - waiter_waited).max(0);
+        let waited = more_mpi_ticks + thread_ticks;
         let mut delays = excess.between(causer, &threads[id as usize], own.since..own.end);
         // Only disagreeing clocks, or a causer outside all regions, leave a wait without a cause.
         let fallback;
@@ -143,9 +159,13 @@ pub(super) fn charge(
             short_term[account] += share * own.ticks as f64;
             long_term.iter_mut().zip(&inherited).for_each(|(sum, cost)| *sum += share * cost);
         }
-        if waited > 0 {
-            inherited[account] += own.ticks as f64;
-            heir.add(first, inherited.iter().map(|cost| cost / whole));
+        inherited[account] += own.ticks as f64;
+        if more_mpi_ticks > 0 {
+            let share_per_tick = more_mpi_ticks as f64 / whole / mpi_ticks as f64;
+            for_processes.add(first, inherited.iter().map(|cost| cost * share_per_tick));
+        }
+        if thread_ticks > 0 {
+            for_threads.add(first, inherited.iter().map(|cost| cost / whole));
         }
         let largest = delays.iter().max_by_key(|&&(stack, ticks)| (ticks, stack));
         let noted = &mut threads[id as usize].waits[at as usize];

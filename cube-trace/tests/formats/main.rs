@@ -11,6 +11,7 @@ mod producers;
 mod profile;
 mod scorep;
 mod streaming;
+mod waits;
 
 use std::collections::BTreeMap;
 use std::io::{self, Read};

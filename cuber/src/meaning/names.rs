@@ -8,7 +8,7 @@ use cube_format::limits;
 
 use crate::{CnodeId, Definitions, Parameter, Region, Result};
 
-pub use super::search::{FoundRegions, did_you_mean};
+pub use super::search::{FoundRegions, did_you_mean, qualified_name};
 
 /// A short symbol can stand for a name of exponential length.
 const DEMANGLED_BYTES: usize = 16 << 10;

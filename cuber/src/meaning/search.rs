@@ -150,7 +150,8 @@ fn matches_pattern(pattern: &str, text: &str) -> bool {
 }
 
 /// `Grid::at` for `T Grid<T>::at(int) const [with T = double]`.
-fn qualified_name(name: &str) -> String {
+#[doc(hidden)]
+pub fn qualified_name(name: &str) -> String {
     let mut outside_brackets = String::new();
     let mut arguments_start = None;
     let mut depth = 0_usize;

@@ -2,6 +2,7 @@
 
 #![allow(missing_docs, reason = "the names are those of OTF2's records")]
 
+pub mod mpi;
 pub mod scenes;
 
 use std::collections::BTreeMap;
@@ -16,10 +17,13 @@ pub const ENTER: u8 = 12;
 pub const LEAVE: u8 = 13;
 pub const SEND: u8 = 14;
 pub const ISEND: u8 = 15;
+pub const ISEND_COMPLETE: u8 = 16;
 pub const POST: u8 = 17;
 pub const RECV: u8 = 18;
 pub const IRECV: u8 = 19;
 pub const CANCEL: u8 = 21;
+pub const COLLECTIVE_BEGIN: u8 = 22;
+pub const COLLECTIVE_END: u8 = 23;
 pub const TEAM_BEGIN: u8 = 55;
 pub const TEAM_END: u8 = 56;
 pub const SWITCH: u8 = 60;
@@ -53,7 +57,7 @@ impl Archive {
         Self::with_threads(is_big_endian, 3, &[0, 10])
     }
 
-    /// Like [`new`](Self::new), with up to 100 ranks of one thread each.
+    /// Like [`new`](Self::new), with ranks of one thread each.
     pub fn with_ranks(ranks: u64) -> Self {
         Self::with_threads(false, ranks, &[0])
     }
@@ -76,12 +80,7 @@ impl Archive {
             }
         }
         for (id, name) in (0..).zip(["main", "a", "b", "c"]) {
-            let name = archive.string(name);
-            let source = [N(NONE), Byte(0), N(NONE), N(7), N(0)];
-            archive.define(
-                15,
-                &[&[N(id), name], &source[..], &[name, Byte(1), Byte(2), N(0)]].concat(),
-            );
+            archive.region(id, name, 1, 2);
         }
         let all: Vec<_> = (0..ranks).collect();
         archive.group(100, 4, &all, 0);
@@ -93,6 +92,13 @@ impl Archive {
         self.strings += 1;
         self.define(10, &[N(self.strings), Text(text)]);
         N(self.strings)
+    }
+
+    pub fn region(&mut self, id: u64, name: &str, role: u8, paradigm: u8) {
+        let name = self.string(name);
+        let source = [N(NONE), Byte(0), N(NONE), N(7), N(0)];
+        let kind = [name, Byte(role), Byte(paradigm), N(0)];
+        self.define(15, &[&[N(id), name], &source[..], &kind].concat());
     }
 
     pub fn group(&mut self, id: u64, kind: u8, members: &[u64], flags: u64) {
@@ -171,10 +177,10 @@ impl Archive {
         [Byte(3), Byte(if self.is_big_endian { 0x23 } else { 0x42 })]
     }
 
-    fn chunks(&self, records: &Records) -> Vec<u8> {
+    fn chunks(&self, records: &Records, chunk_bytes: usize) -> Vec<u8> {
         let mut chunks = vec![(Vec::<u8>::new(), 0)];
         for (record, events) in records {
-            if chunks.last().unwrap().0.len() + record.len() + 20 > CHUNK_BYTES {
+            if chunks.last().unwrap().0.len() + record.len() + 20 > chunk_bytes {
                 chunks.push((Vec::new(), 0));
             }
             let chunk = chunks.last_mut().unwrap();
@@ -183,7 +189,7 @@ impl Archive {
         }
         let (mut file, mut before) = (Vec::new(), 0);
         for (body, events) in chunks {
-            file.resize(file.len().next_multiple_of(CHUNK_BYTES), 0);
+            file.resize(file.len().next_multiple_of(chunk_bytes), 0);
             file.extend(
                 self.encode(&[self.magic(), [Fixed(before + 1), Fixed(before + events)]].concat()),
             );
@@ -195,11 +201,17 @@ impl Archive {
 
     pub fn files(&self) -> BTreeMap<PathBuf, Vec<u8>> {
         let versions = [Text("OTF2"), Byte(3), Byte(2), Byte(3), Byte(0), Byte(3)];
-        let (size, count) = (Fixed(CHUNK_BYTES as u64), Fixed(6));
-        let layout = [size, size, Byte(1), Byte(1), count, count];
+        // The group of all ranks must fit in a chunk.
+        let longest = self.files["run.def"].iter().map(|(record, _)| record.len() + 20).max();
+        let definition_bytes = longest.unwrap_or(0).max(CHUNK_BYTES);
+        let sizes = [CHUNK_BYTES, definition_bytes].map(|bytes| Fixed(bytes as u64));
+        let layout = [sizes[0], sizes[1], Byte(1), Byte(1), Fixed(6), Fixed(6)];
         let texts = [Text(""), Text("Score-P 8.4"), Text("")];
         let anchor = self.encode(&[&self.magic()[..], &versions, &layout, &texts].concat());
-        let files = self.files.iter().map(|(name, records)| (name.into(), self.chunks(records)));
+        let files = self.files.iter().map(|(name, records)| {
+            let chunk_bytes = if name.ends_with(".def") { definition_bytes } else { CHUNK_BYTES };
+            (name.into(), self.chunks(records, chunk_bytes))
+        });
         files.chain([("run.otf2".into(), anchor)]).collect()
     }
 }

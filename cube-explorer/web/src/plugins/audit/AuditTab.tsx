@@ -73,7 +73,7 @@ function Findings({ findings, ...props }: TabProps & { findings: Finding[] }) {
   if (findings.length === 0) return null;
   return (
     <>
-      <h3>What to fix, by the estimated gain in runtime</h3>
+      <h3>What to fix, and the estimated gain</h3>
       <ol aria-label="Findings">
         {findings.map((finding) => (
           <li key={finding.headline + finding.path}>
@@ -102,12 +102,12 @@ export function AuditTab(props: TabProps) {
     <Await value={answer}>
       {(audit) => (
         <div class="audit scroll stack padded">
-          <Sentence text={audit.summary} />
-          <Split {...audit} />
           <Findings findings={audit.findings} {...props} />
           {audit.notes.map((note) => (
             <Sentence key={note} text={note} />
           ))}
+          <Sentence text={audit.summary} />
+          <Split {...audit} />
           <Efficiencies {...audit} />
           <div class="inline">
             {audit.canUseTrace && (

@@ -13,6 +13,7 @@ import { TreeRow } from "./TreeRow";
 const chunk = 32;
 const indentStep = 14;
 const digitWidth = 7.8;
+/** Columns give way to keep this much for the names. Only the values may take more. */
 const narrowestName = 150;
 
 /** Asks anew, since what is on screen may be scrolled away or behind the keys typed so far. */
@@ -140,7 +141,7 @@ export function TreeView({ tree, view }: { tree: Tree; view: View }) {
         onWheel={scrolling.onWheel}
         onKeyDown={onKeyDown}
       >
-        <div class="tree-window" style={{ minWidth: `${narrowestName + numbersWidth}px` }}>
+        <div class="tree-window" style={{ minWidth: `${narrowestName / 2 + numbersWidth}px` }}>
           <TreeHeader
             tree={tree}
             view={view}
