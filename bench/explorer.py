@@ -10,7 +10,7 @@ import statistics
 import sys
 from dataclasses import dataclass
 
-from compare import TIME_LIMIT_SECONDS, ROUNDS, print_row
+from compare import ROUNDS, TIME_LIMIT_SECONDS, print_row
 from measure import Command, Run, best_of_alternating, run
 from places import CUBE, REPOSITORY, WORK, WORKLOADS, report
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from compare import TIME_LIMIT_SECONDS, ROUNDS, print_row
+from compare import ROUNDS, TIME_LIMIT_SECONDS, print_row
 from measure import Command, Run, best_of_alternating, run
 from places import CLIENT, CUBE, REPOSITORY, WORK
 

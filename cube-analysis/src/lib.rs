@@ -65,7 +65,7 @@ pub use compare::{Comparison, Difference, compare};
 pub use derive::operands;
 pub use derive::{derive, derive_data};
 #[doc(hidden)]
-pub use matching::{CommonPaths, Matches, TraceMatches};
+pub use matching::CommonPaths;
 pub use remap::{Remap, Spec, remap};
 pub use reshape::{
     Canonical, Cut, NewTree, OtherRanks, PathCut, canonize, common_call_trees, cut, cut_paths,
@@ -78,7 +78,7 @@ pub use reshape::{
 pub use save::{save, save_with_progress};
 pub use size::Size;
 #[doc(hidden)]
-pub use union::Union;
+pub use union::{Matches, TraceMatches, Union};
 pub use union::{SystemShape, Unmatched};
 pub use waits::{OpenedRun, analyze_trace};
 

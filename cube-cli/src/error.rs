@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 
-use crate::output::printable;
+use cube_analysis::document::escape::printable;
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 

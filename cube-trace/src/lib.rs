@@ -39,6 +39,7 @@ mod trace;
 mod tracks;
 pub mod waits;
 mod warnings;
+mod window;
 
 #[doc(hidden)]
 pub use builder::Builder;

@@ -58,3 +58,10 @@ impl OpenOptions {
         self.reader_in(files, path)?.load()
     }
 }
+
+impl Trace {
+    /// Reads a trace from disk, leniently. [`OpenOptions`] has the other ways.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        OpenOptions::new().open(path)
+    }
+}

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
-use std::ops::{Range, RangeInclusive};
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -18,34 +18,8 @@ use crate::recording::Recording;
 use crate::sink::{Filter, Sink};
 use crate::summary::Counts;
 use crate::waits::{self, WaitStates};
-use crate::{Disk, Error, ErrorKind, Files, OpenOptions, Result, Summary, TIME_LIMIT};
-use crate::{Time, Trace, Warning};
-
-/// A range of time in seconds, which may be open at either end.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Window {
-    from: Option<f64>,
-    to: Option<f64>,
-}
-
-impl Window {
-    pub(crate) fn ticks(self, trace: &Trace) -> Range<Time> {
-        let start = self.from.map_or(-TIME_LIMIT, |seconds| trace.ticks(seconds));
-        let end = self.to.map_or(TIME_LIMIT, |seconds| trace.ticks(seconds));
-        start..end.max(start)
-    }
-
-    fn check(self, trace: &Trace) -> Result<()> {
-        let range = self.ticks(trace);
-        if range.start > trace.end() || range.end < trace.start() {
-            let [start, end] = [trace.start(), trace.end()].map(|time| trace.seconds(time));
-            return Err(invalid(format!(
-                "the range lies outside the trace, which runs from {start} to {end} s"
-            )));
-        }
-        Ok(())
-    }
-}
+use crate::window::Window;
+use crate::{Disk, Error, ErrorKind, Files, OpenOptions, Result, Summary, Time, Trace, Warning};
 
 fn invalid(cause: impl Into<String>) -> Error {
     Error::new(ErrorKind::Invalid, cause)

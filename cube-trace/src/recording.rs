@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use crate::fields::{Note, Texts};
-use crate::reader::Window;
 use crate::sink::{Extra, Record, Sink};
 use crate::tracks::Tally;
+use crate::window::Window;
 use crate::{Change, Content, Link, Result, StackId, Stacks, States, Step, Time, Trace, TrackId};
 use crate::{Track, Variable};
 

@@ -1,6 +1,6 @@
 //! A trace that has been read.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::fields::Texts;
 use crate::measures::Measure;
@@ -8,8 +8,8 @@ use crate::outline::ValueIndex;
 use crate::sink::Extra;
 use crate::warnings::Warnings;
 use crate::{
-    Container, ContainerId, Content, Link, OpenOptions, Result, Role, Stacks, State, Time, Track,
-    TrackId, Type, TypeId, Value, ValueId, Warning,
+    Container, ContainerId, Content, Link, Role, Stacks, State, Time, Track, TrackId, Type, TypeId,
+    Value, ValueId, Warning,
 };
 
 /// A trace, or a part of one, in memory.
@@ -34,11 +34,6 @@ pub struct Trace {
 }
 
 impl Trace {
-    /// Reads a trace from disk, leniently. [`OpenOptions`] has the other ways.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        OpenOptions::new().open(path)
-    }
-
     /// The rate of the clock.
     pub fn ticks_per_second(&self) -> f64 {
         self.ticks_per_second

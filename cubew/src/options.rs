@@ -1,7 +1,3 @@
-use std::path::Path;
-
-use crate::{Definitions, Result, Writer};
-
 /// How a report is written. The default is plain but for [nearly empty](Self::plain) metrics,
 /// and waits for the disk only to replace a file.
 ///
@@ -42,13 +38,5 @@ impl Options {
     #[must_use]
     pub fn sync(self, sync: bool) -> Self {
         Self { sync, ..self }
-    }
-
-    /// Starts a report at `path`, to which no suffix is added. [`write_whole`](crate::write_whole)
-    /// says how it gets there.
-    ///
-    /// Fails at once if the folder is missing or cannot be written to.
-    pub fn create(self, path: impl AsRef<Path>, definitions: Definitions) -> Result<Writer> {
-        Writer::with_options(path.as_ref(), definitions, self)
     }
 }

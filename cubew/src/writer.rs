@@ -41,6 +41,16 @@ fn storage(definitions: &Definitions, id: MetricId) -> Storage {
     (metric.value_type, metric.kind, metric.ghost)
 }
 
+impl Options {
+    /// Starts a report at `path`, to which no suffix is added. [`write_whole`](crate::write_whole)
+    /// says how it gets there.
+    ///
+    /// Fails at once if the folder is missing or cannot be written to.
+    pub fn create(self, path: impl AsRef<Path>, definitions: Definitions) -> Result<Writer> {
+        Writer::with_options(path.as_ref(), definitions, self)
+    }
+}
+
 impl Writer {
     /// Starts a plain report at `path`. See [`Options`] for compression.
     pub fn create(path: impl AsRef<Path>, definitions: Definitions) -> Result<Self> {

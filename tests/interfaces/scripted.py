@@ -14,10 +14,13 @@ MODULES = ("cube_rs", "cube_rs.timers", "cube_rs.notebook")
 def python_items(path: str, item: object) -> Iterator[str]:
     yield path
     if inspect.isclass(item):
-        for name in {*vars(item), *inspect.get_annotations(item)}:
+        # What it inherits from other classes of the package counts as its own.
+        bases = [it for it in reversed(item.__mro__) if it.__module__.startswith("cube_rs")]
+        members = {name: member for base in bases for name, member in vars(base).items()}
+        for name in {*members, *inspect.get_annotations(item)}:
             is_made_by_users = name == "__init__" and "__dataclass_fields__" not in vars(item)
             if not name.startswith("_") or is_made_by_users or name in ("__enter__", "__call__"):
-                yield from python_items(f"{path}.{name}", vars(item).get(name))
+                yield from python_items(f"{path}.{name}", members.get(name))
     elif inspect.isfunction(item):
         for at, parameter in enumerate(inspect.signature(item).parameters.values()):
             place = "by name" if parameter.kind is parameter.KEYWORD_ONLY else at
@@ -58,8 +61,5 @@ def explorer() -> Iterator[str]:
         r"^export (?:type )?\{(.*?)\}", (source / "api.ts").read_text(), re.MULTILINE | re.DOTALL
     ):
         yield from (f"api {name.split()[-1]}" for name in names.split(",") if name.strip())
-    for file in ("protocol.ts", "protocol/traces.ts"):
-        questions = re.findall(
-            r"^  (\w+): \{\s+question:", (source / file).read_text(), re.MULTILINE
-        )
-        yield from (f"ask {question}" for question in questions)
+    protocol = (source / "protocol/generated.ts").read_text()
+    yield from (f"ask {question}" for question in re.findall(r'\bask"?: "(\w+)"', protocol))

@@ -12,8 +12,7 @@ from ._choices import Calls
 from ._trees import CallPath, Metric, Place, Region
 
 if TYPE_CHECKING:
-    from ._report import Report
-    from ._traces import Trace
+    from ._data import ReportData, TraceFile
 
 View = dict[str, Any]
 TREES = ("metric", "call", "flat", "task", "system")
@@ -37,7 +36,7 @@ class Selection:
     unit: str
 
 
-def _title(report: Report) -> str:
+def _title(report: ReportData) -> str:
     path = report.path
     name = f"{path.resolve().parent.name}/{path.name}" if path.stem == "profile" else path.name
     return f"made from {name}" if report._is_computed else name
@@ -46,7 +45,9 @@ def _title(report: Report) -> str:
 class Session:
     """One or two reports behind the questions of the explorer's protocol."""
 
-    def __init__(self, report: Report, other: Report | None, trace: Trace | None = None) -> None:
+    def __init__(
+        self, report: ReportData, other: ReportData | None, trace: TraceFile | None = None
+    ) -> None:
         self._native = _native.Explorer()
         self._reports = {_title(report): report}
         if trace is not None:
@@ -77,7 +78,7 @@ class Session:
     def check(self, view: View) -> None:
         self._ask("selection", view=view)
 
-    def _shown(self, view: View) -> Report:
+    def _shown(self, view: View) -> ReportData:
         if "operation" in view["report"]:
             raise ValueError("the explorer shows a combination of reports, which has its own ids")
         return self._reports[view["report"]["paths"][0]]

@@ -18,11 +18,11 @@ except ModuleNotFoundError as error:
 import pandas as pd
 
 if TYPE_CHECKING:
-    from ._report import Report
+    from ._data import ReportData
     from ._trees import Metric
 
 
-def _graph(report: Report) -> tuple[Any, dict[int, Any]]:
+def _graph(report: ReportData) -> tuple[Any, dict[int, Any]]:
     """The call tree, and its nodes by the id of their call path."""
     nodes: dict[int, Any] = {}
     pending = [(root, None) for root in report.roots]
@@ -41,7 +41,7 @@ def _graph(report: Report) -> tuple[Any, dict[int, Any]]:
     return graph, nodes
 
 
-def graph_frame(report: Report, metrics: Sequence[Metric], per_location: bool) -> Any:
+def graph_frame(report: ReportData, metrics: Sequence[Metric], per_location: bool) -> Any:
     if report.runs:
         cause = f"it is a series of {len(report.runs)} runs; Hatchet takes one at a time"
         raise ValueError(f"{report.path}: {cause}")

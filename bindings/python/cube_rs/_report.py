@@ -1,25 +1,19 @@
-"""An open report: its trees, its numbers, and the reports that can be made from it."""
+"""An open report, with its analyses and the reports that can be made from it."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from functools import partial
 from os import PathLike
 from os.path import expanduser
 from typing import TYPE_CHECKING, Any, Literal, SupportsIndex
 
-from . import _native, _trees
+from . import _native
 from ._analyses import Score
-from ._choices import Calls, Chooser, Metrics, Regions
-from ._trees import ById, CallPath, Metric, Place, Region
+from ._choices import Calls, Metrics, Regions
+from ._data import ReportData, TraceFile
+from ._trees import Metric, Place, Region
 
 if TYPE_CHECKING:
-    from ._traces import Trace
-    from pathlib import Path
-
-    from numpy.typing import NDArray
     from pandas import DataFrame
-    from typing_extensions import Self
 
     from .notebook import Explorer
 
@@ -48,175 +42,18 @@ def computed(native: _native.Report) -> Report:
     return report
 
 
-class Report:
+class Report(ReportData):
     """Values over metrics, call paths and locations. Get one from `cube_rs.open`.
 
     A report never changes, and threads may share it. Values are exclusive unless `inclusive` is
     set, and a metric includes its child metrics unless `child_metrics` is false.
     """
 
-    def __init__(self, native: _native.Report) -> None:
-        if not isinstance(native, _native.Report):
-            raise TypeError("reports come from cube_rs.open")
-        self._native = native
-        self._is_computed = False
-        self._choose = Chooser(native)
-
-    def __repr__(self) -> str:
-        source = f"{'made from ' if self._is_computed else ''}{str(self.path)!r}"
-        try:
-            callpaths = self._native.shown_callpaths()
-        except ValueError:
-            return f"<cube_rs.Report {source}, closed>"
-        locations = len(self.locations)
-        sizes = f"{len(self.metrics)} metrics, {callpaths} call paths, {locations} locations"
-        return f"<cube_rs.Report {source}: {sizes}>"
-
     def _repr_mimebundle_(self, **options: Any) -> Any:
         try:
             return self.explore()._repr_mimebundle_(**options)
         except (ImportError, RuntimeError, ValueError) as cause:
             return {"text/plain": f"{self!r}\nNo explorer: {cause}"}
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-    def close(self) -> None:
-        """Lets go of the file. Arrays, frames and reports that were made from this one stay."""
-        self._native.close()
-
-    @property
-    def path(self) -> Path:
-        """The file that was read or, for a report that is made from others, that of the first."""
-        return self._native.path
-
-    @property
-    def attributes(self) -> dict[str, str]:
-        """What the report says of itself, such as `Creator`."""
-        return dict(self._native.attributes())
-
-    @property
-    def metrics(self) -> dict[str, Metric]:
-        """By unique name, in the order of the metric tree. Ghosts are left out, but can be read."""
-        return {metric.name: metric for metric in self._choose.metrics(None)}
-
-    @property
-    def callpaths(self) -> Sequence[CallPath]:
-        """All call paths, by id. Leave out one that `is_hidden`, which is no part of the tree."""
-        return ById("call paths", self._native.counts()[0], partial(_trees.callpath, self._native))
-
-    @property
-    def roots(self) -> list[CallPath]:
-        """The roots of the call tree."""
-        return _trees.callees(self._native, None)
-
-    @property
-    def regions(self) -> Sequence[Region]:
-        """All regions, called or not, by id."""
-        return ById("regions", self._native.counts()[1], partial(_trees.region, self._native))
-
-    @property
-    def locations(self) -> Sequence[Place]:
-        """The leaves of the system tree, by id, which is their index in every row."""
-        count = self._native.counts()[2]
-        return ById("locations", count, lambda id: _trees.place(self._native, ("location", id)))
-
-    @property
-    def system(self) -> list[Place]:
-        """The roots of the system tree."""
-        return _trees.places_below(self._native, None)
-
-    @property
-    def runs(self) -> list[str]:
-        """The names of the runs of a series, which are the roots of its `system`; else empty."""
-        return self._native.runs()
-
-    def value(
-        self,
-        metric: str | Metric,
-        calls: Calls | None = None,
-        place: Place | SupportsIndex | None = None,
-        *,
-        inclusive: bool = False,
-        child_metrics: bool = True,
-    ) -> float:
-        """One number, which is an `int` if the metric has integers.
-
-        `calls` is a call path or its id, or a region or a name of regions; by default the whole
-        program. `place` is a node of the system tree or a location's id; by default the whole
-        system. A series needs one, since its runs are never added up.
-        """
-        choose = self._choose
-        numbers = _native.value(
-            self._native,
-            (choose.metric(metric).id, child_metrics),
-            choose.calls(calls, inclusive),
-            choose.place_or_all(place),
-        )
-        number: float = numbers.item()
-        return number
-
-    def row(
-        self,
-        metric: str | Metric,
-        calls: Calls | None = None,
-        *,
-        inclusive: bool = False,
-        child_metrics: bool = True,
-    ) -> NDArray[Any]:
-        """Like `value`, for each location."""
-        chosen = self._choose.metric(metric).id, child_metrics
-        return _native.row(self._native, chosen, self._choose.calls(calls, inclusive))
-
-    def rows(
-        self,
-        metric: str | Metric,
-        callpaths: Iterable[CallPath | SupportsIndex] | None = None,
-        *,
-        inclusive: bool = False,
-        child_metrics: bool = True,
-        fields: bool = False,
-    ) -> NDArray[Any]:
-        """An array of call paths by locations. By default it has all call paths, by id.
-
-        `fields` adds an axis for the parts of a composite value, such as the bins of a histogram.
-        """
-        chosen = self._choose.metric(metric).id, child_metrics
-        ids = None if callpaths is None else [self._choose.callpath(one) for one in callpaths]
-        numbers, parts = _native.rows(self._native, chosen, ids, inclusive, fields)
-        count, _, locations = self._native.counts()
-        shape = count if ids is None else len(ids), locations
-        return numbers.reshape((*shape, parts) if fields else shape)
-
-    def to_pandas(
-        self,
-        metrics: Metrics | None = None,
-        *,
-        inclusive: bool = False,
-        per_location: bool = False,
-        flat: bool = False,
-        paths: bool = False,
-        estimates: bool = False,
-        child_metrics: bool = True,
-    ) -> DataFrame:
-        """A row for each call path and a column for each metric, over the whole system.
-
-        The index has the levels `callpath` and `region`. `flat` gives a row for each region that
-        is called, with `region_id` in place of `callpath`. `paths` adds the level `path`, such as
-        `main/solve`, and `per_location` the levels `location`, `rank` and `thread`. A series
-        has the level `run` first.
-
-        `attrs["estimates"]` has the keys for `loc` of the call paths whose values are estimates,
-        and `estimates` adds the level `estimate`.
-        """
-        from . import _frames
-
-        shape = _frames.Shape(inclusive, per_location, flat, paths, estimates, child_metrics)
-        columns = [_native.Column(self._native, it.id) for it in self._choose.metrics(metrics)]
-        return _frames.frame([self._native], columns, shape)
 
     def to_hatchet(self, metrics: Metrics | None = None, *, per_location: bool = False) -> Any:
         """A Hatchet `GraphFrame`, with the columns `time` and `time (inc)` for a metric `time`.
@@ -230,7 +67,7 @@ class Report:
         return _hatchet.graph_frame(report, self._choose.metrics(metrics), per_location)
 
     def explore(
-        self, other: Report | None = None, *, trace: Trace | None = None, height: int = 520
+        self, other: Report | None = None, *, trace: TraceFile | None = None, height: int = 520
     ) -> Explorer:
         """The explorer as a notebook's widget, so many pixels high.
 

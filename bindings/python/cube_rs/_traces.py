@@ -10,11 +10,10 @@ from os.path import expanduser
 from typing import TYPE_CHECKING, Literal, SupportsIndex
 
 from . import _native
+from ._data import TraceFile
 from ._report import Report, computed
 
 if TYPE_CHECKING:
-    from pathlib import Path
-
     from pandas import DataFrame
 
     from .notebook import Explorer
@@ -82,18 +81,11 @@ class WaitStates:
         return _frames.of_columns(self._native.waits())
 
 
-class Trace:
+class Trace(TraceFile):
     """A trace on disk. Get one from `cube_rs.open_trace`. Each method makes a pass over its files."""
-
-    def __init__(self, native: _native.Trace) -> None:
-        self._native = native
 
     def __repr__(self) -> str:
         return f"<Trace {str(self.path)!r}>"
-
-    @property
-    def path(self) -> Path:
-        return self._native.path
 
     def info(self) -> TraceInfo:
         """Counts the entities, without keeping them."""

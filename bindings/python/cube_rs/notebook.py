@@ -18,8 +18,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
     from ._choices import Calls
-    from ._report import Report
-    from ._traces import Trace
+    from ._data import ReportData, TraceFile
     from ._trees import Metric, Place
 
 __all__ = ["Explorer", "Selection"]
@@ -37,10 +36,10 @@ class Explorer(anywidget.AnyWidget):
 
     def __init__(
         self,
-        report: Report,
-        other: Report | None = None,
+        report: ReportData,
+        other: ReportData | None = None,
         *,
-        trace: Trace | None = None,
+        trace: TraceFile | None = None,
         height: int = 520,
     ) -> None:
         self._session = Session(report, other, trace)

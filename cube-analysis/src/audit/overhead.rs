@@ -12,6 +12,9 @@ use crate::survey::{Survey, Use};
 
 /// Score-P takes no longer than this to record a visit.
 pub(super) const MOST_SECONDS_PER_VISIT: f64 = 3e-7;
+/// A function that does next to nothing shows half the cost of a visit, and its caller has the rest.
+/// A filter saves all of that or, if it is applied at run time, three quarters.
+const SAVING_PER_SHORTEST: f64 = 1.7;
 /// Fewer visits tell nothing about the cost of one.
 const MANY_VISITS: f64 = 1e4;
 
@@ -60,11 +63,10 @@ pub(super) fn find(survey: &Survey) -> Result<Option<Finding>> {
     let definitions = survey.definitions();
     let Some(worst) = most_called_function(definitions, &short) else { return Ok(None) };
 
-    // A function that does next to nothing shows half the cost of a visit. Its caller has the rest.
     let most_visits = short.iter().map(|it| it.visits).fold(0.0, f64::max);
     let frequent = short.iter().filter(|it| it.visits >= most_visits / 100.0);
     let shortest = frequent.map(|it| it.seconds / it.visits).fold(f64::INFINITY, f64::min);
-    let per_visit = (2.0 * shortest).min(MOST_SECONDS_PER_VISIT);
+    let per_visit = (SAVING_PER_SHORTEST * shortest).min(MOST_SECONDS_PER_VISIT);
     let all_visits: f64 = short.iter().map(|it| it.visits).sum();
     if all_visits * per_visit < LEAST_SHARE * survey.run.runtime() {
         return Ok(None);

@@ -50,7 +50,7 @@ pub struct Peers<'a> {
     workers: Vec<LocationId>,
     streams: Vec<LocationId>,
     /// The metrics that tell who has been in a call path.
-    witnesses: Vec<MetricId>,
+    presence_metrics: Vec<MetricId>,
 }
 
 impl<'a> Peers<'a> {
@@ -69,7 +69,7 @@ impl<'a> Peers<'a> {
             threads: Vec::new(),
             workers: Vec::new(),
             streams: Vec::new(),
-            witnesses: visits.into_iter().chain(hits).collect(),
+            presence_metrics: visits.into_iter().chain(hits).collect(),
         };
         for members in chosen.chunk_by(|&a, &b| definitions.group_of(a) == definitions.group_of(b))
         {
@@ -169,12 +169,12 @@ impl<'a> Peers<'a> {
         let mut terms = self.report.terms(calls)?;
         terms.iter_mut().for_each(|term| term.1 = Flavour::Exclusive);
         let own = Calls::Paths(&terms);
-        let Some((&first, others)) = self.witnesses.split_first() else {
+        let Some((&first, others)) = self.presence_metrics.split_first() else {
             return Ok(as_numbers(&self.report.row(metric, own)?));
         };
         let mut counts = self.report.row(first, own)?.to_f64();
-        for &witness in others {
-            let more = self.report.row(witness, own)?.to_f64();
+        for &counter in others {
+            let more = self.report.row(counter, own)?.to_f64();
             counts.iter_mut().zip(more).for_each(|(count, more)| *count += more);
         }
         Ok(counts)

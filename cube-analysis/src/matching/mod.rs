@@ -1,17 +1,13 @@
 //! The one matcher of call paths. It survives moved lines, another build folder and another name.
 
 mod keys;
-mod pair;
 mod siblings;
-mod traced;
 
 use cuber::{CnodeId, Definitions, Result, names};
 
 use keys::{Keys, Sources};
 pub(crate) use keys::{file_name, identity};
-pub use pair::Matches;
 use siblings::{Known, Tier};
-pub use traced::TraceMatches;
 
 /// Numbers the call paths of any number of reports, so that those which match get one number.
 ///

@@ -1,9 +1,11 @@
 //! Matches the definitions of several reports, once and by hash.
 
 mod calls;
+mod matches;
 mod metrics;
 mod origins;
 mod system;
+mod traced;
 mod unmatched;
 
 use std::hash::Hash;
@@ -12,10 +14,12 @@ use cuber::{CnodeId, Definitions, Entity, Id, LocationId, MetricId, RegionId};
 use hashbrown::HashMap;
 
 use crate::matching::CallMatcher;
-pub(crate) use calls::unite_calls;
+use calls::unite_calls;
+pub use matches::Matches;
 pub(crate) use origins::{Mapping, Origins};
 pub(crate) use system::SystemPlan;
 pub use system::SystemShape;
+pub use traced::TraceMatches;
 pub use unmatched::Unmatched;
 
 /// The union of several reports' definitions, and where each report's entities lie in it.

@@ -76,8 +76,14 @@ impl TextColumn {
         self.width = self.width.max(self.whole_width + self.fraction_width);
     }
 
-    /// Appends a cell. The spaces behind it are owed until more text follows on the line.
-    pub(super) fn push(&self, line: &mut Vec<u8>, owed: &mut usize, cell: &[u8], is_number: bool) {
+    /// Appends a cell. The spaces behind it are pending until more text follows on the line.
+    pub(super) fn push(
+        &self,
+        line: &mut Vec<u8>,
+        pending: &mut usize,
+        cell: &[u8],
+        is_number: bool,
+    ) {
         let padding = self.width.saturating_sub(width_of(cell));
         let behind = if is_number {
             self.fraction_width - (cell.len() - whole_width_of(cell))
@@ -86,11 +92,11 @@ impl TextColumn {
         } else {
             padding
         };
-        *owed += padding - behind;
+        *pending += padding - behind;
         if !cell.is_empty() {
-            line.extend(repeat_n(b' ', std::mem::take(owed)));
+            line.extend(repeat_n(b' ', std::mem::take(pending)));
             line.extend_from_slice(cell);
         }
-        *owed += behind + 2;
+        *pending += behind + 2;
     }
 }

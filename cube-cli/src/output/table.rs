@@ -373,13 +373,13 @@ impl<'a> Table<'a> {
             self.settle_numbers();
         }
         let cells = self.held.split_inclusive(|&byte| byte == b'\n');
-        let mut owed_spaces = 0;
+        let mut pending_spaces = 0;
         for (cell, (at, column)) in cells.zip(self.columns.iter().enumerate().cycle()) {
             let is_number = cell[0] == NUMBER;
             let text = &cell[usize::from(is_number)..cell.len() - 1];
-            column.text.push(&mut self.out.buffer, &mut owed_spaces, text, is_number);
+            column.text.push(&mut self.out.buffer, &mut pending_spaces, text, is_number);
             if at + 1 == self.columns.len() {
-                owed_spaces = 0;
+                pending_spaces = 0;
                 self.out.buffer.push(b'\n');
                 self.out.spill()?;
             }

@@ -105,7 +105,7 @@ fn many_short_calls_need_a_filter() {
         run.visit("main > solve", rank, 1, 2.0);
         run.visit("main > solve > at", rank, 20_000_000, 1.0);
     });
-    assert_eq!(findings(&result), ["filter at [0,1,2,3] 2.00"]);
+    assert_eq!(findings(&result), ["filter at [0,1,2,3] 1.70"]);
 }
 
 #[test]

@@ -10,7 +10,7 @@ use crate::protocol::{
     Advice, Answer, ExcludedFile, Figure, FilterEstimate, Number, Pane, PopModel, Result, RowId,
     ScoreLine, TraceSize, Tree, refused,
 };
-use crate::state::{Context, OpenView, Pick, Reader};
+use crate::state::{OpenView, PaneSelections, Reader, SelectedRows};
 
 const MAX_REGIONS: usize = 500;
 const MODELS: [(PopModel, pop::Model); 4] = [
@@ -20,10 +20,10 @@ const MODELS: [(PopModel, pop::Model); 4] = [
     (PopModel::Bsc, pop::Model::Bsc),
 ];
 
-fn run(reader: &Reader<'_>, context: &Context) -> Result<Arc<Run>> {
-    reader.cached(format_args!("run {context:?}"), || {
-        let rows = match context.pick(Pane::Call) {
-            Some(pick) => reader.model.call_rows(pick.tree, &pick.rows)?,
+fn run(reader: &Reader<'_>, selections: &PaneSelections) -> Result<Arc<Run>> {
+    reader.cached(format_args!("run {selections:?}"), || {
+        let rows = match selections.in_pane(Pane::Call) {
+            Some(selection) => reader.model.call_rows(selection.tree, &selection.rows)?,
             None => Vec::new(),
         };
         // A pruned call of MPI must not pass for computation.
@@ -49,11 +49,12 @@ fn describe(figures: Vec<pop::Figure>) -> Vec<Figure> {
 
 pub(crate) fn advisor(open_view: &OpenView<'_>, chosen: Option<PopModel>) -> Result<Advice> {
     let calls = open_view.chosen_calls()?;
-    let context = Context::default().with(Pick::whole(calls.tree, calls.selected));
-    let own = run(&open_view.reader, &context)?;
+    let selections =
+        PaneSelections::default().with(SelectedRows::whole(calls.tree, calls.selected));
+    let own = run(&open_view.reader, &selections)?;
     let other = open_view.view.other.as_ref().map(|_| open_view.other()).transpose()?;
     let other =
-        other.map(|other| run(&other, &open_view.translate(&other, &context)?)).transpose()?;
+        other.map(|other| run(&other, &open_view.translate(&other, &selections)?)).transpose()?;
     let suited = pop::Model::for_runs([&*own].into_iter().chain(other.as_deref()));
     let is_wanted =
         |&(name, model): &(PopModel, pop::Model)| chosen.map_or(model == suited, |it| it == name);
@@ -63,7 +64,7 @@ pub(crate) fn advisor(open_view: &OpenView<'_>, chosen: Option<PopModel>) -> Res
         None => own.efficiencies(model),
     };
     Ok(Advice {
-        subject: open_view.subject(&context),
+        subject: open_view.subject(&selections),
         model: name,
         efficiencies: describe(efficiencies),
         quantities: describe(own.quantities()),

@@ -7,7 +7,7 @@ use crate::protocol::{
     ConfigurationVariable, Fault, Listing, Number, ReportHandle, Result, RowId, Scale, Source,
     SourceRegion, Tree,
 };
-use crate::state::{Context, OpenView, Range};
+use crate::state::{OpenView, PaneSelections, Range};
 use crate::store::{CONFIGURATION_FILE, STATE_FILE, Store};
 
 const MAX_REGIONS: usize = 2000;
@@ -72,7 +72,7 @@ pub(super) fn source(open_view: &OpenView<'_>, relocated: Option<&str>) -> Resul
 /// The regions that begin in a file, with their values, and the scale of all regions.
 fn regions_in(open_view: &OpenView<'_>, file: Option<&str>) -> Result<(Vec<SourceRegion>, Scale)> {
     let Some(file) = file else {
-        return Ok((Vec::new(), open_view.scale(&Context::default(), Range::EMPTY)));
+        return Ok((Vec::new(), open_view.scale(&PaneSelections::default(), Range::EMPTY)));
     };
     let (model, flat) = (open_view.model(), open_view.plotted(Tree::Flat)?);
     let region = |row| model.definitions().region(model.callee(Tree::Flat, row));
@@ -87,7 +87,7 @@ fn regions_in(open_view: &OpenView<'_>, file: Option<&str>) -> Result<(Vec<Sourc
             value: Number(flat.value(row, Flavour::Inclusive)?),
         })
     };
-    let scale = open_view.scale(&flat.context, flat.numbers()?.range);
+    let scale = open_view.scale(&flat.selections, flat.numbers()?.range);
     Ok((rows.into_iter().map(describe).collect::<Result<_>>()?, scale))
 }
 

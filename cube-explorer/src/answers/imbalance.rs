@@ -3,14 +3,14 @@
 use cube_analysis::inspect::{self, Imbalance};
 
 use crate::protocol::{Answer, Number, RegionImbalance, Result, Tree, refused};
-use crate::state::{Context, OpenView, Range};
+use crate::state::{OpenView, PaneSelections, Range};
 
 const MAX_REGIONS: usize = 500;
 
 pub(crate) fn imbalance(open_view: &OpenView<'_>) -> Result<Answer> {
     let (reader, model) = (&open_view.reader, open_view.model());
-    let context = Context::default().with(open_view.panel(Tree::Metric)?.pick());
-    let &[metric] = context.metrics() else { return Err(refused("Select one metric.")) };
+    let selections = PaneSelections::default().with(open_view.panel(Tree::Metric)?.selected_rows());
+    let &[metric] = selections.metrics() else { return Err(refused("Select one metric.")) };
     let report = &model.source(Tree::Flat).report;
     let ranked = reader.cached(format_args!("imbalance {metric:?}"), || {
         let mut all =
@@ -35,7 +35,7 @@ pub(crate) fn imbalance(open_view: &OpenView<'_>) -> Result<Answer> {
     };
     let range = Range::of(ranked.iter().map(|it| it.spread.statistics.maximum));
     Ok(Answer::Imbalance {
-        scale: open_view.scale(&context, range),
+        scale: open_view.scale(&selections, range),
         regions: ranked.iter().filter_map(describe).collect(),
     })
 }

@@ -4,7 +4,7 @@ use cuber::{Definitions, Entity, Histogram, Resource, ValueType, names};
 
 use crate::model::Model;
 use crate::protocol::{Info, Result, RowId, Tree};
-use crate::state::{Context, OpenView};
+use crate::state::{OpenView, PaneSelections};
 
 #[derive(Default)]
 struct Fields(Vec<(String, String)>);
@@ -47,8 +47,8 @@ fn elements(open_view: &OpenView<'_>, row: RowId) -> Result<String> {
     if !matches!(model.metric(row).value_type, ValueType::Doubles(_) | ValueType::Histogram(_)) {
         return Ok(String::new());
     }
-    let (reader, pick) = (&open_view.reader, open_view.chosen_calls()?.pick());
-    let program = reader.program(&Context::default().with(pick))?;
+    let (reader, selection) = (&open_view.reader, open_view.chosen_calls()?.selected_rows());
+    let program = reader.program(&PaneSelections::default().with(selection))?;
     let metric = reader.metric_in(program.report, (row, cuber::Flavour::Inclusive))?;
     let numbers = match program.report.value(metric, program.calls(), reader.run().places)? {
         cuber::Value::Doubles(counts) | cuber::Value::Histogram(Histogram { counts, .. }) => counts,

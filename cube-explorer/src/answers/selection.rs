@@ -4,7 +4,7 @@ use cuber::{GroupId, LocationId, NodeId, RegionId, Resource};
 
 use crate::model::Model;
 use crate::protocol::{Entity, Number, Pane, Result, RowId, Selected, Selection, Tree, TreeRow};
-use crate::state::{OpenView, Pick};
+use crate::state::{OpenView, SelectedRows};
 
 /// `regions` are those of [`Model::opened_regions`].
 fn entity_at(model: &Model, regions: &[RegionId], tree: Tree, row: RowId) -> Entity {
@@ -58,12 +58,12 @@ pub(crate) fn selection(open_view: &OpenView<'_>) -> Result<Selection> {
     };
     let [.., last] = open_view.view.order();
     let (last, metrics) =
-        (open_view.panel(open_view.tree(last))?, open_view.panel(Tree::Metric)?.pick());
+        (open_view.panel(open_view.tree(last))?, open_view.panel(Tree::Metric)?.selected_rows());
     // An expanded row of the system tree shows no number, but it stands for all below it.
     let rows = if last.tree == Tree::System {
-        Pick::whole(Tree::System, last.selected.iter().copied()).rows
+        SelectedRows::whole(Tree::System, last.selected.iter().copied()).rows
     } else {
-        last.pick().rows
+        last.selected_rows().rows
     };
     let (unit, is_integer) = open_view.unit(&metrics.rows);
     Ok(Selection {

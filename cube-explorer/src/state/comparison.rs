@@ -7,7 +7,7 @@ use cuber::Report;
 
 use crate::model::{RowMap, matching};
 use crate::protocol::{Fault, ReportHandle, Result, RowId, Step, Tree, refused};
-use crate::state::numbers::{Context, Pick, Reader};
+use crate::state::numbers::{PaneSelections, Reader, SelectedRows};
 use crate::state::open_view::OpenView;
 
 /// A row of the first run, or `None` above its roots, and a row that only the second has there.
@@ -102,12 +102,16 @@ impl<'a> OpenView<'a> {
     }
 
     /// The same choices in the other run, as far as it has them.
-    pub(crate) fn translate(&self, other: &Reader<'_>, context: &Context) -> Result<Context> {
-        let mut translated = Context::default();
-        for Pick { tree, rows } in context.0.iter().flatten() {
+    pub(crate) fn translate(
+        &self,
+        other: &Reader<'_>,
+        selections: &PaneSelections,
+    ) -> Result<PaneSelections> {
+        let mut translated = PaneSelections::default();
+        for SelectedRows { tree, rows } in selections.0.iter().flatten() {
             let matches = self.matches(other, *tree)?;
             let rows = rows.iter().filter_map(|&(row, flavour)| Some((matches.get(row)?, flavour)));
-            translated = translated.with(Pick { tree: *tree, rows: rows.collect() });
+            translated = translated.with(SelectedRows { tree: *tree, rows: rows.collect() });
         }
         Ok(translated)
     }

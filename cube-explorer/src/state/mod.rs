@@ -14,7 +14,7 @@ mod spread;
 
 #[cfg(feature = "server")]
 pub(crate) use cache::lock;
-pub(crate) use numbers::{Context, Pick, Program, Range, Reader};
+pub(crate) use numbers::{PaneSelections, Program, Range, Reader, SelectedRows};
 pub(crate) use open_view::OpenView;
 pub(crate) use panel::{Panel, act};
 pub(crate) use session::{Request, Session};

@@ -14,38 +14,39 @@ use crate::state::session::Request;
 
 /// Rows of one tree, each in a state.
 #[derive(Clone, Debug)]
-pub(crate) struct Pick {
+pub(crate) struct SelectedRows {
     pub(crate) tree: Tree,
     pub(crate) rows: Vec<(RowId, Flavour)>,
 }
 
-impl Pick {
+impl SelectedRows {
     pub(crate) fn whole(tree: Tree, rows: impl IntoIterator<Item = RowId>) -> Self {
         Self { tree, rows: rows.into_iter().map(|row| (row, Inclusive)).collect() }
     }
 }
 
-/// A choice in each pane. Without one, all call paths or locations count, but no metric does.
+/// What is selected in each pane. Without one, all call paths or locations count, but no metric does.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Context(pub(crate) [Option<Pick>; 3]);
+pub(crate) struct PaneSelections(pub(crate) [Option<SelectedRows>; 3]);
 
-impl Context {
-    pub(crate) fn with(&self, pick: Pick) -> Self {
-        let (mut context, pane) = (self.clone(), pick.tree.pane());
-        context.0[pane as usize] = Some(pick);
-        context
+impl PaneSelections {
+    pub(crate) fn with(&self, selection: SelectedRows) -> Self {
+        let (mut selections, pane) = (self.clone(), selection.tree.pane());
+        selections.0[pane as usize] = Some(selection);
+        selections
     }
 
-    pub(crate) fn pick(&self, pane: Pane) -> Option<&Pick> {
+    pub(crate) fn in_pane(&self, pane: Pane) -> Option<&SelectedRows> {
         self.0[pane as usize].as_ref()
     }
 
     pub(crate) fn metrics(&self) -> &[(RowId, Flavour)] {
-        self.pick(Pane::Metric).map_or(&[], |pick| &pick.rows)
+        self.in_pane(Pane::Metric).map_or(&[], |selection| &selection.rows)
     }
 
     fn is_defined(&self) -> bool {
-        !self.metrics().is_empty() && self.0.iter().flatten().all(|pick| !pick.rows.is_empty())
+        !self.metrics().is_empty()
+            && self.0.iter().flatten().all(|selection| !selection.rows.is_empty())
     }
 }
 
@@ -151,9 +152,9 @@ impl Reader<'_> {
     }
 
     /// Whether the value of several rows is the sum of their values.
-    pub(crate) fn adds_up(&self, context: &Context) -> bool {
+    pub(crate) fn adds_up(&self, selections: &PaneSelections) -> bool {
         let adds_up = |row| self.model.uncut.adds_up(self.model.metric_id(row));
-        context.metrics().iter().all(|&(row, flavour)| {
+        selections.metrics().iter().all(|&(row, flavour)| {
             let mut children = self.model.metrics.children(Some(row));
             adds_up(row) && (flavour == Inclusive || children.all(adds_up))
         })
@@ -164,11 +165,12 @@ impl Reader<'_> {
         *scopes.get(self.run).unwrap_or(&scopes[0])
     }
 
-    pub(crate) fn program(&self, context: &Context) -> Result<Program<'_>> {
-        let pick = context.pick(Pane::Call);
-        let report = &self.model.source(pick.map_or(Tree::Call, |pick| pick.tree)).report;
+    pub(crate) fn program(&self, selections: &PaneSelections) -> Result<Program<'_>> {
+        let selection = selections.in_pane(Pane::Call);
+        let report =
+            &self.model.source(selection.map_or(Tree::Call, |selection| selection.tree)).report;
         let named = |calls| Program { report, named: Some(calls), terms: Vec::new() };
-        Ok(match pick.map(|pick| (pick.tree, &pick.rows[..])) {
+        Ok(match selection.map(|selection| (selection.tree, &selection.rows[..])) {
             None => named(Calls::All),
             Some((Tree::Flat, &[(row, flavour)])) => named(self.model.flat_calls(row, flavour)),
             Some((tree, rows)) => Program::new(report, self.model.terms(tree, rows)?),
@@ -189,22 +191,22 @@ impl Reader<'_> {
     }
 
     /// `None` stands for the whole [run](Self::run).
-    pub(crate) fn locations(&self, context: &Context) -> Option<Vec<LocationId>> {
-        let rows = context.pick(Pane::System)?.rows.iter().map(|&(row, _)| row);
+    pub(crate) fn locations(&self, selections: &PaneSelections) -> Option<Vec<LocationId>> {
+        let rows = selections.in_pane(Pane::System)?.rows.iter().map(|&(row, _)| row);
         Some(self.model.locations_below(rows))
     }
 
-    /// Adds up what `query` gives for each metric of the context.
+    /// Adds up what `query` gives for each metric of the selections.
     pub(crate) fn over_metrics<const N: usize>(
         &self,
-        context: &Context,
+        selections: &PaneSelections,
         report: &Report,
         query: impl Fn(MetricChoice, Places<'_>) -> cuber::Result<[Values; N]>,
     ) -> Result<[Vec<f64>; N]> {
-        let locations = self.locations(context);
+        let locations = self.locations(selections);
         let places = locations.as_deref().map_or(self.run().places, Places::Locations);
         let mut sums = [const { Vec::new() }; N];
-        for &metric in context.metrics() {
+        for &metric in selections.metrics() {
             self.request.check()?;
             let parts = query(self.metric_in(report, metric)?, places)?;
             for (sum, part) in sums.iter_mut().zip(parts.map(|it| parts::numbers(it, self.part))) {
@@ -217,17 +219,18 @@ impl Reader<'_> {
         Ok(sums)
     }
 
-    /// The one value of a context.
-    pub(crate) fn total(&self, context: &Context) -> Result<f64> {
-        Ok(*self.cached(format_args!("total {context:?}"), || Ok((self.evaluate(context)?, 8)))?)
+    /// The one value of some selections.
+    pub(crate) fn total(&self, selections: &PaneSelections) -> Result<f64> {
+        Ok(*self
+            .cached(format_args!("total {selections:?}"), || Ok((self.evaluate(selections)?, 8)))?)
     }
 
-    fn evaluate(&self, context: &Context) -> Result<f64> {
-        if !context.is_defined() {
+    fn evaluate(&self, selections: &PaneSelections) -> Result<f64> {
+        if !selections.is_defined() {
             return Ok(f64::NAN);
         }
-        let program = self.program(context)?;
-        let [sum] = self.over_metrics(context, program.report, |metric, places| {
+        let program = self.program(selections)?;
+        let [sum] = self.over_metrics(selections, program.report, |metric, places| {
             let value = program.report.value(metric, program.calls(), places)?;
             Ok([vec![parts::number(&value, self.part)].into()])
         })?;
@@ -235,33 +238,37 @@ impl Reader<'_> {
     }
 
     /// The value of some call paths on every location, by id.
-    pub(crate) fn by_location(&self, context: &Context, program: &Program<'_>) -> Result<Vec<f64>> {
-        if !context.is_defined() {
+    pub(crate) fn by_location(
+        &self,
+        selections: &PaneSelections,
+        program: &Program<'_>,
+    ) -> Result<Vec<f64>> {
+        if !selections.is_defined() {
             return Ok(vec![f64::NAN; self.model.definitions().locations().len()]);
         }
         let row = |metric, _: Places<'_>| Ok([program.report.row(metric, program.calls())?]);
-        self.over_metrics(context, program.report, row).map(|[row]| row)
+        self.over_metrics(selections, program.report, row).map(|[row]| row)
     }
 
     /// The values of any tree but that of the metrics, which is computed row by row.
-    pub(crate) fn numbers(&self, tree: Tree, context: &Context) -> Result<Arc<Numbers>> {
-        self.cached(format_args!("{tree:?} {context:?}"), || {
+    pub(crate) fn numbers(&self, tree: Tree, selections: &PaneSelections) -> Result<Arc<Numbers>> {
+        self.cached(format_args!("{tree:?} {selections:?}"), || {
             let len = self.model.row_tree(tree).len();
             let numbers = match tree {
-                _ if !context.is_defined() => [vec![f64::NAN; len], Vec::new()],
-                Tree::System => [self.system_numbers(context)?, Vec::new()],
-                Tree::Flat => self.flat_numbers(context)?,
-                _ => self.call_numbers(tree, context)?,
+                _ if !selections.is_defined() => [vec![f64::NAN; len], Vec::new()],
+                Tree::System => [self.system_numbers(selections)?, Vec::new()],
+                Tree::Flat => self.flat_numbers(selections)?,
+                _ => self.call_numbers(tree, selections)?,
             };
             let bytes = 8 * (numbers[0].len() + numbers[1].len());
             Ok((Numbers::new(numbers), bytes))
         })
     }
 
-    fn system_numbers(&self, context: &Context) -> Result<Vec<f64>> {
-        let (program, row_tree) = (self.program(context)?, &self.model.system);
+    fn system_numbers(&self, selections: &PaneSelections) -> Result<Vec<f64>> {
+        let (program, row_tree) = (self.program(selections)?, &self.model.system);
         let [nodes, groups, locations] =
-            self.over_metrics(context, program.report, |metric, _| {
+            self.over_metrics(selections, program.report, |metric, _| {
                 let values = program.report.system_tree_values(metric, program.calls())?;
                 Ok([values.nodes, values.groups, values.locations])
             })?;
@@ -271,9 +278,9 @@ impl Reader<'_> {
         Ok((0..row_tree.len()).map(|row| value(row_tree.entity(row))).collect())
     }
 
-    fn call_numbers(&self, tree: Tree, context: &Context) -> Result<[Vec<f64>; 2]> {
+    fn call_numbers(&self, tree: Tree, selections: &PaneSelections) -> Result<[Vec<f64>; 2]> {
         let source = self.model.source(tree);
-        let by_cnode = self.over_metrics(context, &source.report, |metric, places| {
+        let by_cnode = self.over_metrics(selections, &source.report, |metric, places| {
             let values = source.report.call_tree_values(metric, places)?;
             Ok([values.inclusive, values.exclusive])
         })?;
@@ -282,11 +289,11 @@ impl Reader<'_> {
             .map(|values| rows.clone().map(|row| values[source.cnode(row).index()]).collect()))
     }
 
-    fn flat_numbers(&self, context: &Context) -> Result<[Vec<f64>; 2]> {
+    fn flat_numbers(&self, selections: &PaneSelections) -> Result<[Vec<f64>; 2]> {
         let (report, row_tree) =
             (&self.model.source(Tree::Flat).report, self.model.row_tree(Tree::Flat));
         let [inclusive, exclusive, subroutines] =
-            self.over_metrics(context, report, |metric, places| {
+            self.over_metrics(selections, report, |metric, places| {
                 let values = report.flat_profile(metric, places)?;
                 Ok([values.inclusive, values.exclusive, values.subroutines])
             })?;

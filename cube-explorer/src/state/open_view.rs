@@ -6,7 +6,7 @@ use cuber::{Flavour, Metric};
 
 use crate::model::Model;
 use crate::protocol::{Pane, Part, Result, RowId, Scale, Tree, View, bad_question};
-use crate::state::numbers::{Context, Pick, Range, Reader};
+use crate::state::numbers::{PaneSelections, Range, Reader, SelectedRows};
 use crate::state::session::Request;
 
 pub(crate) struct OpenView<'a> {
@@ -74,9 +74,9 @@ impl<'a> OpenView<'a> {
         if value.abs() < self.view.zero_below || value == 0.0 { 0.0 } else { value }
     }
 
-    /// What the numbers in a context are of, in a few words.
-    pub(crate) fn subject(&self, context: &Context) -> String {
-        let words = |Pick { tree, rows }: &Pick| match rows[..] {
+    /// What the numbers under some selections are of, in a few words.
+    pub(crate) fn subject(&self, selections: &PaneSelections) -> String {
+        let words = |SelectedRows { tree, rows }: &SelectedRows| match rows[..] {
             [] => "no value".to_owned(),
             [(row, flavour)] => {
                 let exclusive = if flavour == Flavour::Exclusive { " (exclusive)" } else { "" };
@@ -90,12 +90,12 @@ impl<'a> OpenView<'a> {
                 ["metrics", "call paths", "regions", "call paths", "system rows"][*tree as usize]
             ),
         };
-        context.0.iter().flatten().map(words).collect::<Vec<_>>().join(" · ")
+        selections.0.iter().flatten().map(words).collect::<Vec<_>>().join(" · ")
     }
 
     /// The scale of absolute values.
-    pub(crate) fn scale(&self, context: &Context, range: Range) -> Scale {
-        let (unit, is_integer) = self.unit(context.metrics());
+    pub(crate) fn scale(&self, selections: &PaneSelections, range: Range) -> Scale {
+        let (unit, is_integer) = self.unit(selections.metrics());
         let range = Range(self.cleaned(range.0), self.cleaned(range.1));
         let spread = range.1 - range.0;
         Scale {
@@ -104,7 +104,7 @@ impl<'a> OpenView<'a> {
             max: range.magnitude(),
             has_negative: range.has_negative(),
             spread: if spread.is_finite() { spread } else { 0.0 },
-            subject: self.subject(context),
+            subject: self.subject(selections),
         }
     }
 }

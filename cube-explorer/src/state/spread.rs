@@ -1,11 +1,11 @@
-//! The numbers of a context on those who are compared: threads, processes or streams.
+//! The numbers of the selections on those who are compared: threads, processes or streams.
 
 use cube_analysis::inspect::{Peers, Population, Statistics};
 use cuber::{LocationId, Places, Resource};
 
 use crate::model::Model;
 use crate::protocol::{Compared, Result, RowId};
-use crate::state::numbers::{Context, Program, Reader};
+use crate::state::numbers::{PaneSelections, Program, Reader};
 
 /// One number for each member of a population, and its row in the system tree.
 pub(crate) struct Sample {
@@ -51,11 +51,11 @@ impl Reader<'_> {
     pub(crate) fn populations(
         &self,
         peers: &Peers<'_>,
-        context: &Context,
+        selections: &PaneSelections,
         program: &Program<'_>,
         numbers: &[f64],
     ) -> Result<Vec<Population>> {
-        let Some(&latest) = context.metrics().last() else {
+        let Some(&latest) = selections.metrics().last() else {
             return Ok(vec![Population::Processes]);
         };
         Ok(peers.populations(self.metric_in(program.report, latest)?, program.calls(), numbers)?)
@@ -65,14 +65,15 @@ impl Reader<'_> {
     pub(crate) fn members_values(
         &self,
         (peers, population): (&Peers<'_>, Population),
-        context: &Context,
+        selections: &PaneSelections,
         program: &Program<'_>,
         numbers: &[f64],
     ) -> Result<Vec<f64>> {
         let is_time = |&(row, _): &(RowId, _)| self.model.uncut.is_time(self.model.metric_id(row));
-        let mut values = peers.samples(population, numbers, context.metrics().iter().any(is_time));
-        if population == Population::Processes && !self.adds_up(context) {
-            let [groups] = self.over_metrics(context, program.report, |metric, _| {
+        let mut values =
+            peers.samples(population, numbers, selections.metrics().iter().any(is_time));
+        if population == Population::Processes && !self.adds_up(selections) {
+            let [groups] = self.over_metrics(selections, program.report, |metric, _| {
                 Ok([program.report.system_tree_values(metric, program.calls())?.groups])
             })?;
             for (at, value) in values.iter_mut().enumerate() {
@@ -85,15 +86,20 @@ impl Reader<'_> {
     }
 
     /// A sample for each population among some locations.
-    pub(crate) fn samples(&self, context: &Context, among: &[LocationId]) -> Result<Vec<Sample>> {
-        let program = self.program(context)?;
+    pub(crate) fn samples(
+        &self,
+        selections: &PaneSelections,
+        among: &[LocationId],
+    ) -> Result<Vec<Sample>> {
+        let program = self.program(selections)?;
         let peers = Peers::new(program.report, Places::Locations(among))?;
-        let numbers = self.by_location(context, &program)?;
+        let numbers = self.by_location(selections, &program)?;
         let sample = |population| {
-            let values = self.members_values((&peers, population), context, &program, &numbers)?;
+            let values =
+                self.members_values((&peers, population), selections, &program, &numbers)?;
             let row = |at| self.model.system_row(peers.member(population, at));
             Ok(Sample { population, rows: (0..values.len()).map(row).collect(), values })
         };
-        self.populations(&peers, context, &program, &numbers)?.into_iter().map(sample).collect()
+        self.populations(&peers, selections, &program, &numbers)?.into_iter().map(sample).collect()
     }
 }

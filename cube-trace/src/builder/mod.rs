@@ -12,9 +12,9 @@ use hashbrown::HashMap;
 
 pub(crate) use links::LinkHalf;
 
-use crate::reader::Window;
 use crate::recording::Recording;
 use crate::sink::{Extra, Record, Sink};
+use crate::window::Window;
 use crate::{
     Container, ContainerId, FieldNames, Flaw, StackId, TIME_LIMIT, Time, Trace, Track, TrackId,
     Type, TypeId, Value, ValueId,

@@ -10,8 +10,8 @@ use hashbrown::HashMap;
 use super::Profiler;
 use super::rows::{Quantity, Rows};
 use crate::otf2::{Archive, Consumer, Detail, Event, Findings, Location, Moment};
-use crate::reader::Window;
 use crate::sink::{Extra, Record, Sink};
+use crate::window::Window;
 use crate::{Amount, Change, MeasureId, Result, StackId, Step, Time, Trace, TrackId};
 
 /// A sum over a range of time.

@@ -113,16 +113,29 @@ impl Inheritance {
     }
 }
 
-/// Also notes the direct cause in each wait.
+/// The time in which a waiter and its causer have drifted apart. As long as both are still in the
+/// calls in which they met, such as a send and its receive, they are doing one thing together.
+fn apart(wait: &RawWait, both: [&Thread; 2], is_mpi_call: &[bool]) -> Range<Time> {
+    let end_of_call = |thread: &Thread| {
+        let (stretch, stack) = thread.steps.stretches(wait.since..wait.end).next()?;
+        (stretch.start == wait.since && is_mpi_call[stack.index()]).then_some(stretch.end)
+    };
+    let [first, second] = both.map(end_of_call);
+    let parting = first.zip(second).map_or(wait.since, |(first, second)| first.min(second));
+    parting.min(wait.start)..wait.end
+}
+
+/// Also notes the direct cause in each wait. `is_mpi_call` has an entry for each stack.
 pub(super) fn charge(
     threads: &mut [Thread],
     order: &[WaitId],
-    (stacks, accounts): (usize, usize),
+    is_mpi_call: &[bool],
+    accounts: usize,
     account_of: impl Fn(&RawWait) -> usize,
 ) -> Costs {
     let mut costs = Costs::new();
     let mut excess =
-        Excess { by_stack: vec![0; stacks], touched: Vec::new(), positive: Vec::new() };
+        Excess { by_stack: vec![0; is_mpi_call.len()], touched: Vec::new(), positive: Vec::new() };
     let mut heirs: Vec<_> = threads
         .iter()
         .map(|it| [true, false].map(|is_mpi| Inheritance::new(&it.waits, is_mpi, accounts)))
@@ -143,7 +156,8 @@ pub(super) fn charge(
         // A process that has held up both alike is not why one is later than the other.
         let more_mpi_ticks = (mpi_ticks - waiter_waited).max(0);
         let waited = more_mpi_ticks + thread_ticks;
-        let mut delays = excess.between(causer, &threads[id as usize], own.since..own.end);
+        let waiter = &threads[id as usize];
+        let mut delays = excess.between(causer, waiter, apart(&own, [causer, waiter], is_mpi_call));
         // Only disagreeing clocks, or a causer outside all regions, leave a wait without a cause.
         let fallback;
         if delays.is_empty() && waited == 0 {

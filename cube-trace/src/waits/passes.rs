@@ -5,10 +5,10 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use cuber::{CnodeId, Family, Paradigm, RegionKind, Report, parallel};
+use cuber::{Activity, CnodeId, Family, Paradigm, RegionKind, Report, parallel};
 use hashbrown::HashMap;
 
-use super::found::{Found, Group, Thread};
+use super::found::{Found, Group, RawWait, Thread};
 use super::kind::WaitKind;
 use super::mpi::Matcher;
 use super::recorder::{Recorder, ThreadId};
@@ -18,8 +18,8 @@ use super::steps::Steps;
 use super::{critical_path, delay, order, regions, report, unanalysed};
 use crate::otf2::{Archive, Findings};
 use crate::profile::{Joined, Sums, join_processes};
-use crate::reader::Window;
 use crate::warnings::Warnings;
+use crate::window::Window;
 use crate::{Profiler, Result, StackId, Trace};
 
 /// What the forward pass leaves.
@@ -134,14 +134,24 @@ fn possible_kinds(profiler: &Profiler, occurring: &[WaitKind]) -> Vec<WaitKind> 
     WaitKind::ALL.into_iter().filter(is_possible).collect()
 }
 
+/// For each stack, whether it ends in a call that communicates.
+fn mpi_calls(outline: &Trace, profiler: &Profiler) -> Vec<bool> {
+    let definitions = profiler.definitions();
+    let kinds = RegionKind::of_all(definitions);
+    let activity = |cnode| kinds[definitions.cnode(cnode).callee.index()].activity;
+    let all = (0..outline.stacks().count()).map(StackId::new);
+    all.map(|stack| profiler.cnode(stack).map(activity) == Some(Activity::Communication)).collect()
+}
+
 /// Explains the waits, and makes the report.
 pub(crate) fn conclude(outline: Trace, settled: Settled, name: &Path) -> Result<WaitStates> {
     let Settled { profiler, sums, mut threads, groups } = settled;
     let order = order::by_end(&threads);
     order::find_last_meetings(&mut threads, &groups, &order);
     let accounts = Accounts::new(&threads);
-    let sizes = (outline.stacks().count(), accounts.kinds.len());
-    let costs = delay::charge(&mut threads, &order, sizes, |it| accounts.of(it.kind, it.stack));
+    let is_mpi_call = mpi_calls(&outline, &profiler);
+    let account_of = |wait: &RawWait| accounts.of(wait.kind, wait.stack);
+    let costs = delay::charge(&mut threads, &order, &is_mpi_call, accounts.kinds.len(), account_of);
     let critical_path = critical_path::find(&outline, &threads);
 
     let mut found = report::Sums::new(&profiler, &possible_kinds(&profiler, &accounts.kinds));

@@ -4,7 +4,7 @@ use super::steps::Steps;
 use crate::otf2::{Archive, Collective, Consumer, Detail, Event, Location, Moment};
 use crate::otf2::{Posted, Posting, Queue};
 use crate::profile::ProcessSums;
-use crate::reader::Window;
+use crate::window::Window;
 use crate::{Change, StackId, Time};
 
 /// The position of a thread among those of all processes.

@@ -4,9 +4,13 @@
 //! handles, and turn CubeW's call protocol into calls of [`cubew::Writer`].
 
 mod api;
+mod callbacks;
 mod enums;
-mod handles;
+mod finish;
+mod known;
+mod layout;
 mod output;
+mod pairs;
 mod report;
 mod reserved;
 mod rows;

@@ -1,35 +1,14 @@
-//! Rows that other processes write: the room for them, and its description for C.
+//! Makes room for the rows that other processes write.
 
-use std::ffi::{CString, c_char};
+use std::ffi::CString;
 use std::os::unix::ffi::OsStrExt;
 
 use cubew::{Result, ValueType, Writer};
 
-use crate::handles::MetricHandle;
 use crate::invalid;
+use crate::layout::{Layout, Reservation};
+use crate::report::handles::MetricHandle;
 use crate::rows::{self, SCALE_FUNC};
-
-/// Where the rows of a metric belong. A row is `locations` values of `value_size` bytes.
-#[repr(C)]
-pub(crate) struct Layout {
-    /// The absolute name of the unfinished report, or "" if the metric stores no row.
-    file: *const c_char,
-    /// Where the row of each call path starts, by id. 0 stands for a row that is to be dropped.
-    offsets: *const u64,
-    cnodes: usize,
-    locations: usize,
-    value_size: usize,
-    /// The highest rank of a location's process, and the sum of those ranks, each times its
-    /// location's id plus 1, modulo 2^64. They show whether the writers hold what was defined.
-    last_rank: u64,
-    rank_sum: u64,
-}
-
-/// A layout with what it points to.
-pub(crate) struct Reservation {
-    pub(crate) layout: Layout,
-    _parts: (CString, Vec<u64>),
-}
 
 /// The size of a value, if values of the type `given` go into the metric as they are.
 fn value_size(given: &str, metric: &cubew::Metric) -> Result<usize> {

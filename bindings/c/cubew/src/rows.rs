@@ -3,49 +3,14 @@
 use std::ffi::c_void;
 
 use cube_format::ByteOrder;
-use cubew::{CnodeId, Definitions, MetricWriter, Result, Rows, ValueType, Values, Writer};
+use cubew::{MetricWriter, Result, Rows, ValueType, Values, Writer};
 
-use crate::handles::{CCnode, CCube, CMetric, MetricHandle};
 use crate::invalid;
-use crate::report::{Cube, Report, with};
-use crate::reserved::Reservation;
+use crate::report::handles::{CCnode, CCube, CMetric, MetricHandle};
+use crate::report::{Report, with};
 
 /// CubeW's `cube_type_scale_func` is not the `SCALE_FUNC` that readers know.
 pub(crate) const SCALE_FUNC: ValueType = ValueType::Doubles(27);
-
-#[derive(Default)]
-pub(crate) struct RowState {
-    /// The length of a row. The first one fixes it, and the call tree.
-    pub(crate) locations: Option<usize>,
-    /// A location was refused, so the client counts one column more than the report.
-    pub(crate) lacks_column: bool,
-    converted: Option<Values>,
-    pub(crate) reservation: Option<Box<Reservation>>,
-}
-
-impl RowState {
-    #[inline]
-    pub(crate) fn fix_locations(&mut self, cube: &Cube, definitions: &Definitions) -> usize {
-        *self.locations.get_or_insert_with(|| {
-            definitions.locations().len() + cube.streamed_size.get().number_locations as usize
-        })
-    }
-}
-
-/// The call paths that have a row. Those that the bits do not cover have one.
-#[derive(Default)]
-pub(crate) struct KnownSet {
-    pub(crate) bits: Vec<u8>,
-    pub(crate) covered: usize,
-}
-
-impl KnownSet {
-    #[inline]
-    pub(crate) fn contains(&self, cnode: CnodeId) -> bool {
-        let index = cnode.index();
-        index >= self.covered || self.bits[index / 8] & (0x80 >> (index % 8)) != 0
-    }
-}
 
 /// What a client says that its values are.
 #[derive(Clone, Copy)]

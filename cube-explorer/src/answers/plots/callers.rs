@@ -44,7 +44,7 @@ pub(crate) fn callers(open_view: &OpenView<'_>, row: Option<RowId>) -> Result<Ca
         })
     };
     Ok(CallerChains {
-        scale: open_view.scale(&calls.context, Range::of([found.inclusive])),
+        scale: open_view.scale(&calls.selections, Range::of([found.inclusive])),
         label: definitions.region_name(region).to_owned(),
         inclusive: Number(found.inclusive),
         exclusive: Number(found.exclusive),

@@ -88,7 +88,7 @@ pub(crate) fn flame(
         above.map(|row| Member { row, label: model.label(tree, row).into_owned() }).collect();
     ancestors.reverse();
     Ok(FlameGraph {
-        scale: open_view.scale(&calls.context, numbers.range),
+        scale: open_view.scale(&calls.selections, numbers.range),
         frames: frames.iter().enumerate().map(describe).collect::<Result<_>>()?,
         ancestors,
     })

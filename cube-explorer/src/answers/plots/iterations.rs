@@ -7,7 +7,7 @@ use cuber::{LocationId, Places, names};
 use super::statistics::{binned, describe_bin, subset};
 use crate::model::{Loop, RowMap, Term};
 use crate::protocol::{IterationStatistics, Iterations, Number, Result, Step, Tree, refused};
-use crate::state::{Context, OpenView, Program, Range};
+use crate::state::{OpenView, PaneSelections, Program, Range};
 
 const MAX_BINS: usize = 512;
 const MAX_COLUMNS: usize = 1024;
@@ -23,7 +23,7 @@ fn terms_by_iteration(open_view: &OpenView<'_>, looped: &Loop) -> Result<(Vec<Ve
         let row = folded.calls.rows.get(model.calls.entity(row))?;
         inside.contains(&row).then_some((row, flavour))
     };
-    let chosen = open_view.chosen_calls()?.pick();
+    let chosen = open_view.chosen_calls()?.selected_rows();
     let rows = model.call_rows(chosen.tree, &chosen.rows)?;
     let rows: Vec<_> = rows.into_iter().filter_map(in_folded).collect();
     if rows.is_empty() {
@@ -39,7 +39,7 @@ fn terms_by_iteration(open_view: &OpenView<'_>, looped: &Loop) -> Result<(Vec<Ve
     for term in folded.uncut_terms(&rows) {
         iteration_of.get(term.0.index()).into_iter().for_each(|at| terms[at].push(term));
     }
-    Ok((terms, open_view.subject(&Context::default().with(chosen))))
+    Ok((terms, open_view.subject(&PaneSelections::default().with(chosen))))
 }
 
 /// Adds a share of some numbers to their means.
@@ -56,7 +56,7 @@ pub(crate) fn iterations(open_view: &OpenView<'_>, bins: usize) -> Result<Iterat
     let ((terms, calls), locations) = (terms_by_iteration(open_view, looped)?, subset(&system)?);
     let (bins, step) = (binned(&locations, bins.min(MAX_BINS)), terms.len().div_ceil(MAX_COLUMNS));
     // The call paths differ from one iteration to the next.
-    let metrics = Context::default().with(open_view.panel(Tree::Metric)?.pick());
+    let metrics = PaneSelections::default().with(open_view.panel(Tree::Metric)?.selected_rows());
     let peers = Peers::new(&model.uncut, Places::Locations(&locations))?;
     let all = Program::new(&model.uncut, terms.concat());
     let population =

@@ -8,7 +8,7 @@ use crate::protocol::{
     Answer, Bin, Distribution, Located, LocationBin, NamedSubset, Number, Result, Subset, Tree,
     refused,
 };
-use crate::state::{OpenView, Panel, Pick, Range, Sample, Spread};
+use crate::state::{OpenView, Panel, Range, Sample, SelectedRows, Spread};
 
 const DENSITY_POINTS: usize = 128;
 const MAX_OUTLIERS: usize = 100;
@@ -23,8 +23,8 @@ pub(super) fn subset(system: &Panel<'_>) -> Result<Vec<LocationId>> {
         Some(Subset::Named(NamedSubset::Visited)) => {
             let visits = model.metric_row("visits");
             let visits = visits.ok_or_else(|| refused("This report does not count visits."))?;
-            let context = system.context.with(Pick::whole(Tree::Metric, [visits]));
-            let visits = open_view.reader.numbers(Tree::System, &context)?;
+            let selections = system.selections.with(SelectedRows::whole(Tree::Metric, [visits]));
+            let visits = open_view.reader.numbers(Tree::System, &selections)?;
             all.retain(|&id| visits.inclusive[model.system_row(id)] > 0.0);
         }
         Some(Subset::Rows(rows)) => {
@@ -52,10 +52,10 @@ pub(super) fn describe_bin(model: &Model, bin: &[LocationId]) -> Bin {
 /// Where both processors and streams took part, `wants_streams` says which to show.
 pub(crate) fn statistics(open_view: &OpenView<'_>, wants_streams: bool) -> Result<Distribution> {
     let (system, model) = (open_view.plotted(Tree::System)?, open_view.model());
-    let key = format_args!("samples {:?} {:?}", system.context, open_view.view.subset);
+    let key = format_args!("samples {:?} {:?}", system.selections, open_view.view.subset);
     let samples = open_view.reader.cached(key, || {
         let locations = subset(&system)?;
-        Ok((open_view.reader.samples(&system.context, &locations)?, 16 * locations.len()))
+        Ok((open_view.reader.samples(&system.selections, &locations)?, 16 * locations.len()))
     })?;
     let has_streams_apart = samples.len() > 1;
     let Sample { population, rows, values } =
@@ -69,7 +69,7 @@ pub(crate) fn statistics(open_view: &OpenView<'_>, wants_streams: bool) -> Resul
         value: values[at],
     };
     Ok(Distribution {
-        scale: open_view.scale(&system.context, Range(statistics.minimum, statistics.maximum)),
+        scale: open_view.scale(&system.selections, Range(statistics.minimum, statistics.maximum)),
         compared: Spread::of(*population, &values, |at| rows[at]).describe(model),
         has_streams_apart,
         count: statistics.count,
@@ -98,5 +98,5 @@ pub(crate) fn locations(open_view: &OpenView<'_>, bins: usize) -> Result<Answer>
         LocationBin { bin: describe_bin(model, bin), min, mean, max }
     };
     let bins: Vec<_> = binned(&locations, bins.min(MAX_BINS)).map(describe).collect();
-    Ok(Answer::Locations { scale: open_view.scale(&system.context, range), bins })
+    Ok(Answer::Locations { scale: open_view.scale(&system.selections, range), bins })
 }

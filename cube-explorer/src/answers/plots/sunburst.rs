@@ -67,5 +67,5 @@ pub(crate) fn sunburst(
             rest = after;
         }
     }
-    Ok(Answer::Sunburst { scale: open_view.scale(&system.context, numbers.range), arcs })
+    Ok(Answer::Sunburst { scale: open_view.scale(&system.selections, numbers.range), arcs })
 }

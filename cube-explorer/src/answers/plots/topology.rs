@@ -75,7 +75,7 @@ pub(crate) fn topology(
     let placed =
         topology.placements().map(|(occupant, _)| numbers.inclusive[model.system_row(occupant)]);
     Ok(TopologyCells {
-        scale: open_view.scale(&system.context, Range::of(placed)),
+        scale: open_view.scale(&system.selections, Range::of(placed)),
         size,
         step,
         values: values.into_iter().map(Number).collect(),

@@ -9,7 +9,7 @@ use cuber::{CnodeId, Definitions, Flavour};
 use super::lanes::flags;
 use crate::model::{LoadedTrace, Model, Term};
 use crate::protocol::{Highlight, Pane, Result, RowId, Tree};
-use crate::state::{Context, OpenView, Pick, Request};
+use crate::state::{OpenView, PaneSelections, Request, SelectedRows};
 
 pub(super) struct Highlighted {
     pub(super) label: String,
@@ -70,9 +70,9 @@ fn definitions_of(model: &Model, tree: Tree) -> &Definitions {
 }
 
 /// Some rows, as call paths of that tree.
-fn terms_of(model: &Model, pick: &Pick) -> Result<Vec<Term>> {
-    let terms = model.terms(pick.tree, &pick.rows)?;
-    if pick.tree == Tree::Task {
+fn terms_of(model: &Model, selection: &SelectedRows) -> Result<Vec<Term>> {
+    let terms = model.terms(selection.tree, &selection.rows)?;
+    if selection.tree == Tree::Task {
         return Ok(terms);
     }
     let row = |(cnode, flavour)| Some((model.source(Tree::Call).row(cnode)?, flavour));
@@ -81,10 +81,11 @@ fn terms_of(model: &Model, pick: &Pick) -> Result<Vec<Term>> {
 
 fn selection(open_view: &OpenView<'_>, loaded: &LoadedTrace) -> Result<Highlighted> {
     let (tree, stacks) = (open_view.tree(Pane::Call), loaded.trace.stacks());
-    let (pick, matches) = (open_view.panel(tree)?.pick(), Matches::get(open_view, loaded, tree)?);
+    let (selection, matches) =
+        (open_view.panel(tree)?.selected_rows(), Matches::get(open_view, loaded, tree)?);
     // By call path, whether it is selected with all that it calls.
     let mut chosen = vec![None; matches.by_cnode.len()];
-    for (cnode, flavour) in terms_of(open_view.model(), &pick)? {
+    for (cnode, flavour) in terms_of(open_view.model(), &selection)? {
         let is_whole = chosen[matches.by_cnode[cnode.index()].index()].get_or_insert(false);
         *is_whole |= flavour == Flavour::Inclusive;
     }
@@ -105,7 +106,7 @@ fn selection(open_view: &OpenView<'_>, loaded: &LoadedTrace) -> Result<Highlight
         instances[at] = lit[at] && !whole[caller];
     }
     Ok(Highlighted {
-        label: open_view.subject(&Context::default().with(pick)),
+        label: open_view.subject(&PaneSelections::default().with(selection)),
         stacks: lit,
         instances,
     })

@@ -7,7 +7,7 @@ use cuber::{Places, RowBlock};
 use super::Panel;
 use super::compare::Comparison;
 use crate::protocol::{Column, Part, Result, RowId, Tree};
-use crate::state::numbers::{Context, Pick, Reader};
+use crate::state::numbers::{PaneSelections, Reader, SelectedRows};
 use crate::state::spread::Spread;
 
 /// Call paths that are read together share the sums of their subtrees.
@@ -18,12 +18,12 @@ impl Reader<'_> {
     pub(super) fn inclusive_values(
         &self,
         tree: Tree,
-        context: &Context,
+        selections: &PaneSelections,
     ) -> Result<impl Fn(RowId) -> Result<f64>> {
-        let numbers = (tree != Tree::Metric).then(|| self.numbers(tree, context)).transpose()?;
+        let numbers = (tree != Tree::Metric).then(|| self.numbers(tree, selections)).transpose()?;
         Ok(move |row: RowId| match &numbers {
             Some(numbers) => Ok(numbers.inclusive[row]),
-            None => self.total(&context.with(Pick::whole(tree, [row]))),
+            None => self.total(&selections.with(SelectedRows::whole(tree, [row]))),
         })
     }
 }
@@ -38,16 +38,16 @@ impl Panel<'_> {
             return Ok(f64::NAN);
         }
         let reader = Reader { part: Some(part), ..self.open_view.reader.clone() };
-        Ok(self.cleaned(reader.inclusive_values(self.tree, &self.context)?(row)?))
+        Ok(self.cleaned(reader.inclusive_values(self.tree, &self.selections)?(row)?))
     }
 
     /// Over those at or below some rows of the system tree who are compared in the whole system.
     pub(super) fn spread_below(&self, rows: &[RowId]) -> Result<Spread> {
         let reader = &self.open_view.reader;
-        let samples = reader.cached(format_args!("by row {:?}", self.context), || {
+        let samples = reader.cached(format_args!("by row {:?}", self.selections), || {
             let all: Vec<_> = reader.model.definitions().locations().collect();
             let mut by_row = Vec::new();
-            for sample in reader.samples(&self.context, &all)? {
+            for sample in reader.samples(&self.selections, &all)? {
                 let mut members: Vec<_> = sample.rows.into_iter().zip(sample.values).collect();
                 members.sort_by_key(|&(row, _)| row);
                 by_row.push((sample.population, members));
@@ -71,7 +71,7 @@ impl Panel<'_> {
 
     /// How each row's inclusive value is spread over those who are compared in it.
     pub(crate) fn spreads(&self, rows: &[RowId]) -> Result<Vec<Spread>> {
-        let key = format_args!("spreads {:?} {:?} {rows:?}", self.tree, self.context);
+        let key = format_args!("spreads {:?} {:?} {rows:?}", self.tree, self.selections);
         let make = || Ok((self.compute_spreads(rows)?, rows.len() * size_of::<Spread>()));
         Ok(self.open_view.reader.cached(key, make)?.to_vec())
     }
@@ -81,28 +81,28 @@ impl Panel<'_> {
         if self.tree == Tree::System {
             return rows.iter().map(|&row| self.spread_below(&[row])).collect();
         }
-        let context_of = |row| self.context.with(Pick::whole(self.tree, [row]));
+        let context_of = |row| self.selections.with(SelectedRows::whole(self.tree, [row]));
         let Some(first) = rows.first().map(|&row| context_of(row)) else { return Ok(Vec::new()) };
         let report = reader.program(&first)?.report;
-        let chosen = reader.locations(&self.context);
+        let chosen = reader.locations(&self.selections);
         let places = chosen.as_deref().map_or(reader.run().places, Places::Locations);
         let peers = Peers::new(report, places)?;
         let spread = |row, numbers: &[f64]| {
-            let context = context_of(row);
-            let program = reader.program(&context)?;
-            let population = reader.populations(&peers, &context, &program, numbers)?[0];
+            let selections = context_of(row);
+            let program = reader.program(&selections)?;
+            let population = reader.populations(&peers, &selections, &program, numbers)?[0];
             let values =
-                reader.members_values((&peers, population), &context, &program, numbers)?;
+                reader.members_values((&peers, population), &selections, &program, numbers)?;
             Ok(Spread::of(population, &values, |at| model.system_row(peers.member(population, at))))
         };
         let width = model.definitions().locations().len();
         let are_call_paths = matches!(self.tree, Tree::Call | Tree::Task);
         let mut spreads = Vec::new();
-        if are_call_paths && width > 0 && !self.context.metrics().is_empty() {
+        if are_call_paths && width > 0 && !self.selections.metrics().is_empty() {
             for rows in rows.chunks(RowBlock::capacity(width / BLOCKS_AT_ONCE)) {
                 let source = model.source(self.tree);
                 let cnodes: Vec<_> = rows.iter().map(|&row| source.cnode(row)).collect();
-                let [block] = reader.over_metrics(&self.context, report, |metric, _| {
+                let [block] = reader.over_metrics(&self.selections, report, |metric, _| {
                     Ok([report.rows(metric, &cnodes, Inclusive)?])
                 })?;
                 for (&row, numbers) in rows.iter().zip(block.chunks(width)) {
@@ -115,8 +115,8 @@ impl Panel<'_> {
             if self.value(row, Inclusive)?.is_nan() {
                 return Ok(Spread::empty());
             }
-            let context = context_of(row);
-            spread(row, &reader.by_location(&context, &reader.program(&context)?)?)
+            let selections = context_of(row);
+            spread(row, &reader.by_location(&selections, &reader.program(&selections)?)?)
         };
         rows.iter().map(one).collect()
     }

@@ -6,12 +6,12 @@ use super::Panel;
 use crate::model::RowMap;
 use crate::protocol::{Column, Number, Result, Row, RowId, RowState, Side, Tree};
 use crate::state::comparison::Unmatched;
-use crate::state::numbers::{Context, Reader};
+use crate::state::numbers::{PaneSelections, Reader};
 
 pub(crate) struct Comparison<'a> {
     own: &'a Panel<'a>,
     other: Reader<'a>,
-    context: Context,
+    selections: PaneSelections,
     matches: Arc<RowMap>,
     unmatched: Arc<Vec<Unmatched>>,
 }
@@ -25,7 +25,7 @@ impl<'a> Panel<'a> {
         let other = open_view.other()?;
         Ok(Some(Comparison {
             own: self,
-            context: open_view.translate(&other, &self.context)?,
+            selections: open_view.translate(&other, &self.selections)?,
             matches: open_view.matches(&other, tree)?,
             unmatched: open_view.unmatched(&other, tree)?,
             other,
@@ -62,7 +62,7 @@ impl Comparison<'_> {
 
     /// Gives each row's inclusive value in the second run.
     pub(crate) fn values(&self) -> Result<impl Fn(RowId) -> Result<f64> + '_> {
-        let value = self.other.inclusive_values(self.own.tree, &self.context)?;
+        let value = self.other.inclusive_values(self.own.tree, &self.selections)?;
         Ok(move |row| Ok(self.own.cleaned(self.counterpart(row).map_or(Ok(f64::NAN), &value)?)))
     }
 
@@ -71,7 +71,7 @@ impl Comparison<'_> {
         let Some((place, counterpart)) = self.unmatched_row(row) else { return Ok(None) };
         let is_integer = match self.own.tree {
             Tree::Metric => self.other.model.metric(counterpart).value_type.is_integer(),
-            _ => self.own.open_view.unit(self.own.context.metrics()).1,
+            _ => self.own.open_view.unit(self.own.selections.metrics()).1,
         };
         let value = self.values()?(row)?;
         let cell = |&column: &Column| Number::or_none((column == Column::Other).then_some(value));

@@ -21,11 +21,11 @@ impl Panel<'_> {
     pub(super) fn visible(&self) -> Result<Arc<Vec<RowId>>> {
         let TreeState { expansion, sort, hide_below, hidden, .. } = self.state;
         let (view, tree) = (self.open_view.view, self.tree);
-        let context = (sort.is_some() || *hide_below > 0.0).then_some(&self.context);
+        let selections = (sort.is_some() || *hide_below > 0.0).then_some(&self.selections);
         let other = self.open_view.other().ok().map(|other| other.model.serial);
         let settings = (view.expert, view.ranks, view.zero_below, hide_below, sort, other);
         let key =
-            format_args!("visible {tree:?} {expansion:?} {hidden:?} {settings:?} {context:?}");
+            format_args!("visible {tree:?} {expansion:?} {hidden:?} {settings:?} {selections:?}");
         self.open_view.reader.cached(key, || {
             let rows = self.arrange(|row| self.is_expanded(row))?;
             let bytes = size_of_val(&rows[..]);

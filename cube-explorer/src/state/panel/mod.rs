@@ -18,7 +18,7 @@ use hashbrown::HashSet;
 
 use crate::model::RowTree;
 use crate::protocol::{Fault, Pane, Result, RowId, RowState, Tree, TreeState, refused};
-use crate::state::numbers::{Context, Numbers, Pick};
+use crate::state::numbers::{Numbers, PaneSelections, SelectedRows};
 use crate::state::open_view::OpenView;
 
 pub(crate) use actions::act;
@@ -28,7 +28,7 @@ pub(crate) struct Panel<'a> {
     pub(crate) open_view: &'a OpenView<'a>,
     pub(crate) tree: Tree,
     pub(crate) row_tree: &'a RowTree,
-    pub(crate) context: Context,
+    pub(crate) selections: PaneSelections,
     state: &'a TreeState,
     expanded: Vec<bool>,
     /// Holds for all below a hidden row too.
@@ -39,13 +39,17 @@ pub(crate) struct Panel<'a> {
 }
 
 impl<'a> Panel<'a> {
-    pub(crate) fn new(open_view: &'a OpenView<'a>, tree: Tree, context: Context) -> Result<Self> {
+    pub(crate) fn new(
+        open_view: &'a OpenView<'a>,
+        tree: Tree,
+        selections: PaneSelections,
+    ) -> Result<Self> {
         let (row_tree, state) = (open_view.model().row_tree(tree), open_view.view.state(tree));
         let mut panel = Self {
             open_view,
             tree,
             row_tree,
-            context,
+            selections,
             state,
             expanded: row_tree.unpack(&state.expansion),
             hidden: vec![false; row_tree.len()],
@@ -60,8 +64,8 @@ impl<'a> Panel<'a> {
         Ok(panel)
     }
 
-    pub(crate) fn with_metrics(self, metrics: Pick) -> Self {
-        Self { context: self.context.with(metrics), numbers: OnceCell::new(), ..self }
+    pub(crate) fn with_metrics(self, metrics: SelectedRows) -> Self {
+        Self { selections: self.selections.with(metrics), numbers: OnceCell::new(), ..self }
     }
 
     fn hide(&mut self) -> Result<()> {
@@ -203,8 +207,8 @@ impl<'a> Panel<'a> {
     }
 
     /// What the selection passes to the right.
-    pub(crate) fn pick(&self) -> Pick {
-        Pick {
+    pub(crate) fn selected_rows(&self) -> SelectedRows {
+        SelectedRows {
             tree: self.tree,
             rows: self.selected.iter().flat_map(|&row| self.parts(row)).collect(),
         }
@@ -215,7 +219,7 @@ impl<'a> Panel<'a> {
         if self.tree == Tree::Metric {
             vec![(row, Inclusive)]
         } else {
-            self.context.metrics().to_vec()
+            self.selections.metrics().to_vec()
         }
     }
 
@@ -223,7 +227,7 @@ impl<'a> Panel<'a> {
         if let Some(numbers) = self.numbers.get() {
             return Ok(numbers);
         }
-        let numbers = self.open_view.reader.numbers(self.tree, &self.context)?;
+        let numbers = self.open_view.reader.numbers(self.tree, &self.selections)?;
         Ok(self.numbers.get_or_init(|| numbers))
     }
 
@@ -239,9 +243,9 @@ impl<'a> Panel<'a> {
         let flavour =
             if self.tree.pane() != Pane::Call && self.is_leaf(row) { Inclusive } else { flavour };
         if self.tree == Tree::Metric {
-            let pick = Pick { tree: self.tree, rows: vec![(row, flavour)] };
+            let selection = SelectedRows { tree: self.tree, rows: vec![(row, flavour)] };
             // One faulty metric must not take the others with it. Selecting it shows the fault.
-            return match self.open_view.reader.total(&self.context.with(pick)) {
+            return match self.open_view.reader.total(&self.selections.with(selection)) {
                 Err(Fault::Report(_)) => Ok(f64::NAN),
                 total => total,
             };
@@ -254,14 +258,14 @@ impl<'a> Panel<'a> {
     pub(crate) fn total(&self, parts: impl IntoIterator<Item = (RowId, Flavour)>) -> Result<f64> {
         let (rows, reader): (Vec<_>, _) = (parts.into_iter().collect(), &self.open_view.reader);
         // Regions overlap where one calls another.
-        let is_sum = || self.tree != Tree::Flat && reader.adds_up(&self.context);
+        let is_sum = || self.tree != Tree::Flat && reader.adds_up(&self.selections);
         Ok(self.cleaned(match rows.len() {
             0 => f64::NAN,
             len if len == 1 || self.tree == Tree::Metric || is_sum() => rows
                 .iter()
                 .map(|&(row, flavour)| self.exact_value(row, flavour))
                 .sum::<Result<_>>()?,
-            _ => reader.total(&self.context.with(Pick { tree: self.tree, rows }))?,
+            _ => reader.total(&self.selections.with(SelectedRows { tree: self.tree, rows }))?,
         }))
     }
 }

@@ -4,7 +4,7 @@ use cuber::Flavour::Inclusive;
 
 use super::Panel;
 use crate::protocol::{Fault, Mode, Pane, Result, RowId, Tree};
-use crate::state::numbers::{Context, Pick, Range};
+use crate::state::numbers::{PaneSelections, Range, SelectedRows};
 
 pub(super) fn percent(value: f64, reference: f64) -> f64 {
     match (value, reference) {
@@ -61,7 +61,7 @@ impl Panel<'_> {
                 Some(if mode == root_mode {
                     left.roots_total(rows)?
                 } else {
-                    left.total(left.pick().rows)?
+                    left.total(left.selected_rows().rows)?
                 })
             }
             None if mode == Mode::OwnRoot && self.row_tree.children(None).count() == 1 => {
@@ -75,20 +75,20 @@ impl Panel<'_> {
     /// The distinct roots of some rows together. For regions that is the whole program.
     fn roots_total(&self, rows: &[RowId]) -> Result<f64> {
         if self.tree == Tree::Flat {
-            return Ok(self.cleaned(self.open_view.reader.total(&self.context)?));
+            return Ok(self.cleaned(self.open_view.reader.total(&self.selections)?));
         }
         let mut roots: Vec<_> = rows.iter().map(|&row| self.row_tree.root(row)).collect();
         roots.sort_unstable();
         roots.dedup();
-        self.total(Pick::whole(self.tree, roots).rows)
+        self.total(SelectedRows::whole(self.tree, roots).rows)
     }
 
     fn external_total(&self, row: RowId) -> Result<f64> {
         let Some(&(metric, _)) = self.metrics_of(row).last() else { return Ok(f64::NAN) };
         let (other, root) = (self.open_view.other()?, self.open_view.model().metrics.root(metric));
-        let context =
-            Context::default().with(Pick { tree: Tree::Metric, rows: vec![(root, Inclusive)] });
-        Ok(self.cleaned(other.total(&self.open_view.translate(&other, &context)?)?))
+        let selections = PaneSelections::default()
+            .with(SelectedRows { tree: Tree::Metric, rows: vec![(root, Inclusive)] });
+        Ok(self.cleaned(other.total(&self.open_view.translate(&other, &selections)?)?))
     }
 
     /// The absolute values that stand for 0 and for 100 percent in a row.

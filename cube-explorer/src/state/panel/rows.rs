@@ -8,7 +8,7 @@ use crate::protocol::{
     Column, Fault, Footer, Mode, Number, Relation, Result, Row, RowId, Rows, Scale, Side, Tree,
     bad_question,
 };
-use crate::state::numbers::{Pick, Range};
+use crate::state::numbers::{Range, SelectedRows};
 use crate::state::spread::Spread;
 
 const MAX_ROWS: usize = 2000;
@@ -103,7 +103,7 @@ impl Panel<'_> {
             return Ok(self.numbers()?.range);
         }
         let root = self.row_tree.root(row);
-        let key = format_args!("range {root} {:?} {visible:?}", self.context);
+        let key = format_args!("range {root} {:?} {visible:?}", self.selections);
         let range = self.open_view.reader.cached(key, || {
             let mut range = Range::EMPTY;
             for &row in visible.iter().filter(|row| self.row_tree.subtree(root).contains(row)) {
@@ -115,7 +115,7 @@ impl Panel<'_> {
     }
 
     fn scale_and_footer(&self, basis: &Basis, visible: &[RowId]) -> Result<(Scale, Footer)> {
-        let absolute = self.total(self.pick().rows)?;
+        let absolute = self.total(self.selected_rows().rows)?;
         let (mut metrics, mut range, mut selected) = (Vec::new(), Range::EMPTY, f64::NAN);
         let (mut absolute_min, mut absolute_max, mut spread) = (0.0, f64::NAN, Spread::empty());
         if let Some(&latest) = self.selected.last() {
@@ -126,15 +126,15 @@ impl Panel<'_> {
                 _ => self.reference(basis, latest)?,
             };
             if self.tree == Tree::System && absolute.is_nan() {
-                let key = format_args!("below {:?} {:?}", self.selected, self.context);
+                let key = format_args!("below {:?} {:?}", self.selected, self.selections);
                 let make = || Ok((self.spread_below(&self.selected)?, size_of::<Spread>()));
                 spread = *self.open_view.reader.cached(key, make)?;
             }
         }
-        let pick = Pick { tree: Tree::Metric, rows: metrics.clone() };
-        let mut scale = self.open_view.scale(&self.context.with(pick), range);
+        let selection = SelectedRows { tree: Tree::Metric, rows: metrics.clone() };
+        let mut scale = self.open_view.scale(&self.selections.with(selection), range);
         let top = if basis.mode == Mode::Absolute { absolute_max } else { 100.0 };
-        scale.subject = self.open_view.subject(&self.context);
+        scale.subject = self.open_view.subject(&self.selections);
         if basis.mode != Mode::Absolute {
             scale =
                 Scale { unit: "%".into(), is_integer: false, max: 100.0, spread: 100.0, ..scale };

@@ -3,7 +3,8 @@
 use cube_c_support::Text;
 use cubew::Entity;
 
-use crate::handles::{CCnode, CCube, CGroup, CLocation, CMetric, CNode, CRegion, GivenPair};
+use crate::pairs::GivenPair;
+use crate::report::handles::{CCnode, CCube, CGroup, CLocation, CMetric, CNode, CRegion};
 use crate::report::with;
 
 macro_rules! attributes {

@@ -7,8 +7,8 @@ use cube_c_support::{Chars, Text};
 use cubew::{Cnode, Definitions, Parameter, Region, RegionId};
 
 use super::{child, equal, field};
-use crate::handles::{CCnode, CCube, CRegion, CnodeHandle, RegionHandle};
 use crate::invalid;
+use crate::report::handles::{CCnode, CCube, CRegion, CnodeHandle, RegionHandle};
 use crate::report::{Report, edit, read, read_text, with};
 
 /// Defines a function, loop or other piece of code, with its first and last line.

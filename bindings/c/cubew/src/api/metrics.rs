@@ -7,7 +7,8 @@ use cubew::{Metric, MetricKind, Result, ValueType};
 
 use super::{child, equal, field, optional_text};
 use crate::enums::{AGGREGATE, CBool, CMetricKind, COperator, CVisibility, MINUS, Numbered, PLUS};
-use crate::handles::{CCube, CMetric, GivenText, MetricHandle, TypeParameters};
+use crate::pairs::GivenText;
+use crate::report::handles::{CCube, CMetric, MetricHandle, TypeParameters};
 use crate::report::{edit, read, read_text, with};
 use crate::{invalid, rows};
 

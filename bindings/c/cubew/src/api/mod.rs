@@ -33,8 +33,8 @@ mod topologies;
 use cube_c_support::{Chars, List};
 use cubew::Result;
 
-use crate::handles::Handle;
 use crate::invalid;
+use crate::report::handles::Handle;
 use crate::report::{Report, with};
 
 fn field<H: Handle, T: Default>(

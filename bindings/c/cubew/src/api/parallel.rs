@@ -4,10 +4,10 @@ use std::ffi::{CString, c_char, c_void};
 
 use cube_c_support::{Text, set_last_error};
 
-use crate::handles::{CCube, CMetric};
 use crate::invalid;
+use crate::layout::{Layout, Reservation};
+use crate::report::handles::{CCube, CMetric};
 use crate::report::{Report, with};
-use crate::reserved::{Layout, Reservation};
 
 /// Says whether other processes are writing rows. CubeW lacks this function.
 ///

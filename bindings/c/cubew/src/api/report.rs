@@ -8,9 +8,11 @@ use cubew::Entity;
 
 use super::optional_text;
 use crate::enums::{CBool, CFlavour, MASTER, SLAVE};
-use crate::handles::{CCnode, CCube, CMetric, CRegion, PairList};
+use crate::finish::Written;
 use crate::output::Output;
-use crate::report::{Cube, Written, edit, read, read_text, with};
+use crate::pairs::PairList;
+use crate::report::handles::{CCnode, CCube, CMetric, CRegion};
+use crate::report::{Cube, edit, read, read_text, with};
 use crate::{invalid, rows};
 
 type OwnedCube = *mut Cube;

@@ -5,10 +5,11 @@ use std::ffi::{c_char, c_void};
 use cube_format::index::RowOrder;
 use cubew::ValueType;
 
-use crate::handles::{CCnode, CCube, CMetric, CnodeList};
 use crate::invalid;
+use crate::known::KnownSet;
+use crate::report::handles::{CCnode, CCube, CMetric, CnodeList};
 use crate::report::{Report, with};
-use crate::rows::{self, KnownSet, SCALE_FUNC, Source};
+use crate::rows::{self, SCALE_FUNC, Source};
 
 /// Makes a metric sparse. Call path `i` has a row if `bits[i / 8] & (0x80 >> i % 8)` is set.
 ///

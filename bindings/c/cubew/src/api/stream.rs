@@ -5,14 +5,15 @@ use std::ffi::{c_int, c_void};
 use cube_c_support::Text;
 
 use super::field;
-use crate::enums::{CEvent, CGroupKind, CLocationKind};
-use crate::handles::{CCube, GivenText, OwnedPair};
-use crate::invalid;
-use crate::report::with;
-use crate::stream::{
-    Attributes, Callbacks, Driver, Finish, Init, PlainGroup, PlainLocation, PlainNode, Records,
-    Step, Stream, SystemSize,
+use crate::callbacks::{
+    Callbacks, Driver, Finish, Init, PlainGroup, PlainLocation, PlainNode, Step, SystemSize,
 };
+use crate::enums::{CEvent, CGroupKind, CLocationKind};
+use crate::invalid;
+use crate::pairs::{GivenText, OwnedPair};
+use crate::report::handles::CCube;
+use crate::report::with;
+use crate::stream::{Attributes, Records, Stream};
 
 /// Has callbacks deliver the system tree when the report is completed, unless a node is defined.
 ///

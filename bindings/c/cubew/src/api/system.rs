@@ -7,8 +7,10 @@ use cubew::{Group, GroupKind, Location, LocationKind, Node};
 
 use super::{child, equal, field};
 use crate::enums::{CGroupKind, CLocationKind, Numbered};
-use crate::handles::{CCube, CGroup, CLocation, CNode, GroupHandle, LocationHandle, NodeHandle};
 use crate::invalid;
+use crate::report::handles::{
+    CCube, CGroup, CLocation, CNode, GroupHandle, LocationHandle, NodeHandle,
+};
 use crate::report::{Report, read, read_text, with};
 
 fn define_node(cube: CCube, name: Text, description: &str, class: &str, parent: CNode) -> CNode {

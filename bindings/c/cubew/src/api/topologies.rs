@@ -5,10 +5,10 @@ use std::ffi::{c_int, c_long, c_uint};
 use cube_c_support::Text;
 use cubew::{Dimension, Result, Topology};
 
-use crate::handles::{CCube, CLocation, CTopology, TopologyHandle};
+use crate::callbacks::PlainText;
 use crate::invalid;
+use crate::report::handles::{CCube, CLocation, CTopology, TopologyHandle};
 use crate::report::{edit, with};
-use crate::stream::PlainText;
 
 /// # Safety
 ///

@@ -2,15 +2,16 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
-use std::ffi::{c_char, c_int};
+use std::ffi::c_int;
 
-use cube_c_support::{Arena, CStrings, Chars, List, Malloced};
+use cube_c_support::{Arena, CStrings, Chars, List};
 use cube_format::index::RowOrder;
 use cubew::{CnodeId, GroupId, LocationId, Metric, MetricId, NodeId, RegionId, TopologyId};
 
+use super::Cube;
 use crate::enums::data_type;
-use crate::report::Cube;
-use crate::rows::KnownSet;
+use crate::known::KnownSet;
+use crate::pairs::{GivenPair, GivenText, Pair};
 
 // cbindgen.toml gives each of these its C spelling.
 pub(crate) type CCube = Option<&'static Cube>;
@@ -22,9 +23,6 @@ pub(crate) type CGroup = Option<&'static GroupHandle>;
 pub(crate) type CLocation = Option<&'static LocationHandle>;
 pub(crate) type CTopology = Option<&'static TopologyHandle>;
 pub(crate) type CnodeList = List<&'static CnodeHandle>;
-pub(crate) type PairList = List<*const Pair>;
-pub(crate) type GivenText = Malloced<c_char>;
-pub(crate) type GivenPair = Malloced<OwnedPair>;
 
 /// Something that leads to its report.
 pub(crate) trait Handle: 'static {
@@ -140,20 +138,6 @@ handles! {
     GroupHandle: |group| group.node.cube;
     LocationHandle: |location| location.group.node.cube;
     TopologyHandle: |topology| topology.cube;
-}
-
-/// An attribute.
-#[repr(C)]
-pub(crate) struct Pair {
-    pub(crate) key: Chars,
-    pub(crate) value: Chars,
-}
-
-/// A [`Pair`] whose strings C has given away.
-#[repr(C)]
-pub(crate) struct OwnedPair {
-    pub(crate) key: GivenText,
-    pub(crate) value: GivenText,
 }
 
 /// The handles of one kind, and C's list of them.

@@ -2,8 +2,8 @@
 
 use cuber::{CnodeId, Definitions, Id, RegionId};
 
-use super::CallMatcher;
-use crate::union::unite_calls;
+use super::unite_calls;
+use crate::matching::CallMatcher;
 
 /// For each call path and each called region of one report, its match in another, by id.
 #[derive(Clone, Debug)]

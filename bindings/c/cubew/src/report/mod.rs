@@ -1,17 +1,22 @@
 //! The state behind a `cube_t`, and the one way in which entry points reach it.
+//!
+//! The report owns its handles, and each handle points back to it, as CubeW's interface demands.
+
+pub(crate) mod handles;
 
 use std::cell::{Cell, RefCell};
 use std::ffi::c_int;
 
 use cube_c_support::{CStrings, Chars, guard};
-use cubew::{Definitions, Entity, Result};
+use cubew::{Definitions, Entity, Result, Values};
 
+use crate::callbacks::{Callbacks, SystemSize};
 use crate::enums::CFlavour;
-use crate::handles::{Handle, Handles, Pair};
 use crate::invalid;
+use crate::layout::Reservation;
 use crate::output::Output;
-use crate::rows::{self, RowState};
-use crate::stream::{Callbacks, SystemSize};
+use crate::pairs::Pair;
+use handles::{Handle, Handles};
 
 /// It begins as `cube_t` of `cubew_base.h`.
 #[repr(C)]
@@ -27,17 +32,31 @@ pub(crate) struct Cube {
     pub(crate) is_shared: Cell<bool>,
 }
 
-pub(crate) enum Written {
-    AsAsked,
-    WithRefusals,
-}
-
 #[derive(Default)]
 pub(crate) struct Report {
     pub(crate) output: Output,
     pub(crate) handles: Handles,
     pub(crate) strings: CStrings,
     pub(crate) rows: RowState,
+}
+
+#[derive(Default)]
+pub(crate) struct RowState {
+    /// The length of a row. The first one fixes it, and the call tree.
+    pub(crate) locations: Option<usize>,
+    /// A location was refused, so the client counts one column more than the report.
+    pub(crate) lacks_column: bool,
+    pub(crate) converted: Option<Values>,
+    pub(crate) reservation: Option<Box<Reservation>>,
+}
+
+impl RowState {
+    #[inline]
+    pub(crate) fn fix_locations(&mut self, cube: &Cube, definitions: &Definitions) -> usize {
+        *self.locations.get_or_insert_with(|| {
+            definitions.locations().len() + cube.streamed_size.get().number_locations as usize
+        })
+    }
 }
 
 /// Runs `body` on the report of a handle. Its error is a refused call, and a panic fails the report.
@@ -119,36 +138,6 @@ impl Cube {
         missing: &str,
     ) -> Result<&'static H> {
         self.own(handle)?.ok_or_else(|| invalid(missing))
-    }
-
-    /// Completes the file, unless that is done. Gives `None` if the report has failed.
-    pub(crate) fn finish(&'static self) -> Option<Written> {
-        if self.is_shared.get() {
-            return with(Some(self), |report, _| {
-                report
-                    .output
-                    .fail(invalid("only cubew_mpi_close can end a report that ranks share"));
-                Ok(None)
-            });
-        }
-        let wants_system = |report: &mut Report, _| {
-            Ok(report.output.is_open() && report.output.definitions().nodes().len() == 0)
-        };
-        // The callbacks may call back, so the report is not borrowed while they run.
-        if let Some(callbacks) = self.callbacks.take()
-            && with(Some(self), wants_system)
-        {
-            callbacks.run(self);
-        }
-        with(Some(self), |report, _| {
-            if report.output.is_open() {
-                report.output.write(|writer| rows::end_metric(writer, report.rows.locations));
-                report.output.close();
-            }
-            let written =
-                if report.output.has_refused { Written::WithRefusals } else { Written::AsAsked };
-            Ok((!report.output.recall_failure()).then_some(written))
-        })
     }
 }
 
