@@ -10,13 +10,11 @@ enum { STEPS = 10, GUILTY = 2, VALUES = 20000, BLOCK_BYTES = 4096, BLOCKS = 1500
 
 static int rank, ranks, is_mended;
 
-#define PAUSE(ms) nanosleep(&(struct timespec){0, (long)((ms) * 1e6)}, NULL)
+#define PAUSE(ms) nanosleep(&(struct timespec){0, (long)((ms)*1e6)}, NULL)
 
 static void solve(void) { PAUSE(20); }
 
-static void imbalance(void) {
-    PAUSE(is_mended ? 20 + 60.0 / ranks : rank == GUILTY ? 80 : 20);
-}
+static void imbalance(void) { PAUSE(is_mended ? 20 + 60.0 / ranks : rank == GUILTY ? 80 : 20); }
 
 static void serial(void) {
     if (is_mended) {

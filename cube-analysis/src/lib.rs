@@ -47,6 +47,7 @@ pub mod regression;
 mod remap;
 mod reshape;
 mod rows;
+mod sample;
 mod save;
 pub mod scaling;
 pub mod score;
@@ -75,6 +76,7 @@ pub use reshape::{
 pub use reshape::{
     CutStack, TreeChange, add_filled_topology, edit, find_topology, locations_by_rank,
 };
+pub use sample::{SampleProgram, sample};
 pub use save::{save, save_with_progress};
 pub use size::Size;
 #[doc(hidden)]

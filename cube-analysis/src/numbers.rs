@@ -21,9 +21,28 @@ pub(crate) fn mean(numbers: &[f64]) -> f64 {
     sum(numbers) / numbers.len() as f64
 }
 
-/// The sum of the numbers that are below 0.
-pub(crate) fn negative_sum(numbers: &[f64]) -> f64 {
-    fold(numbers, 0.0, |sum, number| sum + if number < 0.0 { number } else { 0.0 })
+/// What one pass tells of a row.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct RowSummary {
+    pub(crate) sum: f64,
+    /// The sum of the numbers that are below 0.
+    pub(crate) negative_sum: f64,
+    /// The largest number, or 0.
+    pub(crate) largest: f64,
+}
+
+impl RowSummary {
+    pub(crate) fn of(row: &[f64]) -> Self {
+        let mut summary = Self::default();
+        // A long row would have left the cache before its second pass.
+        for piece in row.chunks(2048) {
+            summary.sum += sum(piece);
+            summary.negative_sum +=
+                fold(piece, 0.0, |sum, it| sum + if it < 0.0 { it } else { 0.0 });
+            summary.largest = summary.largest.max(largest(piece));
+        }
+        summary
+    }
 }
 
 /// The largest number, or 0.

@@ -3,16 +3,23 @@
 use std::fmt;
 use std::ops::Range;
 
-use cuber::{Definitions, GroupKind, LocationId, LocationKind, Places, Report, Result};
+use cuber::{Definitions, GroupId, GroupKind, LocationId, LocationKind, Places, Report, Result};
 
 /// The CPU threads of all processes apart from `VOID` ones, process by process.
 pub(crate) fn threads(definitions: &Definitions) -> Vec<LocationId> {
     let is_thread = |&id: &LocationId| {
-        definitions.location(id).kind == LocationKind::Thread && !definitions.is_void_location(id)
+        let location = definitions.location(id);
+        location.kind == LocationKind::Thread && !location.is_void()
     };
-    let processes =
-        definitions.groups().filter(|&id| definitions.group(id).kind == GroupKind::Process);
-    processes.flat_map(|id| definitions.locations_of(id)).filter(is_thread).collect()
+    let is_process = |&id: &GroupId| {
+        let group = definitions.group(id);
+        group.kind == GroupKind::Process && !group.is_void()
+    };
+    let mut threads = Vec::with_capacity(definitions.locations().len());
+    for process in definitions.groups().filter(is_process) {
+        threads.extend(definitions.locations_of(process).filter(is_thread));
+    }
+    threads
 }
 
 /// The [`threads`] of one run, and the processes that they belong to.

@@ -26,6 +26,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! That sample is in all examples here. It has three locations, and the call paths `main`,
+//! `main/solve`, `main/solve/send`, `main/send` and `idle`. Their exclusive `time` is 1, 2, 4, 8 and
+//! 16 on the first location, ten times that on the second, and a hundred times on the third.
+//!
 //! A report is *interpreted*: each second and each visit counts once, names are demangled, and
 //! what was not measured has no value. [`OpenOptions::as_stored`] gives CubeLib's view instead.
 //!

@@ -23,6 +23,18 @@ impl Report {
     }
 
     /// The bytes of a member, such as `remapping.spec`, if there is one of that name.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let report = cuber::Report::open(cube_testkit::sample(folder.path()))?;
+    /// assert!(report.member("anchor.xml")?.is_some());
+    /// assert_eq!(report.member("remapping.spec")?, None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, or was overwritten while open.
     pub fn member(&self, name: &str) -> Result<Option<Vec<u8>>> {
         let read = |(source, range): &(Arc<dyn ByteSource>, Range<u64>)| {
             let size = range.end - range.start;

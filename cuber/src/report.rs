@@ -37,11 +37,40 @@ pub struct Report {
 
 impl Report {
     /// Opens a report, an experiment folder or a zip file. See [`OpenOptions::open`].
+    ///
+    /// ```
+    /// use cuber::{ErrorKind, Report};
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = cube_testkit::sample(folder.path());
+    /// let report = Report::open(path)?;
+    /// assert_eq!(report.definitions().cnodes().len(), 5);
+    ///
+    /// let error = Report::open("missing.cubex").unwrap_err();
+    /// assert_eq!(error.kind(), ErrorKind::Io(std::io::ErrorKind::NotFound));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As [`OpenOptions::open`].
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         OpenOptions::new().open(path)
     }
 
     /// Opens a report that is in memory or behind any other [`ByteSource`]. Errors call it `name`.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = cube_testkit::sample(folder.path());
+    /// let report = cuber::Report::from_bytes("upload", std::fs::read(path)?)?;
+    /// assert_eq!(report.definitions().metrics().len(), 4);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As [`OpenOptions::open`].
     pub fn from_bytes(name: impl AsRef<Path>, bytes: impl ByteSource + 'static) -> Result<Self> {
         OpenOptions::new().open_bytes(name, bytes)
     }
@@ -101,6 +130,15 @@ impl Report {
     }
 
     /// The metrics, call paths and locations.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let report = cuber::Report::open(cube_testkit::sample(folder.path()))?;
+    /// let definitions = report.definitions();
+    /// let names: Vec<_> = definitions.call_tree().preorder().map(|id| definitions.cnode_name(id)).collect();
+    /// assert_eq!(names, ["main", "solve", "send", "send", "idle"]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn definitions(&self) -> &Definitions {
         self.view.shown.as_deref().unwrap_or(&self.definitions)
     }
@@ -108,6 +146,16 @@ impl Report {
     /// What was odd about the file but could be read. Show these to the user.
     ///
     /// Evaluating a derived metric can add to the end, so look again after the last query.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let report = cuber::Report::open(cube_testkit::sample(folder.path()))?;
+    /// for warning in report.warnings() {
+    ///     eprintln!("warning: {warning}");
+    /// }
+    /// # assert!(report.warnings().is_empty());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn warnings(&self) -> &[String] {
         let partial = self.definitions.partial_reason().map(partial_warning);
         for warning in partial.into_iter().chain(self.source.warnings()) {
@@ -116,7 +164,20 @@ impl Report {
         self.late_warnings.after(&self.warnings)
     }
 
-    /// The metric with this unique name, or an error that suggests similar ones.
+    /// The metric with this unique name.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let report = cuber::Report::open(cube_testkit::sample(folder.path()))?;
+    /// let time = report.find_metric("time")?;
+    /// assert_eq!(report.definitions().metric(time).unit, "sec");
+    /// assert!(report.find_metric("tiem").unwrap_err().to_string().contains("time"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If there is none. The message suggests similar names.
     pub fn find_metric(&self, name: &str) -> Result<MetricId> {
         let definitions = &self.definitions;
         definitions.find_metric(name).ok_or_else(|| {

@@ -59,12 +59,36 @@ impl ReportBuilder {
     }
 
     /// The metric that has this one's name. If there is none, this one is added.
+    ///
+    /// ```
+    /// use cubew::{Metric, MetricKind, ReportBuilder, ValueType};
+    ///
+    /// let mut report = ReportBuilder::new();
+    /// let peak = Metric::new("peak", ValueType::MaxDouble, MetricKind::Exclusive).with_unit("bytes");
+    /// let peak = report.metric_like(peak);
+    /// let (main, location) = (report.call_path(["main"])?, report.location(0, 0));
+    /// report.add(peak, main, location, 4096.0)?;
+    /// report.add(peak, main, location, 512.0)?; // The cell keeps 4096.
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn metric_like(&mut self, metric: Metric) -> MetricId {
         let known = self.definitions.find_metric(&metric.name);
         known.unwrap_or_else(|| self.definitions.add_metric(metric, None))
     }
 
     /// The region of a name, or the one that equals a [`Region`] in every field.
+    ///
+    /// ```
+    /// use cubew::{Region, ReportBuilder};
+    ///
+    /// let mut report = ReportBuilder::new();
+    /// let main = report.region(Region::new("main").with_source("heat.c", 10, 40));
+    /// let send = report.region(Region::new("MPI_Send").with_role("mpi", "point2point"));
+    /// let root = report.call(None, main);
+    /// let call = report.call(Some(root), send);
+    /// assert_eq!(report.definitions().call_tree().parent(call), Some(root));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn region<'a>(&mut self, region: impl Into<Region<'a>>) -> RegionId {
         let Self { definitions, hasher, regions, .. } = self;
         let region = region.into();
@@ -190,6 +214,21 @@ impl ReportBuilder {
     }
 
     /// Like [`write`](Self::write), with compression or other options.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("profile.cubex");
+    /// let mut report = cubew::ReportBuilder::new();
+    /// let time = report.metric("time", "sec");
+    /// let (main, location) = (report.call_path(["main"])?, report.location(0, 0));
+    /// report.add(time, main, location, 1.5)?;
+    /// report.write_with(cubew::Options::new().compress(true), path)?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As [`write`](Self::write).
     pub fn write_with(mut self, options: Options, path: impl AsRef<Path>) -> Result<()> {
         self.cells.fill_callers(&self.definitions);
         let rows = self.cells.into_rows();

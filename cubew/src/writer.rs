@@ -45,7 +45,9 @@ impl Options {
     /// Starts a report at `path`, to which no suffix is added. [`write_whole`](crate::write_whole)
     /// says how it gets there.
     ///
-    /// Fails at once if the folder is missing or cannot be written to.
+    /// # Errors
+    ///
+    /// At once, if the folder is missing or cannot be written to.
     pub fn create(self, path: impl AsRef<Path>, definitions: Definitions) -> Result<Writer> {
         Writer::with_options(path.as_ref(), definitions, self)
     }
@@ -53,6 +55,18 @@ impl Options {
 
 impl Writer {
     /// Starts a plain report at `path`. See [`Options`] for compression.
+    ///
+    /// ```
+    /// use cubew::{Definitions, ErrorKind, Writer};
+    ///
+    /// let error = Writer::create("no-such-folder/profile.cubex", Definitions::new()).unwrap_err();
+    /// assert_eq!(error.kind(), ErrorKind::Io(std::io::ErrorKind::NotFound));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// At once, if the folder is missing or cannot be written to.
     pub fn create(path: impl AsRef<Path>, definitions: Definitions) -> Result<Self> {
         Options::new().create(path, definitions)
     }
@@ -101,6 +115,29 @@ impl Writer {
     }
 
     /// Ends the open metric for good and begins another. A metric that never begins is neutral.
+    ///
+    /// ```
+    /// use cubew::{Rows, Writer};
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("profile.cubex");
+    /// let mut builder = cubew::ReportBuilder::new();
+    /// let time = builder.metric("time", "sec");
+    /// let send = builder.call_path(["main", "MPI_Send"])?;
+    /// builder.location(0, 0);
+    /// let mut writer = Writer::create(path, builder.into_definitions())?;
+    ///
+    /// // Only the rows that are announced take room in the file.
+    /// writer.metric(time, Rows::Only(&[send]))?.write(send, &[0.5])?;
+    /// assert!(writer.metric(time, Rows::All).is_err());
+    /// writer.finish()?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the metric is undefined or derived, or was begun before; if `rows` lists an undefined call
+    /// path; or if the file cannot be written.
     pub fn metric(&mut self, id: MetricId, rows: Rows<'_>) -> Result<MetricWriter<'_>> {
         let locations = self.check_next(id, rows)?;
         self.end_metric()?;
@@ -117,6 +154,10 @@ impl Writer {
     ///
     /// Those rows are never compressed, and are zero bytes until they are written. The others
     /// must have closed the file before [`finish`](Self::finish). [`Rows::AsWritten`] is refused.
+    ///
+    /// # Errors
+    ///
+    /// As [`metric`](Self::metric).
     pub fn reserve_metric(&mut self, id: MetricId, rows: Rows<'_>) -> Result<ReservedRows> {
         if matches!(rows, Rows::AsWritten) {
             return Err(self.refuse("rows that others write must be announced".into()));
@@ -163,6 +204,20 @@ impl Writer {
     /// Ends the open metric and adds a file of the caller's, such as `remapping.spec`.
     ///
     /// The name has at most 99 bytes and is not that of the anchor or of a metric's member.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("profile.cubex");
+    /// let mut writer = cubew::Writer::create(path, cubew::Definitions::new())?;
+    /// writer.add_member("notes.txt", b"Built with -O3")?;
+    /// assert!(writer.add_member("anchor.xml", b"").is_err());
+    /// writer.finish()?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the name breaks those rules, or if the file cannot be written.
     pub fn add_member(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
         if name == anchor::MEMBER_NAME || data::is_metric_member(name) {
             return Err(self.refuse(format!("the member name '{name}' is reserved")));
@@ -180,6 +235,11 @@ impl Writer {
     }
 
     /// Completes the report and gives it its name.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be written, or if the definitions no longer fit the rows. No new file is left,
+    /// and an earlier one of that name stays.
     pub fn finish(mut self) -> Result<()> {
         self.close()
     }
@@ -300,6 +360,30 @@ impl MetricWriter<'_> {
     ///
     /// Slices of `f64` suit the three double types. Slices of `i64` or `u64` suit those and every
     /// integer type that holds their numbers. Other types come as [`Values`](crate::Values).
+    ///
+    /// ```
+    /// use cubew::{Rows, Writer};
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("profile.cubex");
+    /// let mut builder = cubew::ReportBuilder::new();
+    /// let time = builder.metric("time", "sec");
+    /// let main = builder.call_path(["main"])?;
+    /// builder.location(0, 0);
+    /// builder.location(1, 0);
+    /// let mut writer = Writer::create(path, builder.into_definitions())?;
+    ///
+    /// let mut rows = writer.metric(time, Rows::All)?;
+    /// assert!(rows.write(main, &[4.0]).is_err()); // There are two locations.
+    /// rows.write(main, &[4.0, 3.5])?;
+    /// writer.finish()?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the row has another length, a number does not fit the metric's type, or the call path was not
+    /// announced; the writer then goes on. If the file cannot be written, the report is given up.
     #[inline]
     pub fn write<'v>(&mut self, cnode: CnodeId, row: impl Into<ValuesRef<'v>>) -> Result<()> {
         self.write_values(cnode, row.into())
@@ -320,6 +404,10 @@ impl MetricWriter<'_> {
     }
 
     /// Writes a row that is already packed as on disk, in this machine's byte order.
+    ///
+    /// # Errors
+    ///
+    /// As [`write`](Self::write).
     #[inline]
     pub fn write_packed(&mut self, cnode: CnodeId, row: &[u8]) -> Result<()> {
         let Writer { archive, open, workspace, .. } = &mut *self.writer;

@@ -1,7 +1,20 @@
 """Cube performance reports (.cubex) as arrays and data frames.
 
-    report = cube_rs.open("profile.cubex")
-    report.to_pandas().nlargest(10, "time")
+>>> import cube_rs
+>>> report = cube_rs.open("run")
+>>> report.to_pandas("time", flat=True).nlargest(2, "time").index.get_level_values("region").tolist()
+['stencil', 'MPI_Allreduce']
+
+The examples go on from there. These commands make their folders:
+
+    cube sample run
+    cube sample tuned --tuned
+    cube sample runs/n2 --ranks 2
+    cube sample runs/n8 --ranks 8
+
+Any call that reads values raises `ValueError` if they are damaged or the report is closed, and
+`OSError` if the file cannot be read. A name that a report lacks raises `KeyError`, and an id
+`IndexError`. Every message names the file.
 
 NumPy and pandas are imported when first needed, so that the `cube` program starts quickly.
 """

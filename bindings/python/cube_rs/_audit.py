@@ -76,6 +76,11 @@ def audit(run: Report | Trace | str | PathLike[str]) -> Audit:
     """What to fix in a run, and what each fix would gain. A folder's trace is used if it has one.
 
     Raises `ValueError` for a series, a difference, and a report without a time for each thread.
+
+    >>> cube_rs.audit("run").findings[["kind", "path", "ranks", "seconds"]]
+            kind                           path ranks  seconds
+    0  imbalance  main/solve/iteration/boundary   [0]    1.200
+    1     serial                 main/read_mesh   [0]    0.375
     """
     if isinstance(run, (Report, Trace)):
         return Audit(_native.audit(run._native))
@@ -91,6 +96,11 @@ def scaling(
 
     `weak` says that the problem grows with the number of threads. Raises `ValueError` if all runs
     have one size.
+
+    >>> cube_rs.scaling("runs").sizes[["processes", "speedup"]].round(1)
+       processes  speedup
+    0          2      1.0
+    1          8      2.3
     """
     if isinstance(runs, Mapping):
         named = [(name, native_of(report)) for name, report in runs.items()]

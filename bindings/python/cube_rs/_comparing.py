@@ -32,6 +32,11 @@ def compare(first: Report, second: Report, *, tolerance: float = 0.0) -> Compari
     """Whether two reports hold the same, whatever their ids and their storage.
 
     Two numbers are equal if they differ by at most `tolerance` times the larger.
+
+    Raises `ValueError` if the tolerance is negative.
+
+    >>> bool(cube_rs.compare(report, cube_rs.open("tuned")))
+    False
     """
     if not tolerance >= 0:
         raise ValueError(f"the tolerance {tolerance} is not a number of 0 or more")
@@ -51,6 +56,9 @@ def side_by_side(
 
     `difference` is `second` less `first`, and `ratio` is `second` over `first`. `sort` puts the
     largest first, a difference whatever its sign.
+
+    >>> cube_rs.side_by_side(report, cube_rs.open("tuned"), flat=True, sort="difference").index[0]
+    'MPI_Allreduce'
     """
     import pandas as pd
 
@@ -99,6 +107,10 @@ def check(
     """Whether the runtime, or a `metric`'s total, exceeds the baseline's by `threshold` percent.
 
     Either side may be several runs. Runs that cannot be compared raise `ValueError`.
+
+    >>> verdict = cube_rs.check(report, cube_rs.open("tuned"), 5)
+    >>> verdict.outcome, verdict.causes["path"][0]
+    ('regression', 'main/solve/iteration/boundary')
     """
     if not threshold >= 0:
         raise ValueError(f"the threshold {threshold} is not a number of 0 or more")

@@ -120,6 +120,11 @@ class ReportData:
         `calls` is a call path or its id, or a region or a name of regions; by default the whole
         program. `place` is a node of the system tree or a location's id; by default the whole
         system. A series needs one, since its runs are never added up.
+
+        >>> report.value("visits", "stencil")
+        400
+        >>> round(report.value("time", "stencil", 0, inclusive=True), 6)
+        3.0
         """
         choose = self._choose
         numbers = _native.value(
@@ -139,7 +144,11 @@ class ReportData:
         inclusive: bool = False,
         child_metrics: bool = True,
     ) -> NDArray[Any]:
-        """Like `value`, for each location."""
+        """Like `value`, for each location.
+
+        >>> report.row("time", "boundary")
+        array([2. , 0.4, 0.4, 0.4])
+        """
         chosen = self._choose.metric(metric).id, child_metrics
         return _native.row(self._native, chosen, self._choose.calls(calls, inclusive))
 
@@ -155,6 +164,11 @@ class ReportData:
         """An array of call paths by locations. By default it has all call paths, by id.
 
         `fields` adds an axis for the parts of a composite value, such as the bins of a histogram.
+
+        Raises `MemoryError` if the system has no room for the array.
+
+        >>> report.rows("time").shape
+        (13, 4)
         """
         chosen = self._choose.metric(metric).id, child_metrics
         ids = None if callpaths is None else [self._choose.callpath(one) for one in callpaths]
@@ -183,6 +197,14 @@ class ReportData:
 
         `attrs["estimates"]` has the keys for `loc` of the call paths whose values are estimates,
         and `estimates` adds the level `estimate`.
+
+        Raises `ImportError` without pandas.
+
+        >>> report.to_pandas(inclusive=True).head(2)
+                           visits   time
+        callpath region
+        0        main     1002413  24.0
+        1        MPI_Init       4   1.16
         """
         from . import _frames
 

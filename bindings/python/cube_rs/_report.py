@@ -31,6 +31,13 @@ def open(
     `expand_clusters` gives each iteration that Score-P has clustered a call path of its own.
     `detach_tasks` shows what tasks call in a tree of its own, TASKS, as CubeGUI does.
     `as_stored` gives CubeLib's call tree, names and cells, in which tasks count twice.
+
+    Raises `FileNotFoundError` or another `OSError` if the file cannot be read, and `ValueError` if
+    it is no report or is cut off.
+
+    >>> with cube_rs.open("run") as report:
+    ...     report
+    <cube_rs.Report 'run/profile.cubex': 2 metrics, 13 call paths, 4 locations>
     """
     return Report(_native.Report(expanduser(path), (expand_clusters, detach_tasks, as_stored)))
 
@@ -59,6 +66,12 @@ class Report(ReportData):
         """A Hatchet `GraphFrame`, with the columns `time` and `time (inc)` for a metric `time`.
 
         `per_location` adds the index levels `rank` and `thread`.
+
+        Raises `ImportError` without Hatchet, and `ValueError` for a series.
+
+        >>> graph = report.to_hatchet("time")
+        >>> float(graph.dataframe["time (inc)"].max().round(1))
+        24.0
         """
         from . import _hatchet
 
@@ -73,6 +86,13 @@ class Report(ReportData):
 
         `other` is a run to compare. `trace` is shown as a timeline below the trees; without it,
         the button Timeline opens the `traces.otf2` beside the report's file.
+
+        Raises `ImportError` without anywidget.
+
+        >>> explorer = report.explore()
+        >>> explorer.select("visits", "stencil")
+        >>> explorer.selection.value
+        400.0
         """
         try:
             from .notebook import Explorer
@@ -95,6 +115,12 @@ class Report(ReportData):
 
         A postderived one is computed from sums, which is right for a ratio. The other kinds are
         computed for each call path and location, and then added up.
+
+        Raises `ValueError` if the name is taken or the expression is faulty.
+
+        >>> ratio = report.derive("per_visit", "metric::time() / metric::visits()", unit="sec")
+        >>> round(ratio.value("per_visit", "boundary"), 6)
+        0.008
         """
         above = None if parent is None else self._choose.metric(parent).id
         return computed(_native.derive(self._native, (name, expression, init, unit), kind, above))
@@ -109,6 +135,11 @@ class Report(ReportData):
         """The report under the metric tree of a spec file; by default the one inside the report.
 
         `store` turns derived metrics into data, and `scalasca` adds the time of idle threads.
+
+        Raises `ValueError` if there is no spec, or if it is faulty.
+
+        >>> round(report.remap().value("comp"), 2)
+        15.9
         """
         return computed(
             _native.remap(self._native, None if spec is None else expanduser(spec), store, scalasca)
@@ -119,17 +150,32 @@ class Report(ReportData):
 
         Only what `roots` call stays. The calls of `prune` join their callers, and `leaves` take in
         all that they call.
+
+        Raises `KeyError` if a name fits no region.
+
+        >>> [root.name for root in report.cut(roots="iteration").roots]
+        ['iteration']
         """
         return computed(
             _native.cut(self._native, *map(self._choose.regions, (roots, prune, leaves)))
         )
 
     def fold_iterations(self) -> Report:
-        """The report with the iterations of each dynamic region added up. Call paths get new ids."""
+        """The report with the iterations of each dynamic region added up. Call paths get new ids.
+
+        >>> len(report.fold_iterations().callpaths)
+        13
+        """
         return computed(_native.fold_iterations(self._native))
 
     def scale(self, factor: float, metrics: Metrics | None = None) -> Report:
-        """The report with some root metrics, or all, times a factor."""
+        """The report with some root metrics, or all, times a factor.
+
+        Raises `ValueError` if the factor is not finite, or a metric is no stored root metric.
+
+        >>> round(report.scale(60, "time").value("time", "read_mesh"))
+        30
+        """
         ids = [] if metrics is None else [metric.id for metric in self._choose.metrics(metrics)]
         if metrics is not None and not ids:
             raise ValueError(f"{self.path}: no metric is given to scale")
@@ -148,6 +194,10 @@ class Report(ReportData):
 
         The row is `over` threads if a worker thread has been in the calls, and else over processes.
         Accelerator streams have a row of their own, and so has each run of a series.
+
+        >>> report.statistics("time", "boundary")[["over", "mean", "max", "max_rank"]]
+                over  mean  max  max_rank
+        0  processes   0.8  2.0         0
         """
         from . import _frames
 
@@ -170,6 +220,10 @@ class Report(ReportData):
 
         `imbalance` is the maximum over the mean, and `lost` the maximum less the mean: of a time,
         what perfect balance would save.
+
+        >>> report.imbalance().head(1)[["region", "lost", "max_rank"]]
+             region  lost  max_rank
+        0  boundary   1.2         0
         """
         from . import _frames
 
@@ -191,6 +245,13 @@ class Report(ReportData):
 
         A `caller` has the part of the inclusive value that is reached through it, and a `callee` its
         own inclusive value. `depth` is 1 for a direct one. A recursion counts at its outermost call.
+
+        >>> report.callers("exchange")[["relation", "depth", "region"]]
+          relation  depth        region
+        0   caller      1     iteration
+        1   caller      2         solve
+        2   caller      3          main
+        3   callee      1  MPI_Sendrecv
         """
         from . import _frames
 
@@ -205,6 +266,11 @@ class Report(ReportData):
         """How large a trace of this run would be, as scorep-score estimates it.
 
         `filter` is a filter file of Score-P, and `counters` how many hardware counters it records.
+
+        Raises `ValueError` for a faulty filter, a series, and a report without `visits`.
+
+        >>> report.score().regions.query("proposed")["region"].tolist()
+        ['conductivity']
         """
         file = None if filter is None else expanduser(filter)
         return Score(**_native.score(self._native, file, counters))
@@ -222,6 +288,11 @@ class Report(ReportData):
         A figure is None if the report lacks what it needs. A `reference` run adds the scaling
         efficiencies, which are those of strong scaling unless `weak` is set. A series gives the
         figures of each run under its name, and its first run is the reference by default.
+
+        Raises `ValueError` for a difference, and for a report without `time`.
+
+        >>> round(report.pop("solve")["load_balance"], 2)
+        0.76
         """
         chosen = regions if regions is None or isinstance(regions, (str, Region)) else list(regions)
 
@@ -234,5 +305,10 @@ class Report(ReportData):
         return {str(name): dict(figures) for name, figures in runs}
 
     def save(self, path: str | PathLike[str], *, compress: bool = False) -> None:
-        """Writes the report as a `.cubex` file, which is whole or absent."""
+        """Writes the report as a `.cubex` file, which is whole or absent.
+
+        Raises `OSError` if it cannot be written. An earlier file of that name then stays.
+
+        >>> report.cut(roots="iteration").save("loop.cubex", compress=True)
+        """
         _native.save(self._native, expanduser(path), compress)

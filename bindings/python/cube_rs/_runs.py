@@ -33,6 +33,11 @@ def read_runs(
     Files that are no reports are skipped with a `ReportWarning`. A metric that a run lacks is
     missing there, not 0. `runs` may also list reports and folders. Each run of a series is named
     `SERIES/RUN`. After the metrics come the columns `processes` and `threads`, the size of the run.
+
+    Raises `ValueError` if no run is found, or if one is damaged.
+
+    >>> cube_rs.read_runs("runs").groupby("run")["processes"].first().to_dict()
+    {'n2': 2, 'n8': 8}
     """
     from . import _frames
 
@@ -62,20 +67,45 @@ def native_of(report: Report) -> _native.Report:
 
 
 def diff(minuend: Report, subtrahend: Report) -> Report:
-    """The first report minus the second. A call path or location that one lacks counts as 0."""
+    """The first report minus the second. A call path or location that one lacks counts as 0.
+
+    Raises `ValueError` if a metric has two units.
+
+    >>> change = cube_rs.diff(cube_rs.open("tuned"), report)
+    >>> round(change.value("time", "MPI_Allreduce"), 6)
+    -4.8
+    """
     return computed(_native.diff(native_of(minuend), native_of(subtrahend)))
 
 
 def mean(reports: Iterable[Report]) -> Report:
-    """The mean of runs of one size. A call path that one lacks counts as 0 there."""
+    """The mean of runs of one size. A call path that one lacks counts as 0 there.
+
+    Raises `ValueError` if the runs differ in size, or if a metric has two units.
+
+    >>> cube_rs.mean([report, cube_rs.open("tuned")]).row("time", "boundary")
+    array([1.4, 0.6, 0.6, 0.6])
+    """
     return computed(_native.mean(list(map(native_of, reports))))
 
 
 def merge(reports: Iterable[Report]) -> Report:
-    """The union of the reports. Each value comes from the last one that has it."""
+    """The union of the reports. Each value comes from the last one that has it.
+
+    Raises `ValueError` if a metric has two units.
+
+    >>> cube_rs.merge([report, cube_rs.open("tuned")]).row("time", "boundary")
+    array([0.8, 0.8, 0.8, 0.8])
+    """
     return computed(_native.merge(list(map(native_of, reports))))
 
 
 def series(runs: Mapping[str, Report]) -> Report:
-    """The runs side by side, each below a root of the system tree that has its name."""
+    """The runs side by side, each below a root of the system tree that has its name.
+
+    Raises `ValueError` if a metric has two units.
+
+    >>> cube_rs.series({"before": report, "after": cube_rs.open("tuned")}).runs
+    ['before', 'after']
+    """
     return computed(_native.series(list(runs), list(map(native_of, runs.values()))))

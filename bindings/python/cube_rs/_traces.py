@@ -32,6 +32,13 @@ def open_trace(
 
     `ranks` leaves out the other processes. `unit` is that of a Pajé trace's times. `strict` raises
     on what breaks the format's rules, instead of mending it with a warning.
+
+    Raises `OSError` if there is no such file, and `ValueError` if a folder holds no trace. The
+    methods raise `ValueError` if the trace is malformed.
+
+    >>> trace = cube_rs.open_trace("traced")  # Measured with SCOREP_ENABLE_TRACING=true.
+    >>> trace.info().ranks
+    [0, 1]
     """
     if unit not in _UNITS_PER_SECOND:
         raise ValueError(f"there is no unit {unit!r}; the units are {', '.join(_UNITS_PER_SECOND)}")
@@ -93,11 +100,20 @@ class Trace(TraceFile):
         return TraceInfo(**{**facts, "properties": dict(facts["properties"])})
 
     def profile(self, start: float | None = None, end: float | None = None) -> Report:
-        """The visits, time, bytes and counters of a range of time in seconds. No records are kept."""
+        """The visits, time, bytes and counters of a range of time in seconds. No records are kept.
+
+        >>> trace.profile().value("visits", "MPI_Recv")
+        1
+        """
         return computed(self._native.profile((start, end)))
 
     def analyze(self) -> WaitStates:
-        """Finds the wait states. Raises `ValueError` for a Pajé trace, and for some ranks only."""
+        """Finds the wait states. Raises `ValueError` for a Pajé trace, and for some ranks only.
+
+        >>> trace.analyze().waits()[["kind", "rank", "cause_rank"]]
+                  kind  rank  cause_rank
+        0  Late sender     1           0
+        """
         return WaitStates(self._native.analyze())
 
     def explore(self, *, height: int = 720) -> Explorer:
@@ -116,6 +132,10 @@ class Trace(TraceFile):
 
         The columns are those of `cube trace dump --format csv`. `fields` adds one for each name of
         an extra field.
+
+        >>> trace.records("link")[["from_rank", "to_rank", "bytes"]]
+           from_rank  to_rank  bytes
+        0          0        1      8
         """
         from . import _frames
 

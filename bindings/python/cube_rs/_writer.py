@@ -28,6 +28,18 @@ class Writer:
 
     The file appears when the writer is closed. After an exception in its `with` block, or if it is
     never closed, there is none, and an earlier file of that name stays.
+
+    Raises `OSError` if the file cannot be written, and `ValueError` for a definition after the first
+    values, or for values that do not fit their metric.
+
+    >>> with cube_rs.Writer("mine.cubex") as writer:
+    ...     writer.add_metric("time", unit="sec")
+    ...     main = writer.add_callpath("main")
+    ...     solve = writer.add_callpath("solve", main)
+    ...     locations = [writer.add_location(rank) for rank in range(2)]
+    ...     writer.write("time", [[0.5, 0.5], [4.0, 3.5]])
+    >>> cube_rs.open("mine.cubex").value("time")
+    8.5
     """
 
     def __init__(

@@ -1,15 +1,13 @@
 //! The time in MPI that no computation is charged with.
 
-use std::collections::BTreeMap;
-
 use cuber::{CnodeId, Result, Role};
 
 use super::overhead::MOST_SECONDS_PER_VISIT;
-use super::{CLEAR_LOSS, Finding, Kind, total, worth_a_look};
+use super::{CLEAR_LOSS, Finding, Kind, largest_gains, total};
 use crate::document::words;
 use crate::inspect::patterns::wait_metrics;
 use crate::numbers;
-use crate::survey::{Survey, Use};
+use crate::survey::{Category, Survey};
 
 /// Messages are many and small if each rank has so many calls, which are this short and light.
 const MANY_CALLS: f64 = 1000.0;
@@ -37,28 +35,27 @@ pub(super) fn find(survey: &Survey, explained: f64) -> Result<Vec<Finding>> {
     // Waiting for a slow rank shows where the ranks differ. What is left comes off all alike.
     let uneven = |call| survey.path(call).mean_of_masters - survey.path(call).least_of_masters;
     let even = |call| survey.path(call).least_of_masters;
-    let all_uneven: f64 = survey.used_for(Use::Mpi).map(uneven).sum();
-    let all_even: f64 = survey.used_for(Use::Mpi).map(even).sum();
+    let all_uneven: f64 = survey.in_category(Category::Mpi).map(uneven).sum();
+    let all_even: f64 = survey.in_category(Category::Mpi).map(even).sum();
     let share_left =
         |taken: f64, of: f64| if of > 0.0 { (1.0 - taken / of).clamp(0.0, 1.0) } else { 0.0 };
     let uneven_left = share_left(explained, all_uneven);
     let even_left = share_left(explained - all_uneven, all_even);
 
-    let mut by_caller = BTreeMap::<CnodeId, (Vec<CnodeId>, f64)>::new();
-    for call in survey.used_for(Use::Mpi) {
-        let caller = survey.definitions().call_tree().parent(call).unwrap_or(call);
-        let (calls, left) = by_caller.entry(caller).or_default();
-        calls.push(call);
-        *left += uneven_left * uneven(call) + even_left * even(call);
-    }
-    let gains = by_caller.into_iter().map(|(caller, (calls, left))| ((caller, calls), left));
+    let left = |call: &CnodeId| uneven_left * uneven(*call) + even_left * even(*call);
+    let caller_of = |call| survey.definitions().call_tree().parent(call).unwrap_or(call);
+    let mut by_caller = vec![0.0; survey.paths.len()];
+    survey
+        .in_category(Category::Mpi)
+        .for_each(|call| by_caller[caller_of(call).index()] += left(&call));
     let mut findings = Vec::new();
-    for ((caller, calls), gain) in worth_a_look(survey, gains) {
+    for (caller, gain) in largest_gains(survey, survey.definitions().cnodes().zip(by_caller)) {
+        let calls =
+            survey.in_category(Category::Mpi).filter(|&call| caller_of(call) == caller).collect();
         let exchange = Exchange::new(survey, caller, calls)?;
         if exchange.has_small_messages() {
             findings.push(exchange.small_messages(gain));
         } else if gain >= CLEAR_LOSS * survey.run.runtime() {
-            let left = |call: &CnodeId| uneven_left * uneven(*call) + even_left * even(*call);
             let main = exchange.calls.iter().copied().max_by(|a, b| left(a).total_cmp(&left(b)));
             findings.push(exchange.long_calls(main.unwrap_or(caller), gain)?);
         }
@@ -68,7 +65,7 @@ pub(super) fn find(survey: &Survey, explained: f64) -> Result<Vec<Finding>> {
 
 impl<'a> Exchange<'a> {
     fn new(survey: &'a Survey, caller: CnodeId, calls: Vec<CnodeId>) -> Result<Self> {
-        let by_process = survey.longest_of_processes(&survey.by_thread(&calls)?);
+        let by_process = survey.by_master(&calls)?;
         let members = by_process.iter().filter(|&&seconds| seconds > 0.0).count().max(1) as f64;
         // Score-P counts the bytes of a collective operation once for each partner.
         let bytes_in = |call: &CnodeId| {
@@ -105,13 +102,15 @@ impl<'a> Exchange<'a> {
             words::bytes(self.bytes / self.visits),
             words::seconds(self.seconds / self.visits),
         );
-        let sentences = (evidence, "Pack the data into fewer and larger messages.");
+        let advice = "Pack the data into fewer and larger messages.";
         Finding::new(
             self.survey.definitions(),
-            (Kind::Messages, self.caller),
+            Kind::Messages,
+            self.caller,
             self.ranks,
             gain,
-            sentences,
+            evidence,
+            advice,
         )
     }
 
@@ -144,7 +143,7 @@ impl<'a> Exchange<'a> {
                 "Record a trace (SCOREP_ENABLE_TRACING=true) and audit its folder, to learn who is waited for.",
             )
         };
-        Ok(Finding::new(definitions, (kind, main), self.ranks, gain, (evidence, advice)))
+        Ok(Finding::new(definitions, kind, main, self.ranks, gain, evidence, advice))
     }
 }
 
@@ -152,19 +151,23 @@ fn is_collective(role: Role) -> bool {
     matches!(role, Role::OneToAll | Role::AllToOne | Role::AllToAll | Role::OtherCollective)
 }
 
-/// The largest phase below the nearest caller that has enough work to cause a call's waiting.
+/// The largest burst below the nearest caller that has enough work to cause a call's waiting.
 fn work_beside(survey: &Survey, call: CnodeId) -> Option<CnodeId> {
     let tree = survey.definitions().call_tree();
     let enough = survey.path(call).mean_of_masters / survey.masters.len() as f64 / 2.0;
     let work_in = |cnodes: &mut dyn Iterator<Item = CnodeId>| -> f64 {
-        cnodes.map(|it| survey.path(it)).filter(|it| it.usage.is_work()).map(|it| it.wall()).sum()
+        cnodes
+            .map(|it| survey.path(it))
+            .filter(|it| it.category.is_work())
+            .map(|it| it.wall())
+            .sum()
     };
     let depths: hashbrown::HashMap<_, _> = tree.ancestors(call).zip(0_usize..).collect();
-    let candidates = survey.phases.iter().filter_map(|&(phase, _)| {
-        let seconds = work_in(&mut phase.cnodes(survey.definitions()));
-        let mut upwards = std::iter::once(phase.top).chain(tree.ancestors(phase.top));
+    let candidates = survey.bursts.iter().filter_map(|&(burst, _)| {
+        let seconds = work_in(&mut burst.cnodes(survey.definitions()));
+        let mut upwards = std::iter::once(burst.top).chain(tree.ancestors(burst.top));
         let distance = (seconds >= enough).then(|| upwards.find_map(|it| depths.get(&it)))??;
-        Some((phase.top, distance, seconds))
+        Some((burst.top, distance, seconds))
     });
     candidates.min_by(|a, b| a.1.cmp(b.1).then(b.2.total_cmp(&a.2))).map(|(top, ..)| top)
 }

@@ -60,8 +60,8 @@ impl<'a> Delays<'a> {
                 &report.row(costs.metric, Calls::Paths(&terms))?.to_f64(),
             );
         }
-        let mut room = Vec::new();
-        let by_thread = processes.of_threads(&by_location, &mut room);
+        let mut buffer = Vec::new();
+        let by_thread = processes.of_threads(&by_location, &mut buffer);
         Ok(processes.teams.iter().map(|team| numbers::sum(&by_thread[team.clone()])).collect())
     }
 

@@ -53,7 +53,8 @@ impl Audit {
             let share = words::percent(main_loop.runtime, self.runtime);
             text += &format!(" The main loop, {}, takes {share}.", main_loop.description);
         }
-        if let Some(hottest) = &self.hottest {
+        if let Some(hottest) = self.hottest.as_ref().filter(|it| it.seconds >= 0.05 * self.runtime)
+        {
             let share = words::percent(hottest.seconds, self.runtime);
             text += &format!(" Most work is in {} ({share}).", hottest.name);
         }

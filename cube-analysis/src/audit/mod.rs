@@ -142,7 +142,8 @@ pub fn audit(run: &OpenedRun) -> Result<Audit> {
             },
         }
     });
-    let hottest = hot_spots::ranked(&survey).first().map(|&(cnode, seconds)| Hottest {
+    let hot_regions = hot_spots::ranked(&survey);
+    let hottest = hot_regions.first().map(|&(cnode, seconds)| Hottest {
         path: names::path(definitions, cnode),
         seconds,
         name: words::name(definitions, cnode),
@@ -161,14 +162,18 @@ pub fn audit(run: &OpenedRun) -> Result<Audit> {
         efficiencies: Efficiencies(survey.run.efficiencies(model)),
         main_loop,
         hottest,
-        findings: findings(&survey, delays.as_ref())?,
+        findings: findings(&survey, delays.as_ref(), &hot_regions)?,
         notes: notes(run, &survey),
         masters,
         folded: survey.folded,
     })
 }
 
-fn findings(survey: &Survey, delays: Option<&Delays<'_>>) -> Result<Vec<Finding>> {
+fn findings(
+    survey: &Survey,
+    delays: Option<&Delays<'_>>,
+    hot_regions: &[(CnodeId, f64)],
+) -> Result<Vec<Finding>> {
     let (mut all, waiting_for_files) = files::find(survey)?;
     let (between_ranks, explained) = ranks::find(survey, delays, waiting_for_files)?;
     all.extend(between_ranks);
@@ -184,7 +189,7 @@ fn findings(survey: &Survey, delays: Option<&Delays<'_>>) -> Result<Vec<Finding>
     let runtime = survey.run.runtime();
     all.retain(|finding| finding.seconds >= LEAST_SHARE * runtime);
     if all.iter().all(|finding| finding.seconds < CLEAR_LOSS * runtime) {
-        all.extend(hot_spots::find(survey)?);
+        all.extend(hot_spots::find(survey, hot_regions)?);
     }
     all.sort_by(|a, b| b.seconds.total_cmp(&a.seconds));
     all.truncate(MOST_FINDINGS);
@@ -213,7 +218,7 @@ fn notes(run: &OpenedRun, survey: &Survey) -> Vec<String> {
 }
 
 /// The few items with the largest gains, among those that could become a finding.
-fn worth_a_look<T>(survey: &Survey, gains: impl IntoIterator<Item = (T, f64)>) -> Vec<(T, f64)> {
+fn largest_gains<T>(survey: &Survey, gains: impl IntoIterator<Item = (T, f64)>) -> Vec<(T, f64)> {
     // Two gains may add up to one finding.
     let least = LEAST_SHARE * survey.run.runtime() / 2.0;
     let mut large: Vec<_> = gains.into_iter().filter(|&(_, gain)| gain >= least).collect();

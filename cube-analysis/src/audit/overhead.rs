@@ -8,7 +8,7 @@ use crate::numbers;
 use crate::pop::measured;
 use crate::score::kind::region_types;
 use crate::score::{Criteria, RegionType};
-use crate::survey::{Survey, Use};
+use crate::survey::{Category, Survey};
 
 /// Score-P takes no longer than this to record a visit.
 pub(super) const MOST_SECONDS_PER_VISIT: f64 = 3e-7;
@@ -29,7 +29,7 @@ fn short_calls(survey: &Survey, visits: &[f64]) -> Vec<ShortCall> {
     let definitions = survey.definitions();
     let threads = survey.processes.threads.len() as f64;
     let longest_visit = Criteria::default().max_microseconds_per_visit * 1e-6;
-    let all = survey.used_for(Use::Computation).map(|cnode| ShortCall {
+    let all = survey.in_category(Category::Computation).map(|cnode| ShortCall {
         cnode,
         visits: visits[cnode.index()],
         seconds: survey.path(cnode).mean_of_threads * threads,
@@ -95,11 +95,5 @@ pub(super) fn find(survey: &Survey) -> Result<Option<Finding>> {
     let advice =
         "Make a filter with `cube score -g` and measure again: this distorts all other figures.";
     let ranks = survey.ranks_above(0.0, &by_process);
-    Ok(Some(Finding::new(
-        definitions,
-        (Kind::Filter, worst.cnode),
-        ranks,
-        gain,
-        (evidence, advice),
-    )))
+    Ok(Some(Finding::new(definitions, Kind::Filter, worst.cnode, ranks, gain, evidence, advice)))
 }

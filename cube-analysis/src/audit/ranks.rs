@@ -1,16 +1,16 @@
 //! Work that keeps other processes waiting.
 //!
-//! A trace tells how much waiting each phase causes. A profile only tells how far a phase's slowest
+//! A trace tells how much waiting each burst causes. A profile only tells how far a burst's slowest
 //! process is above the mean, and no more of that counts than the processes have waited.
 
 use cube_trace::waits::WaitKind;
 use cuber::{CnodeId, Paradigm, Result};
 
 use super::delays::Delays;
-use super::{Finding, Kind, locate, worth_a_look};
+use super::{Finding, Kind, largest_gains, locate};
 use crate::document::words;
 use crate::numbers;
-use crate::survey::{Phase, Survey, Use, is_done_by_one};
+use crate::survey::{Burst, Category, Survey, is_done_by_one};
 
 const SHARE_WORK: &str = "Share this work among the ranks, or let the others go on meanwhile.";
 const BALANCE: &str = "Move some of this work from the slowest ranks to the others.";
@@ -32,13 +32,13 @@ pub(super) fn find(
         None => in_mpi + at_end - waiting_for_files,
     };
 
-    let traced = |phase: Phase| {
+    let traced = |burst: Burst| {
         delays
-            .map_or(0.0, |it| counted(survey, phase).map(|cnode| it.of(cnode)).sum::<f64>() / count)
+            .map_or(0.0, |it| counted(survey, burst).map(|cnode| it.of(cnode)).sum::<f64>() / count)
     };
-    let known: Vec<_> = survey.phases.iter().map(|&(phase, _)| traced(phase)).collect();
+    let known: Vec<_> = survey.bursts.iter().map(|&(burst, _)| traced(burst)).collect();
     let suspected: Vec<_> = survey
-        .phases
+        .bursts
         .iter()
         .zip(&known)
         .map(|(&(_, excess), known)| (excess - known).max(0.0))
@@ -49,67 +49,66 @@ pub(super) fn find(
         known.iter().zip(&suspected).map(|(known, more)| known + credible * more).collect();
 
     // Ranks that leave MPI_Init late are waited for, but the program is not to blame.
-    let outside = survey.used_for(Use::Startup).chain(survey.used_for(Use::Overhead));
+    let outside =
+        survey.in_category(Category::Startup).chain(survey.in_category(Category::Overhead));
     let not_to_blame =
         delays.map_or(0.0, |it| outside.map(|cnode| it.of(cnode)).sum::<f64>() / count);
     let explained = numbers::sum(&gains) + waiting_for_files + not_to_blame - at_end;
 
-    let large = worth_a_look(survey, survey.phases.iter().map(|it| it.0).zip(gains));
-    let describe = |(phase, gain)| {
-        let delays = delays.filter(|_| traced(phase) >= gain / 2.0);
-        describe(survey, delays, phase, gain)
+    let large = largest_gains(survey, survey.bursts.iter().map(|it| it.0).zip(gains));
+    let describe = |(burst, gain)| {
+        let delays = delays.filter(|_| traced(burst) >= gain / 2.0);
+        describe(survey, delays, burst, gain)
     };
     Ok((large.into_iter().map(describe).collect::<Result<_>>()?, explained.max(0.0)))
 }
 
-/// The call paths whose time makes up a phase.
-fn counted(survey: &Survey, phase: Phase) -> impl Iterator<Item = CnodeId> {
-    phase.cnodes(survey.definitions()).filter(|&cnode| {
-        let usage = survey.path(cnode).usage;
-        usage.is_work() || usage == Use::Threading
+/// The call paths whose time makes up a burst.
+fn counted(survey: &Survey, burst: Burst) -> impl Iterator<Item = CnodeId> {
+    burst.cnodes(survey.definitions()).filter(|&cnode| {
+        let category = survey.path(cnode).category;
+        category.is_work() || category == Category::Threading
     })
 }
 
-/// The masters' time in a phase.
-fn by_process(survey: &Survey, phase: Phase) -> Result<Vec<f64>> {
-    let by_thread = survey.by_thread(&counted(survey, phase).collect::<Vec<_>>())?;
-    Ok(survey.processes.of_masters(&by_thread).collect())
+/// The masters' time in a burst.
+fn by_process(survey: &Survey, burst: Burst) -> Result<Vec<f64>> {
+    survey.by_master(&counted(survey, burst).collect::<Vec<_>>())
 }
 
-/// The function within a phase that holds most of its loss.
-fn culprit(survey: &Survey, delays: Option<&Delays<'_>>, phase: Phase) -> Result<Phase> {
+/// The function within a burst that holds most of its loss.
+fn culprit(survey: &Survey, delays: Option<&Delays<'_>>, burst: Burst) -> Result<Burst> {
     let definitions = survey.definitions();
-    if !phase.has_callees || definitions.call_tree().children(phase.top).len() == 0 {
-        return Ok(phase);
+    if !burst.has_callees || definitions.call_tree().children(burst.top).len() == 0 {
+        return Ok(burst);
     }
-    let cnodes: Vec<_> = counted(survey, phase).collect();
+    let cnodes: Vec<_> = counted(survey, burst).collect();
     let mut losses = vec![0.0; definitions.cnodes().len()];
     if let Some(delays) = delays {
         cnodes.iter().for_each(|&cnode| losses[cnode.index()] = delays.of(cnode));
     } else {
-        let seconds = by_process(survey, phase)?;
+        let seconds = by_process(survey, burst)?;
         let most = numbers::largest(&seconds);
         let slowest = seconds.iter().position(|&it| it == most).unwrap_or(0);
-        let master = survey.processes.teams[slowest].start;
-        survey.for_each_row(&cnodes, |cnode, row| {
-            losses[cnode.index()] = row[master] - survey.path(cnode).mean_of_masters;
+        survey.for_each_master_row(&cnodes, |cnode, row| {
+            losses[cnode.index()] = row[slowest] - survey.path(cnode).mean_of_masters;
         })?;
     }
-    let deepest = locate(definitions, phase.top, |cnode| losses[cnode.index()]);
+    let deepest = locate(definitions, burst.top, |cnode| losses[cnode.index()]);
     // Work is given to ranks in functions, and not in the constructs of their threads.
     let mut upwards = std::iter::once(deepest).chain(definitions.call_tree().ancestors(deepest));
     let is_function =
-        |&it: &CnodeId| it == phase.top || survey.kind(it).paradigm != Paradigm::OpenMp;
-    Ok(Phase { top: upwards.find(is_function).unwrap_or(phase.top), has_callees: true })
+        |&it: &CnodeId| it == burst.top || survey.kind(it).paradigm != Paradigm::OpenMp;
+    Ok(Burst { top: upwards.find(is_function).unwrap_or(burst.top), has_callees: true })
 }
 
 fn describe(
     survey: &Survey,
     delays: Option<&Delays<'_>>,
-    phase: Phase,
+    burst: Burst,
     gain: f64,
 ) -> Result<Finding> {
-    let part = culprit(survey, delays, phase)?;
+    let part = culprit(survey, delays, burst)?;
     let seconds = by_process(survey, part)?;
     let (most, mean) = (numbers::largest(&seconds), numbers::mean(&seconds));
     let slowest = survey.processes.ranks[seconds.iter().position(|&it| it == most).unwrap_or(0)];
@@ -141,5 +140,5 @@ fn describe(
     if let Some(delays) = delays {
         evidence = format!("{evidence} {}", delays.describe(&cnodes));
     }
-    Ok(Finding::new(survey.definitions(), (kind, part.top), ranks, gain, (evidence, advice)))
+    Ok(Finding::new(survey.definitions(), kind, part.top, ranks, gain, evidence, advice))
 }

@@ -2,10 +2,10 @@
 
 use cuber::{CnodeId, Result, Role};
 
-use super::{Finding, Kind, locate, worth_a_look};
+use super::{Finding, Kind, largest_gains, locate};
 use crate::document::words;
 use crate::numbers;
-use crate::survey::{Phase, Subtrees, Survey, Use, is_done_by_one};
+use crate::survey::{Burst, Category, Subtrees, Survey, is_done_by_one};
 
 const PARALLELISE: &str = "Run this on all threads, or use more ranks with fewer threads each.";
 const SCHEDULE: &str = "Give the threads equal work, as with a dynamic schedule or smaller tasks.";
@@ -16,14 +16,15 @@ pub(super) fn find(survey: &Survey) -> Result<Vec<Finding>> {
         return Ok(Vec::new());
     }
     let mut findings = serial_parts(survey)?;
-    for (region, gain) in worth_a_look(survey, survey.parallel_regions.iter().copied()) {
+    for (region, gain) in largest_gains(survey, survey.parallel_regions.iter().copied()) {
         findings.push(imbalance(survey, region, gain)?);
     }
     let beyond_imbalance = |&(region, imbalance): &(CnodeId, f64)| {
         let waiting = synchronisation(survey, region).map(|cnode| survey.path(cnode).wall());
         (region, waiting.sum::<f64>() - imbalance)
     };
-    for (region, gain) in worth_a_look(survey, survey.parallel_regions.iter().map(beyond_imbalance))
+    for (region, gain) in
+        largest_gains(survey, survey.parallel_regions.iter().map(beyond_imbalance))
     {
         findings.extend(waiting(survey, region, gain)?);
     }
@@ -34,48 +35,42 @@ fn serial_parts(survey: &Survey) -> Result<Vec<Finding>> {
     let definitions = survey.definitions();
     let is_boundary = |cnode| {
         let path = survey.path(cnode);
-        path.is_parallel || matches!(path.usage, Use::Mpi | Use::Startup)
+        path.is_parallel || matches!(path.category, Category::Mpi | Category::Startup)
     };
     let own = |cnode| {
         let path = survey.path(cnode);
-        let is_serial = path.usage == Use::Computation && !path.is_parallel;
+        let is_serial = path.category == Category::Computation && !path.is_parallel;
         if is_serial { path.mean_of_masters } else { 0.0 }
     };
-    let phases = Subtrees::between(definitions, is_boundary).phases;
-    let mut by_top = vec![0.0; phases.len()];
-    definitions.cnodes().for_each(|cnode| by_top[phases[cnode.index()].top.index()] += own(cnode));
+    let bursts = Subtrees::between(definitions, is_boundary).bursts;
+    let mut by_top = vec![0.0; bursts.len()];
+    definitions.cnodes().for_each(|cnode| by_top[bursts[cnode.index()].top.index()] += own(cnode));
     let team_size = survey.processes.threads.len() as f64 / survey.processes.teams.len() as f64;
     let idle_share = 1.0 - 1.0 / team_size;
-    let gains = phases.iter().zip(by_top).map(|(&phase, seconds)| (phase, idle_share * seconds));
+    let gains = bursts.iter().zip(by_top).map(|(&burst, seconds)| (burst, idle_share * seconds));
 
-    let describe = |(mut phase, gain): (Phase, f64)| {
-        if phase.has_callees {
-            phase.top = locate(definitions, phase.top, own);
+    let describe = |(mut burst, gain): (Burst, f64)| {
+        if burst.has_callees {
+            burst.top = locate(definitions, burst.top, own);
         }
-        let cnodes: Vec<_> = phase.cnodes(definitions).filter(|&cnode| own(cnode) > 0.0).collect();
-        let seconds = survey.longest_of_processes(&survey.by_thread(&cnodes)?);
+        let cnodes: Vec<_> = burst.cnodes(definitions).filter(|&cnode| own(cnode) > 0.0).collect();
+        let seconds = survey.by_master(&cnodes)?;
         let evidence = format!(
             "{} runs on one thread of {team_size:.0}, for up to {}.",
-            if phase.has_callees { "It" } else { "Its own code" },
+            if burst.has_callees { "It" } else { "Its own code" },
             words::seconds(numbers::largest(&seconds)),
         );
         let ranks = survey.ranks_above(0.0, &seconds);
-        Ok(Finding::new(
-            definitions,
-            (Kind::Serial, phase.top),
-            ranks,
-            gain,
-            (evidence, PARALLELISE),
-        ))
+        Ok(Finding::new(definitions, Kind::Serial, burst.top, ranks, gain, evidence, PARALLELISE))
     };
-    worth_a_look(survey, gains).into_iter().map(describe).collect()
+    largest_gains(survey, gains).into_iter().map(describe).collect()
 }
 
 fn imbalance(survey: &Survey, region: CnodeId, gain: f64) -> Result<Finding> {
     let definitions = survey.definitions();
     let work_in = |top| -> Vec<_> {
         let subtree = definitions.call_tree().subtree(top);
-        subtree.filter(|&cnode| survey.path(cnode).usage.keeps_team_waiting()).collect()
+        subtree.filter(|&cnode| survey.path(cnode).category.keeps_team_waiting()).collect()
     };
     let teams = &survey.processes.teams;
     let cnodes = work_in(region);
@@ -100,29 +95,31 @@ fn imbalance(survey: &Survey, region: CnodeId, gain: f64) -> Result<Finding> {
     let seconds = &by_thread[team];
     let thread = words::location(definitions, survey.processes.threads[busiest]);
     let longest = words::seconds(by_thread[busiest]);
-    let (kind, sentences) = if is_done_by_one(seconds) {
+    let (kind, evidence, advice) = if is_done_by_one(seconds) {
         let evidence =
             format!("One thread of {} works here, for {longest} on {thread}.", seconds.len());
-        (Kind::Serial, (evidence, PARALLELISE))
+        (Kind::Serial, evidence, PARALLELISE)
     } else {
         let usual = words::seconds(numbers::mean(seconds));
         let evidence = format!(
             "The busiest thread ({thread}) works {longest} here, and its team's average {usual}."
         );
-        (Kind::Imbalance, (evidence, SCHEDULE))
+        (Kind::Imbalance, evidence, SCHEDULE)
     };
     Ok(Finding::new(
         definitions,
-        (kind, cnode),
+        kind,
+        cnode,
         survey.ranks_above(0.0, &excesses),
         gain,
-        sentences,
+        evidence,
+        advice,
     ))
 }
 
 fn synchronisation(survey: &Survey, region: CnodeId) -> impl Iterator<Item = CnodeId> {
     let subtree = survey.definitions().call_tree().subtree(region);
-    subtree.filter(|&cnode| survey.path(cnode).usage == Use::Threading)
+    subtree.filter(|&cnode| survey.path(cnode).category == Category::Threading)
 }
 
 /// The waiting in a parallel region that the threads' totals of work do not explain.
@@ -157,5 +154,5 @@ fn waiting(survey: &Survey, region: CnodeId, gain: f64) -> Result<Option<Finding
         words::name(definitions, site),
     );
     let ranks = survey.ranks_above(0.0, &survey.longest_of_processes(&survey.by_thread(&[site])?));
-    Ok(Some(Finding::new(definitions, (Kind::Waiting, cause), ranks, gain, (evidence, advice))))
+    Ok(Some(Finding::new(definitions, Kind::Waiting, cause, ranks, gain, evidence, advice)))
 }

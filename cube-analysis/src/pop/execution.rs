@@ -1,6 +1,8 @@
 //! The time for which threads execute each call path, which leaves out that of idle ones.
 
-use cuber::{CnodeId, Flavour, MetricId, Places, Report, Result, Values, parallel};
+use cuber::{
+    Calls, CnodeId, Flavour, MetricId, MetricKind, Places, Report, Result, Values, parallel,
+};
 
 use crate::invalid;
 
@@ -43,6 +45,22 @@ impl Execution {
     pub(crate) fn totals(self, report: &Report, places: Places<'_>) -> Result<Vec<f64>> {
         self.without_idle(|metric| Ok(report.call_tree_values(metric, places)?.exclusive))
             .map(|totals| totals.to_f64())
+    }
+
+    /// A function that gives a call path's inclusive seconds on all locations. It is for asking
+    /// about a few.
+    pub(crate) fn inclusive(self, report: &Report) -> Result<impl Fn(CnodeId) -> Result<f64>> {
+        let is_stored = self.idle.is_none()
+            && report.definitions().metric(self.time).kind == MetricKind::Inclusive;
+        let of_all =
+            || self.without_idle(|id| Ok(report.call_tree_values(id, Places::All)?.inclusive));
+        let all = (!is_stored).then(of_all).transpose()?;
+        Ok(move |cnode: CnodeId| match &all {
+            Some(all) => Ok(all.get(cnode.index()).to_f64()),
+            None => Ok(report
+                .value(self.time, Calls::Path(cnode, Flavour::Inclusive), Places::All)?
+                .to_f64()),
+        })
     }
 
     /// Hands `emit` each call path in turn, with its exclusive seconds on each location.

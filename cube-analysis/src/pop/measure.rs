@@ -5,8 +5,9 @@ use cuber::{CnodeId, Derivation, Error, Flavour, MetricId, Report, Result, paral
 
 use super::Run;
 use super::execution::{Execution, check_is_scalar, measured};
-use super::paths::{Path, select};
+use super::paths::{Paradigms, Path};
 use super::times::{Account, COUNTERS, Process, Times};
+use crate::numbers::RowSummary;
 use crate::size::Processes;
 use crate::{invalid, numbers};
 
@@ -69,11 +70,11 @@ impl Collector<'_> {
         let mut room = Vec::new();
         Execution::of(report)?.for_each_row(report, &all, |cnode, row| {
             let by_thread = self.processes.of_threads(row, &mut room);
-            let sum = numbers::sum(by_thread);
-            negative -= numbers::negative_sum(by_thread);
-            whole += sum;
+            let summary = RowSummary::of(by_thread);
+            negative -= summary.negative_sum;
+            whole += summary.sum;
             self.add_row(account, cnode, by_thread);
-            observe(cnode, by_thread, sum);
+            observe(cnode, by_thread, summary);
         })?;
         let is_difference = Derivation::of(report.definitions()) == Some(Derivation::Difference);
         if is_difference || negative > NEGATIVE_SHARE * (whole + negative) {
@@ -101,25 +102,21 @@ impl Collector<'_> {
     }
 }
 
-/// Is told each call path in pre-order, its exclusive seconds on each thread, and their sum.
-pub(crate) type Observer<'a> = &'a mut dyn FnMut(CnodeId, &[f64], f64);
+/// Is told each call path in pre-order, its exclusive seconds on each thread, and their summary.
+pub(crate) type Observer<'a> = &'a mut dyn FnMut(CnodeId, &[f64], RowSummary);
 
-/// The run at and below `tops`, and that of a `part` of those call paths unless that is empty.
+/// The run in the selected `paths`, and that at and below the call paths of `part` if it has any.
 pub(crate) fn measure(
     report: &Report,
     processes: &Processes,
-    [tops, part]: [&[CnodeId]; 2],
+    (paths, mut paradigms): (Vec<Option<Path>>, Paradigms),
+    part: &[CnodeId],
     observe: Observer<'_>,
 ) -> Result<(Run, Option<Run>)> {
     let definitions = report.definitions();
-    let refuse = |cause: String| Err(invalid(cause).in_file(report.path()));
-    if let Some(top) = tops.iter().find(|top| top.index() >= definitions.cnodes().len()) {
-        return refuse(format!("there is no call path {top}"));
-    }
     let Some(&first) = processes.threads.first() else {
-        return refuse("there is no process with a thread".into());
+        return Err(invalid("there is no process with a thread").in_file(report.path()));
     };
-    let (paths, mut paradigms) = select(definitions, tops);
     let mut is_in_part = vec![false; paths.len()];
     let in_part = part.iter().flat_map(|&top| definitions.call_tree().subtree(top));
     in_part.for_each(|cnode| is_in_part[cnode.index()] = true);

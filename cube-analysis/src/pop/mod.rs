@@ -28,7 +28,7 @@ use figure::{Amount, efficiency, quantity, ratio};
 pub use figure::{Efficiencies, Figure, Need};
 pub(crate) use measure::measure;
 use paths::Paradigms;
-pub(crate) use paths::{Path, select};
+pub(crate) use paths::{Path, select, select_by_kinds};
 use times::{COUNTERS, Process, Times};
 
 use crate::invalid;
@@ -95,7 +95,12 @@ impl Run {
         let placed = report.with_tasks_placed();
         let report = placed.as_ref().unwrap_or(report);
         let processes = Processes::new(report, places)?;
-        let (run, _) = measure(report, &processes, [tops, &[]], &mut |_, _, _| {})?;
+        let definitions = report.definitions();
+        if let Some(top) = tops.iter().find(|top| top.index() >= definitions.cnodes().len()) {
+            return Err(invalid(format!("there is no call path {top}")).in_file(report.path()));
+        }
+        let (run, _) =
+            measure(report, &processes, select(definitions, tops), &[], &mut |_, _, _| {})?;
         Ok(run)
     }
 

@@ -25,8 +25,16 @@ pub(crate) fn select(
     definitions: &Definitions,
     tops: &[CnodeId],
 ) -> (Vec<Option<Path>>, Paradigms) {
+    select_by_kinds(definitions, &RegionKind::of_all(definitions), tops)
+}
+
+/// The same, for a caller that has the kind of each region already.
+pub(crate) fn select_by_kinds(
+    definitions: &Definitions,
+    kinds: &[RegionKind],
+    tops: &[CnodeId],
+) -> (Vec<Option<Path>>, Paradigms) {
     let tree = definitions.call_tree();
-    let kinds = RegionKind::of_all(definitions);
     let count = definitions.cnodes().len();
     let mut is_selected = vec![false; count];
     tops.iter().for_each(|top| is_selected[top.index()] = true);

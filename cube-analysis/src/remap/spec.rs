@@ -9,7 +9,9 @@ const MEMBER_NAME: &str = "remapping.spec";
 
 fn is_our_measurement(report: &Report) -> bool {
     let creator = report.definitions().attribute(Entity::Report, "Creator").unwrap_or_default();
-    ["cube-rs, from a trace", "cube-timers "].iter().any(|ours| creator.starts_with(ours))
+    ["cube-rs, from a trace", "cube-timers ", crate::sample::CREATOR]
+        .iter()
+        .any(|ours| creator.starts_with(ours))
 }
 
 /// A metric tree for [`remap`](super::remap). The default is empty, so a report keeps its own.
@@ -33,7 +35,7 @@ impl Spec {
         report.member(MEMBER_NAME)?.map(read).transpose()
     }
 
-    /// The spec that a report carries or, for the profile of a trace or a report of timers, ours.
+    /// The spec that a report carries or, for a trace's profile, a report of timers or a sample, ours.
     pub fn of(report: &Report) -> Result<Option<Self>> {
         match Self::embedded(report)? {
             None if is_our_measurement(report) => Self::built_in(report).map(Some),

@@ -8,7 +8,7 @@ use hashbrown::HashMap;
 
 use crate::Size;
 use crate::matching::CallMatcher;
-use crate::survey::{PathTime, Survey, Use};
+use crate::survey::{Category, PathTime, Survey};
 
 /// The part of the runtime that one call path accounts for.
 #[derive(Clone, Copy, Debug, Default)]
@@ -46,8 +46,8 @@ impl Measured {
 }
 
 fn costs(survey: &Survey) -> Vec<Cost> {
-    let is_work = |path: &&PathTime| path.usage.is_work() || path.usage == Use::Files;
-    let waits = |path: &&PathTime| matches!(path.usage, Use::Mpi | Use::Threading);
+    let is_work = |path: &&PathTime| path.category.is_work() || path.category == Category::Files;
+    let waits = |path: &&PathTime| matches!(path.category, Category::Mpi | Category::Threading);
     let excess = |path: &PathTime| (path.longest - path.wall()).max(0.0);
     let work: f64 = survey.paths.iter().filter(is_work).map(PathTime::wall).sum();
     let all_excess: f64 = survey.paths.iter().filter(is_work).map(excess).sum();

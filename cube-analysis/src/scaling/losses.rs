@@ -7,7 +7,7 @@ use super::{growth, runtimes, typical};
 use crate::document::words;
 use crate::pop::Scaling;
 use crate::regression::median;
-use crate::survey::{Finding, Kind, Use, is_done_by_one};
+use crate::survey::{Category, Finding, Kind, is_done_by_one};
 use crate::{invalid, numbers};
 
 const MOST_FINDINGS: usize = 5;
@@ -47,7 +47,7 @@ fn median_cost(runs: &[Measured], number: CnodeId) -> Cost {
 }
 
 fn check_same_program(small: &Measured, large: &Measured) -> Result<()> {
-    let is_work = |cnode| small.survey.path(cnode).usage.is_work();
+    let is_work = |cnode| small.survey.path(cnode).category.is_work();
     let (mut matched, mut all) = (0.0, 0.0);
     for (number, &(_, cost)) in small.costs.iter().filter(|(_, (cnode, _))| is_work(*cnode)) {
         all += cost.own;
@@ -86,15 +86,15 @@ fn describe(run: &Measured, loss: &Loss) -> Result<Finding> {
     let survey = &run.survey;
     let by_process = survey.longest_of_processes(&survey.by_thread(&[loss.cnode])?);
     let stays_as_long = loss.ideal_factor < 1.0 && loss.after.own >= 0.8 * loss.before.own;
-    let (kind, advice) = match survey.path(loss.cnode).usage {
-        Use::Mpi => (
+    let (kind, advice) = match survey.path(loss.cnode).category {
+        Category::Mpi => (
             Kind::Communication,
             "Call it less often, send less, or compute while it is under way.",
         ),
-        Use::Threading => {
+        Category::Threading => {
             (Kind::Waiting, "Put more work between the points at which threads synchronise.")
         }
-        Use::Files => {
+        Category::Files => {
             (Kind::Io, "Access files less often, and let each rank handle only its own part.")
         }
         _ if is_done_by_one(&by_process) => {
@@ -132,9 +132,11 @@ fn describe(run: &Measured, loss: &Loss) -> Result<Finding> {
     let construct = survey.definitions().call_tree().parent(loss.cnode).filter(|_| is_implicit);
     Ok(Finding::new(
         survey.definitions(),
-        (kind, construct.unwrap_or(loss.cnode)),
+        kind,
+        construct.unwrap_or(loss.cnode),
         ranks,
         loss.seconds(),
-        (evidence, advice),
+        evidence,
+        advice,
     ))
 }

@@ -116,10 +116,12 @@ pub struct Finding {
 impl Finding {
     pub(crate) fn new(
         definitions: &Definitions,
-        (kind, cnode): (Kind, CnodeId),
+        kind: Kind,
+        cnode: CnodeId,
         ranks: Vec<i64>,
         seconds: f64,
-        (evidence, advice): (String, &'static str),
+        evidence: String,
+        advice: &'static str,
     ) -> Self {
         Self {
             kind,

@@ -1,8 +1,9 @@
 //! Finds the calls that a program repeats for most of its time.
 
-use cuber::{CnodeId, Flavour, Places, Report, Result, Step};
+use cuber::{Calls, CnodeId, Flavour, Report, Result};
+use hashbrown::HashMap;
 
-use super::{PathTime, Use};
+use super::{Category, PathTime};
 use crate::numbers;
 use crate::pop::{Execution, measured};
 
@@ -14,46 +15,57 @@ const LEAST_SHARE: f64 = 0.5;
 pub(super) fn find(report: &Report, paths: &[PathTime]) -> Result<Vec<CnodeId>> {
     let tree = report.definitions().call_tree();
     let Some(visits) = measured(report, "visits") else { return Ok(Vec::new()) };
-    let mut seconds = Execution::of(report)?.totals(report, Places::All)?;
-    // Without MPI or threads in it, a loop has no efficiency.
-    let mut is_parallel: Vec<_> =
-        paths.iter().map(|it| it.is_parallel || it.usage == Use::Mpi).collect();
-    let mut has_startup: Vec<_> = paths.iter().map(|it| it.usage == Use::Startup).collect();
-    for step in tree.walk() {
-        let Step::Leave(cnode) = step else { continue };
-        if matches!(paths[cnode.index()].usage, Use::Startup | Use::Overhead) {
-            seconds[cnode.index()] = 0.0;
-        }
-        if let Some(parent) = tree.parent(cnode) {
-            seconds[parent.index()] += seconds[cnode.index()];
-            is_parallel[parent.index()] |= is_parallel[cnode.index()];
-            has_startup[parent.index()] |= has_startup[cnode.index()];
+    let inclusive = Execution::of(report)?.inclusive(report)?;
+    let is_startup = |cnode: CnodeId| paths[cnode.index()].category == Category::Startup;
+    // The seconds of start-up at or below each call path that has any.
+    let mut startup = HashMap::<CnodeId, f64>::new();
+    for call in
+        tree.preorder().filter(|&it| is_startup(it) && !tree.parent(it).is_some_and(is_startup))
+    {
+        let seconds = inclusive(call)?;
+        for cnode in std::iter::once(call).chain(tree.ancestors(call)) {
+            *startup.entry(cnode).or_default() += seconds;
         }
     }
-    let enough = LEAST_SHARE * tree.roots().map(|root| seconds[root.index()]).sum::<f64>();
-    let mut callees: Vec<_> = tree.roots().collect();
-    let mut callers_visits = 1.0;
-    loop {
-        let mut most_visits = Vec::new();
-        for block in callees.chunks(report.block_len(visits)) {
-            let rows = report.row_block(visits, block, Flavour::Exclusive)?;
-            most_visits.extend(rows.rows().map(|row| numbers::largest(&row.to_f64())));
-        }
-        let counted = || callees.iter().copied().zip(most_visits.iter().copied());
+    let describe = |cnode: CnodeId| {
+        let seconds = inclusive(cnode)? - startup.get(&cnode).unwrap_or(&0.0);
+        Ok(Call { cnode, seconds })
+    };
+    let most_visits = |cnode: CnodeId| -> Result<f64> {
         // Sampling counts a new visit of `main` whenever it has lost sight of it.
-        let repeated = counted().filter(|&(cnode, visits)| {
-            visits >= LEAST_REPEATS * callers_visits && !has_startup[cnode.index()]
-        });
-        let repeated: Vec<_> = repeated.map(|(cnode, _)| cnode).collect();
-        if repeated.iter().map(|cnode| seconds[cnode.index()]).sum::<f64>() > enough {
-            let has_efficiency = repeated.iter().any(|cnode| is_parallel[cnode.index()]);
-            return Ok(if has_efficiency { repeated } else { Vec::new() });
+        if startup.contains_key(&cnode) {
+            return Ok(1.0);
         }
-        let Some((caller, visits)) = counted().find(|(cnode, _)| seconds[cnode.index()] > enough)
-        else {
-            return Ok(Vec::new());
-        };
-        callees = tree.children(caller).collect();
-        callers_visits = if has_startup[caller.index()] { 1.0 } else { visits.max(1.0) };
+        let row = report.row(visits, Calls::Path(cnode, Flavour::Exclusive))?;
+        Ok(numbers::largest(&row.to_f64()).max(1.0))
+    };
+
+    let mut calls = tree.roots().map(describe).collect::<Result<Vec<_>>>()?;
+    let enough = LEAST_SHARE * calls.iter().map(|call| call.seconds).sum::<f64>();
+    while let Some(caller) = calls.iter().find(|call| call.seconds > enough).map(|call| call.cnode)
+    {
+        let least_visits = LEAST_REPEATS * most_visits(caller)?;
+        calls = tree.children(caller).map(describe).collect::<Result<_>>()?;
+        let (mut repeated, mut seconds) = (Vec::new(), 0.0);
+        for call in &calls {
+            if most_visits(call.cnode)? >= least_visits {
+                repeated.push(call.cnode);
+                seconds += call.seconds;
+            }
+        }
+        if seconds > enough {
+            // Without MPI or threads in it, a loop has no efficiency.
+            let mut inside =
+                repeated.iter().flat_map(|&top| tree.subtree(top)).map(|it| &paths[it.index()]);
+            let is_parallel = inside.any(|path| path.is_parallel || path.category == Category::Mpi);
+            return Ok(if is_parallel { repeated } else { Vec::new() });
+        }
     }
+    Ok(Vec::new())
+}
+
+struct Call {
+    cnode: CnodeId,
+    /// With its callees and without start-up, on all locations.
+    seconds: f64,
 }

@@ -1,29 +1,32 @@
 //! What one pass over a run's times leaves for the audit and the scaling study.
 
+mod bursts;
 mod finding;
 mod main_loop;
-mod phases;
 mod split;
 
 use std::sync::Arc;
 
 use cuber::{Activity, CnodeId, Definitions, Paradigm, Places, RegionKind, Report, Result};
 
+pub(crate) use bursts::{Burst, Subtrees};
 pub(crate) use finding::findings_list;
 pub use finding::{Finding, Kind, Source, source_file};
-pub(crate) use phases::{Phase, Subtrees};
+pub(crate) use split::Category;
 pub use split::Split;
-pub(crate) use split::Use;
 
+use crate::numbers::RowSummary;
 use crate::pop::{self, Execution, Run};
 use crate::size::Processes;
 use crate::{fold_iterations, invalid, loops, numbers};
-use phases::{PhaseSums, RegionSums};
+use bursts::{BurstSums, RegionSums};
+
+const MOST_KEPT_CELLS: usize = 1 << 22;
 
 /// The exclusive time of one call path, in seconds.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PathTime {
-    pub(crate) usage: Use,
+    pub(crate) category: Category,
     /// Whether it lies in a parallel region.
     pub(crate) is_parallel: bool,
     pub(crate) mean_of_threads: f64,
@@ -57,33 +60,37 @@ pub(crate) struct Survey {
     /// By call path.
     pub(crate) paths: Vec<PathTime>,
     /// The work between calls of MPI, with what its slowest process has above the mean.
-    pub(crate) phases: Vec<(Phase, f64)>,
+    pub(crate) bursts: Vec<(Burst, f64)>,
     /// The parallel regions, with what a process's busiest thread has above its team's mean.
     pub(crate) parallel_regions: Vec<(CnodeId, f64)>,
     /// By process, its master's time.
     pub(crate) masters: Vec<Split>,
+    /// For each call path, its seconds on each master. Empty if they are read again when needed.
+    master_rows: Vec<f64>,
 }
 
-fn classify(definitions: &Definitions, kinds: &[RegionKind]) -> Vec<PathTime> {
-    let tree = definitions.call_tree();
-    let (selected, _) = pop::select(definitions, &Vec::from_iter(tree.roots()));
+fn classify(
+    definitions: &Definitions,
+    kinds: &[RegionKind],
+    selected: &[Option<pop::Path>],
+) -> Vec<PathTime> {
     let describe = |(cnode, path): (CnodeId, Option<pop::Path>)| {
         let paradigm = kinds[definitions.cnode(cnode).callee.index()].paradigm;
-        let usage = match path.map_or(Activity::Overhead, |path| path.activity) {
-            Activity::Startup => Use::Startup,
-            Activity::Overhead => Use::Overhead,
-            Activity::MpiFileAccess => Use::Files,
+        let category = match path.map_or(Activity::Overhead, |path| path.activity) {
+            Activity::Startup => Category::Startup,
+            Activity::Overhead => Category::Overhead,
+            Activity::MpiFileAccess => Category::Files,
             Activity::Communication if definitions.cnode_name(cnode).contains("MPI_File_") => {
-                Use::Files
+                Category::Files
             }
-            Activity::Communication => Use::Mpi,
-            Activity::Synchronisation => Use::Threading,
-            Activity::Offload => Use::Device,
-            _ if paradigm == Paradigm::Io => Use::Files,
-            _ => Use::Computation,
+            Activity::Communication => Category::Mpi,
+            Activity::Synchronisation => Category::Threading,
+            Activity::Offload => Category::Device,
+            _ if paradigm == Paradigm::Io => Category::Files,
+            _ => Category::Computation,
         };
         PathTime {
-            usage,
+            category,
             is_parallel: path.is_some_and(|path| path.is_parallel),
             mean_of_threads: 0.0,
             mean_of_masters: 0.0,
@@ -91,16 +98,12 @@ fn classify(definitions: &Definitions, kinds: &[RegionKind]) -> Vec<PathTime> {
             longest: 0.0,
         }
     };
-    definitions.cnodes().zip(selected).map(describe).collect()
+    definitions.cnodes().zip(selected.iter().copied()).map(describe).collect()
 }
 
 impl Survey {
-    /// Reads a run. Its main loop is only looked for `with_main_loop`.
-    pub(crate) fn new(
-        input: &Arc<Report>,
-        places: Places<'_>,
-        with_main_loop: bool,
-    ) -> Result<Self> {
+    /// Reads a run. Only `for_audit` does it look for the main loop, and keep the masters' rows.
+    pub(crate) fn new(input: &Arc<Report>, places: Places<'_>, for_audit: bool) -> Result<Self> {
         let mut report = input.with_tasks_placed().map_or_else(|| input.clone(), Arc::new);
         let mut folded = None;
         if let all @ [_, ..] = &loops(report.definitions())[..] {
@@ -110,31 +113,43 @@ impl Survey {
         let definitions = report.definitions();
         let processes = Processes::new(&report, places)?;
         let kinds = RegionKind::of_all(definitions);
-        let mut paths = classify(definitions, &kinds);
-        let loop_tops = if with_main_loop { main_loop::find(&report, &paths)? } else { Vec::new() };
+        let roots = Vec::from_iter(definitions.call_tree().roots());
+        let selection = pop::select_by_kinds(definitions, &kinds, &roots);
+        let mut paths = classify(definitions, &kinds, &selection.0);
+        let loop_tops = if for_audit { main_loop::find(&report, &paths)? } else { Vec::new() };
 
-        let mut phases = PhaseSums::new(definitions, &paths, &processes);
+        let mut bursts = BurstSums::new(definitions, &paths, &processes);
         let mut regions = RegionSums::new(definitions, &processes);
         let mut masters = vec![Split::default(); processes.teams.len()];
+        let cells = paths.len() * processes.teams.len();
+        let mut master_rows =
+            vec![0.0; if for_audit && cells <= MOST_KEPT_CELLS { cells } else { 0 }];
         let mut of_masters = Vec::new();
-        let mut observe = |cnode: CnodeId, by_thread: &[f64], sum: f64| {
+        let mut observe = |cnode: CnodeId, by_thread: &[f64], summary: RowSummary| {
             of_masters.clear();
             of_masters.extend(processes.of_masters(by_thread));
             let path = &mut paths[cnode.index()];
-            path.mean_of_threads = sum / by_thread.len() as f64;
+            path.mean_of_threads = summary.sum / by_thread.len() as f64;
             path.mean_of_masters = numbers::mean(&of_masters);
             path.least_of_masters = of_masters.iter().copied().fold(f64::INFINITY, f64::min);
-            path.longest = numbers::largest(by_thread);
-            masters.iter_mut().zip(&of_masters).for_each(|(split, &it)| split.add(path.usage, it));
-            phases.add(cnode, path, &of_masters);
+            path.longest = summary.largest;
+            let kept = cnode.index() * of_masters.len()..(cnode.index() + 1) * of_masters.len();
+            if let Some(row) = master_rows.get_mut(kept) {
+                row.copy_from_slice(&of_masters);
+            }
+            masters
+                .iter_mut()
+                .zip(&of_masters)
+                .for_each(|(split, &it)| split.add(path.category, it));
+            bursts.add(cnode, path, &of_masters);
             regions.add(cnode, path, by_thread);
         };
-        let roots = Vec::from_iter(definitions.call_tree().roots());
-        let (run, in_loop) = pop::measure(&report, &processes, [&roots, &loop_tops], &mut observe)?;
+        let (run, in_loop) =
+            pop::measure(&report, &processes, selection, &loop_tops, &mut observe)?;
         if !(run.runtime() > 0.0 && run.runtime().is_finite()) {
             return Err(invalid("it has no time outside start-up").in_file(report.path()));
         }
-        let (phases, parallel_regions) = (phases.finish(), regions.finish());
+        let (bursts, parallel_regions) = (bursts.finish(), regions.finish());
         let main_loop = in_loop.map(|run| (loop_tops, run));
         Ok(Self {
             report,
@@ -144,9 +159,10 @@ impl Survey {
             run,
             main_loop,
             paths,
-            phases,
+            bursts,
             parallel_regions,
             masters,
+            master_rows,
         })
     }
 
@@ -162,15 +178,15 @@ impl Survey {
         self.kinds[self.definitions().cnode(cnode).callee.index()]
     }
 
-    /// The call paths whose time has this use.
-    pub(crate) fn used_for(&self, usage: Use) -> impl Iterator<Item = CnodeId> {
-        self.definitions().cnodes().filter(move |&cnode| self.path(cnode).usage == usage)
+    /// The call paths whose time is of this category.
+    pub(crate) fn in_category(&self, category: Category) -> impl Iterator<Item = CnodeId> {
+        self.definitions().cnodes().filter(move |&cnode| self.path(cnode).category == category)
     }
 
     /// How the average thread spends the runtime.
     pub(crate) fn split(&self) -> Split {
         let mut split = Split::default();
-        self.paths.iter().for_each(|path| split.add(path.usage, path.mean_of_threads));
+        self.paths.iter().for_each(|path| split.add(path.category, path.mean_of_threads));
         split.startup = self.run.startup();
         split.idle_until(self.run.runtime())
     }
@@ -181,10 +197,35 @@ impl Survey {
         cnodes: &[CnodeId],
         mut emit: impl FnMut(CnodeId, &[f64]),
     ) -> Result<()> {
-        let mut room = Vec::new();
+        let mut buffer = Vec::new();
         Execution::of(&self.report)?.for_each_row(&self.report, cnodes, |cnode, row| {
-            emit(cnode, self.processes.of_threads(row, &mut room));
+            emit(cnode, self.processes.of_threads(row, &mut buffer));
         })
+    }
+
+    /// Like [`for_each_row`](Self::for_each_row), with the seconds of each process's master.
+    pub(crate) fn for_each_master_row(
+        &self,
+        cnodes: &[CnodeId],
+        mut emit: impl FnMut(CnodeId, &[f64]),
+    ) -> Result<()> {
+        if self.master_rows.is_empty() {
+            return self.for_each_row(cnodes, |cnode, row| {
+                emit(cnode, &Vec::from_iter(self.processes.of_masters(row)))
+            });
+        }
+        let width = self.masters.len();
+        cnodes
+            .iter()
+            .for_each(|&cnode| emit(cnode, &self.master_rows[cnode.index() * width..][..width]));
+        Ok(())
+    }
+
+    /// The exclusive seconds of some call paths together, on each process's master.
+    pub(crate) fn by_master(&self, cnodes: &[CnodeId]) -> Result<Vec<f64>> {
+        let mut sums = vec![0.0; self.masters.len()];
+        self.for_each_master_row(cnodes, |_, row| numbers::add(&mut sums, row))?;
+        Ok(sums)
     }
 
     /// The exclusive seconds of some call paths together, on each thread.

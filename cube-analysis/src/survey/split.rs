@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::document::charts::{COLORS, DARK_GREY, LIGHT_GREY, Series};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Use {
+pub(crate) enum Category {
     Computation,
     Mpi,
     /// Synchronising threads, and creating tasks.
@@ -18,7 +18,7 @@ pub(crate) enum Use {
     Overhead,
 }
 
-impl Use {
+impl Category {
     /// Whether it is something to be done, and not a way to wait for others.
     pub(crate) fn is_work(self) -> bool {
         matches!(self, Self::Computation | Self::Device)
@@ -51,15 +51,15 @@ pub struct Split {
 }
 
 impl Split {
-    pub(crate) fn add(&mut self, usage: Use, seconds: f64) {
-        match usage {
-            Use::Computation => self.computation += seconds,
-            Use::Mpi => self.mpi += seconds,
-            Use::Threading => self.openmp += seconds,
-            Use::Files => self.io += seconds,
-            Use::Device => self.offload += seconds,
-            Use::Startup => self.startup += seconds,
-            Use::Overhead => {}
+    pub(crate) fn add(&mut self, category: Category, seconds: f64) {
+        match category {
+            Category::Computation => self.computation += seconds,
+            Category::Mpi => self.mpi += seconds,
+            Category::Threading => self.openmp += seconds,
+            Category::Files => self.io += seconds,
+            Category::Device => self.offload += seconds,
+            Category::Startup => self.startup += seconds,
+            Category::Overhead => {}
         }
     }
 

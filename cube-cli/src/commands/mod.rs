@@ -31,6 +31,7 @@ mod part;
 mod pop;
 mod regioninfo;
 pub(crate) mod remap;
+mod sample;
 pub(crate) mod sanity;
 mod scale;
 mod scaling;
@@ -71,6 +72,7 @@ commands! {
     Scaling => scaling,
     Pop => pop,
     Score => score,
+
     // Inspect
     View => view,
     Info => info,
@@ -107,12 +109,12 @@ commands! {
     Exclusify => exclusify,
     Topoassist => topoassist,
 
-
     // Convert
     Convert => convert,
     Export => export,
 
     // The program itself
+    Sample => sample,
     Completions => completions,
     ManPages => man_pages,
     OldNames => old_names,
@@ -126,6 +128,7 @@ Examples:
   cube profile.cubex                      Explore it in the browser
   cube info profile.cubex                 What is in this report?
   cube dump profile.cubex --metric time   The time of every call path
+  cube sample run                         Make a report to try these on
   cube help dump                          More on one command";
 
 /// Inspect, compare and transform Cube performance reports

@@ -36,6 +36,11 @@ impl Report {
     /// assert_eq!(report.value(share, Calls::All, Places::All)?.to_f64(), 0.25);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the name is taken, or if an expression is faulty. The message has the line and the column, and
+    /// the report stays as it was.
     pub fn add_metric(&mut self, metric: Metric, parent: Option<MetricId>) -> Result<MetricId> {
         self.check_new_metric(&metric, parent).map_err(|error| self.blame(error))?;
         let (definitions, compiled) = (self.definitions.clone(), self.derived.compiled.clone());

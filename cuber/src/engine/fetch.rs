@@ -22,6 +22,21 @@ impl Report {
     ///
     /// Unlike every other result, this shows counters that ran backwards and the data of a `VOID`
     /// metric. A derived metric stores nothing, so it is an error here.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let report = cuber::Report::open(cube_testkit::sample(folder.path()))?;
+    /// let time = report.find_metric("time")?;
+    /// let main = report.find_call_path(["main"])?;
+    ///
+    /// // This metric is stored as inclusive.
+    /// assert_eq!(report.stored_rows(time, &[main])?.to_f64(), [15.0, 150.0, 1500.0]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As [`value`](Self::value).
     pub fn stored_rows(&self, metric: MetricId, cnodes: &[CnodeId]) -> Result<Values> {
         self.check_metric(metric)?;
         self.check_cnodes(cnodes)?;

@@ -89,6 +89,23 @@ impl CallTreeValues {
 
 impl Report {
     /// The values of every call path over a part of the system.
+    ///
+    /// ```
+    /// use cuber::Places;
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// # let report = cuber::Report::open(cube_testkit::sample(folder.path()))?;
+    /// let time = report.find_metric("time")?;
+    /// let values = report.call_tree_values(time, Places::All)?;
+    /// let solve = report.find_call_path(["main", "solve"])?;
+    /// assert_eq!(values.exclusive(solve).to_f64(), 222.0);
+    /// assert_eq!(values.inclusive(solve).to_f64(), 666.0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As [`value`](Self::value).
     pub fn call_tree_values(
         &self,
         metric: impl Into<MetricChoice>,
@@ -109,6 +126,24 @@ impl Report {
     }
 
     /// The values of every region over a part of the system.
+    ///
+    /// ```
+    /// use cuber::Places;
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// # let report = cuber::Report::open(cube_testkit::sample(folder.path()))?;
+    /// let time = report.find_metric("time")?;
+    /// let flat = report.flat_profile(time, Places::All)?;
+    ///
+    /// // `send` is called from two places, which have 444 and 888 seconds.
+    /// let send = report.definitions().cnode(report.find_call_path(["main", "send"])?).callee;
+    /// assert_eq!(flat.exclusive(send).to_f64(), 1332.0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As [`value`](Self::value).
     pub fn flat_profile(
         &self,
         metric: impl Into<MetricChoice>,
@@ -154,6 +189,21 @@ impl Report {
     }
 
     /// The values of every node, group and location over a part of the program.
+    ///
+    /// ```
+    /// use cuber::Calls;
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// # let report = cuber::Report::open(cube_testkit::sample(folder.path()))?;
+    /// let time = report.find_metric("time")?;
+    /// let values = report.system_tree_values(time, Calls::All)?;
+    /// assert_eq!(values.groups.to_f64(), [341.0, 3100.0]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As [`value`](Self::value).
     pub fn system_tree_values(
         &self,
         metric: impl Into<MetricChoice>,

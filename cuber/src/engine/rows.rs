@@ -10,6 +10,20 @@ type Emit<'a, E> = dyn FnMut(CnodeId, ValuesRef<'_>) -> Result<(), E> + 'a;
 
 impl Report {
     /// A metric over a part of the program, for each location.
+    ///
+    /// ```
+    /// use cuber::Calls;
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// # let report = cuber::Report::open(cube_testkit::sample(folder.path()))?;
+    /// let time = report.find_metric("time")?;
+    /// assert_eq!(report.row(time, Calls::All)?.to_f64(), [31.0, 310.0, 3100.0]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As [`value`](Self::value).
     pub fn row(&self, metric: impl Into<MetricChoice>, calls: Calls<'_>) -> Result<Values> {
         if let Some(view) = self.view_for_sums(calls) {
             return view.row(metric.into(), calls);
@@ -24,6 +38,10 @@ impl Report {
     }
 
     /// The rows of `cnodes`, one after the other. One call costs less than one for each.
+    ///
+    /// # Errors
+    ///
+    /// As [`value`](Self::value).
     pub fn rows(
         &self,
         metric: impl Into<MetricChoice>,
@@ -40,6 +58,22 @@ impl Report {
     }
 
     /// Like [`rows`](Self::rows), as a block that gives each row by its place in `cnodes`.
+    ///
+    /// ```
+    /// use cuber::Flavour;
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// # let report = cuber::Report::open(cube_testkit::sample(folder.path()))?;
+    /// let time = report.find_metric("time")?;
+    /// let paths = [report.find_call_path(["main"])?, report.find_call_path(["idle"])?];
+    /// let block = report.row_block(time, &paths, Flavour::Exclusive)?;
+    /// assert_eq!(block.row(1).as_f64(), Some(&[16.0, 160.0, 1600.0][..]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As [`value`](Self::value).
     pub fn row_block(
         &self,
         metric: impl Into<MetricChoice>,
@@ -53,6 +87,26 @@ impl Report {
     ///
     /// The order is fixed for a report and metric, but not promised. A metric that
     /// [has no values](Self::has_values) has no rows.
+    ///
+    /// ```
+    /// use cuber::Flavour;
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// # let report = cuber::Report::open(cube_testkit::sample(folder.path()))?;
+    /// let time = report.find_metric("time")?;
+    /// let mut largest: f64 = 0.0;
+    /// report.for_each_row(time, Flavour::Exclusive, |_call_path, row| {
+    ///     let seconds = row.as_f64().expect("time has doubles");
+    ///     largest = seconds.iter().copied().fold(largest, f64::max);
+    ///     Ok::<_, cuber::Error>(())
+    /// })?;
+    /// assert_eq!(largest, 1600.0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As [`value`](Self::value). An error of `emit` ends the pass, and is returned.
     pub fn for_each_row<E: From<Error>>(
         &self,
         metric: MetricId,

@@ -16,6 +16,29 @@ impl Report {
     /// One value: a metric over a part of the program and a part of the system.
     ///
     /// To get many, use [`call_tree_values`](Self::call_tree_values) or one of its kin.
+    ///
+    /// ```
+    /// use cuber::{Calls, Flavour, Places};
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// # let report = cuber::Report::open(cube_testkit::sample(folder.path()))?;
+    /// let time = report.find_metric("time")?;
+    /// assert_eq!(report.value(time, Calls::All, Places::All)?.to_f64(), 3441.0);
+    ///
+    /// // `solve` with its callees, on the first location.
+    /// let solve = Calls::Path(report.find_call_path(["main", "solve"])?, Flavour::Inclusive);
+    /// let first = Places::Location(cuber::LocationId::new(0));
+    /// assert_eq!(report.value(time, solve, first)?.to_f64(), 6.0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// - [`Invalid`](crate::ErrorKind::Invalid) if an id is not of this report.
+    /// - [`Damaged`](crate::ErrorKind::Damaged) if the metric's data is corrupt or missing.
+    /// - [`Io`](crate::ErrorKind::Io) if the file cannot be read, or was overwritten while open.
+    ///
+    /// A derived metric also fails if its references go in a circle, or if it passes a limit.
     pub fn value(
         &self,
         metric: impl Into<MetricChoice>,

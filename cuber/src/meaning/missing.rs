@@ -14,6 +14,13 @@ impl Report {
     /// False for a metric that was not computed, or whose expression is faulty.
     ///
     /// Each value of such a metric is NaN. It counts as 0 in expressions and in its parent.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let report = cuber::Report::open(cube_testkit::sample(folder.path()))?;
+    /// assert!(report.has_values(report.find_metric("time")?));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn has_values(&self, metric: MetricId) -> bool {
         let is_marked = || self.definitions.attribute(metric, COMPUTED_KEY) == Some("no");
         self.view.is_as_stored() || !(is_marked() || self.derived.is_faulty(metric))

@@ -21,7 +21,20 @@ impl Report {
     /// that it fits.
     ///
     /// A name fits a function without its return type, template and arguments, and with any or
-    /// none of its namespaces. A `*` in it stands for any text. The error suggests similar names.
+    /// none of its namespaces. A `*` in it stands for any text.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let report = cuber::Report::open(cube_testkit::sample(folder.path()))?;
+    /// let found = report.find_regions("s*")?;
+    /// let names: Vec<_> = found.regions.iter().map(|&id| report.definitions().region(id).name).collect();
+    /// assert_eq!(names, ["solve", "send"]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If no region fits. The message suggests similar names.
     pub fn find_regions(&self, name: &str) -> Result<FoundRegions> {
         let definitions = &self.definitions;
         let is_named = |&id: &RegionId| {

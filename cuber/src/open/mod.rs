@@ -144,6 +144,26 @@ impl OpenOptions {
     ///
     /// Of a folder or a zip file it opens `profile.cubex`, or else the only report. The path may
     /// go on inside a zip file, as in `runs.zip/run2/profile.cubex`.
+    ///
+    /// ```
+    /// use cuber::OpenOptions;
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = cube_testkit::sample(folder.path());
+    /// let report = OpenOptions::new().as_stored().open(path)?;
+    /// assert_eq!(report.definitions().locations().len(), 3);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// - [`Io`](crate::ErrorKind::Io) if the file is missing or cannot be read.
+    /// - [`NotAReport`](crate::ErrorKind::NotAReport) for any other kind of file.
+    /// - [`Syntax`](crate::ErrorKind::Syntax) or [`Damaged`](crate::ErrorKind::Damaged) if it is
+    ///   malformed or cut off.
+    /// - [`Limit`](crate::ErrorKind::Limit) if it is too large.
+    ///
+    /// A folder with several reports and no `profile.cubex` is an error that lists them.
     pub fn open(self, path: impl AsRef<Path>) -> Result<Report> {
         let path = path.as_ref();
         let (input, inside) = file::open(path).map_err(|error| error.in_file(path))?;

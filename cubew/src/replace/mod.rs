@@ -32,6 +32,10 @@ pub(crate) use temporary::TemporaryFile;
 /// assert_eq!(std::fs::read(&path)?, b"second run");
 /// # Ok::<(), std::io::Error>(())
 /// ```
+///
+/// # Errors
+///
+/// If `fill` fails, or if the file cannot be written. An earlier file then stays as it was.
 pub fn write_whole<E: From<io::Error>>(
     path: &Path,
     fill: impl FnOnce(&mut File) -> Result<(), E>,

@@ -1,22 +1,22 @@
-//! The parts of a program in which processes, or threads, work side by side without meeting.
+//! Compute bursts: the parts of a program in which processes, or threads, work without meeting.
 //!
 //! Imbalance is judged for such a part as a whole. What one rank has more in one of its functions,
 //! it may have less in the next, and then nobody waits.
 
 use cuber::{CnodeId, Definitions, Step};
 
-use super::{PathTime, Use};
+use super::{Category, PathTime};
 use crate::numbers;
 use crate::size::Processes;
 
 /// A call path with all that it calls, or else its own code alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Phase {
+pub(crate) struct Burst {
     pub(crate) top: CnodeId,
     pub(crate) has_callees: bool,
 }
 
-impl Phase {
+impl Burst {
     pub(crate) fn cnodes(self, definitions: &Definitions) -> impl Iterator<Item = CnodeId> {
         let count = if self.has_callees { usize::MAX } else { 1 };
         definitions.call_tree().subtree(self.top).take(count)
@@ -26,7 +26,7 @@ impl Phase {
 /// The call tree, cut into the largest subtrees that hold no boundary, and the call paths above.
 pub(crate) struct Subtrees {
     /// By call path, the one that it lies in.
-    pub(crate) phases: Vec<Phase>,
+    pub(crate) bursts: Vec<Burst>,
 }
 
 impl Subtrees {
@@ -35,41 +35,42 @@ impl Subtrees {
         is_boundary: impl Fn(CnodeId) -> bool,
     ) -> Self {
         let tree = definitions.call_tree();
-        let alone = |top| Phase { top, has_callees: !is_boundary(top) };
-        let mut phases: Vec<_> = definitions.cnodes().map(alone).collect();
+        let alone = |top| Burst { top, has_callees: !is_boundary(top) };
+        let mut bursts: Vec<_> = definitions.cnodes().map(alone).collect();
         for step in tree.walk() {
             if let Step::Leave(cnode) = step
                 && let Some(parent) = tree.parent(cnode)
             {
-                phases[parent.index()].has_callees &= phases[cnode.index()].has_callees;
+                bursts[parent.index()].has_callees &= bursts[cnode.index()].has_callees;
             }
         }
         for cnode in tree.preorder() {
-            let above = tree.parent(cnode).map(|parent| phases[parent.index()]);
+            let above = tree.parent(cnode).map(|parent| bursts[parent.index()]);
             if let Some(above) = above.filter(|above| above.has_callees) {
-                phases[cnode.index()] = above;
+                bursts[cnode.index()] = above;
             }
         }
-        Self { phases }
+        Self { bursts }
     }
 }
 
-/// Adds up the masters' time in each phase between calls of MPI. Rows come in pre-order.
-pub(super) struct PhaseSums {
+/// Adds up the masters' time in each burst between calls of MPI. Rows come in pre-order.
+pub(super) struct BurstSums {
     subtrees: Subtrees,
-    current: Option<Phase>,
+    current: Option<Burst>,
     by_process: Vec<f64>,
-    done: Vec<(Phase, f64)>,
+    done: Vec<(Burst, f64)>,
 }
 
-impl PhaseSums {
+impl BurstSums {
     pub(super) fn new(
         definitions: &Definitions,
         paths: &[PathTime],
         processes: &Processes,
     ) -> Self {
-        let meets_others =
-            |cnode: CnodeId| matches!(paths[cnode.index()].usage, Use::Mpi | Use::Startup);
+        let meets_others = |cnode: CnodeId| {
+            matches!(paths[cnode.index()].category, Category::Mpi | Category::Startup)
+        };
         Self {
             subtrees: Subtrees::between(definitions, meets_others),
             current: None,
@@ -80,24 +81,24 @@ impl PhaseSums {
 
     pub(super) fn add(&mut self, cnode: CnodeId, path: &PathTime, of_masters: &[f64]) {
         // A master that waits for its team holds up the other processes as one that works does.
-        if !path.usage.is_work() && path.usage != Use::Threading {
+        if !path.category.is_work() && path.category != Category::Threading {
             return;
         }
-        let phase = self.subtrees.phases[cnode.index()];
-        if self.current != Some(phase) {
+        let burst = self.subtrees.bursts[cnode.index()];
+        if self.current != Some(burst) {
             self.close();
-            self.current = Some(phase);
+            self.current = Some(burst);
         }
         numbers::add(&mut self.by_process, of_masters);
     }
 
     fn close(&mut self) {
         let excess = numbers::largest(&self.by_process) - numbers::mean(&self.by_process);
-        self.done.extend(self.current.take().map(|phase| (phase, excess.max(0.0))));
+        self.done.extend(self.current.take().map(|burst| (burst, excess.max(0.0))));
         self.by_process.fill(0.0);
     }
 
-    pub(super) fn finish(mut self) -> Vec<(Phase, f64)> {
+    pub(super) fn finish(mut self) -> Vec<(Burst, f64)> {
         self.close();
         self.done
     }
@@ -130,7 +131,7 @@ impl<'a> RegionSums<'a> {
             self.close();
             self.current = Some(cnode);
         }
-        if path.usage.keeps_team_waiting() {
+        if path.category.keeps_team_waiting() {
             numbers::add(&mut self.by_thread, by_thread);
         }
     }
