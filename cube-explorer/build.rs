@@ -32,9 +32,10 @@ fn main() -> io::Result<()> {
     let (web, output) = (folder_in("CARGO_MANIFEST_DIR").join("web"), folder_in("OUT_DIR"));
     let (built, engine) = (web.join("dist"), web.join("engine.wasm"));
     // Watching a path that is missing would rebuild the crate every time.
-    let watched = match built.is_dir() && engine.is_file() {
-        true => &["web/dist", "web/engine.wasm"][..],
-        false => &["web"],
+    let watched = if built.is_dir() && engine.is_file() {
+        &["web/dist", "web/engine.wasm"][..]
+    } else {
+        &["web"]
     };
     watched.iter().for_each(|path| println!("cargo::rerun-if-changed={path}"));
 
@@ -48,10 +49,7 @@ fn main() -> io::Result<()> {
         for entry in folder.read_dir()? {
             let entry = entry?;
             let (name, path) = (format!("{prefix}{}", entry.file_name().display()), entry.path());
-            match path.is_dir() {
-                true => folders.push((name + "/", path)),
-                false => embed(&name, &path),
-            }
+            if path.is_dir() { folders.push((name + "/", path)) } else { embed(&name, &path) }
         }
     }
     if engine.is_file() {

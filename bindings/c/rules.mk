@@ -42,7 +42,6 @@ endef
 build: build-c
 install: install-c
 lint: lint-headers lint-c
-demo: demo-c
 
 build-c: $(SHARED_BUILD)
 	$(call build_c_library,cubew,cube4w,12)
@@ -88,7 +87,10 @@ demo-c: stage
 	$(CC) -O2 -Wall -Wextra -pthread $$($(DEMO_CONFIG) --cflags) examples/demo/*.c \
 		$$($(DEMO_CONFIG) --ldflags) $$($(DEMO_CONFIG) --libs) -o $(DEMO)/primes
 	$(DEMO)/primes $(DEMO)/profile
-	$(STAGE)/bin/cube info $(DEMO)/profile.cubex
-	$(STAGE)/bin/cube dump $(DEMO)/profile.cubex --metric time,visits
+	$(STAGE)/bin/cube calltree $(DEMO)/profile.cubex
+
+# The other parts' steps come before this recipe.
+demo: demo-c
+	$(STAGE)/bin/cube audit $(DEMO)/profile.cubex
 
 include bindings/c/mpi/rules.mk bindings/c/cube_timers/rules.mk

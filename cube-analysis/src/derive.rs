@@ -43,7 +43,8 @@ pub fn derive_data(
 /// faulty expression, which [`derive()`] refuses.
 pub fn operands(metric: &Metric) -> Vec<String> {
     let mut texts = vec![metric.formulas.expression.clone(), metric.formulas.init.clone()];
-    let (mut defined, mut used) = (BTreeSet::from([metric.name.clone()]), BTreeSet::new());
+    let mut defined = BTreeSet::from([metric.name.clone()]);
+    let mut used = BTreeSet::new();
     while let Some(text) = texts.pop() {
         let Ok(program) = Library::default().compile(&text) else { return Vec::new() };
         used.extend(program.unknown_metrics().map(str::to_owned));

@@ -50,6 +50,17 @@ pub(crate) fn largest(numbers: &[f64]) -> f64 {
     fold(numbers, 0.0, |most, number| if number > most { number } else { most })
 }
 
+/// `part` over `whole`, kept within 0 and 1.
+pub(crate) fn share(part: f64, whole: f64) -> f64 {
+    if whole > 0.0 { (part / whole).clamp(0.0, 1.0) } else { 0.0 }
+}
+
+/// The index of the first number that is the largest, or 0 without any.
+pub(crate) fn position_of_largest(numbers: &[f64]) -> usize {
+    let most = largest(numbers);
+    numbers.iter().position(|&number| number == most).unwrap_or(0)
+}
+
 pub(crate) fn add(sums: &mut [f64], numbers: &[f64]) {
     sums.iter_mut().zip(numbers).for_each(|(sum, number)| *sum += number);
 }

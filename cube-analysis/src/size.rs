@@ -42,7 +42,8 @@ impl Processes {
             report.locations_in(places)?.iter().for_each(|id| is_chosen[id.index()] = true);
             threads.retain(|id| is_chosen[id.index()]);
         }
-        let (mut teams, mut ranks) = (Vec::<Range<usize>>::new(), Vec::new());
+        let mut teams = Vec::<Range<usize>>::new();
+        let mut ranks = Vec::new();
         for team in threads.chunk_by(|&a, &b| definitions.group_of(a) == definitions.group_of(b)) {
             let start = teams.last().map_or(0, |before| before.end);
             teams.push(start..start + team.len());

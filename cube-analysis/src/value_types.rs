@@ -41,6 +41,7 @@ pub(crate) fn is_same_unit(first: &str, second: &str) -> bool {
         "b" | "byte" | "bytes" => "bytes".to_owned(),
         other => other.to_owned(),
     };
-    let (first, second) = (plain(first), plain(second));
+    let first = plain(first);
+    let second = plain(second);
     first == second || first.is_empty() || second.is_empty()
 }

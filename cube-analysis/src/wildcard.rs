@@ -18,7 +18,8 @@ impl Token {
 
 impl Wildcard {
     pub(crate) fn new(pattern: &str) -> Self {
-        let (mut rest, mut tokens) = (pattern.as_bytes(), Vec::new());
+        let mut rest = pattern.as_bytes();
+        let mut tokens = Vec::new();
         // Once one `[` finds no `]`, none does; searching again for each would be quadratic.
         let mut may_close = true;
         while let Some(&byte) = rest.split_off_first() {

@@ -92,9 +92,10 @@ fn stored_or_not_every_value_matches_cubelib() {
         for line in lines.iter().filter(|line| !is_garbage(line.metric)) {
             let metric =
                 (report.find_metric(line.metric).unwrap(), flavour(line.is_metric_inclusive));
-            let calls = match line.is_region {
-                true => Calls::Region(RegionId::new(line.id), flavour(line.is_inclusive)),
-                false => Calls::Path(CnodeId::new(line.id), flavour(line.is_inclusive)),
+            let calls = if line.is_region {
+                Calls::Region(RegionId::new(line.id), flavour(line.is_inclusive))
+            } else {
+                Calls::Path(CnodeId::new(line.id), flavour(line.is_inclusive))
             };
             let places =
                 line.location.map_or(Places::All, |id| Places::Location(LocationId::new(id)));

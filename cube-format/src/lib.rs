@@ -44,7 +44,7 @@ pub use gunzip::Gunzip;
 pub use model::*;
 pub use source::ByteSource;
 #[doc(hidden)]
-pub use {source::RangeReader, values::ByteOrder};
+pub use {source::RangeReader, values::ByteOrder, values::arithmetic::difference};
 
 /// The types that describe a report and its values, for a glob import.
 pub mod model {

@@ -35,11 +35,10 @@ pub const EXPANDED_CNODES: u64 = 1 << 22;
 /// Fails if `packed` bytes stand for more than they may.
 #[doc(hidden)]
 pub fn check_inflation(packed: u64, inflated: u64) -> Result<()> {
-    match inflated > FREELY_INFLATED_BYTES {
-        true => {
-            check(inflated / packed.max(1), INFLATION, "times its size, inflated; unpack it first")
-        }
-        false => Ok(()),
+    if inflated > FREELY_INFLATED_BYTES {
+        check(inflated / packed.max(1), INFLATION, "times its size, inflated; unpack it first")
+    } else {
+        Ok(())
     }
 }
 

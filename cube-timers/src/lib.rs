@@ -50,7 +50,7 @@ pub use snapshot::{Reading, Snapshot};
 pub use timers::{Scope, Timers};
 
 #[cfg(doctest)]
-#[doc = include_str!("../../docs/timers.md")]
+#[doc = include_str!("../../docs/guides/timers.md")]
 struct Manual;
 
 fn invalid(message: impl Into<String>) -> Error {

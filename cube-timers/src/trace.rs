@@ -168,9 +168,10 @@ impl Sink {
         if self.defined.insert((region, is_timer)) {
             let title = region.label().title();
             let (name, type_name) = (quoted(&title), quoted(&format!("Timer {title}")));
-            match is_timer {
-                true => self.line(format_args!("1 S{id} T {type_name}\n2 s{id} S{id} {name}")),
-                false => self.line(format_args!("2 r{id} R {name}")),
+            if is_timer {
+                self.line(format_args!("1 S{id} T {type_name}\n2 s{id} S{id} {name}"))
+            } else {
+                self.line(format_args!("2 r{id} R {name}"))
             }
         }
         match (is_begin, is_timer) {

@@ -75,5 +75,5 @@ pub type Time = i64;
 pub const TIME_LIMIT: Time = (1 << 62) - 2;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../docs/traces.md")]
+#[doc = include_str!("../../docs/guides/traces.md")]
 struct ManualExample;

@@ -17,9 +17,10 @@ impl From<Vec<f64>> for Lanes {
     /// Numbers that are all equal become one.
     fn from(numbers: Vec<f64>) -> Self {
         let first = numbers.first().copied().unwrap_or_default();
-        match numbers.iter().all(|&number| number == first) {
-            true => Self::Same(first),
-            false => Self::Each(Rc::new(numbers)),
+        if numbers.iter().all(|&number| number == first) {
+            Self::Same(first)
+        } else {
+            Self::Each(Rc::new(numbers))
         }
     }
 }

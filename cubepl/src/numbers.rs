@@ -90,9 +90,12 @@ pub(crate) fn leading_number(text: &str) -> f64 {
 /// A number as C's `%.14g` prints it.
 pub(crate) fn to_text(number: f64) -> String {
     const DIGITS: i32 = 14;
-    let trimmed = |digits: &str| match digits.contains('.') {
-        true => digits.trim_end_matches('0').trim_end_matches('.').to_owned(),
-        false => digits.to_owned(),
+    let trimmed = |digits: &str| {
+        if digits.contains('.') {
+            digits.trim_end_matches('0').trim_end_matches('.').to_owned()
+        } else {
+            digits.to_owned()
+        }
     };
     let scientific = format!("{number:.*e}", DIGITS as usize - 1);
     let Some((mantissa, exponent)) = scientific.split_once('e') else {

@@ -18,6 +18,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let series = cube_analysis::series(&runs)?;
     cube_analysis::save(&series, folder.join("series.cubex"), Options::new())?;
     cube_testkit::programs::offload(folder);
+    cube_testkit::programs::late_sender(&folder.join("traced"));
     described(&folder.join("described.cubex"))?;
     chain(&folder.join("deep.cubex"), 100_000, 2)?;
     chain(&folder.join("large.cubex"), 100, 40_000)?;

@@ -88,8 +88,9 @@ impl<'a> Records<'a> {
 
     fn header(&mut self, report: &'a Report) {
         let all = self.definitions;
-        let (nodes, groups, locations) =
-            (all.nodes().len(), all.groups().len(), all.locations().len());
+        let nodes = all.nodes().len();
+        let groups = all.groups().len();
+        let locations = all.locations().len();
         for count in
             [all.metrics().len(), all.regions().len(), all.cnodes().len(), nodes, groups, locations]
         {

@@ -82,5 +82,5 @@ fn damaged(message: impl Into<String>) -> Error {
 }
 
 #[cfg(doctest)]
-#[doc = include_str!("../../docs/rust.md")]
+#[doc = include_str!("../../docs/guides/rust.md")]
 struct ManualExamples;

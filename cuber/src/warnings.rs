@@ -21,7 +21,9 @@ impl LateWarnings {
 
     /// Returns whether the warning is new, and there was room for it.
     pub(crate) fn add(&self, early: &[String], warning: &str) -> bool {
-        let (mut link, mut known, mut is_new) = (self, early, false);
+        let mut link = self;
+        let mut known = early;
+        let mut is_new = false;
         for _ in 0..MAX_WARNINGS {
             if known[early.len()..].last().is_some_and(|last| last == warning) {
                 break;

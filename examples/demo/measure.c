@@ -66,6 +66,14 @@ static void define_system(cube_t *cube) {
     }
 }
 
+/* The paradigm and the role tell the analyses which regions compute, and which ones wait. */
+static cube_region *define_region(cube_t *cube, const char *name) {
+    const int is_barrier = strcmp(name, "pthread_barrier_wait") == 0;
+    const char *paradigm = is_barrier ? "pthread" : "user";
+    const char *role = is_barrier ? "barrier" : "function";
+    return cube_def_region(cube, name, name, paradigm, role, -1, -1, "", "", "primes.c");
+}
+
 int measure_write(const char *name) {
     cube_t *cube = cube_create(name, CUBE_MASTER, CUBE_FALSE);
     cube_def_attr(cube, "Creator", "cube-rs demo");
@@ -77,8 +85,7 @@ int measure_write(const char *name) {
     cube_cnode *cnodes[MOST_PATHS] = {NULL};
     for (int id = 0; id < path_count; id++) {
         const Path *path = &paths[id];
-        cube_region *region = cube_def_region(cube, path->region, path->region, "user", "function",
-                                              -1, -1, "", "", "primes.c");
+        cube_region *region = define_region(cube, path->region);
         cnodes[id] =
             cube_def_cnode(cube, region, path->parent == NO_PATH ? NULL : cnodes[path->parent]);
     }

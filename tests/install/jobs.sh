@@ -23,7 +23,7 @@ expect_in() {
 # Prints a page's first block of code in a language, so that the trials use what users copy.
 example() {
     awk -v fence="\`\`\`$2" '$0 == fence { inside = 1; next } inside && $0 == "```" { exit } inside' \
-        "${source:?}/docs/$1.md"
+        "${source:?}"/docs/*/"$1.md"
 }
 
 use_program() {

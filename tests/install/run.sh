@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the last commit by each route of docs/install.md, outside the checkout, and uses the result.
+# Installs the last commit by each route of docs/guides/install.md, outside the checkout, and uses the result.
 # Usage: run.sh [ROUTE...]. With TRIALS_DIR the work is kept there, and a second run builds less.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)

@@ -35,7 +35,7 @@ def about_rust(page: Path) -> str:
 
 
 def shown_words(repository: Path, interface: str) -> set[str]:
-    pages = [page for page in repository.glob("docs/*.md") if page.stem != "architecture"]
+    pages = [page for page in repository.glob("docs/*/*.md") if page.stem != "architecture"]
     if interface in PAGES:
         pages = [page for page in pages if page.stem in PAGES[interface]]
     else:

@@ -13,9 +13,11 @@ UNSHOWN = "cuber::Report: pub fn check_layout(&self)"
 
 @pytest.fixture
 def repository(tmp_path: Path) -> Path:
-    (tmp_path / "docs").mkdir()
+    (tmp_path / "docs/guides").mkdir(parents=True)
     (tmp_path / "README.md").touch()
-    (tmp_path / "docs/rust.md").write_text("`Report::open`, then `row().len()`. Check_layout.")
+    (tmp_path / "docs/guides/rust.md").write_text(
+        "`Report::open`, then `row().len()`. Check_layout."
+    )
     return tmp_path
 
 

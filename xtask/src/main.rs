@@ -112,9 +112,12 @@ fn for_each_header(action: impl Fn(&Path, &[u8]) -> Result<()>) -> Result<()> {
 fn main() -> ExitCode {
     let done = match std::env::args().nth(1).as_deref() {
         Some("headers") => for_each_header(|path, text| Ok(fs::write(path, text)?)),
-        Some("check-headers") => for_each_header(|path, text| match fs::read(path)? == text {
-            true => Ok(()),
-            false => Err("differs from the Rust source; run `make headers`".into()),
+        Some("check-headers") => for_each_header(|path, text| {
+            if fs::read(path)? == text {
+                Ok(())
+            } else {
+                Err("differs from the Rust source; run `make headers`".into())
+            }
         }),
         _ => Err("usage: xtask headers | check-headers".into()),
     };

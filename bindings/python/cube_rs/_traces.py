@@ -111,8 +111,8 @@ class Trace(TraceFile):
         """Finds the wait states. Raises `ValueError` for a Pajé trace, and for some ranks only.
 
         >>> trace.analyze().waits()[["kind", "rank", "cause_rank"]]
-                  kind  rank  cause_rank
-        0  Late sender     1           0
+                     kind  rank  cause_rank
+        0  mpi_latesender     1           0
         """
         return WaitStates(self._native.analyze())
 

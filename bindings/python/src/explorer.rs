@@ -41,9 +41,10 @@ impl Explorer {
     fn add(&self, py: Python<'_>, name: &str, report: &Report, is_stored: bool) -> PyResult<()> {
         report.compute(py, |report| {
             self.files.add_report(name, report.clone());
-            match is_stored && report.path().is_file() {
-                true => self.files.add_companions(name, report.path()),
-                false => Ok(()),
+            if is_stored && report.path().is_file() {
+                self.files.add_companions(name, report.path())
+            } else {
+                Ok(())
             }
         })
     }

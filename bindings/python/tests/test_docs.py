@@ -4,10 +4,13 @@ import doctest
 import re
 import shlex
 import shutil
+import sys
 from pathlib import Path
 
 import duckdb
 from samples import REPOSITORY, cube
+
+import cube_rs
 
 SPEC = """<metrics><metric><uniq_name>time</uniq_name><dtype>DOUBLE</dtype>
 <metric type="PREDERIVED_EXCLUSIVE"><uniq_name>mpi</uniq_name><dtype>DOUBLE</dtype><cubepl>
@@ -18,7 +21,7 @@ SPEC = """<metrics><metric><uniq_name>time</uniq_name><dtype>DOUBLE</dtype>
 
 
 def examples(page: str, language: str) -> list[str]:
-    text = (REPOSITORY / "docs" / page).read_text()
+    text = (REPOSITORY / "docs/guides" / page).read_text()
     blocks = re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
     assert blocks
     return blocks
@@ -30,6 +33,24 @@ def test_python(folder):
     session = "\n".join(examples("python.md", "pycon"))
     test = doctest.DocTestParser().get_doctest(session, {}, "python.md", None, 0)
     assert doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(test).failed == 0
+
+
+def test_the_examples_of_the_reference(measured, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for line in re.findall(r"^    cube (sample .*)", cube_rs.__doc__, re.MULTILINE):
+        cube(*line.split())
+    shutil.copytree(measured / "traced", "traced")
+    names = {
+        "cube_rs": cube_rs,
+        "report": cube_rs.open("run"),
+        "trace": cube_rs.open_trace("traced"),
+    }
+    modules = [module for name, module in sys.modules.items() if name.startswith("cube_rs")]
+    runner = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE)
+    for module in modules:
+        for test in doctest.DocTestFinder().find(module, globs=names):
+            runner.run(test)
+    assert (runner.failures, runner.tries > 30) == (0, True)
 
 
 def test_export(folder):

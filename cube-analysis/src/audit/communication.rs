@@ -32,17 +32,9 @@ pub(super) fn find(survey: &Survey, explained: f64) -> Result<Vec<Finding>> {
     if survey.masters.len() < 2 {
         return Ok(Vec::new());
     }
-    // Waiting for a slow rank shows where the ranks differ. What is left comes off all alike.
-    let uneven = |call| survey.path(call).mean_of_masters - survey.path(call).least_of_masters;
-    let even = |call| survey.path(call).least_of_masters;
-    let all_uneven: f64 = survey.in_category(Category::Mpi).map(uneven).sum();
-    let all_even: f64 = survey.in_category(Category::Mpi).map(even).sum();
-    let share_left =
-        |taken: f64, of: f64| if of > 0.0 { (1.0 - taken / of).clamp(0.0, 1.0) } else { 0.0 };
-    let uneven_left = share_left(explained, all_uneven);
-    let even_left = share_left(explained - all_uneven, all_even);
+    let unexplained = survey.unexplained(&[Category::Mpi], explained);
+    let left = |call: &CnodeId| unexplained(survey.path(*call));
 
-    let left = |call: &CnodeId| uneven_left * uneven(*call) + even_left * even(*call);
     let caller_of = |call| survey.definitions().call_tree().parent(call).unwrap_or(call);
     let mut by_caller = vec![0.0; survey.paths.len()];
     survey

@@ -77,7 +77,8 @@ impl<'a> Delays<'a> {
             by_kind.into_iter().fold(by_kind[0], |a, b| if b.1 > a.1 { b } else { a });
         let degree = if most < 0.95 * total { "mostly " } else { "" };
         let place = self.site(kind, cnodes).map_or(String::new(), |name| format!(" in {name}"));
-        let (total, kind) = (words::seconds(total), kind.name());
+        let total = words::seconds(total);
+        let kind = kind.name();
         format!("It makes other ranks wait {total} in all, {degree}as \"{kind}\"{place}.")
     }
 

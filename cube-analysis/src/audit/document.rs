@@ -96,7 +96,8 @@ impl Audit {
             return None;
         }
         let per_column = self.masters.len().div_ceil(MOST_COLUMNS);
-        let (mut labels, mut splits) = (Vec::new(), Vec::new());
+        let mut labels = Vec::new();
+        let mut splits = Vec::new();
         for group in self.masters.chunks(per_column) {
             // A mean would hide the one slow rank among many.
             let work = |(_, split): &&(i64, Split)| split.computation + split.io;

@@ -36,7 +36,8 @@ pub(super) fn ranked(survey: &Survey) -> Vec<(CnodeId, f64)> {
 }
 
 pub(super) fn find(survey: &Survey, ranked: &[(CnodeId, f64)]) -> Result<Vec<Finding>> {
-    let (definitions, runtime) = (survey.definitions(), survey.run.runtime());
+    let definitions = survey.definitions();
+    let runtime = survey.run.runtime();
     let describe = |(cnode, seconds): (CnodeId, f64)| {
         let mut evidence = format!(
             "It takes {} without its callees, {} of the runtime. The gain is that of twice its speed.",

@@ -43,8 +43,7 @@ pub(super) fn find(
         .zip(&known)
         .map(|(&(_, excess), known)| (excess - known).max(0.0))
         .collect();
-    let all_suspected = numbers::sum(&suspected).max(f64::MIN_POSITIVE);
-    let credible = (without_known_cause / all_suspected).clamp(0.0, 1.0);
+    let credible = numbers::share(without_known_cause, numbers::sum(&suspected));
     let gains: Vec<_> =
         known.iter().zip(&suspected).map(|(known, more)| known + credible * more).collect();
 
@@ -88,8 +87,7 @@ fn culprit(survey: &Survey, delays: Option<&Delays<'_>>, burst: Burst) -> Result
         cnodes.iter().for_each(|&cnode| losses[cnode.index()] = delays.of(cnode));
     } else {
         let seconds = by_process(survey, burst)?;
-        let most = numbers::largest(&seconds);
-        let slowest = seconds.iter().position(|&it| it == most).unwrap_or(0);
+        let slowest = numbers::position_of_largest(&seconds);
         survey.for_each_master_row(&cnodes, |cnode, row| {
             losses[cnode.index()] = row[slowest] - survey.path(cnode).mean_of_masters;
         })?;
@@ -110,11 +108,13 @@ fn describe(
 ) -> Result<Finding> {
     let part = culprit(survey, delays, burst)?;
     let seconds = by_process(survey, part)?;
-    let (most, mean) = (numbers::largest(&seconds), numbers::mean(&seconds));
-    let slowest = survey.processes.ranks[seconds.iter().position(|&it| it == most).unwrap_or(0)];
+    let most = numbers::largest(&seconds);
+    let mean = numbers::mean(&seconds);
+    let slowest = survey.processes.ranks[numbers::position_of_largest(&seconds)];
     let subject = if part.has_callees { "it" } else { "its own code" };
     let cnodes: Vec<_> = counted(survey, part).collect();
-    let (longest, usual) = (words::seconds(most), words::seconds(mean));
+    let longest = words::seconds(most);
+    let usual = words::seconds(mean);
 
     let mut ranks = survey.ranks_above(mean, &seconds);
     let (kind, mut evidence, advice) = match delays {

@@ -1,5 +1,7 @@
 //! What keeps the threads of a process from working: serial code, imbalance and synchronisation.
 
+use std::ops::Range;
+
 use cuber::{CnodeId, Result, Role};
 
 use super::{Finding, Kind, largest_gains, locate};
@@ -12,8 +14,11 @@ const SCHEDULE: &str = "Give the threads equal work, as with a dynamic schedule 
 
 pub(super) fn find(survey: &Survey) -> Result<Vec<Finding>> {
     let has_workers = survey.processes.threads.len() > survey.processes.teams.len();
-    if !has_workers || survey.parallel_regions.is_empty() {
+    if !has_workers {
         return Ok(Vec::new());
+    }
+    if survey.parallel_regions.is_empty() {
+        return imbalance_without_openmp(survey);
     }
     let mut findings = serial_parts(survey)?;
     for (region, gain) in largest_gains(survey, survey.parallel_regions.iter().copied()) {
@@ -79,12 +84,8 @@ fn imbalance(survey: &Survey, region: CnodeId, gain: f64) -> Result<Finding> {
     let excesses: Vec<_> = teams.iter().map(|team| excess(&by_thread[team.clone()])).collect();
 
     // The team that loses most shows where.
-    let first_largest = |all: &[f64]| {
-        let most = numbers::largest(all);
-        all.iter().position(|&it| it == most).unwrap_or(0)
-    };
-    let team = teams[first_largest(&excesses)].clone();
-    let busiest = team.start + first_largest(&by_thread[team.clone()]);
+    let team = teams[numbers::position_of_largest(&excesses)].clone();
+    let busiest = team.start + numbers::position_of_largest(&by_thread[team.clone()]);
     let mut losses = vec![0.0; definitions.cnodes().len()];
     survey.for_each_row(&cnodes, |cnode, row| {
         losses[cnode.index()] = row[busiest] - numbers::mean(&row[team.clone()]);
@@ -115,6 +116,71 @@ fn imbalance(survey: &Survey, region: CnodeId, gain: f64) -> Result<Finding> {
         evidence,
         advice,
     ))
+}
+
+/// Such threads have no parallel regions, and may have different jobs. So a function is judged
+/// among the threads that share it, and only as far as their whole work differs too.
+fn imbalance_without_openmp(survey: &Survey) -> Result<Vec<Finding>> {
+    let definitions = survey.definitions();
+    let work: Vec<_> = survey.in_category(Category::Computation).collect();
+    let above_mean = |&cnode: &CnodeId| {
+        let path = survey.path(cnode);
+        (cnode, path.longest - path.mean_of_threads)
+    };
+    let candidates = largest_gains(survey, work.iter().map(above_mean));
+    if candidates.is_empty() {
+        return Ok(Vec::new());
+    }
+    let all_work = survey.by_thread(&work)?;
+
+    let mut findings = Vec::new();
+    for (cnode, _) in candidates {
+        let seconds = survey.by_thread(&[cnode])?;
+        let teams = survey.processes.teams.iter();
+        let shares: Vec<_> =
+            teams.map(|team| SharedWork::of(team.clone(), &seconds, &all_work)).collect();
+        let gains: Vec<_> = shares.iter().map(|share| share.gain).collect();
+        let worst = &shares[numbers::position_of_largest(&gains)];
+        let evidence = format!(
+            "The busiest thread ({}) works {} here, and the average one {}.",
+            words::location(definitions, survey.processes.threads[worst.busiest]),
+            words::seconds(seconds[worst.busiest]),
+            words::seconds(worst.mean),
+        );
+        let ranks = survey.ranks_above(0.0, &gains);
+        let gain = numbers::mean(&gains);
+        findings.push(Finding::new(
+            definitions,
+            Kind::Imbalance,
+            cnode,
+            ranks,
+            gain,
+            evidence,
+            SCHEDULE,
+        ));
+    }
+    Ok(findings)
+}
+
+/// One function on those threads of a process that run it.
+struct SharedWork {
+    busiest: usize,
+    mean: f64,
+    gain: f64,
+}
+
+impl SharedWork {
+    fn of(team: Range<usize>, seconds: &[f64], all_work: &[f64]) -> Self {
+        let busiest = team.start + numbers::position_of_largest(&seconds[team.clone()]);
+        let sharing: Vec<_> = team.filter(|&thread| seconds[thread] > 0.0).collect();
+        let mean_of = |by_thread: &[f64]| {
+            sharing.iter().map(|&thread| by_thread[thread]).sum::<f64>()
+                / sharing.len().max(1) as f64
+        };
+        let mean = mean_of(seconds);
+        let gain = (seconds[busiest] - mean).min(all_work[busiest] - mean_of(all_work));
+        Self { busiest, mean, gain: gain.max(0.0) }
+    }
 }
 
 fn synchronisation(survey: &Survey, region: CnodeId) -> impl Iterator<Item = CnodeId> {

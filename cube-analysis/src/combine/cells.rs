@@ -41,7 +41,8 @@ fn statistics_difference(minuend: Value, subtrahend: Value) -> Value {
         return minuend;
     }
     let extremes = |of: Statistics| if of.count == 0 { (0.0, 0.0) } else { (of.min, of.max) };
-    let (min, max) = (extremes(a).0 - extremes(b).0, extremes(a).1 - extremes(b).1);
+    let min = extremes(a).0 - extremes(b).0;
+    let max = extremes(a).1 - extremes(b).1;
     let sum = a.sum - b.sum;
     Value::TauAtomic(Statistics { count, min, max, sum, sum_of_squares: sum * sum / count as f64 })
 }

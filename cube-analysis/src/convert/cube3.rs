@@ -111,10 +111,12 @@ fn write_definitions(report: &Report, out: &mut dyn Write) -> Result<()> {
             continue;
         };
         let metric = definitions.metric(id);
-        let type_name = match metric.value_type.is_scalar() {
-            true if needs_sign(metric) => "INTEGER".into(),
-            true => metric.type_name(),
-            false => "FLOAT".into(),
+        let type_name = if !metric.value_type.is_scalar() {
+            "FLOAT".into()
+        } else if needs_sign(metric) {
+            "INTEGER".into()
+        } else {
+            metric.type_name()
         };
         writeln!(out, "<metric id=\"{}\">", numbers.next().unwrap_or(0))?;
         write_fields(out, &[("disp_name", &metric.display_name), ("uniq_name", &metric.name)])?;
@@ -140,7 +142,9 @@ fn write_program(definitions: &Definitions, out: &mut dyn Write) -> io::Result<(
     writeln!(out, "<program>")?;
     for id in definitions.regions() {
         let region = definitions.region(id);
-        let (module, begin, end) = (escape_xml(region.module), region.begin_line, region.end_line);
+        let module = escape_xml(region.module);
+        let begin = region.begin_line;
+        let end = region.end_line;
         writeln!(
             out,
             "<region id=\"{}\" mod=\"{module}\" begin=\"{begin}\" end=\"{end}\">",
@@ -187,7 +191,8 @@ fn write_values(
     progress: &mut impl FnMut(f64),
 ) -> Result<()> {
     let metrics: Vec<_> = kept_metrics(report).collect();
-    let (count, signed) = (metrics.len() as f64, with_signs(report));
+    let count = metrics.len() as f64;
+    let signed = with_signs(report);
     writeln!(out, "<severity>")?;
     for (number, metric) in metrics.into_iter().enumerate() {
         progress(number as f64 / count);
@@ -208,7 +213,8 @@ fn write_values(
 }
 
 fn write_row(row: ValuesRef<'_>, out: &mut impl Write) -> io::Result<()> {
-    let (mut integer, mut float) = (itoa::Buffer::new(), ryu::Buffer::new());
+    let mut integer = itoa::Buffer::new();
+    let mut float = ryu::Buffer::new();
     for value in row.iter() {
         let text = match value {
             Value::Int(number) => integer.format(number),

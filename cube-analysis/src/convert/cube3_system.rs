@@ -18,7 +18,8 @@ pub(super) fn write_system(definitions: &Definitions, out: &mut dyn Write) -> Re
     // No level may be empty.
     let processes =
         |node| definitions.groups_of(node).filter(|&id| definitions.locations_of(id).len() > 0);
-    let (tree, mut places) = (definitions.node_tree(), Places::new());
+    let tree = definitions.node_tree();
+    let mut places = Places::new();
     let [mut machine_count, mut node_count, mut process_count] = [0; 3];
     let mut place = |resource, key, count: &mut usize| {
         places.insert(resource, (key, *count));
@@ -92,7 +93,9 @@ fn write_topology(topology: &Topology, places: &Places, out: &mut dyn Write) -> 
     };
     writeln!(out, "<cart{} ndims=\"{}\">", named(topology.name()), dimensions.len())?;
     for dimension in dimensions {
-        let (name, size, periodic) = (named(&dimension.name), dimension.size, dimension.periodic);
+        let name = named(&dimension.name);
+        let size = dimension.size;
+        let periodic = dimension.periodic;
         writeln!(out, "<dim{name} size=\"{size}\" periodic=\"{periodic}\"/>")?;
     }
     for (occupant, cell) in topology.placements() {

@@ -130,7 +130,8 @@ pub(crate) fn lines(labels: &[String], series: &[Series], ranges: &[[f64; 2]]) -
     for Series { color, values, .. } in series.iter().rev() {
         let mut points = String::new();
         for (slot, &value) in values.iter().enumerate().filter(|(_, value)| value.is_finite()) {
-            let (x, y) = (axes.x(slot), axes.y(value));
+            let x = axes.x(slot);
+            let y = axes.y(value);
             points += &format!("{x:.1},{y:.1} ");
             plot += &format!(r#"<circle cx="{x:.1}" cy="{y:.1}" r="3.5" fill="{color}"/>"#);
         }

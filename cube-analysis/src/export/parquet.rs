@@ -34,13 +34,15 @@ pub fn save_as_parquet(
         let mut writer = SerializedFileWriter::new(file, schema, properties()).map_err(failure)?;
         for table in runs.tables(shape) {
             let (run, name, table) = table?;
-            let (item_labels, place_labels) = (table.item_labels(), table.place_labels());
+            let item_labels = table.item_labels();
+            let place_labels = table.place_labels();
             let size = table.size()?;
             for items in table.blocks() {
                 let done = run as f64 + items.start as f64 / table.item_count() as f64;
                 progress(done / runs.names().len() as f64);
                 let mut group = writer.next_row_group().map_err(failure)?;
-                let (places, rows) = (table.place_count(), items.len() * table.place_count());
+                let places = table.place_count();
+                let rows = items.len() * table.place_count();
                 write_labels(&mut group, &Labels::Texts(vec![&name]), 0..1, rows, 1)?;
                 for labels in &item_labels {
                     write_labels(&mut group, labels, items.clone(), places, 1)?;

@@ -167,7 +167,8 @@ fn names(runs: &[Candidate]) -> Result<Vec<String>> {
     ];
     let mut repeated = 0;
     for naming in namings {
-        let (names, mut seen) = (runs.iter().map(naming).collect::<Vec<_>>(), HashSet::new());
+        let names = runs.iter().map(naming).collect::<Vec<_>>();
+        let mut seen = HashSet::new();
         match names.iter().position(|name| !seen.insert(name.clone())) {
             None => return Ok(names),
             Some(at) => repeated = at,

@@ -87,7 +87,8 @@ impl Callers {
         let placed = report.with_tasks_placed();
         let report = placed.as_ref().unwrap_or(report);
         let values = report.call_tree_values(metric, places)?;
-        let (inclusive, exclusive) = (values.inclusive.to_f64(), values.exclusive.to_f64());
+        let inclusive = values.inclusive.to_f64();
+        let exclusive = values.exclusive.to_f64();
         let adds_up = report.adds_up(metric.0);
         let value = |terms: &[(CnodeId, Flavour)]| {
             if !adds_up {

@@ -27,7 +27,8 @@ impl Change {
             |value: Option<f64>, is_missing: bool| value.or((is_missing && adds_up).then_some(0.0));
         let both = term(first, is_missing[0]).zip(term(second, is_missing[1]));
         let ratio = both.map(|(first, second)| second / first).filter(|ratio| ratio.is_finite());
-        Self { first, second, difference: both.map(|(first, second)| second - first), ratio }
+        let difference = both.map(|(first, second)| cube_format::difference(second, first));
+        Self { first, second, difference, ratio }
     }
 }
 

@@ -35,7 +35,8 @@ impl Statistics {
         for number in numbers.iter().filter(|number| number.is_finite()) {
             counts[(((number - self.minimum) / step).round() as usize).min(points - 1)] += 1.0;
         }
-        let (deviation, height) = (self.deviation(), self.box_height());
+        let deviation = self.deviation();
+        let height = self.box_height();
         let scatter = if height > 0.0 { deviation.min(height / 1.34) } else { deviation };
         let bandwidth = (0.9 * scatter * (self.count as f64).powf(-0.2) / step).max(1.0);
         let at = |point: usize| {

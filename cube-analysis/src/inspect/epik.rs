@@ -44,8 +44,8 @@ pub fn callpath_classes(definitions: &Definitions) -> Vec<Class> {
         Class::Epik => Class::User,
         class => class,
     };
-    let (tree, mut classes) =
-        (definitions.call_tree(), Vec::from_iter(definitions.cnodes().map(own)));
+    let tree = definitions.call_tree();
+    let mut classes = Vec::from_iter(definitions.cnodes().map(own));
     for step in tree.walk() {
         if let Step::Leave(id) = step
             && let Some(parent) = tree.parent(id)

@@ -24,7 +24,8 @@ pub fn imbalance(
 ) -> Result<Vec<Imbalance>> {
     let placed = report.with_tasks_placed();
     let report = placed.as_ref().unwrap_or(report);
-    let (metric, peers) = (metric.into(), Peers::new(report, places)?);
+    let metric = metric.into();
+    let peers = Peers::new(report, places)?;
     let mut all = Vec::new();
     for region in report.definitions().called_regions() {
         let spreads = peers.spreads(metric, Calls::Region(region, Flavour::Exclusive))?;

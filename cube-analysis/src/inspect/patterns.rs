@@ -113,7 +113,8 @@ pub fn of_waits(found: &WaitStates) -> Vec<Pattern<'static>> {
             let duration = seconds(wait.ticks);
             let place = worst.partition_point(|longer| longer.duration >= duration);
             if let Some(cnode) = wait.cnode.filter(|_| place < WORST_INSTANCES) {
-                let (enter, exit) = (seconds(wait.start), seconds(wait.end));
+                let enter = seconds(wait.start);
+                let exit = seconds(wait.end);
                 worst.insert(place, Instance { cnode: cnode.index(), enter, exit, duration });
                 worst.truncate(WORST_INSTANCES);
             }
@@ -151,7 +152,8 @@ pub fn of_metrics(report: &Report) -> Result<Vec<Pattern<'static>>> {
         worst.truncate(WORST_INSTANCES);
         if !worst.is_empty() {
             let figures = FIGURES.map(|name| if name == "sum" { sum } else { f64::NAN }).to_vec();
-            let (name, metric) = (kind.metric(), Some(metric));
+            let name = kind.metric();
+            let metric = Some(metric);
             patterns.push(Pattern { name, metric, count: None, figures, worst });
         }
     }

@@ -82,7 +82,8 @@ impl<'a> Peers<'a> {
     }
 
     fn add_group(&mut self, group: GroupId, members: &[LocationId]) {
-        let (start, threads_before) = (self.host_side.len(), self.threads.len());
+        let start = self.host_side.len();
+        let threads_before = self.threads.len();
         for &id in members {
             let location = self.report.definitions().location(id);
             match location.kind {

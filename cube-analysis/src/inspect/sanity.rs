@@ -124,7 +124,8 @@ impl Check {
     ) {
         let (metric, cnode, location) = place;
         self.fail(|| {
-            let (metric, name) = (&definitions.metric(metric).name, definitions.cnode_name(cnode));
+            let metric = &definitions.metric(metric).name;
+            let name = definitions.cnode_name(cnode);
             let number =
                 if number.fract() == 0.0 { format!("{number}") } else { format!("{number:.3e}") };
             format!("{metric} is {number} in call path {cnode} ({name}) on location {location}")

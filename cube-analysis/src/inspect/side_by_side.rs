@@ -53,9 +53,12 @@ impl Where {
     pub fn in_report(self, report: &Report) -> Result<Vec<Resource>> {
         let definitions = report.definitions();
         let (Self::Process(rank) | Self::Thread(rank, _)) = self else { return Ok(Vec::new()) };
-        let some = |found: Vec<Resource>, what: String| match found.is_empty() {
-            true => Err(invalid(format!("there is no {what}")).in_file(report.path())),
-            false => Ok(found),
+        let some = |found: Vec<Resource>, what: String| {
+            if found.is_empty() {
+                Err(invalid(format!("there is no {what}")).in_file(report.path()))
+            } else {
+                Ok(found)
+            }
         };
         let groups = definitions.groups().filter(|&id| {
             definitions.group(id).rank == rank && definitions.group(id).kind == GroupKind::Process
@@ -213,7 +216,8 @@ impl<'a> SideBySide<'a> {
     /// All call paths in pre-order, with each one's children sorted.
     pub fn sorted(&self, compare: impl Fn(CnodeId, CnodeId) -> Ordering) -> Vec<CnodeId> {
         let tree = self.definitions().call_tree();
-        let (mut sorted, mut pending) = (Vec::new(), Vec::from_iter(tree.roots()));
+        let mut sorted = Vec::new();
+        let mut pending = Vec::from_iter(tree.roots());
         let mut unsorted_from = 0;
         loop {
             pending[unsorted_from..].sort_by(|&a, &b| compare(a, b));

@@ -29,7 +29,8 @@ pub(super) fn scan<T>(
     mut visit: impl FnMut(CnodeId, ValuesRef<'_>) -> ControlFlow<T>,
 ) -> Result<Option<T>> {
     let definitions = report.definitions();
-    let (cnodes, width) = (Vec::from_iter(definitions.cnodes()), definitions.locations().len());
+    let cnodes = Vec::from_iter(definitions.cnodes());
+    let width = definitions.locations().len();
     for cnodes in cnodes.chunks(report.block_len(metric)) {
         let block = RowBlock::new(fetch(cnodes)?, width);
         for (&cnode, row) in cnodes.iter().zip(block.rows()) {

@@ -124,7 +124,8 @@ impl Keys {
         // The line of each call path's region, or else of the nearest caller that has one.
         let mut lines = vec![0; all.len()];
         for id in tree.preorder() {
-            let (callee, parent) = (input.cnode(id).callee.index(), tree.parent(id));
+            let callee = input.cnode(id).callee.index();
+            let parent = tree.parent(id);
             let (mut keys, line) = regions[callee];
             let above = parent.map_or(0, |parent| lines[parent.index()]);
             lines[id.index()] = if line > 0 { line } else { above };

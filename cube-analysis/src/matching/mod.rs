@@ -141,7 +141,8 @@ pub struct CommonPaths {
 impl CommonPaths {
     /// The path of each call path of one more report, by id.
     pub fn add(&mut self, input: &Definitions) -> Result<Vec<String>> {
-        let (tree, mut paths) = (input.call_tree(), names::paths(input)?);
+        let tree = input.call_tree();
+        let mut paths = names::paths(input)?;
         let targets = self.matcher.add(input);
         for id in tree.preorder() {
             let Some(target) = targets[id.index()] else { continue };

@@ -167,14 +167,14 @@ impl Run {
         };
         let seconds = Self::computation;
         let saving = |of: &dyn Fn(&Self) -> Amount| {
-            let expected = of(reference).and_then(|amount| match amount > 0.0 {
-                true => Ok(amount * growth),
-                false => Err(Need::Computation),
+            let expected = of(reference).and_then(|amount| {
+                if amount > 0.0 { Ok(amount * growth) } else { Err(Need::Computation) }
             });
             ratio(expected, of(self))
         };
         let frequency = |run: &Self| ratio(run.count(CYCLES), seconds(run));
-        let (computation, own) = (saving(&seconds), self.efficiencies(model));
+        let computation = saving(&seconds);
+        let own = self.efficiencies(model);
         let global = own[0].value.and_then(|parallel| Ok(parallel * computation?));
         let mut figures = vec![efficiency(0, "global", "Global efficiency", global)];
         figures.extend(own.into_iter().map(|figure| Figure { depth: figure.depth + 1, ..figure }));
@@ -206,9 +206,10 @@ impl Run {
     }
 
     fn count(&self, counter: usize) -> Amount {
-        match self.has_counters[counter] {
-            true => Ok(self.sum(|times| times.counters[counter])),
-            false => Err(Need::Counter(COUNTERS[counter])),
+        if self.has_counters[counter] {
+            Ok(self.sum(|times| times.counters[counter]))
+        } else {
+            Err(Need::Counter(COUNTERS[counter]))
         }
     }
 

@@ -120,7 +120,8 @@ impl Run {
         let process = Ok(self.mean_of_processes(|process| process.most.useful));
         let serial = self.mean_of_processes(|process| process.most.serial_work);
         let threaded = Ok(serial + self.mean(|times| times.parallel_work));
-        let (work, computation) = (Ok(self.mean(Times::work)), Ok(self.mean(Times::computation)));
+        let work = Ok(self.mean(Times::work));
+        let computation = Ok(self.mean(Times::computation));
 
         let step = |shorter: Amount, longer: Amount| {
             if is_additive {

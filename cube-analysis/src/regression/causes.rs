@@ -204,7 +204,8 @@ fn loads(sides: &Sides, input: usize, accounts: &[CnodeId]) -> Result<Vec<Load>>
     let mut loads = vec![Load::default(); accounts.len()];
     for (united, account) in sides.union.definitions().cnodes().zip(accounts) {
         let Some(id) = sides.union.cnode_in(input, united).filter(counts) else { continue };
-        let (load, part) = (&mut loads[account.index()], own[id.index()]);
+        let load = &mut loads[account.index()];
+        let part = own[id.index()];
         load.longest += part.longest;
         load.sum += part.sum;
         load.worst += part.worst;

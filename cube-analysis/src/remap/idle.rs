@@ -43,7 +43,8 @@ pub(super) fn fill(plan: &mut Plan, report: &Arc<Report>) -> Result<bool> {
         let first = definitions.locations_of(definitions.group_of(id)).next().unwrap_or(id);
         (first.index(), definitions.location(id).kind == LocationKind::Thread)
     };
-    let (levels, masters) = (nesting(definitions, is_openmp), definitions.locations().map(master));
+    let levels = nesting(definitions, is_openmp);
+    let masters = definitions.locations().map(master);
     let idle = Arc::new(Idle { report: report.clone(), time, levels, masters: masters.collect() });
     for (name, part) in [
         ("omp_limited_parallelism", Part::Limited),

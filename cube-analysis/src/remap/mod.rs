@@ -66,7 +66,8 @@ pub fn remap(input: &Arc<Report>, spec: &Spec, options: Remap) -> Result<Report>
 
 /// Also returns the kind that each metric should have. Until the end, data stays as it is stored.
 fn apply_spec(input: &Arc<Report>, spec: &Spec) -> (Plan, Vec<MetricKind>) {
-    let (old, wanted) = (input.definitions(), spec.definitions());
+    let old = input.definitions();
+    let wanted = spec.definitions();
     let mut plan = Plan::without_metrics(old);
     plan.definitions.drop_uncalled_regions();
     plan.definitions.clear_mirrors();
@@ -83,7 +84,8 @@ fn apply_spec(input: &Arc<Report>, spec: &Spec) -> (Plan, Vec<MetricKind>) {
     let mut kinds: Vec<_> = wanted.metrics().map(|id| wanted.metric(id).kind).collect();
     let mut targets = HashMap::new();
     for id in old.metric_tree().preorder() {
-        let (metric, rule) = (old.metric(id), Rule::Copy(input.clone(), id));
+        let metric = old.metric(id);
+        let rule = Rule::Copy(input.clone(), id);
         let Some(target) = in_spec.remove(metric.name.as_str()) else {
             let parent = old.metric_tree().parent(id).map(|parent| targets[&parent]);
             targets.insert(id, plan.add(old, id, parent, rule));
@@ -132,9 +134,10 @@ fn finish(report: &Arc<Report>, kinds: &[MetricKind], store: bool) -> Plan {
         let derived = gone.map(|id| all.metric(id)).filter(|metric| metric.kind.is_derived());
         derived.filter_map(init_holder).for_each(|holder| _ = definitions.add_metric(holder, None));
     }
-    match store {
-        true => definitions.retain_attributes(Entity::Report, |key| key != "CUBE_CT_AGGR"),
-        false => definitions.set_attribute(Entity::Report, "CUBE_CT_AGGR", "SUM"),
+    if store {
+        definitions.retain_attributes(Entity::Report, |key| key != "CUBE_CT_AGGR")
+    } else {
+        definitions.set_attribute(Entity::Report, "CUBE_CT_AGGR", "SUM")
     }
     plan
 }
@@ -163,7 +166,8 @@ fn active(definitions: &Definitions, name: &str) -> Option<MetricId> {
 /// By call path: 0 outside the regions that pass a test, 1 at the outermost, and 2 below that.
 fn nesting(definitions: &Definitions, test: impl Fn(cuber::Region<'_>) -> bool) -> Vec<u8> {
     let passes: Vec<bool> = definitions.regions().map(|id| test(definitions.region(id))).collect();
-    let (tree, mut levels) = (definitions.call_tree(), vec![0; definitions.cnodes().len()]);
+    let tree = definitions.call_tree();
+    let mut levels = vec![0; definitions.cnodes().len()];
     for id in tree.preorder() {
         let is_below = tree.parent(id).is_some_and(|parent| levels[parent.index()] > 0);
         levels[id.index()] =

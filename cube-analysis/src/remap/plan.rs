@@ -41,7 +41,8 @@ impl Plan {
         input: &Arc<Report>,
         keep: impl Fn(MetricId) -> bool,
     ) -> (Self, Vec<MetricId>) {
-        let (all, tree) = (input.definitions(), input.definitions().metric_tree());
+        let all = input.definitions();
+        let tree = input.definitions().metric_tree();
         let mut is_late = vec![false; all.metrics().len()];
         let mut origins: Vec<_> = tree.preorder().filter(|&id| keep(id)).collect();
         for &id in &origins {
@@ -203,14 +204,13 @@ impl RowSource for Planned {
     fn stream(&self, metric: MetricId, sink: &mut RowSink<'_>) -> Option<Result<()>> {
         let rows = &self.metrics[metric.index()];
         let (Rule::Copy(report, id), None) = (&rows.rule, rows.twin()) else { return None };
-        Some(report.for_each_row(
-            *id,
-            stored_flavour(rows.kind),
-            |cnode, row| match row.value_type() == rows.value_type {
-                true => sink(cnode, row),
-                false => sink(cnode, convert(row.to_values(), rows.value_type)?.view()),
-            },
-        ))
+        Some(report.for_each_row(*id, stored_flavour(rows.kind), |cnode, row| {
+            if row.value_type() == rows.value_type {
+                sink(cnode, row)
+            } else {
+                sink(cnode, convert(row.to_values(), rows.value_type)?.view())
+            }
+        }))
     }
 
     fn warnings(&self) -> Vec<String> {

@@ -21,7 +21,8 @@ pub(super) fn widen(plan: &mut Plan, report: &Report, spec: &Definitions) -> Res
     let all = report.definitions();
     let has_unsigned = spec.metrics().any(|id| is_unsigned(all.metric(id).value_type));
     let followers = followers(all);
-    let (mut needs, mut pending) = (vec![Need::Nothing; followers.len()], Vec::new());
+    let mut needs = vec![Need::Nothing; followers.len()];
+    let mut pending = Vec::new();
     for id in plan.definitions.metrics() {
         if let (Rule::Copy(input, source), false) =
             (plan.rule(id), all.metric(id).kind.is_derived() || all.is_void(id))

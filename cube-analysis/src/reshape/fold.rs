@@ -62,12 +62,14 @@ fn draft(
     let tree = before.call_tree();
     let kinds = RegionKind::of_all(before);
     let count = before.cnodes().len();
-    let (mut drafts, mut roots) = (Vec::<Draft>::new(), Vec::new());
+    let mut drafts = Vec::<Draft>::new();
+    let mut roots = Vec::new();
     let mut draft_of: Vec<Option<usize>> = vec![None; count];
     let (mut is_in_loop, mut is_in_task) = (vec![false; count], vec![false; count]);
     let mut by_call = HashMap::new();
     for cnode in tree.preorder() {
-        let (at, call) = (cnode.index(), before.cnode(cnode));
+        let at = cnode.index();
+        let call = before.cnode(cnode);
         let caller = tree.parent(cnode);
         let parent = caller.and_then(|caller| draft_of[caller.index()]);
         let inherits = |flags: &[bool]| caller.is_some_and(|caller| flags[caller.index()]);

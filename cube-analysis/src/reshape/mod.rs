@@ -31,7 +31,8 @@ pub fn edit(
     input: &Arc<Report>,
     change: impl FnOnce(&mut Definitions) -> Result<()>,
 ) -> Result<Report> {
-    let (before, mut definitions) = (input.definitions(), input.definitions().clone());
+    let before = input.definitions();
+    let mut definitions = input.definitions().clone();
     change(&mut definitions).map_err(|error| error.in_file(input.path()))?;
     let shape = |of: &Definitions| {
         let storage = of.metrics().map(|id| (of.metric(id).kind, of.metric(id).value_type));

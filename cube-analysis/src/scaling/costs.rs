@@ -6,9 +6,11 @@
 use cuber::CnodeId;
 use hashbrown::HashMap;
 
-use crate::Size;
 use crate::matching::CallMatcher;
 use crate::survey::{Category, PathTime, Survey};
+use crate::{Size, numbers};
+
+const WAITING: [Category; 2] = [Category::Mpi, Category::Threading];
 
 /// The part of the runtime that one call path accounts for.
 #[derive(Clone, Copy, Debug, Default)]
@@ -47,22 +49,21 @@ impl Measured {
 
 fn costs(survey: &Survey) -> Vec<Cost> {
     let is_work = |path: &&PathTime| path.category.is_work() || path.category == Category::Files;
-    let waits = |path: &&PathTime| matches!(path.category, Category::Mpi | Category::Threading);
+    let waits = |path: &&PathTime| WAITING.contains(&path.category);
     let excess = |path: &PathTime| (path.longest - path.wall()).max(0.0);
     let work: f64 = survey.paths.iter().filter(is_work).map(PathTime::wall).sum();
     let all_excess: f64 = survey.paths.iter().filter(is_work).map(excess).sum();
     let all_waiting: f64 = survey.paths.iter().filter(waits).map(PathTime::wall).sum();
 
-    let share =
-        |part: f64, whole: f64| if whole > 0.0 { (part / whole).clamp(0.0, 1.0) } else { 0.0 };
     let without_work = survey.run.runtime() - work;
-    let waited_for = share(without_work, all_excess);
-    let unexplained = share(without_work - waited_for * all_excess, all_waiting);
+    let waited_for = numbers::share(without_work, all_excess);
+    let left = (without_work - waited_for * all_excess).max(0.0);
+    let unexplained = survey.unexplained(&WAITING, all_waiting - left);
     let cost = |path: &PathTime| {
         if is_work(&path) {
             Cost { own: path.wall(), waiting: waited_for * excess(path) }
         } else if waits(&path) {
-            Cost { own: unexplained * path.wall(), waiting: 0.0 }
+            Cost { own: unexplained(path), waiting: 0.0 }
         } else {
             Cost::default()
         }

@@ -47,7 +47,8 @@ impl Widths<'_> {
 impl<'a> EventSizes<'a> {
     pub(super) fn new(definitions: &'a Definitions, counters: u8, is_sampled: bool) -> Self {
         let widths = Widths(definitions);
-        let (by_name, by_prefix) = (events_by_name(&widths), events_by_prefix(&widths));
+        let by_name = events_by_name(&widths);
+        let by_prefix = events_by_prefix(&widths);
         let (context, string) = (widths.of("CallingContext"), widths.of("String"));
         let enter_and_leave = 20 + 2 * widths.of("Region");
         let counter_records = match u64::from(counters) {

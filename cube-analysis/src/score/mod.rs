@@ -56,7 +56,8 @@ impl Score {
         let options = viewed.options().without_listener();
         let stored = viewed.is_rearranged().then(|| Arc::new(viewed.view(options.as_stored())));
         let report = stored.unwrap_or_else(|| viewed.clone());
-        let (definitions, inputs) = (report.definitions(), Inputs::of(&report)?);
+        let definitions = report.definitions();
+        let inputs = Inputs::of(&report)?;
         let mut warnings = Vec::new();
         if inputs.time.is_none() {
             warnings.push("there is no metric 'time', so only sizes are estimated".to_owned());
@@ -111,7 +112,8 @@ impl Score {
     /// The tables, with the effect of a filter if one is given, in the default [`Order`].
     pub fn estimate(&self, filter: Option<&Filter>) -> Estimate {
         let definitions = self.report.definitions();
-        let (mut types, mut filtered_types) = (ByType::new(), ByType::new());
+        let mut types = ByType::new();
+        let mut filtered_types = ByType::new();
         let mut regions = Vec::new();
         for tallies in self.tallies.chunk_by(|a, b| a.account.region == b.account.region) {
             let region = tallies[0].account.region;
@@ -129,9 +131,10 @@ impl Score {
                 let removes =
                     self.is_filterable(region) && filter.excludes(&definitions.region(region));
                 is_filtered = Some(removes);
-                match removes {
-                    true => book(&mut filtered_types, tally, &[RegionType::Filtered]),
-                    false => book(&mut filtered_types, tally, &[RegionType::All, kind]),
+                if removes {
+                    book(&mut filtered_types, tally, &[RegionType::Filtered])
+                } else {
+                    book(&mut filtered_types, tally, &[RegionType::All, kind])
                 }
             }
             regions.push(Line { kind, region: Some(region), is_filtered, cost: self.sum(tallies) });

@@ -50,7 +50,8 @@ pub(super) struct Processes {
 
 impl Processes {
     pub(super) fn of(definitions: &Definitions, warnings: &mut Vec<String>) -> Self {
-        let (mut of_group, mut by_name) = (vec![None; definitions.groups().len()], HashMap::new());
+        let mut of_group = vec![None; definitions.groups().len()];
+        let mut by_name = HashMap::new();
         let of_kind =
             |kind| definitions.groups().filter(move |&id| definitions.group(id).kind == kind);
         for (process, id) in of_kind(GroupKind::Process).enumerate() {
@@ -132,7 +133,9 @@ pub(super) fn tally(
     paths.sort_unstable();
     let (mut tallies, mut bytes) = (Vec::new(), vec![0_u64; processes.count]);
     let [mut visits, mut hits, mut time] = [(); 3].map(|()| vec![0.0; processes.count]);
-    let (mut visit_sum, mut hit_sum, mut time_sum) = (0_u64, 0_u64, 0.0);
+    let mut visit_sum = 0_u64;
+    let mut hit_sum = 0_u64;
+    let mut time_sum = 0.0;
     let mut following = paths.iter().skip(1).map(|path| path.0);
     for block in paths.chunks(cuber::RowBlock::capacity(width)) {
         let cnodes: Vec<_> = block.iter().map(|path| path.1).collect();
@@ -169,7 +172,9 @@ pub(super) fn tally(
             }
             if following.next() != Some(account) && (visit_sum, hit_sum, time_sum) != (0, 0, 0.0) {
                 let runs = bytes.chunk_by(|a, b| a == b).map(|run| (run.len(), run[0])).collect();
-                let (visits, hits, time) = (visit_sum, hit_sum, time_sum);
+                let visits = visit_sum;
+                let hits = hit_sum;
+                let time = time_sum;
                 tallies.push(Tally { account, visits, hits, time, bytes: runs });
                 (visit_sum, hit_sum, time_sum) = (0, 0, 0.0);
                 bytes.fill(0);

@@ -143,7 +143,8 @@ impl Finding {
             count if count == processes => " on all ranks".to_owned(),
             _ => format!(" on {}", words::ranks(&self.ranks)),
         };
-        let (gain, share) = (words::seconds(self.seconds), words::percent(self.seconds, runtime));
+        let gain = words::seconds(self.seconds);
+        let share = words::percent(self.seconds, runtime);
         format!("{}{place}: about {gain} ({share})", self.kind.title())
     }
 }

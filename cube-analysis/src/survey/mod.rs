@@ -67,6 +67,7 @@ pub(crate) struct Survey {
     pub(crate) masters: Vec<Split>,
     /// For each call path, its seconds on each master. Empty if they are read again when needed.
     master_rows: Vec<f64>,
+    has_openmp: bool,
 }
 
 fn classify(
@@ -120,7 +121,8 @@ impl Survey {
 
         let mut bursts = BurstSums::new(definitions, &paths, &processes);
         let mut regions = RegionSums::new(definitions, &processes);
-        let mut masters = vec![Split::default(); processes.teams.len()];
+        let has_openmp = selection.1.openmp;
+        let mut masters = vec![Split::empty(has_openmp); processes.teams.len()];
         let cells = paths.len() * processes.teams.len();
         let mut master_rows =
             vec![0.0; if for_audit && cells <= MOST_KEPT_CELLS { cells } else { 0 }];
@@ -149,7 +151,8 @@ impl Survey {
         if !(run.runtime() > 0.0 && run.runtime().is_finite()) {
             return Err(invalid("it has no time outside start-up").in_file(report.path()));
         }
-        let (bursts, parallel_regions) = (bursts.finish(), regions.finish());
+        let bursts = bursts.finish();
+        let parallel_regions = regions.finish();
         let main_loop = in_loop.map(|run| (loop_tops, run));
         Ok(Self {
             report,
@@ -163,6 +166,7 @@ impl Survey {
             parallel_regions,
             masters,
             master_rows,
+            has_openmp,
         })
     }
 
@@ -183,9 +187,31 @@ impl Survey {
         self.definitions().cnodes().filter(move |&cnode| self.path(cnode).category == category)
     }
 
+    /// What is left of the time of each call in some categories, once `explained` seconds of the
+    /// average process are charged to their causes.
+    ///
+    /// Waiting for a slow rank shows where the ranks differ, so it is taken from there first.
+    pub(crate) fn unexplained(
+        &self,
+        categories: &[Category],
+        explained: f64,
+    ) -> impl Fn(&PathTime) -> f64 + use<> {
+        let even = |path: &PathTime| match path.category {
+            Category::Mpi => path.least_of_masters,
+            _ => 0.0,
+        };
+        let uneven = move |path: &PathTime| path.wall() - even(path);
+        let calls = || self.paths.iter().filter(|path| categories.contains(&path.category));
+        let all_uneven: f64 = calls().map(uneven).sum();
+        let all_even: f64 = calls().map(even).sum();
+        let uneven_left = 1.0 - numbers::share(explained, all_uneven);
+        let even_left = 1.0 - numbers::share(explained - all_uneven, all_even);
+        move |path| uneven_left * uneven(path) + even_left * even(path)
+    }
+
     /// How the average thread spends the runtime.
     pub(crate) fn split(&self) -> Split {
-        let mut split = Split::default();
+        let mut split = Split::empty(self.has_openmp);
         self.paths.iter().for_each(|path| split.add(path.category, path.mean_of_threads));
         split.startup = self.run.startup();
         split.idle_until(self.run.runtime())

@@ -48,9 +48,16 @@ pub struct Split {
     pub offload: f64,
     /// A worker outside parallel regions, or a process that has finished early.
     pub idle: f64,
+    /// Whether `openmp` is the time of other threads, such as POSIX threads.
+    #[serde(skip)]
+    lacks_openmp: bool,
 }
 
 impl Split {
+    pub(crate) fn empty(has_openmp: bool) -> Self {
+        Self { lacks_openmp: !has_openmp, ..Self::default() }
+    }
+
     pub(crate) fn add(&mut self, category: Category, seconds: f64) {
         match category {
             Category::Computation => self.computation += seconds,
@@ -79,6 +86,7 @@ impl Split {
             io: of(|it| it.io),
             offload: of(|it| it.offload),
             idle: of(|it| it.idle),
+            lacks_openmp: all.iter().all(|it| it.lacks_openmp),
         }
     }
 
@@ -87,7 +95,7 @@ impl Split {
         [
             ("Computation", COLORS[0], self.computation),
             ("MPI", COLORS[1], self.mpi),
-            ("OpenMP", COLORS[2], self.openmp),
+            (if self.lacks_openmp { "Synchronisation" } else { "OpenMP" }, COLORS[2], self.openmp),
             ("I/O", COLORS[3], self.io),
             ("Offloading", DARK_GREY, self.offload),
             ("Idle", LIGHT_GREY, self.idle),
@@ -101,7 +109,8 @@ impl Split {
             color,
             values: all.iter().map(|split| split.parts()[at].2).collect(),
         };
-        let every = Self::default().parts().into_iter().enumerate().map(series);
+        let names = Self::empty(all.iter().any(|it| !it.lacks_openmp)).parts();
+        let every = names.into_iter().enumerate().map(series);
         every.filter(|it: &Series| it.values.iter().any(|&seconds| seconds > 1e-12)).collect()
     }
 }

@@ -68,7 +68,8 @@ pub(crate) fn unite_calls(
     };
     let mut all_targets = Vec::new();
     for (place, &input) in inputs.iter().enumerate() {
-        let (cnodes, known) = (matcher.add(input), united.cnodes().len());
+        let cnodes = matcher.add(input);
+        let known = united.cnodes().len();
         let tree = input.call_tree();
         let pairs = || tree.preorder().filter_map(|id| Some((id, cnodes[id.index()]?)));
         let mut regions = vec![None; input.regions().len()];

@@ -78,7 +78,8 @@ pub(super) fn unite(
         let machine = united.add_node(Node::new("Virtual machine", "machine"), None);
         united.add_node(Node::new("Virtual node", "node"), Some(machine))
     });
-    let (nodes, groups) = (Matcher::with_capacity(0), HashMap::new());
+    let nodes = Matcher::with_capacity(0);
+    let groups = HashMap::new();
     let mut uniter = Uniter {
         united,
         plan,
@@ -197,7 +198,8 @@ impl<'a> Uniter<'a, '_> {
             (location.kind.name(), location.rank)
         };
         let mut targets = vec![None; input.locations().len()];
-        let (mut known, mut own) = (Vec::new(), Vec::new());
+        let mut known = Vec::new();
+        let mut own = Vec::new();
         for (id, target) in input.groups().filter_map(|id| Some((id, groups[id.index()]?))) {
             known.extend(self.united.locations_of(target).map(|id| (key(self.united, id), id)));
             if !known.is_empty() {

@@ -111,9 +111,10 @@ pub(super) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
     let mut lines: Vec<_> = tree.preorder().collect();
     if let Some(order) = arguments.sort.map(Order::from) {
         let compare = |a, b| order.compare(&change(&columns, a), &change(&columns, b));
-        match arguments.paths {
-            true => lines.sort_by(|&a, &b| compare(a, b)),
-            false => lines = trees.sorted(compare),
+        if arguments.paths {
+            lines.sort_by(|&a, &b| compare(a, b))
+        } else {
+            lines = trees.sorted(compare)
         }
     }
     let shown = || lines.iter().copied().filter(|id| shown[id.index()]);

@@ -43,9 +43,10 @@ pub(super) fn run(
     let cube3 = destination.output.as_deref().filter(|path| is_cube3_name(path));
     // CUBE3 readers know no clusters.
     let clusters = if cube3.is_some() { Clusters::default() } else { Clusters::Stored };
-    let report = match convert::is_tau_folder(&input) {
-        true => read_tau(&input)?,
-        false => input::open_with(&input, OpenOptions::new().as_stored().clusters(clusters))?,
+    let report = if convert::is_tau_folder(&input) {
+        read_tau(&input)?
+    } else {
+        input::open_with(&input, OpenOptions::new().as_stored().clusters(clusters))?
     };
     match cube3 {
         // CubeLib goes by the name, so only a .gz is compressed.

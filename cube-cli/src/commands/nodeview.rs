@@ -62,9 +62,10 @@ pub(super) fn run(arguments: Arguments, out: &mut Output) -> Result<()> {
             }
         }
     }
-    let headings = match arguments.summary {
-        true => "nodes processes locations min mean max deviation metric report",
-        false => "node processes locations value metric report",
+    let headings = if arguments.summary {
+        "nodes processes locations min mean max deviation metric report"
+    } else {
+        "node processes locations value metric report"
     };
     Table::print(out, arguments.output.format, headings.split(' '), rows)
 }

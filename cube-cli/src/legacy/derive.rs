@@ -20,9 +20,10 @@ Usage: cube_remap2 [-r SPEC] [-o NAME] [-d] [-s] [-c] REPORT
     run: |arguments, _| {
         let [name] = arguments.exactly()?;
         let report = &std::sync::Arc::new(open_as_stored(name)?);
-        let spec = match arguments.has('c') {
-            true => Spec::default(),
-            false => find_spec(report, arguments.path('r'), "-r")?,
+        let spec = if arguments.has('c') {
+            Spec::default()
+        } else {
+            find_spec(report, arguments.path('r'), "-r")?
         };
         let mut options = Remap::default();
         (options.store, options.scalasca_metrics) = (arguments.has('d'), arguments.has('s'));

@@ -113,9 +113,10 @@ impl Arguments {
 
     /// The operands, of which there must be `count` or more.
     pub(super) fn at_least(&self, count: usize) -> Result<&[PathBuf]> {
-        match self.operands.len() >= count {
-            true => Ok(&self.operands),
-            false => Err(self.wrong_count(count, "at least ")),
+        if self.operands.len() >= count {
+            Ok(&self.operands)
+        } else {
+            Err(self.wrong_count(count, "at least "))
         }
     }
 

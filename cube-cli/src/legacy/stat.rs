@@ -52,17 +52,18 @@ struct Printer<'a> {
 
 impl Printer<'_> {
     fn first(&mut self, text: &str, width: usize) {
-        match self.is_pretty {
-            true => self.out.push_left(text, width),
-            false => self.out.push_left(&without_formula(text), 0),
+        if self.is_pretty {
+            self.out.push_left(text, width)
+        } else {
+            self.out.push_left(&without_formula(text), 0)
         }
     }
 
     fn next(&mut self, text: &str, width: usize) -> Result<()> {
-        Ok(match self.is_pretty {
-            // The space keeps a number that fills its column apart from the one before.
-            true => write!(self.out, " {text:>0$}", width - 1),
-            false => write!(self.out, ",{text}"),
+        Ok(if self.is_pretty {
+            write!(self.out, " {text:>0$}", width - 1)
+        } else {
+            write!(self.out, ",{text}")
         }?)
     }
 
@@ -117,13 +118,15 @@ fn run(arguments: &Arguments, out: &mut Output) -> Result<()> {
         metrics = vec![lookup::default_metric(&report)?];
     }
     let routines = Vec::from_iter(arguments.values('r').flat_map(split_list));
-    let cnodes = match arguments.has('r') {
-        true => find_each(&routines, |name| calls_named(&report, name))?.concat(),
-        false => named_like_roots(definitions),
+    let cnodes = if arguments.has('r') {
+        find_each(&routines, |name| calls_named(&report, name))?.concat()
+    } else {
+        named_like_roots(definitions)
     };
-    match arguments.has('%') {
-        true => statistics(&report, &metrics, &cnodes, &mut printer),
-        false => plain(&report, &metrics, &cnodes, &mut printer),
+    if arguments.has('%') {
+        statistics(&report, &metrics, &cnodes, &mut printer)
+    } else {
+        plain(&report, &metrics, &cnodes, &mut printer)
     }
 }
 
@@ -203,9 +206,10 @@ fn statistics(
     let width = name_width(definitions, cnodes, 4, 6) + 4;
     let start = |printer: &mut Printer<'_>, metric: &str, routine: &str, count: &str| {
         printer.first(metric, margin);
-        match printer.is_pretty {
-            true => printer.first(routine, width),
-            false => printer.next(routine, width)?,
+        if printer.is_pretty {
+            printer.first(routine, width)
+        } else {
+            printer.next(routine, width)?
         }
         printer.next(count, 11)
     };
@@ -280,9 +284,10 @@ fn top(report: &Report, extra: &[MetricId], count: usize, printer: &mut Printer<
     let ranked: Vec<_> = ranked.take_while(|id| visits.get(id.index()).to_f64() != 0.0).collect();
 
     let titles = ["Number of Calls", "Exclusive Time", "Inclusive Time"];
-    let titles = match printer.is_pretty {
-        true => ["NumberOfCalls", "ExclusiveTime", "InclusiveTime"],
-        false => titles,
+    let titles = if printer.is_pretty {
+        ["NumberOfCalls", "ExclusiveTime", "InclusiveTime"]
+    } else {
+        titles
     };
     let mut columns: Vec<_> =
         titles.into_iter().zip([visits, time.exclusive.clone(), time.inclusive]).collect();
@@ -300,9 +305,10 @@ fn top(report: &Report, extra: &[MetricId], count: usize, printer: &mut Printer<
         .try_for_each(|(title, _)| printer.next(&without_formula(title), width(title)))?;
     printer.end()?;
     for (id, name) in ranked.iter().zip(names) {
-        match printer.is_pretty {
-            true => printer.first(name, margin),
-            false => write!(printer.out, "\"{}\"", without_formula(name).replace('"', "\"\""))?,
+        if printer.is_pretty {
+            printer.first(name, margin)
+        } else {
+            write!(printer.out, "\"{}\"", without_formula(name).replace('"', "\"\""))?
         }
         for (title, values) in &columns {
             printer.number(&values.get(id.index()), width(title))?;

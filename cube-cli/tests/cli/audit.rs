@@ -204,3 +204,20 @@ fn what_cannot_be_audited_is_refused_and_no_report_is_replaced() {
     folder.run("cube audit sample.cubex -o sample.cubex --format json").fails(1, "would replace");
     folder.run("cube audit sample.cubex -o audit.pdf").fails(2, "none of .html");
 }
+
+#[test]
+fn posix_threads_are_compared_in_the_functions_that_they_share() {
+    let result = audit(3, |run, rank| {
+        run.visit("main > pthread_join", 3 * rank, 2, 6.0);
+        run.visit("worker > count", 3 * rank + 1, 1, 6.0);
+        run.visit("worker > count", 3 * rank + 2, 1, 2.0);
+    });
+    assert_eq!(findings(&result), ["imbalance count [0,1,2,3] 2.00"]);
+
+    let result = audit(2, |run, rank| {
+        run.visit("main > solve", 2 * rank, 1, 6.0);
+        run.visit("logger > pthread_cond_wait", 2 * rank + 1, 1, 5.0);
+        run.visit("logger > format", 2 * rank + 1, 1, 1.0);
+    });
+    assert!(findings(&result).iter().all(|it| it.starts_with("hot_spot")), "{result}");
+}

@@ -3,15 +3,16 @@
 use std::fs;
 
 use crate::common::Folder;
-use crate::tour::write_run;
 
-const PAGE: &str = include_str!("../../../docs/coming-from-cube.md");
+const PAGE: &str = include_str!("../../../docs/guides/coming-from-cube.md");
 
 #[test]
 fn the_calls_work_and_both_of_a_pair_write_the_same() {
     let folder = Folder::new();
-    write_run(&folder.join("a.cubex"), 4);
-    write_run(&folder.join("b.cubex"), 4);
+    folder.run("cube sample run").success();
+    for name in ["a.cubex", "b.cubex"] {
+        fs::copy(folder.join("run/profile.cubex"), folder.join(name)).unwrap();
+    }
     let tools = PAGE.split("\n## ").find(|part| part.starts_with("CubeLib's tools")).unwrap();
     let mut pairs = 0;
     for row in tools.lines().filter(|line| line.starts_with('|')) {

@@ -175,11 +175,7 @@ fn ten_thousand_ranks_need_few_open_files() {
     run.collective("MPI_Allreduce", 0);
     run.finish();
     let folder = Folder::new();
-    std::fs::create_dir(folder.join("run")).unwrap();
-    run.archive
-        .files()
-        .iter()
-        .for_each(|(name, bytes)| std::fs::write(folder.path().join(name), bytes).unwrap());
+    run.archive.write(folder.path());
     let printed =
         Run::of(&mut folder.shell("ulimit -n 1024; $CUBE trace analyze run.otf2")).success();
     assert!(printed.contains("cause  main/a on rank 7777: 49995 s"), "{printed}");

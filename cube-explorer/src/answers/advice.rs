@@ -86,7 +86,9 @@ pub(crate) fn filter_patterns(
     tree: Tree,
     rows: &[RowId],
 ) -> Result<Answer> {
-    let (model, mut regions, mut files) = (open_view.model(), BTreeSet::new(), BTreeSet::new());
+    let model = open_view.model();
+    let mut regions = BTreeSet::new();
+    let mut files = BTreeSet::new();
     if tree.pane() != Pane::Call {
         return Err(refused("Only regions can be filtered."));
     }
@@ -112,7 +114,8 @@ pub(crate) fn score(reader: &Reader<'_>, filter: &str) -> Result<FilterEstimate>
     let is_blank = filter.trim().is_empty();
     let filter = Filter::parse(filter).map_err(|error| refused(error.to_string()))?;
     let (score, before) = &*scored(reader)?;
-    let (definitions, after) = (score.definitions(), score.estimate(Some(&filter)));
+    let definitions = score.definitions();
+    let after = score.estimate(Some(&filter));
     let size = |estimate: &Estimate| TraceSize {
         trace_bytes: estimate.trace.total_bytes,
         buffer_bytes: estimate.trace.max_bytes,

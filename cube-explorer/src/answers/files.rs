@@ -74,7 +74,8 @@ fn regions_in(open_view: &OpenView<'_>, file: Option<&str>) -> Result<(Vec<Sourc
     let Some(file) = file else {
         return Ok((Vec::new(), open_view.scale(&PaneSelections::default(), Range::EMPTY)));
     };
-    let (model, flat) = (open_view.model(), open_view.plotted(Tree::Flat)?);
+    let model = open_view.model();
+    let flat = open_view.plotted(Tree::Flat)?;
     let region = |row| model.definitions().region(model.callee(Tree::Flat, row));
     let is_here = |&row: &RowId| region(row).module == file && region(row).begin_line > 0;
     let mut rows: Vec<_> = flat.row_tree.children(None).filter(is_here).take(MAX_REGIONS).collect();

@@ -58,7 +58,8 @@ fn elements(open_view: &OpenView<'_>, row: RowId) -> Result<String> {
 }
 
 fn call<'a>(model: &'a Model, tree: Tree, row: RowId, fields: &mut Fields) -> &'a str {
-    let (definitions, id) = (model.definitions(), model.callee(tree, row));
+    let definitions = model.definitions();
+    let id = model.callee(tree, row);
     let region = definitions.region(id);
     (fields.add("Region", region.name))
         .add(
@@ -86,7 +87,8 @@ fn call<'a>(model: &'a Model, tree: Tree, row: RowId, fields: &mut Fields) -> &'
 }
 
 fn place(model: &Model, row: RowId, fields: &mut Fields) {
-    let (definitions, resource) = (model.definitions(), model.resource(row));
+    let definitions = model.definitions();
+    let resource = model.resource(row);
     fields.add("Name", model.label(Tree::System, row));
     let group = match resource {
         Resource::Node(id) => {
@@ -106,7 +108,8 @@ fn place(model: &Model, row: RowId, fields: &mut Fields) {
             Some(id)
         }
         Resource::Location(id) => {
-            let (location, group) = (definitions.location(id), definitions.group_of(id));
+            let location = definitions.location(id);
+            let group = definitions.group_of(id);
             (fields
                 .add("Kind", location.kind.name())
                 .add("Rank", location.rank)
@@ -122,7 +125,8 @@ fn place(model: &Model, row: RowId, fields: &mut Fields) {
 }
 
 pub(crate) fn info(open_view: &OpenView<'_>, tree: Tree, row: Option<RowId>) -> Result<Info> {
-    let (model, mut fields) = (open_view.model(), Fields::default());
+    let model = open_view.model();
+    let mut fields = Fields::default();
     let row =
         row.map_or_else(|| open_view.panel(tree)?.latest(), |row| model.row_tree(tree).check(row))?;
     let url = match tree {

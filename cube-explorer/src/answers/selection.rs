@@ -57,8 +57,8 @@ pub(crate) fn selection(open_view: &OpenView<'_>) -> Result<Selection> {
         Ok(panel.selected.iter().map(describe).collect())
     };
     let [.., last] = open_view.view.order();
-    let (last, metrics) =
-        (open_view.panel(open_view.tree(last))?, open_view.panel(Tree::Metric)?.selected_rows());
+    let last = open_view.panel(open_view.tree(last))?;
+    let metrics = open_view.panel(Tree::Metric)?.selected_rows();
     // An expanded row of the system tree shows no number, but it stands for all below it.
     let rows = if last.tree == Tree::System {
         SelectedRows::whole(Tree::System, last.selected.iter().copied()).rows

@@ -66,7 +66,8 @@ impl Model {
 
     /// For each region, its id before the steps. Remapping numbers them anew.
     pub(crate) fn opened_regions(&self) -> Vec<RegionId> {
-        let (now, opened) = (self.definitions(), self.opened.definitions());
+        let now = self.definitions();
+        let opened = self.opened.definitions();
         let mut regions: Vec<_> = now.regions().collect();
         now.cnodes().for_each(|id| regions[now.cnode(id).callee.index()] = opened.cnode(id).callee);
         regions

@@ -31,7 +31,8 @@ fn system_key(
 
 /// Namesakes pair up in order.
 fn system_rows(from: &Model, to: &Model) -> RowMap {
-    let (mut firsts, mut followers) = (HashMap::new(), RowMap::new(to.system.len()));
+    let mut firsts = HashMap::new();
+    let mut followers = RowMap::new(to.system.len());
     for row in (0..to.system.len()).rev() {
         followers.set(row, firsts.insert(system_key(to, row, Some), Some(row)).flatten());
     }
@@ -47,7 +48,9 @@ fn system_rows(from: &Model, to: &Model) -> RowMap {
 
 /// Matches the rows of two runs.
 pub(crate) fn across_runs(from: &Model, to: &Model, tree: Tree) -> RowMap {
-    let (row_tree, own, other) = (from.row_tree(tree), from.source(tree), to.source(tree));
+    let row_tree = from.row_tree(tree);
+    let own = from.source(tree);
+    let other = to.source(tree);
     let calls = || Matches::between(own.report.definitions(), other.report.definitions());
     match tree {
         Tree::System => system_rows(from, to),
@@ -72,6 +75,7 @@ pub(crate) fn across_step(from: &Model, to: &Model, tree: Tree) -> RowMap {
     if matches!(tree, Tree::Metric | Tree::Flat) {
         return across_runs(from, to, tree);
     }
-    let (from, to) = (from.row_tree(tree), to.row_tree(tree));
+    let from = from.row_tree(tree);
+    let to = to.row_tree(tree);
     from.map_rows(|row| to.rows.get(from.entity(row)))
 }

@@ -15,8 +15,8 @@ const KINDS: [(DerivedKind, MetricKind); 3] = [
 ];
 
 pub(super) fn row_tree(definitions: &Definitions) -> Arc<RowTree> {
-    let (tree, mut row_tree) =
-        (definitions.metric_tree(), RowTree::new(definitions.metrics().len()));
+    let tree = definitions.metric_tree();
+    let mut row_tree = RowTree::new(definitions.metrics().len());
     for id in tree.preorder() {
         row_tree
             .push(id.index(), tree.parent(id).and_then(|parent| row_tree.rows.get(parent.index())));

@@ -17,7 +17,8 @@ fn entity_of(definitions: &Definitions, resource: Resource) -> usize {
 
 pub(super) fn row_tree(definitions: &Definitions) -> RowTree {
     let entity = |resource| entity_of(definitions, resource);
-    let (tree, locations) = (definitions.node_tree(), definitions.locations().len() as u32);
+    let tree = definitions.node_tree();
+    let locations = definitions.locations().len() as u32;
     let shows_locations = definitions.groups().any(|id| definitions.locations_of(id).len() > 1);
     let mut row_tree = RowTree::new(entity(LocationId::new(locations).into()));
     for step in tree.walk() {
@@ -31,9 +32,10 @@ pub(super) fn row_tree(definitions: &Definitions) -> RowTree {
                     let parent = row_tree.rows.get(node.index());
                     let row = Some(row_tree.push(entity(Resource::Group(group)), parent));
                     for location in definitions.locations_of(group) {
-                        match shows_locations {
-                            true => _ = row_tree.push(entity(location.into()), row),
-                            false => row_tree.rows.set(entity(location.into()), row),
+                        if shows_locations {
+                            row_tree.push(entity(location.into()), row);
+                        } else {
+                            row_tree.rows.set(entity(location.into()), row);
                         }
                     }
                 }
@@ -45,7 +47,8 @@ pub(super) fn row_tree(definitions: &Definitions) -> RowTree {
 
 impl Model {
     pub(crate) fn resource(&self, row: RowId) -> Resource {
-        let (nodes, groups) = (self.definitions().nodes().len(), self.definitions().groups().len());
+        let nodes = self.definitions().nodes().len();
+        let groups = self.definitions().groups().len();
         match self.system.entity(row) {
             at if at < nodes => Resource::Node(NodeId::new(at as u32)),
             at if at < nodes + groups => Resource::Group(GroupId::new((at - nodes) as u32)),

@@ -34,7 +34,8 @@ impl LoadedTrace {
             let end = trace[id].children().last().map_or(at + 1, |last| subtrees[last.index()].end);
             subtrees[id.index()] = at..end;
         }
-        let (mut heights, mut link_ends) = (vec![0; trace.tracks().len()], HashSet::new());
+        let mut heights = vec![0; trace.tracks().len()];
+        let mut link_ends = HashSet::new();
         for (track, height) in trace.tracks().iter().zip(&mut heights) {
             match &track.content {
                 Content::States(states) => {
@@ -94,7 +95,8 @@ impl LoadedTrace {
         if from > to {
             return Err(bad_question("a range of time must not end before it starts"));
         }
-        let (start, duration) = (self.trace.start(), self.offset(self.trace.end()));
+        let start = self.trace.start();
+        let duration = self.offset(self.trace.end());
         let time = |offset: f64| start + (offset.round() as Time).clamp(0, duration + 1);
         Ok(time(from)..if to >= duration as f64 { start + duration + 1 } else { time(to) })
     }

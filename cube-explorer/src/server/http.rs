@@ -65,7 +65,8 @@ impl Response {
 
 /// `None` if the connection ended first.
 pub(super) fn read_head(stream: &mut impl BufRead) -> Option<Result<Head, Response>> {
-    let (mut stream, mut bytes) = (stream.take(MAX_HEAD_BYTES), Vec::new());
+    let mut stream = stream.take(MAX_HEAD_BYTES);
+    let mut bytes = Vec::new();
     while !bytes.ends_with(b"\n\r\n") && !bytes.ends_with(b"\n\n") {
         if stream.read_until(b'\n', &mut bytes).ok()? == 0 {
             let cause = format!("The request's head is over the limit of {MAX_HEAD_BYTES} bytes.");

@@ -173,13 +173,10 @@ impl Server {
                 return Ok(rest);
             }
         }
-        Err(match is_token(rest) {
-            true => Response::redirect(format!("{}/", self.token)),
-            false => Response::refusal(
-                "403 Forbidden",
-                "Use the whole address that `cube view` printed.",
-            ),
-        })
+        if is_token(rest) {
+            return Err(Response::redirect(format!("{}/", self.token)));
+        }
+        Err(Response::refusal("403 Forbidden", "Use the whole address that `cube view` printed."))
     }
 
     fn respond(&self, head: &Head, route: &str, body: &str) -> Response {

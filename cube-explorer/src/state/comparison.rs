@@ -38,7 +38,8 @@ impl<'a> OpenView<'a> {
         let request = self.reader.request;
         let mut own = ReportHandle { steps: Vec::new(), ..self.view.report.clone() };
         for step in &self.view.report.steps {
-            let (from, to) = (request.reader(&own)?.model, request.reader(&other)?.model);
+            let from = request.reader(&own)?.model;
+            let to = request.reader(&other)?.model;
             own.steps.push(step.clone());
             let is_cut = !matches!(
                 step,
@@ -59,7 +60,8 @@ impl<'a> OpenView<'a> {
     /// The topmost rows of the second run that have no match at or below them, ascending.
     pub(crate) fn unmatched(&self, other: &Reader<'_>, tree: Tree) -> Result<Arc<Vec<Unmatched>>> {
         self.reader.cached(format_args!("unmatched {} {tree:?}", other.model.serial), || {
-            let (own, row_tree) = (self.model().row_tree(tree), other.model.row_tree(tree));
+            let own = self.model().row_tree(tree);
+            let row_tree = other.model.row_tree(tree);
             let matches = matching::across_runs(&other.model, self.model(), tree);
             let mut holds_match: Vec<_> =
                 (0..row_tree.len()).map(|row| matches.get(row).is_some()).collect();
@@ -68,7 +70,8 @@ impl<'a> OpenView<'a> {
                     holds_match[parent] |= holds_match[row];
                 }
             }
-            let (mut places, mut unmatched) = (RowMap::new(row_tree.len()), Vec::new());
+            let mut places = RowMap::new(row_tree.len());
+            let mut unmatched = Vec::new();
             for row in 0..row_tree.len() {
                 let parent = row_tree.parent(row);
                 let place = parent.and_then(|parent| places.get(parent));

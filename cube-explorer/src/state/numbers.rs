@@ -31,7 +31,8 @@ pub(crate) struct PaneSelections(pub(crate) [Option<SelectedRows>; 3]);
 
 impl PaneSelections {
     pub(crate) fn with(&self, selection: SelectedRows) -> Self {
-        let (mut selections, pane) = (self.clone(), selection.tree.pane());
+        let mut selections = self.clone();
+        let pane = selection.tree.pane();
         selections.0[pane as usize] = Some(selection);
         selections
     }
@@ -183,7 +184,8 @@ impl Reader<'_> {
         report: &Report,
         (row, flavour): (RowId, Flavour),
     ) -> Result<MetricChoice> {
-        let (id, name) = (self.model.metric_id(row), &self.model.metric(row).name);
+        let id = self.model.metric_id(row);
+        let name = &self.model.metric(row).name;
         let all = report.definitions();
         // The tasks' report is remapped on its own.
         let is_same = id.index() < all.metrics().len() && all.metric(id).name == *name;
@@ -210,9 +212,10 @@ impl Reader<'_> {
             self.request.check()?;
             let parts = query(self.metric_in(report, metric)?, places)?;
             for (sum, part) in sums.iter_mut().zip(parts.map(|it| parts::numbers(it, self.part))) {
-                match sum.is_empty() {
-                    true => *sum = part,
-                    false => sum.iter_mut().zip(part).for_each(|(sum, value)| *sum += value),
+                if sum.is_empty() {
+                    *sum = part;
+                } else {
+                    sum.iter_mut().zip(part).for_each(|(sum, value)| *sum += value);
                 }
             }
         }
@@ -290,8 +293,8 @@ impl Reader<'_> {
     }
 
     fn flat_numbers(&self, selections: &PaneSelections) -> Result<[Vec<f64>; 2]> {
-        let (report, row_tree) =
-            (&self.model.source(Tree::Flat).report, self.model.row_tree(Tree::Flat));
+        let report = &self.model.source(Tree::Flat).report;
+        let row_tree = self.model.row_tree(Tree::Flat);
         let [inclusive, exclusive, subroutines] =
             self.over_metrics(selections, report, |metric, places| {
                 let values = report.flat_profile(metric, places)?;

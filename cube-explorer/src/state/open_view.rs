@@ -50,7 +50,8 @@ impl<'a> OpenView<'a> {
     }
 
     pub(crate) fn label(&self, tree: Tree, row: RowId) -> Cow<'_, str> {
-        let (model, label) = (self.model(), self.model().label(tree, row));
+        let model = self.model();
+        let label = self.model().label(tree, row);
         let shows_rank = self.view.ranks && tree == Tree::System && model.system.is_leaf(row);
         match shows_rank.then(|| model.ranks(row)).flatten() {
             Some((group, Some(own))) => format!("{label} ({group}.{own})").into(),

@@ -1,4 +1,4 @@
-//! The rules of docs/meaning.md on screen. The numbers are those of `cube_testkit::programs`.
+//! The rules of docs/reference/meaning.md on screen. The numbers are those of `cube_testkit::programs`.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;

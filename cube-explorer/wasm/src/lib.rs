@@ -39,9 +39,10 @@ impl ByteSource for BrowserFile {
             return Err(io::ErrorKind::UnexpectedEof.into());
         }
         // SAFETY: The worker writes no more than the length that it is given.
-        match unsafe { read(self.number, offset as f64, buffer.as_mut_ptr(), buffer.len()) } {
-            true => Ok(()),
-            false => Err(io::Error::other("the file has changed or moved; add it again")),
+        if unsafe { read(self.number, offset as f64, buffer.as_mut_ptr(), buffer.len()) } {
+            Ok(())
+        } else {
+            Err(io::Error::other("the file has changed or moved; add it again"))
         }
     }
 }

@@ -1,6 +1,6 @@
 /**
  * All that a plugin may use. Built-in plugins import it; a `--plugin` file gets it as the argument
- * of `setup`. docs/explorer-plugins.md is the guide.
+ * of `setup`. docs/reference/explorer-plugins.md is the guide.
  */
 import type * as api from "./api";
 

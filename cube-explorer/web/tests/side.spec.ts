@@ -100,7 +100,7 @@ test("the guide's plugin works, and follows a subset of the locations", async ({
   explorer,
   page,
 }) => {
-  const guide = readFileSync(join(repository, "docs/explorer-plugins.md"), "utf8");
+  const guide = readFileSync(join(repository, "docs/reference/explorer-plugins.md"), "utf8");
   const plugin = join(explorer.folder, "median.js");
   writeFileSync(plugin, /```js\n(.*?)```/s.exec(guide)![1]!);
   await explorer.open(sample(), "--plugin", plugin);

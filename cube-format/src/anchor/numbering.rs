@@ -32,9 +32,12 @@ impl Numbering {
     pub(super) fn places(&self) -> impl Fn(u64) -> Option<u32> + use<> {
         let places: HashMap<u64, u32> = self.stated.iter().copied().zip(0..).collect();
         let count = self.count as u64;
-        move |id| match places.is_empty() {
-            true => (id < count).then_some(id as u32),
-            false => places.get(&id).copied(),
+        move |id| {
+            if places.is_empty() {
+                (id < count).then_some(id as u32)
+            } else {
+                places.get(&id).copied()
+            }
         }
     }
 

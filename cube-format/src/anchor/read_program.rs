@@ -132,10 +132,10 @@ impl Parser<'_> {
 
     fn parameter(&mut self, cnode: CnodeId) -> Result<()> {
         let (key, text) = (self.scanner.required("parkey")?, self.scanner.required("parvalue")?);
-        let value = match self.scanner.is_attribute("partype", "numeric") {
-            // CubeW prints a decimal comma if the measured program's locale has one.
-            true => Parameter::Number(number(&text.replace(',', "."), "parvalue")?),
-            false => Parameter::Text(&text),
+        let value = if self.scanner.is_attribute("partype", "numeric") {
+            Parameter::Number(number(&text.replace(',', "."), "parvalue")?)
+        } else {
+            Parameter::Text(&text)
         };
         self.anchor.definitions.add_parameter(cnode, &key, value);
         self.close(Element::Parameter)

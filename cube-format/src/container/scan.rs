@@ -190,9 +190,10 @@ impl Scan<'_> {
             let mut start = [0; data::COMPRESSED_MARKER.len()];
             let is_compressed = self.source.read_at(stated.start, &mut start).is_ok()
                 && start == data::COMPRESSED_MARKER;
-            let next = match fits {
-                true => self.skip_zero_blocks(stated.end.next_multiple_of(BLOCK))?,
-                false => self.source.size(),
+            let next = if fits {
+                self.skip_zero_blocks(stated.end.next_multiple_of(BLOCK))?
+            } else {
+                self.source.size()
             };
             let follower = self.header_at(next)?;
             let end = if follower.as_ref().is_some_and(|header| header.name == index) {

@@ -159,9 +159,10 @@ impl Metric {
 
     /// The value type as an anchor spells it: the alias if CubeLib knows it, else the usual name.
     pub fn type_name(&self) -> Cow<'_, str> {
-        match self.value_type.has_alias(&self.type_alias) {
-            true => Cow::Borrowed(&self.type_alias),
-            false => Cow::Owned(self.value_type.to_string()),
+        if self.value_type.has_alias(&self.type_alias) {
+            Cow::Borrowed(&self.type_alias)
+        } else {
+            Cow::Owned(self.value_type.to_string())
         }
     }
 

@@ -81,8 +81,9 @@ impl<const N: usize> Code<N> {
 /// Huffman's algorithm on ascending weights. Inner nodes arise in ascending order too, so the two
 /// lightest are always at the heads of two queues.
 fn leaf_depths<const N: usize>(weights: &[u32]) -> [u8; N] {
-    let (mut inner_weights, mut inner_parents, mut leaf_parents) =
-        ([u32::MAX; N], [0u16; N], [0u16; N]);
+    let mut inner_weights = [u32::MAX; N];
+    let mut inner_parents = [0u16; N];
+    let mut leaf_parents = [0u16; N];
     let (mut leaf, mut inner) = (0, 0);
     let root = weights.len() - 2;
     for node in 0..=root {

@@ -21,7 +21,7 @@ fn larger(a: f64, b: f64) -> f64 {
 
 /// `a - b`, or 0 if all that is left is rounding error.
 #[inline(always)]
-fn difference(a: f64, b: f64) -> f64 {
+pub fn difference(a: f64, b: f64) -> f64 {
     let rest = a - b;
     let is_noise = rest.abs() < 2.0 * f64::EPSILON * (a + b).abs();
     if is_noise || rest.abs() < f64::MIN_POSITIVE { 0.0 } else { rest }

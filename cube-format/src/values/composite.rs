@@ -28,7 +28,10 @@ impl Statistics {
     }
 
     pub(super) fn from_fields(fields: &[f64]) -> Self {
-        let (min, max, sum, sum_of_squares) = (fields[1], fields[2], fields[3], fields[4]);
+        let min = fields[1];
+        let max = fields[2];
+        let sum = fields[3];
+        let sum_of_squares = fields[4];
         Self { count: fields[0] as u64, min, max, sum, sum_of_squares }
     }
 

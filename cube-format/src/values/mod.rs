@@ -4,7 +4,7 @@
 //! not overflow, and the fields of a composite value are doubles. Code picks a loop by type once
 //! per row.
 
-mod arithmetic;
+pub(crate) mod arithmetic;
 mod codec;
 mod composite;
 mod value;

@@ -98,7 +98,9 @@ impl Value {
             ValueType::Complex => Self::Complex { re: fields[0], im: fields[1] },
             ValueType::Doubles(_) => Self::Doubles(fields.to_vec()),
             ValueType::Histogram(_) => {
-                let (min, max, counts) = (fields[0], fields[1], fields[2..].to_vec());
+                let min = fields[0];
+                let max = fields[1];
+                let counts = fields[2..].to_vec();
                 Self::Histogram(Histogram { min, max, counts })
             }
             ValueType::ScaleFunction => Self::ScaleFunction(ScaleFunction::from_fields(fields)),

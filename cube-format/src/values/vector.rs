@@ -91,9 +91,10 @@ impl Values {
     /// Replaces one value, or fails if the new one is of another type.
     pub fn set(&mut self, index: usize, value: &Value) -> Result<()> {
         let value_type = self.value_type;
-        match value.write_words(value_type, self.words_at(index, value_type.fields())) {
-            true => Ok(()),
-            false => Err(Error::invalid(format!("{value:?} is not of type {value_type}"))),
+        if value.write_words(value_type, self.words_at(index, value_type.fields())) {
+            Ok(())
+        } else {
+            Err(Error::invalid(format!("{value:?} is not of type {value_type}")))
         }
     }
 

@@ -111,9 +111,10 @@ impl Kind {
     }
 
     pub(crate) fn decode(self, bits: u64) -> Option<Value> {
-        match self.is_integer() {
-            true => Some(Value::Integer(bits as i64)),
-            false => Some(f64::from_bits(bits)).filter(|real| real.is_finite()).map(Value::Real),
+        if self.is_integer() {
+            Some(Value::Integer(bits as i64))
+        } else {
+            Some(f64::from_bits(bits)).filter(|real| real.is_finite()).map(Value::Real)
         }
     }
 

@@ -63,9 +63,10 @@ impl Probe {
 
     fn read(&self, reader: &Reader, values: &mut [Value]) -> std::io::Result<()> {
         reader(values)?;
-        match values.iter().all(|value| value.real().is_finite()) {
-            true => Ok(()),
-            false => Err(std::io::Error::other("it gave no finite number")),
+        if values.iter().all(|value| value.real().is_finite()) {
+            Ok(())
+        } else {
+            Err(std::io::Error::other("it gave no finite number"))
         }
     }
 

@@ -208,8 +208,9 @@ impl Recorder {
 
     #[cold]
     fn add_path(&mut self, place: Place, region: Region) -> u32 {
-        let (at, plain, is_timer) =
-            (self.paths.len() as u32, region.plain(), place == Place::Timer);
+        let at = self.paths.len() as u32;
+        let plain = region.plain();
+        let is_timer = place == Place::Timer;
         let family = *self.families.entry(plain).or_insert_with(|| {
             self.depths.push(0);
             self.depths.len() as u32 - 1

@@ -106,7 +106,9 @@ pub(crate) fn take(shared: &Arc<Shared>, partial: Option<&str>) -> Snapshot {
     let state = shared.state();
     let (clocks, threads) = (state.clocks.clone(), state.threads.clone());
     let earlier = state.restored.as_ref().map(|restored| restored.earlier.clone());
-    let (process, origin, host) = (state.process, state.origin, host());
+    let process = state.process;
+    let origin = state.origin;
+    let host = host();
     let mut contents = Contents {
         format: FORMAT.to_owned(),
         version: VERSION,

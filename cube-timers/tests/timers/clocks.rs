@@ -88,9 +88,12 @@ fn clocks_stop_in_reverse_order_with_the_wall_clock_innermost() {
 fn a_denied_clock_is_unavailable_and_never_zero() {
     let (timers, main) = (Timers::manual(), std::thread::current().id());
     let denied = Clock::new([Quantity::count("denied", "")], |_| Err(io::Error::other("no way")));
-    let open = move || match std::thread::current().id() == main {
-        true => Ok(|_: &mut [Value]| Ok(())),
-        false => Err(io::Error::other("not here")),
+    let open = move || {
+        if std::thread::current().id() == main {
+            Ok(|_: &mut [Value]| Ok(()))
+        } else {
+            Err(io::Error::other("not here"))
+        }
     };
     timers.add_clock(denied).unwrap();
     timers.add_clock(Clock::per_thread([Quantity::count("partly", "")], open)).unwrap();

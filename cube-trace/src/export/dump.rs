@@ -94,9 +94,10 @@ struct Text<'a>(&'a str);
 
 impl Display for Text<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0.contains(['\n', '\r']) {
-            true => f.write_str(&self.0.replace(['\n', '\r'], " ")),
-            false => f.write_str(self.0),
+        if self.0.contains(['\n', '\r']) {
+            f.write_str(&self.0.replace(['\n', '\r'], " "))
+        } else {
+            f.write_str(self.0)
         }
     }
 }

@@ -126,7 +126,9 @@ impl<'a> Reader<'a> {
         inherited: Option<&Header>,
     ) -> Result<Header> {
         let file = inflated(file)?;
-        let (mut chunks, mut header, mut number) = (Chunks::new(file), Header::default(), 0);
+        let mut chunks = Chunks::new(file);
+        let mut header = Header::default();
+        let mut number = 0;
         self.repeats.forget();
         while let Some(chunk) = chunks.next().map_err(|error| at_line(error, number + 1))? {
             let (mut rest, mut fields) = (&*chunk, Vec::new());

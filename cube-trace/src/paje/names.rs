@@ -63,9 +63,12 @@ impl<Id: Copy> Names<Id> {
 
     #[inline]
     pub(super) fn find(&self, what: &str, text: &str) -> Result<Id> {
-        self.get(text).ok_or_else(|| match self.0.get(text).is_some() {
-            true => syntax(format!("more than one {what} is named `{text}`")),
-            false => syntax(format!("the {what} `{text}` is not defined")),
+        self.get(text).ok_or_else(|| {
+            if self.0.get(text).is_some() {
+                syntax(format!("more than one {what} is named `{text}`"))
+            } else {
+                syntax(format!("the {what} `{text}` is not defined"))
+            }
         })
     }
 }

@@ -47,7 +47,9 @@ impl<'a> Parts<'a> {
     /// Those of the first line of `text`, if its id is wanted.
     #[inline]
     fn of(text: &'a str, is_wanted: impl FnOnce(u32) -> bool) -> Option<Self> {
-        let (bytes, mut id, mut id_end) = (text.as_bytes(), 1, 0);
+        let bytes = text.as_bytes();
+        let mut id = 1;
+        let mut id_end = 0;
         while let Some(digit @ b'0'..=b'9') = bytes.get(id_end).filter(|_| id_end < 8) {
             (id, id_end) = (10 * id + u32::from(digit - b'0'), id_end + 1);
         }

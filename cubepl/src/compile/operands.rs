@@ -127,11 +127,10 @@ impl<'a> Compiler<'a> {
                 return Ok(if is_fixed { Target::Fixed } else { Target::Here(None, None) });
             }
             let calls = this.modifier()?;
-            Ok(match this.eat(",") {
-                true => Target::Here(calls, this.modifier()?),
-                false if is_fixed => Target::WholeSystem(calls),
-                false => Target::Here(calls, None),
-            })
+            if this.eat(",") {
+                return Ok(Target::Here(calls, this.modifier()?));
+            }
+            Ok(if is_fixed { Target::WholeSystem(calls) } else { Target::Here(calls, None) })
         })?;
         Ok(Op::Reference(self.add_reference(name, target)))
     }

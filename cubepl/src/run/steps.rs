@@ -11,7 +11,9 @@ const REFERENCE_STEPS: u64 = 20;
 
 impl Evaluator<'_> {
     pub(super) fn run<S: Scope>(&mut self, scope: &mut S) -> Outcome<(), S> {
-        let (program, mut next, mut flag) = (self.program, 0, false);
+        let program = self.program;
+        let mut next = 0;
+        let mut flag = false;
         while let Some(op) = program.ops.get(next) {
             self.at = next;
             self.steps += 1;

@@ -150,9 +150,10 @@ impl<'a> Query<'a> {
             Axes::Row(_) => Axes::Row(&terms),
             Axes::SystemTree(_) => Axes::SystemTree(&terms),
         };
-        let mut numbers = match report.is_derived(metric) {
-            true => Prederived { report, metric }.numbers(axes, view.calls)?,
-            false => stored_numbers(report, metric, axes, view.calls)?,
+        let mut numbers = if report.is_derived(metric) {
+            Prederived { report, metric }.numbers(axes, view.calls)?
+        } else {
+            stored_numbers(report, metric, axes, view.calls)?
         };
         if let (Axes::SystemTree(_), Some(Flavour::Exclusive)) = (axes, view.system) {
             let inner = numbers.len() - report.width();

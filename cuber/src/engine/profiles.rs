@@ -112,9 +112,12 @@ impl Report {
         places: Places<'_>,
     ) -> Result<CallTreeValues> {
         let columns = self.columns(places)?;
-        let query = |metric| match self.is_derived(metric) {
-            true => self.derived_call_tree(metric, places),
-            false => self.tree_totals(metric, &columns),
+        let query = |metric| {
+            if self.is_derived(metric) {
+                self.derived_call_tree(metric, places)
+            } else {
+                self.tree_totals(metric, &columns)
+            }
         };
         let metric = metric.into();
         let [mut inclusive, exclusive] = self.along_metric_tree(metric, query)?;
@@ -152,9 +155,12 @@ impl Report {
         if let Some(view) = self.view_for_sums(Calls::All) {
             return view.flat_profile(metric.into(), places);
         }
-        let query = |metric| match self.is_derived(metric) {
-            true => self.derived_flat_profile(metric, places),
-            false => self.flatten(&self.call_tree_values(metric, places)?),
+        let query = |metric| {
+            if self.is_derived(metric) {
+                self.derived_flat_profile(metric, places)
+            } else {
+                self.flatten(&self.call_tree_values(metric, places)?)
+            }
         };
         let [inclusive, exclusive, subroutines] = self.along_metric_tree(metric.into(), query)?;
         Ok(FlatProfile { inclusive, exclusive, subroutines })
@@ -212,9 +218,12 @@ impl Report {
         if let Some(view) = self.view_for_sums(calls) {
             return view.system_tree_values(metric.into(), calls);
         }
-        let query = |metric| match self.is_derived(metric) {
-            true => self.derived_system_tree(metric, &self.terms(calls)?),
-            false => Ok(self.system_totals(self.row(metric, calls)?)),
+        let query = |metric| {
+            if self.is_derived(metric) {
+                self.derived_system_tree(metric, &self.terms(calls)?)
+            } else {
+                Ok(self.system_totals(self.row(metric, calls)?))
+            }
         };
         let [nodes, groups, locations] = self.along_metric_tree(metric.into(), query)?;
         Ok(SystemTreeValues { nodes, groups, locations })

@@ -29,9 +29,12 @@ impl Report {
             return view.row(metric.into(), calls);
         }
         let terms = self.terms(calls)?;
-        let query = |metric| match self.is_derived(metric) {
-            true => self.derived_row(metric, &terms),
-            false => Ok([self.sum_of_rows(metric, &terms)?]),
+        let query = |metric| {
+            if self.is_derived(metric) {
+                self.derived_row(metric, &terms)
+            } else {
+                Ok([self.sum_of_rows(metric, &terms)?])
+            }
         };
         let [row] = self.along_metric_tree(metric.into(), query)?;
         Ok(row)
@@ -49,9 +52,12 @@ impl Report {
         flavour: Flavour,
     ) -> Result<Values> {
         self.check_cnodes(cnodes)?;
-        let query = |metric| match self.is_derived(metric) {
-            true => Ok([self.derived_rows(metric, cnodes, flavour)?]),
-            false => Ok([self.block(metric, cnodes, flavour)?.into_values()]),
+        let query = |metric| {
+            if self.is_derived(metric) {
+                Ok([self.derived_rows(metric, cnodes, flavour)?])
+            } else {
+                Ok([self.block(metric, cnodes, flavour)?.into_values()])
+            }
         };
         let [rows] = self.along_metric_tree(metric.into(), query)?;
         Ok(rows)

@@ -49,9 +49,12 @@ impl Report {
             return view.value(metric.into(), calls, places);
         }
         let (terms, columns) = (self.terms(calls)?, self.columns(places)?);
-        let query = |metric| match self.is_derived(metric) {
-            true => self.derived_value(metric, &terms, places),
-            false => Ok([self.sum_of_terms(metric, &terms, &columns)?]),
+        let query = |metric| {
+            if self.is_derived(metric) {
+                self.derived_value(metric, &terms, places)
+            } else {
+                Ok([self.sum_of_terms(metric, &terms, &columns)?])
+            }
         };
         Ok(self.along_metric_tree(metric.into(), query)?[0].get(0))
     }

@@ -37,6 +37,7 @@ fn paradigm_and_role(name: &str) -> (&'static str, &str) {
         (_, Some(construct)) => ("openmp", construct),
         _ if name.starts_with("instance=") => ("user", "unknown"),
         _ if name.starts_with("MPI_") => ("mpi", "function"),
+        _ if name.starts_with("pthread_") => ("pthread", "wrapper"),
         _ if name.starts_with("cuda") => ("cuda", "wrapper"),
         _ if name.ends_with("_kernel") => ("cuda", "kernel"),
         _ if name.starts_with("fftw_") => ("libwrap:fftw", "wrapper"),

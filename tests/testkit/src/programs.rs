@@ -86,3 +86,12 @@ pub fn offload(folder: &Path) -> PathBuf {
     run.write(&path);
     path
 }
+
+/// Writes an OTF2 trace into a new folder. Rank 1 waits in `MPI_Recv` while rank 0 works in `a`.
+pub fn late_sender(folder: &Path) {
+    let mut run = crate::otf2::mpi::Simulation::new(2);
+    run.work(0, 1, 5);
+    run.message(0, 1, false);
+    run.finish();
+    run.archive.write(folder);
+}

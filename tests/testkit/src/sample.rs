@@ -67,9 +67,10 @@ fn write_sample(path: &Path, options: Options) -> cubew::Result<()> {
         let cnodes: Vec<_> = table.iter().map(|&(id, _)| CnodeId::new(id)).collect();
         let mut rows = writer.metric(metric, Rows::Only(&cnodes))?;
         for (&cnode, &(_, value)) in cnodes.iter().zip(table) {
-            match is_count {
-                true => rows.write(cnode, &[value as u64; 3])?,
-                false => rows.write(cnode, &[value, 10.0 * value, 100.0 * value])?,
+            if is_count {
+                rows.write(cnode, &[value as u64; 3])?
+            } else {
+                rows.write(cnode, &[value, 10.0 * value, 100.0 * value])?
             }
         }
     }

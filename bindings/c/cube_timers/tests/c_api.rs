@@ -58,7 +58,7 @@ fn rows(report: &Report, metric: &str) -> String {
 
 #[test]
 fn the_manuals_examples_run_however_they_are_linked() {
-    let manual = std::fs::read_to_string(repository().join("docs/timers.md")).unwrap();
+    let manual = std::fs::read_to_string(repository().join("docs/guides/timers.md")).unwrap();
     assert!(manual.contains(include_str!("../examples/solver.c")));
     assert!(manual.contains(include_str!("../examples/solver.f90")));
     let script = r#"

@@ -121,7 +121,8 @@ fn cubelibs_classes_print_what_the_originals_do() {
 
 #[test]
 fn the_manuals_classes_link_by_pkg_config_and_cmake_and_name_the_file_in_errors() {
-    let manual = std::fs::read_to_string(repository().join("docs/cpp-reader.md")).unwrap();
+    let manual =
+        std::fs::read_to_string(repository().join("docs/reference/cpp-reader.md")).unwrap();
     assert!(manual.contains(include_str!("../examples/regions.cpp")));
     let script = "
         c++ -std=c++11 -Wall -Wextra -Wpedantic -Wshadow -Werror \"$CRATE\"/examples/regions.cpp \
@@ -167,7 +168,7 @@ fn numbers_are_interpreted_and_analysed() {
 #[test]
 fn the_manuals_example_runs_however_it_is_linked() {
     let example = include_str!("../examples/call_paths.c");
-    let manual = std::fs::read_to_string(repository().join("docs/c-reader.md")).unwrap();
+    let manual = std::fs::read_to_string(repository().join("docs/reference/c-reader.md")).unwrap();
     assert!(manual.contains(example));
     let script = format!(
         "{BUILD} \"$CRATE\"/examples/call_paths.c $(pkg-config --cflags --libs cuber)

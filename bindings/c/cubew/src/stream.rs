@@ -104,7 +104,9 @@ impl Callbacks {
             driver.inspect(|driver| driver((&raw const stream).cast_mut().cast(), user));
             while let Some(step) = step {
                 let event = step(node, group, location, user);
-                let (node, group, location) = (node.as_ref(), group.as_ref(), location.as_ref());
+                let node = node.as_ref();
+                let group = group.as_ref();
+                let location = location.as_ref();
                 if !stream.take(event, &Records { node, group, location }) || event == END {
                     break;
                 }

@@ -56,7 +56,8 @@ pub(super) fn add_timers(builder: &mut ReportBuilder, paths: &[&[RegionId]]) -> 
         let is_cut = depth > 1 && path.len() == depth;
         only_path_ending.get(&path[..path.len() - 1]).copied().flatten().filter(|_| is_cut)
     };
-    let (mut callees, mut starts) = (vec![Vec::new(); paths.len()], Vec::new());
+    let mut callees = vec![Vec::new(); paths.len()];
+    let mut starts = Vec::new();
     for (at, path) in paths.iter().enumerate() {
         caller(path).map_or(&mut starts, |caller| &mut callees[caller]).push(at);
     }

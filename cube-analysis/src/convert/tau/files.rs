@@ -46,7 +46,8 @@ fn holds_measurement(paths: &[PathBuf]) -> bool {
 
 /// The profiles in `top`, or else below it, sorted by place.
 pub(super) fn find(top: &Path) -> Result<Vec<(Place, PathBuf)>> {
-    let (mut folders, mut files) = (vec![top.to_owned()], Vec::new());
+    let mut folders = vec![top.to_owned()];
+    let mut files = Vec::new();
     while let Some(folder) = folders.pop() {
         let paths = list(&folder)?;
         let is_measurement = holds_measurement(&paths);

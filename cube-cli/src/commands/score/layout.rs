@@ -121,9 +121,12 @@ impl Page<'_> {
         if cost.total_bytes == 0 {
             return Ok(());
         }
-        let timed = |decimals, number| match self.scored.score.has_time() {
-            true => Style::F(decimals).show(number).to_string(),
-            false => "-".to_owned(),
+        let timed = |decimals, number| {
+            if self.scored.score.has_time() {
+                Style::F(decimals).show(number).to_string()
+            } else {
+                "-".to_owned()
+            }
         };
         let cells = [
             line.kind.name(),

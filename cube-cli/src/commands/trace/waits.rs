@@ -25,8 +25,9 @@ fn print_site(definitions: &Definitions, site: &WaitSite, out: &mut Output) -> R
     ranks.sort_unstable();
     ranks.dedup();
     let times = if site.count == 1 { "once".to_owned() } else { format!("{} times", site.count) };
-    let (kind, seconds, ranks) =
-        (site.kind.name(), words::seconds(site.seconds), words::ranks(&ranks));
+    let kind = site.kind.name();
+    let seconds = words::seconds(site.seconds);
+    let ranks = words::ranks(&ranks);
     writeln!(out, "\n{kind}: {seconds} on {ranks}, {times}")?;
     if let Some(cnode) = site.cnode {
         writeln!(out, "  in     {}", path(cnode))?;

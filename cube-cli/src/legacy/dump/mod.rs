@@ -152,9 +152,10 @@ fn available_metrics(report: &mut Report, items: &[&str]) -> Result<Vec<MetricId
 }
 
 fn dump(path: &Path, arguments: &Arguments, choice: &Choice, out: &mut Output) -> Result<()> {
-    let options = match arguments.has('y') {
-        true => OpenOptions::new().as_stored().clusters(Clusters::Stored),
-        false => OpenOptions::new().as_stored().tasks(Tasks::Detached),
+    let options = if arguments.has('y') {
+        OpenOptions::new().as_stored().clusters(Clusters::Stored)
+    } else {
+        OpenOptions::new().as_stored().tasks(Tasks::Detached)
     };
     let mut report = input::open_with(path, options)?;
     let items = arguments.value('m').map(|list| split_metrics(report.definitions(), list));
@@ -171,14 +172,13 @@ fn dump(path: &Path, arguments: &Arguments, choice: &Choice, out: &mut Output) -
 
     let definitions = report.definitions();
     let all = definitions.locations();
-    let (items, quantities) = match arguments.has('r') {
-        true => (
+    let (items, quantities) = if arguments.has('r') {
+        (
             Items::Regions(definitions.regions().collect()),
             vec![Quantity::Exclusive, Quantity::Subroutines],
-        ),
-        false => {
-            (Items::Paths(callpaths.among(attached, definitions.cnodes())?), vec![choice.quantity])
-        }
+        )
+    } else {
+        (Items::Paths(callpaths.among(attached, definitions.cnodes())?), vec![choice.quantity])
     };
     let locations = match &choice.locations {
         Some(list) => Some(list.below(all.len())),

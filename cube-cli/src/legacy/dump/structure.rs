@@ -29,9 +29,10 @@ pub(super) fn print(
 ) -> Result<()> {
     let definitions = report.definitions();
     let wants_all = arguments.values('w').any(str::is_empty);
-    let names: Vec<_> = match wants_all {
-        true => SECTIONS.iter().map(|section| section.0).collect(),
-        false => arguments.values('w').collect(),
+    let names: Vec<_> = if wants_all {
+        SECTIONS.iter().map(|section| section.0).collect()
+    } else {
+        arguments.values('w').collect()
     };
     for name in names {
         let unknown = || Error::usage(format_args!("-w has no section '{name}'"));

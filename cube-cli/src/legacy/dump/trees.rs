@@ -198,14 +198,18 @@ fn group(
     out: &mut Output,
 ) -> Result<()> {
     let group = definitions.group(id);
-    let (name, kind, rank) = (group.name, group.kind.name(), group.rank);
+    let name = group.name;
+    let kind = group.kind.name();
+    let rank = group.rank;
     writeln!(out, "{}|-{name} (id={id}, type={kind}, rank={rank} )", indent.0)?;
     attributes(definitions, id, &indent.with("|       "), out)?;
     indent.enter(has_later_sibling);
     let prefix = indent.with("|      ");
     for id in definitions.locations_of(id) {
         let location = definitions.location(id);
-        let (name, kind, rank) = (location.name, location.kind.name(), location.rank);
+        let name = location.name;
+        let kind = location.kind.name();
+        let rank = location.rank;
         writeln!(out, "{}|-{name} (id={id}, type={kind}, rank={rank})", indent.0)?;
         attributes(definitions, id, &prefix, out)?;
     }

@@ -25,8 +25,10 @@ pub(crate) fn callers(open_view: &OpenView<'_>, row: Option<RowId>) -> Result<Ca
     if regions.iter().all(|&region| model.flat_row(region).is_none()) {
         return Err(refused("Select a region of the program."));
     }
-    let (calls, source) = (open_view.plotted(Tree::Call)?, model.source(Tree::Call));
-    let (definitions, values) = (source.report.definitions(), &calls.numbers()?.inclusive);
+    let calls = open_view.plotted(Tree::Call)?;
+    let source = model.source(Tree::Call);
+    let definitions = source.report.definitions();
+    let values = &calls.numbers()?.inclusive;
     let found = Callers::with_values(
         definitions,
         &regions,

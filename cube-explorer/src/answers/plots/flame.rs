@@ -25,16 +25,20 @@ pub(crate) fn flame(
     min_width: Option<f64>,
     wants_imbalance: bool,
 ) -> Result<FlameGraph> {
-    let (tree, model) = (open_view.call_tree(), open_view.model());
+    let tree = open_view.call_tree();
+    let model = open_view.model();
     let calls = open_view.plotted(tree)?;
-    let (row_tree, numbers, least) = (calls.row_tree, calls.numbers()?, least_width(min_width));
+    let row_tree = calls.row_tree;
+    let numbers = calls.numbers()?;
+    let least = least_width(min_width);
     root.map(|row| row_tree.check(row)).transpose()?;
     let weight = |row: RowId| {
         Some(open_view.cleaned(numbers.inclusive[row].abs()))
             .filter(|it| it.is_finite())
             .unwrap_or(0.0)
     };
-    let (mut frames, mut pending) = (Vec::<Bar>::new(), VecDeque::from([None]));
+    let mut frames = Vec::<Bar>::new();
+    let mut pending = VecDeque::from([None]);
     while let Some(parent) = pending.pop_front() {
         let parent: Option<&Bar> = parent.map(|at: usize| &frames[at]);
         let mut rows: Vec<RowId> = match (parent, root) {

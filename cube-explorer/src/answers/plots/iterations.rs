@@ -14,7 +14,8 @@ const MAX_COLUMNS: usize = 1024;
 
 /// For each iteration, its call paths that are like the selected ones, and a few words for those.
 fn terms_by_iteration(open_view: &OpenView<'_>, looped: &Loop) -> Result<(Vec<Vec<Term>>, String)> {
-    let (model, tree) = (open_view.model(), open_view.model().definitions().call_tree());
+    let model = open_view.model();
+    let tree = open_view.model().definitions().call_tree();
     let folded = open_view.reader.cached(format_args!("folded"), || {
         Ok((model.apply(&Step::HideIterations)?, 128 * model.calls.len()))
     })?;
@@ -54,7 +55,8 @@ pub(crate) fn iterations(open_view: &OpenView<'_>, bins: usize) -> Result<Iterat
     let looped =
         model.looped.as_ref().ok_or_else(|| refused("Set a call path as the loop first."))?;
     let ((terms, calls), locations) = (terms_by_iteration(open_view, looped)?, subset(&system)?);
-    let (bins, step) = (binned(&locations, bins.min(MAX_BINS)), terms.len().div_ceil(MAX_COLUMNS));
+    let bins = binned(&locations, bins.min(MAX_BINS));
+    let step = terms.len().div_ceil(MAX_COLUMNS);
     // The call paths differ from one iteration to the next.
     let metrics = PaneSelections::default().with(open_view.panel(Tree::Metric)?.selected_rows());
     let peers = Peers::new(&model.uncut, Places::Locations(&locations))?;
@@ -65,7 +67,8 @@ pub(crate) fn iterations(open_view: &OpenView<'_>, bins: usize) -> Result<Iterat
     let mut values = Vec::new();
     let mut statistics = Vec::new();
     for column in terms.chunks(step) {
-        let (mut by_location, mut by_member) = (Vec::new(), Vec::new());
+        let mut by_location = Vec::new();
+        let mut by_member = Vec::new();
         for terms in column {
             let program = Program::new(&model.uncut, terms.clone());
             let numbers = reader.by_location(&metrics, &program)?;

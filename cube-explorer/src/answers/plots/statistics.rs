@@ -51,7 +51,8 @@ pub(super) fn describe_bin(model: &Model, bin: &[LocationId]) -> Bin {
 
 /// Where both processors and streams took part, `wants_streams` says which to show.
 pub(crate) fn statistics(open_view: &OpenView<'_>, wants_streams: bool) -> Result<Distribution> {
-    let (system, model) = (open_view.plotted(Tree::System)?, open_view.model());
+    let system = open_view.plotted(Tree::System)?;
+    let model = open_view.model();
     let key = format_args!("samples {:?} {:?}", system.selections, open_view.view.subset);
     let samples = open_view.reader.cached(key, || {
         let locations = subset(&system)?;
@@ -87,8 +88,11 @@ pub(crate) fn statistics(open_view: &OpenView<'_>, wants_streams: bool) -> Resul
 }
 
 pub(crate) fn locations(open_view: &OpenView<'_>, bins: usize) -> Result<Answer> {
-    let (system, model) = (open_view.plotted(Tree::System)?, open_view.model());
-    let (locations, numbers, mut range) = (subset(&system)?, system.numbers()?, Range::EMPTY);
+    let system = open_view.plotted(Tree::System)?;
+    let model = open_view.model();
+    let locations = subset(&system)?;
+    let numbers = system.numbers()?;
+    let mut range = Range::EMPTY;
     let describe = |bin: &[LocationId]| {
         let Statistics { minimum: min, mean, maximum: max, .. } = Statistics::without_quartiles(
             bin.iter().map(|&id| numbers.inclusive[model.system_row(id)]),

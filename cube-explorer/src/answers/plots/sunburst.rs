@@ -31,7 +31,8 @@ pub(crate) fn sunburst(
     selected.sort_unstable();
 
     let tops = root.map_or_else(|| system.children(None).collect(), |row| vec![row]);
-    let (mut families, mut arcs) = (VecDeque::<Vec<RowId>>::from([tops]), Vec::new());
+    let mut families = VecDeque::<Vec<RowId>>::from([tops]);
+    let mut arcs = Vec::new();
     while let Some(family) = families.pop_front() {
         let mut rest = &family[..];
         while let [row, ..] = *rest

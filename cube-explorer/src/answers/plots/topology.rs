@@ -19,7 +19,8 @@ pub(crate) fn topology(
     axes: &[Vec<usize>],
     fixed: &[u64],
 ) -> Result<TopologyCells> {
-    let (system, model) = (open_view.plotted(Tree::System)?, open_view.model());
+    let system = open_view.plotted(Tree::System)?;
+    let model = open_view.model();
     let id = model.definitions().topologies().nth(index);
     let id = id.ok_or_else(|| bad_question(format!("there is no topology {index}")))?;
     let topology = model.definitions().topology(id);
@@ -48,8 +49,8 @@ pub(crate) fn topology(
     for &row in system.selected.iter().filter(|&&row| !system.is_expanded(row)) {
         is_selected[model.system.subtree(row)].fill(true);
     }
-    let (numbers, mut cells) =
-        (system.numbers()?, vec![Cell::default(); size.iter().product::<u64>() as usize]);
+    let numbers = system.numbers()?;
+    let mut cells = vec![Cell::default(); size.iter().product::<u64>() as usize];
     for (occupant, place) in topology.placements() {
         let is_inside = place.iter().zip(dimensions).all(|(&at, dimension)| at < dimension.size);
         if is_inside && held.iter().all(|&at| place[at] == fixed.get(at).copied().unwrap_or(0)) {
@@ -57,10 +58,8 @@ pub(crate) fn topology(
                 axes[axis].iter().fold(0, |outer, &at| outer * dimensions[at].size + place[at])
                     / step[axis]
             });
-            let (cell, row) = (
-                &mut cells[(x + size[0] * (y + size[1] * z)) as usize],
-                model.system_row(occupant),
-            );
+            let cell = &mut cells[(x + size[0] * (y + size[1] * z)) as usize];
+            let row = model.system_row(occupant);
             cell.first_row.get_or_insert(row);
             if !numbers.inclusive[row].is_nan() {
                 cell.sum += numbers.inclusive[row];

@@ -101,7 +101,8 @@ fn longest(
     range: Range<Time>,
     wanted: Option<usize>,
 ) -> Option<State> {
-    let (stacks, times) = (arrangement.loaded.trace.stacks(), states.times());
+    let stacks = arrangement.loaded.trace.stacks();
+    let times = states.times();
     let first = times.partition_point(|&time| time < range.start).saturating_sub(1);
     let steps = (first..times.len().saturating_sub(1)).take_while(|&at| times[at] < range.end);
     let candidates = steps.take(MOST_STEPS).filter_map(|at| {
@@ -228,7 +229,8 @@ impl EntityQuestion {
                 event(arrangement, arrangement.row(row)?, loaded.range(range)?)
             }
             TraceTarget::Cell { row: at, range, value } => {
-                let (row, range) = (arrangement.row(at)?, loaded.range(range)?);
+                let row = arrangement.row(at)?;
+                let range = loaded.range(range)?;
                 let entity = match row.lane {
                     Lane::Heading => Some(container(arrangement, row.container)),
                     Lane::Variable(track) => variable(arrangement, track, range),

@@ -139,9 +139,10 @@ impl FrameQuestion {
         let waits = found.as_deref().map(|found| Waits { arrangement, found });
         let new_painter = || Painter::new(arrangement, lit.as_ref().map(|lit| &lit.stacks[..]));
 
-        let (total, count) = (arrangement.rows.len(), self.count.min(MAX_ROWS));
-        let (pinned, first) =
-            (arrangement.pinned.min(count / 2), self.first.min(total.saturating_sub(1)));
+        let total = arrangement.rows.len();
+        let count = self.count.min(MAX_ROWS);
+        let pinned = arrangement.pinned.min(count / 2);
+        let first = self.first.min(total.saturating_sub(1));
         let in_sight = (0..pinned).chain(first + pinned..total.min(first + count));
         let members = |row: LaneRow| match row.lane {
             Lane::Group(type_id) => arrangement.tracks_in(row.container, type_id),
@@ -149,7 +150,8 @@ impl FrameQuestion {
         };
         let in_sight: Vec<_> = in_sight.map(|at| (at, members(arrangement.rows[at]))).collect();
 
-        let (range, columns) = (loaded.range(self.range)?, self.columns.min(MAX_COLUMNS));
+        let range = loaded.range(self.range)?;
+        let columns = self.columns.min(MAX_COLUMNS);
         let grouped = in_sight.iter().map(|(_, members)| members.len()).sum();
         let bins = edges(range.clone(), groups::bins(columns / COLUMNS_PER_BIN, grouped));
         let edges = edges(range.clone(), columns);
@@ -169,7 +171,8 @@ impl FrameQuestion {
             Ok((Vec::from_iter(rows), painter))
         })?;
         request.check()?;
-        let (mut rows, mut painter) = (Vec::new(), new_painter());
+        let mut rows = Vec::new();
+        let mut painter = new_painter();
         for (some, other) in painted {
             rows.extend(some);
             painter.mention_all_of(&other);

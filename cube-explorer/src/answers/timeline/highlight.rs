@@ -80,9 +80,10 @@ fn terms_of(model: &Model, selection: &SelectedRows) -> Result<Vec<Term>> {
 }
 
 fn selection(open_view: &OpenView<'_>, loaded: &LoadedTrace) -> Result<Highlighted> {
-    let (tree, stacks) = (open_view.tree(Pane::Call), loaded.trace.stacks());
-    let (selection, matches) =
-        (open_view.panel(tree)?.selected_rows(), Matches::get(open_view, loaded, tree)?);
+    let tree = open_view.tree(Pane::Call);
+    let stacks = loaded.trace.stacks();
+    let selection = open_view.panel(tree)?.selected_rows();
+    let matches = Matches::get(open_view, loaded, tree)?;
     // By call path, whether it is selected with all that it calls.
     let mut chosen = vec![None; matches.by_cnode.len()];
     for (cnode, flavour) in terms_of(open_view.model(), &selection)? {
@@ -96,10 +97,12 @@ fn selection(open_view: &OpenView<'_>, loaded: &LoadedTrace) -> Result<Highlight
         is_inside[cnode.index()] = chosen[cnode.index()] == Some(true)
             || calls.parent(cnode).is_some_and(|parent| is_inside[parent.index()]);
     }
-    let (mut whole, mut lit) = (vec![false; stacks.count()], vec![false; stacks.count()]);
+    let mut whole = vec![false; stacks.count()];
+    let mut lit = vec![false; stacks.count()];
     let mut instances = lit.clone();
     for (stack, ..) in stacks.iter() {
-        let (at, caller) = (stack.index(), stacks.caller(stack).index());
+        let at = stack.index();
+        let caller = stacks.caller(stack).index();
         let cnode = matches.by_stack[at].map(CnodeId::index);
         whole[at] = whole[caller] || cnode.is_some_and(|cnode| is_inside[cnode]);
         lit[at] = whole[at] || cnode.is_some_and(|cnode| chosen[cnode].is_some());

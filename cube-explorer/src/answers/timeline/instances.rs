@@ -11,8 +11,8 @@ impl InstanceQuestion {
     pub(crate) fn answer(&self, request: Request<'_>) -> Result<Option<TraceEntity>> {
         let loaded = &*request.trace(&self.trace)?;
         let arrangement = &Arrangement::new(loaded, &self.lanes);
-        let (lit, from) =
-            (self.highlight.resolve(request, loaded)?, (self.from.0 as Time, self.from.1));
+        let lit = self.highlight.resolve(request, loaded)?;
+        let from = (self.from.0 as Time, self.from.1);
         // The instance with the least rank wins.
         let rank = |state: &State, row: isize| {
             let place = (loaded.offset(state.start), row);

@@ -94,7 +94,9 @@ impl<'a> Painter<'a> {
         level: Option<usize>,
         edges: &[Time],
     ) -> Vec<Run> {
-        let (mut runs, mut open, mut pieces) = (Vec::new(), 0..0, 0);
+        let mut runs = Vec::new();
+        let mut open = 0..0;
+        let mut pieces = 0;
         states.sweep(edges, |columns, share| {
             if columns.end != open.end {
                 let done = std::mem::replace(&mut open, columns);
@@ -117,7 +119,9 @@ impl<'a> Painter<'a> {
         level: Option<usize>,
         edges: &[Time],
     ) {
-        let (mut best, mut kinds, mut visits) = (None::<Part>, 0, 0);
+        let mut best = None::<Part>;
+        let mut kinds = 0;
+        let mut visits = 0;
         let (mut filled, mut lit) = (0.0, 0.0);
         for part in self.parts(level) {
             (kinds, visits, filled) = (kinds + 1, visits + part.visits, filled + part.ticks);

@@ -94,7 +94,8 @@ impl Finder<'_> {
 
     fn renumber_trees(&self, model: &Model, view: &mut View, missing: &mut Vec<String>) {
         for (tree, pins) in Tree::ALL.into_iter().zip(&self.pins.trees) {
-            let (state, row_tree) = (view.state_mut(tree), model.row_tree(tree));
+            let state = view.state_mut(tree);
+            let row_tree = model.row_tree(tree);
             state.selected = self.rows(model, tree, &pins.selected, missing);
             state.marked = self.rows(model, tree, &pins.marked, missing);
             state.hidden = self.rows(model, tree, &pins.hidden, missing);
@@ -117,7 +118,8 @@ impl Finder<'_> {
 /// A view as far as it fits its report today. Without pins, its numbers are taken on trust.
 pub(crate) fn fit(request: Request<'_>, mut view: View, pins: Option<&Pins>) -> Result<Fitted> {
     view.report.check_limits()?;
-    let (steps, mut left_out) = (std::mem::take(&mut view.report.steps), Vec::new());
+    let steps = std::mem::take(&mut view.report.steps);
+    let mut left_out = Vec::new();
     let mut model = request.model(&view.report)?;
     let today = stamp(request, &view.report)?;
     let finder = pins.filter(|pins| pins.stamp != today).map(|pins| Finder {

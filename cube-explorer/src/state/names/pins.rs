@@ -129,7 +129,8 @@ pub(crate) fn pin(request: Request<'_>, view: &View) -> Result<Pins> {
         pins.subset = pins.of_rows(&model, Tree::System, rows);
     }
     for tree in Tree::ALL {
-        let (state, row_tree) = (view.state(tree), model.row_tree(tree));
+        let state = view.state(tree);
+        let row_tree = model.row_tree(tree);
         pins.trees[tree as usize].marked = pins.of_rows(&model, tree, &state.marked);
         pins.trees[tree as usize].hidden = pins.of_rows(&model, tree, &state.hidden);
         if !state.expansion.flips.is_empty() {

@@ -105,7 +105,8 @@ impl Panel<'_> {
     }
 
     fn selection_after(&self, action: Action) -> Result<Vec<RowId>> {
-        let (latest, mut visible) = (self.latest()?, self.visible()?);
+        let latest = self.latest()?;
+        let mut visible = self.visible()?;
         if self.open_view.view.other.is_some() && matches!(action, Action::Move { .. }) {
             Arc::make_mut(&mut visible).retain(|&row| self.is_own(row));
         }

@@ -47,7 +47,8 @@ pub(super) fn follow(
     follower: &OpenView<'_>,
     tree: Tree,
 ) -> Result<TreeState> {
-    let (old, new) = (leader.model().row_tree(tree), follower.model().row_tree(tree));
+    let old = leader.model().row_tree(tree);
+    let new = follower.model().row_tree(tree);
     let mut state = leader.view.state(tree).clone();
     carry_and_reveal(&mut state, old, new, &*leader.matches(&follower.reader, tree)?);
     let TreeState { selected, expansion, mode, .. } = state;

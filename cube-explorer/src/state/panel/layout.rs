@@ -49,7 +49,9 @@ impl Panel<'_> {
         // A leaf cannot be expanded, so what the second run has below it is always shown.
         let shows_children =
             |row| self.is_own(row) && (is_open(row) || comparison.is_some() && self.is_leaf(row));
-        let (mut rows, mut pending, mut parent) = (Vec::new(), Vec::new(), None);
+        let mut rows = Vec::new();
+        let mut pending = Vec::new();
+        let mut parent = None;
         loop {
             if parent.is_none_or(shows_children) {
                 let first = pending.len();
@@ -98,7 +100,9 @@ impl Panel<'_> {
 
     /// The unhidden rows that match the search, ascending.
     pub(crate) fn found(&self) -> Result<Vec<RowId>> {
-        let (pattern, tree, ranks) = (&self.state.find, self.tree, self.open_view.view.ranks);
+        let pattern = &self.state.find;
+        let tree = self.tree;
+        let ranks = self.open_view.view.ranks;
         if pattern.is_empty() {
             return Ok(Vec::new());
         }

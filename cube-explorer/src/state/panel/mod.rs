@@ -44,7 +44,8 @@ impl<'a> Panel<'a> {
         tree: Tree,
         selections: PaneSelections,
     ) -> Result<Self> {
-        let (row_tree, state) = (open_view.model().row_tree(tree), open_view.view.state(tree));
+        let row_tree = open_view.model().row_tree(tree);
+        let state = open_view.view.state(tree);
         let mut panel = Self {
             open_view,
             tree,

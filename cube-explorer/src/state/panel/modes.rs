@@ -85,7 +85,8 @@ impl Panel<'_> {
 
     fn external_total(&self, row: RowId) -> Result<f64> {
         let Some(&(metric, _)) = self.metrics_of(row).last() else { return Ok(f64::NAN) };
-        let (other, root) = (self.open_view.other()?, self.open_view.model().metrics.root(metric));
+        let other = self.open_view.other()?;
+        let root = self.open_view.model().metrics.root(metric);
         let selections = PaneSelections::default()
             .with(SelectedRows { tree: Tree::Metric, rows: vec![(root, Inclusive)] });
         Ok(self.cleaned(other.total(&self.open_view.translate(&other, &selections)?)?))

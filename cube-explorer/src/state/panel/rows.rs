@@ -19,7 +19,8 @@ impl Panel<'_> {
         if columns.len() > MAX_COLUMNS {
             return Err(bad_question(format!("more than the limit of {MAX_COLUMNS} columns")));
         }
-        let (visible, basis) = (self.visible()?, self.basis()?);
+        let visible = self.visible()?;
+        let basis = self.basis()?;
         let first = first.min(visible.len());
         let window = &visible[first..visible.len().min(first + count.min(MAX_ROWS))];
         let (found, find_error) = match self.found() {
@@ -31,8 +32,8 @@ impl Panel<'_> {
         let is_absolute = basis.mode == Mode::Absolute;
         let mut rows = Vec::new();
         let own: Vec<_> = window.iter().copied().filter(|&row| self.is_own(row)).collect();
-        let (mut lines, comparison) =
-            (self.columns(&own, columns)?.into_iter(), self.comparison()?);
+        let mut lines = self.columns(&own, columns)?.into_iter();
+        let comparison = self.comparison()?;
         for &row in window {
             if let Some(comparison) = &comparison
                 && let Some(line) = comparison.describe(row, columns)?
@@ -116,8 +117,12 @@ impl Panel<'_> {
 
     fn scale_and_footer(&self, basis: &Basis, visible: &[RowId]) -> Result<(Scale, Footer)> {
         let absolute = self.total(self.selected_rows().rows)?;
-        let (mut metrics, mut range, mut selected) = (Vec::new(), Range::EMPTY, f64::NAN);
-        let (mut absolute_min, mut absolute_max, mut spread) = (0.0, f64::NAN, Spread::empty());
+        let mut metrics = Vec::new();
+        let mut range = Range::EMPTY;
+        let mut selected = f64::NAN;
+        let mut absolute_min = 0.0;
+        let mut absolute_max = f64::NAN;
+        let mut spread = Spread::empty();
         if let Some(&latest) = self.selected.last() {
             (metrics, range) = (self.metrics_of(latest), self.range(latest, visible)?);
             selected = self.in_mode(basis, latest, absolute)?;

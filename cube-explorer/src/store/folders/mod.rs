@@ -148,7 +148,8 @@ impl Folders {
     /// The root that a path of the page lies in, and its real path.
     pub(crate) fn resolve(&self, path: &str) -> Result<(&Path, PathBuf)> {
         let real = self.split(path).and_then(|(place, rest)| {
-            let (root, rest) = (self.roots[place].1.as_path(), Path::new(rest));
+            let root = self.roots[place].1.as_path();
+            let rest = Path::new(rest);
             let whole: PathBuf = root.components().chain(rest.components()).collect();
             // A link may lead into a hidden folder, as those of git-annex do.
             Some((root, within(root, &whole).filter(|_| only_descends_visibly(rest))?))

@@ -117,7 +117,9 @@ impl RowSource for ExpandedClusters {
         columns: Range<usize>,
         sink: &mut dyn FnMut(Piece<'_>),
     ) -> Result<()> {
-        let (mut stored, mut stored_at, mut shared) = (Vec::new(), Vec::new(), Vec::new());
+        let mut stored = Vec::new();
+        let mut stored_at = Vec::new();
+        let mut shared = Vec::new();
         for (index, cnode) in cnodes.iter().enumerate() {
             match self.origins[cnode.index()] {
                 Origin::Stored(cnode) => {

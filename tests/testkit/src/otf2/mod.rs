@@ -156,9 +156,12 @@ impl Archive {
     }
 
     fn encode(&self, fields: &[Field<'_>]) -> Vec<u8> {
-        let digits = |number: u64, width: usize| match self.is_big_endian {
-            true => number.to_be_bytes()[8 - width..].to_vec(),
-            false => number.to_le_bytes()[..width].to_vec(),
+        let digits = |number: u64, width: usize| {
+            if self.is_big_endian {
+                number.to_be_bytes()[8 - width..].to_vec()
+            } else {
+                number.to_le_bytes()[..width].to_vec()
+            }
         };
         let encode = |field: &Field<'_>| match *field {
             Byte(byte) => vec![byte],
@@ -197,6 +200,13 @@ impl Archive {
             before += events;
         }
         [file, vec![2, 1]].concat()
+    }
+
+    pub fn write(&self, folder: &std::path::Path) {
+        std::fs::create_dir_all(folder.join("run")).expect("the folder can be made");
+        for (name, bytes) in self.files() {
+            std::fs::write(folder.join(name), bytes).expect("the trace can be written");
+        }
     }
 
     pub fn files(&self) -> BTreeMap<PathBuf, Vec<u8>> {

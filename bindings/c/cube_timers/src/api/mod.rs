@@ -195,9 +195,10 @@ fn answer(
         let quantity = given_text(quantity, "quantity")?;
         let (name, timers) = (quantity.read(), Timers::global());
         *result = read(timers, region(id)?).get(&name).ok_or_else(|| {
-            match timers.quantities().iter().any(|known| known.name() == name) {
-                true => Failure(CUBE_TIMERS_UNAVAILABLE, format!("'{name}' is unavailable")),
-                false => invalid(format!("no clock measures '{name}'")),
+            if timers.quantities().iter().any(|known| known.name() == name) {
+                Failure(CUBE_TIMERS_UNAVAILABLE, format!("'{name}' is unavailable"))
+            } else {
+                invalid(format!("no clock measures '{name}'"))
             }
         })?;
         Ok(())

@@ -237,7 +237,8 @@ fn without_a_communicator_nothing_is_written() {
 
 #[test]
 fn the_example_of_the_manual_works() {
-    let extract = "sed -n '/^```c$/,/^```$/{/```/!p}' \"$REPOSITORY\"/docs/mpi.md >example.c";
+    let extract =
+        "sed -n '/^```c$/,/^```$/{/```/!p}' \"$REPOSITORY\"/docs/reference/mpi.md >example.c";
     let Some(client) = client_of("example.c", extract) else { return };
     client.succeed(&format!("{MPIRUN} -n 3 ./client"));
     assert_eq!(row(&client.report(), "time", 1), [4.0, 3.5, 5.0, 3.5, 6.0, 3.5]);

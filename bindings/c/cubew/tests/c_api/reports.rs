@@ -103,8 +103,9 @@ fn callbacks_deliver_the_system_tree() {
 #[test]
 fn the_manuals_example_works() {
     let Some(client) = Client::new() else { return };
-    client
-        .succeed("sed -n '/^```c$/,/^```$/{/```/!p}' \"$REPOSITORY\"/docs/c-writer.md >example.c");
+    client.succeed(
+        "sed -n '/^```c$/,/^```$/{/```/!p}' \"$REPOSITORY\"/docs/reference/c-writer.md >example.c",
+    );
     client.succeed("cp example.c example.cpp");
     for source in ["example.c", "example.cpp"] {
         client.build(source);

@@ -174,7 +174,7 @@ class ValuesTest {
     String source = "bindings/java/examples/Hotspots.java";
     String output = new Program(folder, source, Fixtures.JAR).run(Fixtures.report("sample"));
     assertTrue(output.startsWith("total 3441.000 sec\n1776.000 in idle\n"), output);
-    String manual = Fixtures.read(Fixtures.REPOSITORY.resolve("docs/java.md"));
+    String manual = Fixtures.read(Fixtures.REPOSITORY.resolve("docs/reference/java.md"));
     assertTrue(manual.contains(Fixtures.read(Fixtures.REPOSITORY.resolve(source))));
   }
 }
