@@ -60,6 +60,9 @@ pub fn pipeline<I: Sync, T: Send>(
     mut consume: impl FnMut(&I, T) -> Result<()>,
 ) -> Result<()> {
     let lanes = threads.get().min(items.len());
+    if lanes <= 1 {
+        return items.iter().try_for_each(|item| consume(item, produce(item)?));
+    }
     let produce = &produce;
     thread::scope(|scope| {
         let start_lane = |lane: usize| {
@@ -68,8 +71,7 @@ pub fn pipeline<I: Sync, T: Send>(
             let work = move || results.try_for_each(|result| sender.send(result).ok());
             thread::Builder::new().spawn_scoped(scope, work).ok().map(|_| receiver)
         };
-        let receivers: Vec<_> =
-            (0..lanes).map(|lane| (lanes > 1).then(|| start_lane(lane))?).collect();
+        let receivers: Vec<_> = (0..lanes).map(start_lane).collect();
         // The items of a lane without a thread are produced here.
         items.iter().zip(receivers.iter().cycle()).try_for_each(|(item, receiver)| {
             let received = receiver.as_ref().and_then(|receiver| receiver.recv().ok());

@@ -203,7 +203,7 @@ class ReportData:
         >>> report.to_pandas(inclusive=True).head(2)
                            visits   time
         callpath region
-        0        main     1002413  24.0
+        0        main     1002821  24.00
         1        MPI_Init       4   1.16
         """
         from . import _frames

@@ -92,7 +92,7 @@ class Report(ReportData):
         >>> explorer = report.explore()
         >>> explorer.select("visits", "stencil")
         >>> explorer.selection.value
-        400.0
+        400
         """
         try:
             from .notebook import Explorer

@@ -95,7 +95,8 @@ def test_a_folder_of_runs_skips_what_is_no_report(folder):
 def test_each_run_has_the_rows_of_its_own_frame(folder):
     options = {"per_location": True, "paths": True, "inclusive": True}
     frame = cube_rs.read_runs(Path("runs").iterdir(), **options)
-    pd.testing.assert_frame_equal(frame.loc["n4"], cube_rs.open("runs/n4").to_pandas(**options))
+    alone = cube_rs.open("runs/n4").to_pandas(**options).assign(processes=4, threads=4)
+    pd.testing.assert_frame_equal(frame.loc["n4"], alone)
 
 
 def test_a_metric_that_a_run_lacks_is_missing_there(folder):

@@ -5,10 +5,13 @@
 //! use cube_analysis::audit::{Kind, audit};
 //!
 //! # let folder = tempfile::tempdir()?;
-//! # let path = cube_testkit::sample(folder.path());
+//! # let path = folder.path().join("profile.cubex");
+//! # cube_analysis::sample(cube_analysis::SampleProgram::Unbalanced, 4)?.write(&path)?;
 //! let run = OpenedRun::open(path, cuber::OpenOptions::new())?;
 //! let result = audit(&run)?;
-//! assert_eq!((result.findings[0].kind, &result.findings[0].ranks[..]), (Kind::Imbalance, &[1][..]));
+//! let first = &result.findings[0];
+//! assert_eq!(first.kind, Kind::Imbalance);
+//! assert_eq!(first.path, "main/solve/iteration/boundary");
 //! println!("{}", result.document().to_text());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```

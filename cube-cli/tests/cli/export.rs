@@ -8,9 +8,9 @@ use crate::common::Folder;
 fn csv_has_the_run_the_labels_and_every_metric() {
     let csv = Folder::new().run("cube export sample.cubex").success();
     let lines: Vec<_> = csv.lines().collect();
-    assert_eq!(lines[0], "run,callpath,parent,region,time,mpi,visits,min_time");
-    assert_eq!(lines[1], "sample,0,,main,111,27.75,3,");
-    assert_eq!((lines[3], lines.len()), ("sample,2,1,send,444,111,9,4", 6));
+    assert_eq!(lines[0], "run,callpath,parent,region,time,mpi,visits,min_time,processes,threads");
+    assert_eq!(lines[1], "sample,0,,main,111,27.75,3,,2,3");
+    assert_eq!((lines[3], lines.len()), ("sample,2,1,send,444,111,9,4,2,3", 6));
 }
 
 #[test]
@@ -23,7 +23,7 @@ fn options_choose_the_rows() {
         ("--per-location --without-child-metrics", "sample,4,,idle,1,0,1,120"),
     ] {
         let csv = folder.run(&format!("cube export sample.cubex -m time {options}")).success();
-        assert!(csv.lines().any(|own| own == line), "{options}: {csv}");
+        assert!(csv.lines().any(|own| own == format!("{line},2,3")), "{options}: {csv}");
     }
 }
 
@@ -32,7 +32,8 @@ fn no_name_becomes_a_formula_or_a_frame() {
     let folder = Folder::new();
     folder.write_flat("=run.cubex", &[("=cmd|'a',b", 1.0), ("x;y\nz", 0.5), ("-less", -1.0)]);
     let csv = folder.run("cube export =run.cubex").success();
-    let rows = "'=run,0,,\"'=cmd|'a',b\",1\n'=run,1,,\"x;y\\nz\",0.5\n'=run,2,,'-less,-1\n";
+    let rows =
+        "'=run,0,,\"'=cmd|'a',b\",1,1,1\n'=run,1,,\"x;y\\nz\",0.5,1,1\n'=run,2,,'-less,-1,1,1\n";
     assert_eq!(csv.split_once('\n').unwrap().1, rows);
 
     let folded = folder.run("cube export =run.cubex --format folded");

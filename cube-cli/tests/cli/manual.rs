@@ -30,8 +30,9 @@ echo 'export default { name: "Median", help: "", setup() {} };' >median.js
 /// The job in this page has made two folders of runs of one size.
 const GUARDING_FILES: &str = "rm -r runs; for side in runs baseline; do cube sample $side/1; done";
 
-/// Flags of other programs: `configure`, Java, and the linker.
-const FOREIGN_FLAGS: [&str; 3] = ["--with-cubew", "--with-cubelib", "--enable-native-access"];
+/// Flags of other programs: `configure`, Java and Cargo.
+const FOREIGN_FLAGS: [&str; 4] =
+    ["--workspace", "--with-cubew", "--with-cubelib", "--enable-native-access"];
 
 struct Page {
     path: PathBuf,
@@ -224,6 +225,7 @@ fn every_call_in_the_text_works_or_has_flags_that_exist() {
 #[test]
 fn a_flag_that_stands_alone_belongs_to_a_command_of_its_page() {
     let terminal = Terminal::new();
+    let mut unknown = Vec::new();
     for page in pages() {
         let lines = page.blocks.iter().flat_map(|(_, code)| code.lines());
         let calls = page.code_spans().chain(lines.map(|line| line.trim_start_matches("$ ")));
@@ -233,10 +235,11 @@ fn a_flag_that_stands_alone_belongs_to_a_command_of_its_page() {
             .collect();
         let help: String = names.iter().map(|call| terminal.help(call)).collect();
         let alone = page.code_spans().filter(|code| code.starts_with("--")).flat_map(flags);
-        for flag in alone.filter(|flag| !FOREIGN_FLAGS.contains(flag)) {
-            assert!(flags(&help).any(|it| it == flag), "{}: {flag}", page.path.display());
-        }
+        let own = alone.filter(|flag| !FOREIGN_FLAGS.contains(flag));
+        let unknown_here = own.filter(|&flag| flags(&help).all(|it| it != flag));
+        unknown.extend(unknown_here.map(|flag| format!("{}: {flag}", page.path.display())));
     }
+    assert!(unknown.is_empty(), "{unknown:#?}");
 }
 
 #[test]

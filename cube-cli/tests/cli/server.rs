@@ -80,5 +80,5 @@ fn a_report_or_trace_that_is_too_large_is_refused_and_the_server_lives_on() {
     assert!(long.contains("long.paje: it is too large for the"), "{long:.900}");
     assert!(extent.contains(r#""end":3000000.0"#), "{extent:.900}");
     assert!(part.contains(r#""duration":1000000000000"#), "{part:.900}");
-    assert!(sample.contains(r#"{"ok":"#), "{sample}");
+    assert!(sample.contains(r#""ok":{"title":"sample.cubex""#), "{sample}");
 }

@@ -89,7 +89,7 @@ test("a filter is scored on the raw report, and cube score reads it back", async
   const score = execFileSync(program, ["score", "-f", saved, report], { encoding: "utf8" });
   expect(score).toMatch(/size of event trace: +40kB/);
   const [, megabytes] = /SCOREP_TOTAL_MEMORY\): +(\d+)MB/.exec(score)!;
-  await expect(sizes.last().locator("strong")).toHaveText(`${megabytes}.0 MiB`);
+  await expect(sizes.last().locator("strong")).toHaveText(`${megabytes}MB`);
 });
 
 test("a call of MPI gets no rule, since Score-P would ignore it", async ({ explorer, page }) => {

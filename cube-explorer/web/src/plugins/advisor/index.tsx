@@ -25,7 +25,7 @@ function Efficiency({ figure: { key, name, depth, value, need, rating } }: { fig
   return (
     <details class="efficiency">
       <summary aria-label={name}>
-        <span style={{ paddingLeft: `${depth * 12}px` }}>{name}</span>
+        <span style={{ paddingLeft: `${depth * 10}px` }}>{name}</span>
         {value === null ? (
           <span class="muted need">{need}</span>
         ) : (
@@ -39,7 +39,7 @@ function Efficiency({ figure: { key, name, depth, value, need, rating } }: { fig
                 }}
               />
             </span>
-            <span class="muted">{rating}</span>
+            <span class="muted rating">{rating}</span>
           </>
         )}
       </summary>

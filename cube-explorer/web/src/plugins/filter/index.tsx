@@ -23,6 +23,11 @@ function formatBytes(bytes: number): string {
   return `${(bytes / 1024 ** power).toFixed(power && 1)} ${["B", "KiB", "MiB", "GiB", "TiB"][power]}`;
 }
 
+/** As Score-P's variables take it. It is rounded up, since less would not be enough. */
+function formatSetting(bytes: number): string {
+  return `${Math.ceil(bytes / 1024 ** 2)}MB`;
+}
+
 function decide(verdict: Verdict, patterns: string[], block: "REGION" | "FILE" = "REGION"): void {
   if (patterns.length > 0) filter.value = withRules(filter.value, block, verdict, patterns);
 }
@@ -73,19 +78,19 @@ const columnsOf = ({ excludedFiles }: Answer<"score">): TableColumn<ScoreLine>[]
 ];
 
 const sizes = [
-  ["Trace", "traceBytes"],
-  ["Largest buffer", "bufferBytes"],
-  ["SCOREP_TOTAL_MEMORY", "memoryBytes"],
+  ["Trace", "traceBytes", formatBytes],
+  ["Largest buffer", "bufferBytes", formatBytes],
+  ["SCOREP_TOTAL_MEMORY", "memoryBytes", formatSetting],
 ] as const;
 
 function Estimate({ score: { before, after } }: { score: Answer<"score"> }) {
   return (
     <dl class="form" aria-label="Estimate">
-      {sizes.flatMap(([title, key]) => [
+      {sizes.flatMap(([title, key, format]) => [
         <dt key={title}>{title}</dt>,
         <dd key={key}>
-          <strong>{formatBytes(after[key])}</strong>
-          {after[key] !== before[key] && <span class="muted"> of {formatBytes(before[key])}</span>}
+          <strong>{format(after[key])}</strong>
+          {after[key] !== before[key] && <span class="muted"> of {format(before[key])}</span>}
         </dd>,
       ])}
     </dl>
