@@ -8,7 +8,8 @@ here=$(cd "$(dirname "$0")" && pwd)
 
 route_c_alone() {
     without "node npm java javac mvn" make -C "$source" install-c install-timers PREFIX="$PWD/prefix"
-    [[ $(ls prefix/bin) == cubew-config ]] || fail "more than the C libraries were installed"
+    [[ $(cd prefix/bin && echo *) == "cubelib-config cubew-config" ]] ||
+        fail "more than the C libraries were installed"
     use_c_libraries "$PWD/prefix"
 }
 

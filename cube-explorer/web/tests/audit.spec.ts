@@ -17,7 +17,7 @@ test("a report opens on its audit and its hot path, and a finding leads to its r
   await explorer.open();
   await explorer.expectSelected("call", ["idle"]);
   const audit = page.getByRole("tabpanel", { name: "Audit" });
-  await audit.getByRole("button", { name: /^Serial part on rank 1/ }).click();
+  await audit.getByRole("button", { name: /^Serial part on rank 1: about 792/ }).click();
   await explorer.settle();
   await expect(explorer.tree("system").locator("[aria-selected=true]")).toContainText("1");
   const saved = await explorer.download(() => audit.getByText("Save as a page").click());

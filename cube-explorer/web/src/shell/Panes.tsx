@@ -9,7 +9,7 @@ import { Guard } from "./Guard";
 import { TabStrip } from "./TabStrip";
 
 export const placeNames = { metric: "Metric", call: "Call", system: "System", side: "Side" };
-const shares = setting("paneShares", { metric: 27, call: 40, system: 33, side: 34 });
+const shares = setting("paneShares", { metric: 28, call: 44, system: 30, side: 34 });
 const narrowest = 160;
 
 export function toggleMaximized(place: Place): void {

@@ -23,9 +23,9 @@ function formatBytes(bytes: number): string {
   return `${(bytes / 1024 ** power).toFixed(power && 1)} ${["B", "KiB", "MiB", "GiB", "TiB"][power]}`;
 }
 
-/** As Score-P's variables take it. It is rounded up, since less would not be enough. */
+/** The next whole megabyte above, which is what `cube score` tells the user to set. */
 function formatSetting(bytes: number): string {
-  return `${Math.ceil(bytes / 1024 ** 2)}MB`;
+  return `${Math.floor(bytes / 1024 ** 2) + 1}MB`;
 }
 
 function decide(verdict: Verdict, patterns: string[], block: "REGION" | "FILE" = "REGION"): void {
