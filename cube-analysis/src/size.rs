@@ -57,14 +57,14 @@ impl Processes {
         Size { processes: self.teams.len(), threads: self.threads.len() }
     }
 
-    /// Of a number for each location, those of the threads. They may be copied into `room`.
-    pub(crate) fn of_threads<'a>(&self, row: &'a [f64], room: &'a mut Vec<f64>) -> &'a [f64] {
+    /// Of a number for each location, those of the threads. They may be copied into `buffer`.
+    pub(crate) fn of_threads<'a>(&self, row: &'a [f64], buffer: &'a mut Vec<f64>) -> &'a [f64] {
         if self.is_everything {
             return row;
         }
-        room.clear();
-        room.extend(self.threads.iter().map(|id| row[id.index()]));
-        room
+        buffer.clear();
+        buffer.extend(self.threads.iter().map(|id| row[id.index()]));
+        buffer
     }
 
     /// Of a number for each thread, those of the masters.

@@ -58,14 +58,24 @@ impl From<Arc<WaitStates>> for OpenedRun {
 
 impl OpenedRun {
     /// Opens a report, a trace or an experiment folder. A folder's trace goes before its profile,
-    /// unless it cannot be read. Of a Pajé trace, only the profile can be had.
+    /// unless it is damaged. Of a Pajé trace, only the profile can be had.
     pub fn open(path: impl AsRef<Path>, options: OpenOptions) -> Result<Self> {
         let path = path.as_ref();
-        let open_report = || Ok(Self::from(Arc::new(options.open(path)?)));
+        let open_report = || options.open(path).map(|report| Self::from(Arc::new(report)));
         let Some(trace) = trace_at(path) else { return open_report() };
-        Self::open_trace(&trace).or_else(|error| {
+        let traced = Self::open_trace(&trace);
+        // A rank whose events are missing would look fast, and the others to blame.
+        let damage = traced.as_ref().ok().and_then(|run| run.report.definitions().partial_reason());
+        if let Some(damage) = damage.filter(|_| path.is_dir())
+            && let Ok(mut run) = open_report()
+            && run.report.definitions().partial_reason().is_none()
+        {
+            run.warnings.push(format!("the profile stands in for the partial trace: {damage}"));
+            return Ok(run);
+        }
+        traced.or_else(|error| {
             // The archive may be a report under another name, and the folder may have a profile.
-            let Ok(mut run): Result<Self> = open_report() else { return Err(error) };
+            let Ok(mut run) = open_report() else { return Err(error) };
             if path.is_dir() {
                 run.warnings.push(format!("the profile stands in for the trace: {error}"));
             }

@@ -184,7 +184,7 @@ impl<'a> TraceReader<'a> {
     pub fn wait_states(&self) -> Result<WaitStates> {
         let refuse = |cause| Err(Error::new(ErrorKind::Unsupported, cause).in_file(&self.path));
         if !self.is_otf2() {
-            return refuse("wait states need an OTF2 trace; Pajé does not say which call sends");
+            return refuse("wait states need an OTF2 trace, such as Score-P's traces.otf2");
         }
         if self.ranks.is_some() || self.window.from.or(self.window.to).is_some() {
             return refuse("wait states need the whole trace, with all its ranks");

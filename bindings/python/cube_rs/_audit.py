@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from . import _native
 from ._report import Report
 from ._runs import find_runs, native_of
-from ._traces import Trace
+from ._traces import Trace, WaitStates
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -72,27 +72,30 @@ class ScalingStudy(_Forms):
         return pd.DataFrame(rows)
 
 
-def audit(run: Report | Trace | str | PathLike[str]) -> Audit:
+def audit(run: Report | Trace | WaitStates | str | PathLike[str]) -> Audit:
     """What to fix in a run, and what each fix would gain. A folder's trace is used if it has one.
 
-    Raises `ValueError` for a series, a difference, and a report without a time for each thread.
+    Raises `ValueError` for a series, a difference, some ranks of an OTF2 trace, and a report without
+    a time for each thread.
 
     >>> cube_rs.audit("run").findings[["kind", "path", "ranks", "seconds"]]
             kind                           path ranks  seconds
     0  imbalance  main/solve/iteration/boundary   [0]    1.200
     1     serial                 main/read_mesh   [0]    0.375
     """
+    if isinstance(run, WaitStates):
+        run = run.report
     if isinstance(run, (Report, Trace)):
         return Audit(_native.audit(run._native))
     return Audit(_native.audit(expanduser(run)))
 
 
 def scaling(
-    runs: str | PathLike[str] | Iterable[str | PathLike[str]] | Mapping[str, Report],
+    runs: str | PathLike[str] | Iterable[str | PathLike[str] | Report] | Mapping[str, Report],
     *,
     weak: bool = False,
 ) -> ScalingStudy:
-    """How the runs at or below some paths scale, or open reports by name, and what holds them back.
+    """How the runs at or below some paths scale, or some open reports, and what holds them back.
 
     `weak` says that the problem grows with the number of threads. Raises `ValueError` if all runs
     have one size.
@@ -105,6 +108,9 @@ def scaling(
     if isinstance(runs, Mapping):
         named = [(name, native_of(report)) for name, report in runs.items()]
     else:
-        found = find_runs(runs)
-        named = [(found.name(at, None), found.open(at)) for at in range(found.count())]
+        given = [runs] if isinstance(runs, (str, PathLike)) else list(runs)
+        named = [(str(it.path), native_of(it)) for it in given if isinstance(it, Report)]
+        if paths := [it for it in given if not isinstance(it, Report)]:
+            found = find_runs(paths)
+            named += [(found.name(at, None), found.open(at)) for at in range(found.count())]
     return ScalingStudy(_native.scaling(named, weak))

@@ -222,7 +222,7 @@ impl Trace {
     /// Its analysis or, where that needs more than it has, its profile.
     pub(crate) fn as_run(&self, py: Python<'_>) -> PyResult<OpenedRun> {
         self.read(py, (None, None), |reader| {
-            if reader.is_otf2() && self.ranks.is_none() {
+            if reader.is_otf2() {
                 let found = Arc::new(analyze_trace(&reader)?);
                 return Ok((found.clone().into(), found.warnings.clone()));
             }

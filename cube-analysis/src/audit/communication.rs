@@ -7,6 +7,7 @@ use super::{CLEAR_LOSS, Finding, Kind, largest_gains, total};
 use crate::document::words;
 use crate::inspect::patterns::wait_metrics;
 use crate::numbers;
+use crate::pop::Awaited;
 use crate::survey::{Category, Survey};
 
 /// Messages are many and small if each rank has so many calls, which are this short and light.
@@ -121,6 +122,8 @@ impl<'a> Exchange<'a> {
         let (kind, advice) = if moves_much {
             evidence += &format!(" It moves {}.", words::bytes(self.bytes));
             (Kind::Communication, "Send less data, or compute while it is under way.")
+        } else if survey.path(main).waits_for == Some(Awaited::Message) {
+            (Kind::Waiting, "The messages are sent late: balance the work before their sends.")
         } else if is_traced {
             (Kind::Communication, "Call it less often, or compute while it is under way.")
         } else {

@@ -19,23 +19,37 @@ pub(super) struct Delays<'a> {
     survey: &'a Survey,
     waits: Option<&'a WaitStates>,
     costs: Vec<Costs>,
+    /// By call path.
+    critical_path: Option<Vec<f64>>,
 }
 
 impl<'a> Delays<'a> {
     /// `None` for a report without delay costs.
     pub(super) fn read(survey: &'a Survey, waits: Option<&'a WaitStates>) -> Result<Option<Self>> {
+        let by_cnode = |metric: MetricId| -> Result<Vec<f64>> {
+            Ok(survey.report.call_tree_values(metric, Places::All)?.exclusive.to_f64())
+        };
         let mut costs = Vec::new();
         for kind in WaitKind::ALL.into_iter().filter(|kind| kind.is_mpi()) {
             let names =
                 [kind.delay_metric().to_owned(), format!("{}_longterm", kind.delay_metric())];
             for metric in names.iter().filter_map(|name| measured(&survey.report, name)) {
-                let by_cnode =
-                    survey.report.call_tree_values(metric, Places::All)?.exclusive.to_f64();
-                costs.push(Costs { kind, metric, by_cnode });
+                costs.push(Costs { kind, metric, by_cnode: by_cnode(metric)? });
             }
         }
         let has_any = costs.iter().any(|it| numbers::sum(&it.by_cnode) > 0.0);
-        Ok((has_any || waits.is_some()).then_some(Self { survey, waits, costs }))
+        if !has_any && waits.is_none() {
+            return Ok(None);
+        }
+        let critical_path = measured(&survey.report, "critical_path").map(by_cnode).transpose()?;
+        let critical_path = critical_path.filter(|seconds| numbers::sum(seconds) > 0.0);
+        Ok(Some(Self { survey, waits, costs, critical_path }))
+    }
+
+    /// The seconds of some call paths on the critical path, if that is known.
+    pub(super) fn on_critical_path(&self, cnodes: impl Iterator<Item = CnodeId>) -> Option<f64> {
+        let seconds = self.critical_path.as_ref()?;
+        Some(cnodes.map(|cnode| seconds[cnode.index()]).sum())
     }
 
     /// The waiting that a call path's own code has caused, on all processes together.

@@ -56,7 +56,7 @@ impl Audit {
         if let Some(hottest) = self.hottest.as_ref().filter(|it| it.seconds >= 0.05 * self.runtime)
         {
             let share = words::percent(hottest.seconds, self.runtime);
-            text += &format!(" Most work is in {} ({share}).", hottest.name);
+            text += &format!(" The most work is in {}: {share} of the runtime.", hottest.name);
         }
         text
     }

@@ -34,6 +34,7 @@ use crate::survey::Survey;
 pub use crate::survey::{Finding, Kind, Source, Split, source_file};
 use crate::{OpenedRun, Size};
 use delays::Delays;
+pub(crate) use threads::{SCHEDULE, SHORTEN_LOCK};
 
 const MOST_FINDINGS: usize = 5;
 /// What would gain less than this share of the runtime is within the noise of most machines.
@@ -158,7 +159,7 @@ pub fn audit(run: &OpenedRun) -> Result<Audit> {
     masters.sort_by_key(|&(rank, _)| rank);
     Ok(Audit {
         run: run.report.path().display().to_string(),
-        size: survey.processes.size(),
+        size: survey.size(),
         has_trace: delays.is_some(),
         runtime,
         split: survey.split(),
@@ -185,7 +186,7 @@ fn findings(
     for finding in threads::find(survey)? {
         // Work that one thread of one rank does is one matter, though both levels lose by it.
         match all.iter_mut().find(|it| (it.kind, it.cnode) == (finding.kind, finding.cnode)) {
-            Some(same) => same.seconds += finding.seconds,
+            Some(same) => merge(same, finding),
             None => all.push(finding),
         }
     }
@@ -197,6 +198,15 @@ fn findings(
     all.sort_by(|a, b| b.seconds.total_cmp(&a.seconds));
     all.truncate(MOST_FINDINGS);
     Ok(all)
+}
+
+/// The larger part gives the ranks and the advice.
+fn merge(kept: &mut Finding, mut other: Finding) {
+    if other.seconds > kept.seconds {
+        std::mem::swap(kept, &mut other);
+    }
+    kept.seconds += other.seconds;
+    kept.evidence = format!("{} {}", kept.evidence, other.evidence);
 }
 
 fn notes(run: &OpenedRun, survey: &Survey) -> Vec<String> {

@@ -27,7 +27,7 @@ struct ShortCall {
 
 fn short_calls(survey: &Survey, visits: &[f64]) -> Vec<ShortCall> {
     let definitions = survey.definitions();
-    let threads = survey.processes.threads.len() as f64;
+    let threads = survey.size().threads as f64;
     let longest_visit = Criteria::default().max_microseconds_per_visit * 1e-6;
     let all = survey.in_category(Category::Computation).map(|cnode| ShortCall {
         cnode,

@@ -14,7 +14,8 @@ use crate::survey::{Burst, Category, Survey, is_done_by_one};
 
 const SHARE_WORK: &str = "Share this work among the ranks, or let the others go on meanwhile.";
 const BALANCE: &str = "Move some of this work from the slowest ranks to the others.";
-const DECOUPLE: &str = "Let ranks do this work at the same time: send earlier, receive later, or synchronise less often.";
+const DECOUPLE: &str =
+    "Balance each iteration or, if the ranks take turns, send earlier and receive later.";
 
 /// The findings, and the waiting of the average process that they and `waiting_for_files` explain.
 pub(super) fn find(
@@ -54,7 +55,12 @@ pub(super) fn find(
         delays.map_or(0.0, |it| outside.map(|cnode| it.of(cnode)).sum::<f64>() / count);
     let explained = numbers::sum(&gains) + waiting_for_files + not_to_blame - at_end;
 
-    let large = largest_gains(survey, survey.bursts.iter().map(|it| it.0).zip(gains));
+    // Work that others wait for may still not decide when the run ends.
+    let achievable = |(&(burst, _), gain): (&(Burst, f64), f64)| {
+        let critical = delays.and_then(|it| it.on_critical_path(counted(survey, burst)));
+        (burst, critical.map_or(gain, |seconds| gain.min(seconds)))
+    };
+    let large = largest_gains(survey, survey.bursts.iter().zip(gains).map(achievable));
     let describe = |(burst, gain)| {
         let delays = delays.filter(|_| traced(burst) >= gain / 2.0);
         describe(survey, delays, burst, gain)
@@ -107,12 +113,17 @@ fn describe(
     gain: f64,
 ) -> Result<Finding> {
     let part = culprit(survey, delays, burst)?;
-    let seconds = by_process(survey, part)?;
+    let cnodes: Vec<_> = counted(survey, part).collect();
+    // A trace may lead to the work of a worker, of which its master's time tells nothing.
+    let seconds = if survey.path(part.top).is_parallel {
+        survey.longest_of_processes(&survey.by_thread(&cnodes)?)
+    } else {
+        survey.by_master(&cnodes)?
+    };
     let most = numbers::largest(&seconds);
     let mean = numbers::mean(&seconds);
     let slowest = survey.processes.ranks[numbers::position_of_largest(&seconds)];
     let subject = if part.has_callees { "it" } else { "its own code" };
-    let cnodes: Vec<_> = counted(survey, part).collect();
     let longest = words::seconds(most);
     let usual = words::seconds(mean);
 

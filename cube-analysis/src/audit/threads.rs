@@ -7,10 +7,20 @@ use cuber::{CnodeId, Result, Role};
 use super::{Finding, Kind, largest_gains, locate};
 use crate::document::words;
 use crate::numbers;
+use crate::pop::Awaited;
 use crate::survey::{Burst, Category, Subtrees, Survey, is_done_by_one};
 
-const PARALLELISE: &str = "Run this on all threads, or use more ranks with fewer threads each.";
-const SCHEDULE: &str = "Give the threads equal work, as with a dynamic schedule or smaller tasks.";
+pub(crate) const SCHEDULE: &str =
+    "Give the threads equal work, as with a dynamic schedule or smaller tasks.";
+
+pub(crate) const SHORTEN_LOCK: &str = "Do less under this lock, or let each thread keep a result of its own.";
+
+fn parallelise(survey: &Survey) -> &'static str {
+    if survey.size().processes == 1 {
+        return "Run this on all threads.";
+    }
+    "Run this on all threads, or use more ranks with fewer threads each."
+}
 
 pub(super) fn find(survey: &Survey) -> Result<Vec<Finding>> {
     let has_workers = survey.processes.threads.len() > survey.processes.teams.len();
@@ -18,7 +28,7 @@ pub(super) fn find(survey: &Survey) -> Result<Vec<Finding>> {
         return Ok(Vec::new());
     }
     if survey.parallel_regions.is_empty() {
-        return imbalance_without_openmp(survey);
+        return without_openmp(survey);
     }
     let mut findings = serial_parts(survey)?;
     for (region, gain) in largest_gains(survey, survey.parallel_regions.iter().copied()) {
@@ -50,7 +60,7 @@ fn serial_parts(survey: &Survey) -> Result<Vec<Finding>> {
     let bursts = Subtrees::between(definitions, is_boundary).bursts;
     let mut by_top = vec![0.0; bursts.len()];
     definitions.cnodes().for_each(|cnode| by_top[bursts[cnode.index()].top.index()] += own(cnode));
-    let team_size = survey.processes.threads.len() as f64 / survey.processes.teams.len() as f64;
+    let team_size = survey.size().threads as f64 / survey.size().processes as f64;
     let idle_share = 1.0 - 1.0 / team_size;
     let gains = bursts.iter().zip(by_top).map(|(&burst, seconds)| (burst, idle_share * seconds));
 
@@ -66,7 +76,15 @@ fn serial_parts(survey: &Survey) -> Result<Vec<Finding>> {
             words::seconds(numbers::largest(&seconds)),
         );
         let ranks = survey.ranks_above(0.0, &seconds);
-        Ok(Finding::new(definitions, Kind::Serial, burst.top, ranks, gain, evidence, PARALLELISE))
+        Ok(Finding::new(
+            definitions,
+            Kind::Serial,
+            burst.top,
+            ranks,
+            gain,
+            evidence,
+            parallelise(survey),
+        ))
     };
     largest_gains(survey, gains).into_iter().map(describe).collect()
 }
@@ -99,7 +117,7 @@ fn imbalance(survey: &Survey, region: CnodeId, gain: f64) -> Result<Finding> {
     let (kind, evidence, advice) = if is_done_by_one(seconds) {
         let evidence =
             format!("One thread of {} works here, for {longest} on {thread}.", seconds.len());
-        (Kind::Serial, evidence, PARALLELISE)
+        (Kind::Serial, evidence, parallelise(survey))
     } else {
         let usual = words::seconds(numbers::mean(seconds));
         let evidence = format!(
@@ -118,7 +136,21 @@ fn imbalance(survey: &Survey, region: CnodeId, gain: f64) -> Result<Finding> {
     ))
 }
 
-/// Such threads have no parallel regions, and may have different jobs. So a function is judged
+/// Other threads, such as POSIX threads, have no parallel regions.
+fn without_openmp(survey: &Survey) -> Result<Vec<Finding>> {
+    let mut findings = imbalance_without_openmp(survey)?;
+    if survey.run.masters_join() {
+        findings.extend(serial_parts(survey)?);
+    }
+    let is_lock = |&cnode: &CnodeId| survey.path(cnode).waits_for == Some(Awaited::Lock);
+    let locks = survey.in_category(Category::Threading).filter(is_lock);
+    for (lock, gain) in largest_gains(survey, locks.map(|it| (it, survey.path(it).wall()))) {
+        findings.extend(waiting(survey, lock, gain)?);
+    }
+    Ok(findings)
+}
+
+/// The threads may have different jobs. So a function is judged
 /// among the threads that share it, and only as far as their whole work differs too.
 fn imbalance_without_openmp(survey: &Survey) -> Result<Vec<Finding>> {
     let definitions = survey.definitions();
@@ -212,7 +244,7 @@ fn waiting(survey: &Survey, region: CnodeId, gain: f64) -> Result<Option<Finding
         Role::TaskWait | Role::TaskCreate => {
             (caller, "Use fewer and larger tasks, or wait for them later.")
         }
-        _ => (site, "Do less under this lock, or let each thread keep a result of its own."),
+        _ => (site, SHORTEN_LOCK),
     };
     let evidence = format!(
         "The average thread spends {} in {}, which unequal totals of work do not explain.",

@@ -24,9 +24,9 @@ pub fn controls_except<'a>(text: &'a str, kept: &[char]) -> Cow<'a, str> {
     Cow::Owned(shown)
 }
 
-/// The text between backticks, where Markdown makes no link, mention, tag or column of it.
+/// The text between backticks, where Markdown makes no link, mention or tag of it.
 pub fn quoted(text: &str) -> String {
     // Two backticks in a row would open a span that ends somewhere else.
     let text = if text.is_empty() { " " } else { text };
-    format!("`{}`", printable(text).replace('`', "'").replace('|', "¦"))
+    format!("`{}`", printable(text).replace('`', "'"))
 }

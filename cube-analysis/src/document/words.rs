@@ -8,15 +8,20 @@ const NAME_LETTERS: usize = 60;
 const PATH_LETTERS: usize = 90;
 const LISTED_RANGES: usize = 4;
 
+/// To three digits, since rounding may carry a number over into the next unit.
+fn rounded(value: f64) -> f64 {
+    format!("{value:.2e}").parse().unwrap_or(value)
+}
+
 /// Three digits, or all that stand before the point.
 pub fn number(value: f64) -> String {
-    let magnitude = if value == 0.0 { 2.0 } else { value.abs().log10().floor() };
+    let magnitude = if value == 0.0 { 2.0 } else { rounded(value).abs().log10().floor() };
     format!("{value:.*}", (2.0 - magnitude).clamp(0.0, 12.0) as usize)
 }
 
 /// Such as `0.125 s` or `12.5 µs`.
 pub fn seconds(value: f64) -> String {
-    match value.abs() {
+    match rounded(value).abs() {
         size if size < 1e-12 => "0 s".to_owned(),
         size if size < 1e-6 => format!("{} ns", number(value * 1e9)),
         size if size < 1e-3 => format!("{} µs", number(value * 1e6)),
@@ -120,4 +125,9 @@ fn amounts_have_three_digits_and_ranks_form_ranges() {
     );
     assert_eq!([ranks(&[3]), ranks(&[0, 1, 2, 8])], ["rank 3", "ranks 0-2, 8"]);
     assert_eq!(ranks(&[0, 2, 4, 6, 8]), "5 ranks (0, 2, 4, 6, …)");
+}
+
+#[test]
+fn a_time_that_rounds_up_takes_the_larger_unit() {
+    assert_eq!([0.099_99, 0.0994, 9.996].map(seconds), ["0.100 s", "99.4 ms", "10.0 s"]);
 }

@@ -52,12 +52,12 @@ impl Collector<'_> {
         let Some(metric) = metric else { return Ok(false) };
         check_is_scalar(self.report, metric)?;
         let mut row = vec![0.0; self.report.definitions().locations().len()];
-        let mut room = Vec::new();
+        let mut buffer = Vec::new();
         let mut has_values = false;
         self.report.for_each_row::<Error>(metric, Flavour::Exclusive, |cnode, values| {
             has_values = true;
             values.write_f64(&mut row);
-            self.add_row(account, cnode, self.processes.of_threads(&row, &mut room));
+            self.add_row(account, cnode, self.processes.of_threads(&row, &mut buffer));
             Ok(())
         })?;
         Ok(has_values)
@@ -67,9 +67,9 @@ impl Collector<'_> {
         let report = self.report;
         let all: Vec<_> = report.definitions().call_tree().preorder().collect();
         let (mut negative, mut whole) = (0.0, 0.0);
-        let mut room = Vec::new();
+        let mut buffer = Vec::new();
         Execution::of(report)?.for_each_row(report, &all, |cnode, row| {
-            let by_thread = self.processes.of_threads(row, &mut room);
+            let by_thread = self.processes.of_threads(row, &mut buffer);
             let summary = RowSummary::of(by_thread);
             negative -= summary.negative_sum;
             whole += summary.sum;
@@ -87,15 +87,12 @@ impl Collector<'_> {
     fn sum_up(&self, only_part: bool) -> Result<Vec<Process>> {
         let classes: Vec<_> =
             self.classes.iter().filter(|it| it.is_in_part || !only_part).collect();
-        let of_team = |team: &std::ops::Range<usize>| {
-            let mut process = Process::default();
-            for thread in team.clone() {
-                let mut times = Times::default();
-                classes.iter().for_each(|it| times.book(it.account, it.path, it.by_thread[thread]));
-                process.add_thread(&times);
-            }
-            process
+        let of_thread = |thread: usize| {
+            let mut times = Times::default();
+            classes.iter().for_each(|it| times.book(it.account, it.path, it.by_thread[thread]));
+            times
         };
+        let of_team = |team: &std::ops::Range<usize>| Process::of(team.clone().map(of_thread));
         let shares: Vec<_> = self.processes.teams.chunks(1024).collect();
         let of_share = |teams: &&[_]| Ok(teams.iter().map(of_team).collect::<Vec<_>>());
         Ok(parallel::map(parallel::default_threads(), &shares, of_share)?.concat())

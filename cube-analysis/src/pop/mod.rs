@@ -28,7 +28,7 @@ use figure::{Amount, efficiency, quantity, ratio};
 pub use figure::{Efficiencies, Figure, Need};
 pub(crate) use measure::measure;
 use paths::Paradigms;
-pub(crate) use paths::{Path, select, select_by_kinds};
+pub(crate) use paths::{Awaited, Path, select, select_by_kinds};
 use times::{COUNTERS, Process, Times};
 
 use crate::invalid;
@@ -55,7 +55,7 @@ pub enum Model {
 impl Model {
     /// The model that suits some runs: multiplicative if one has threads, and else MPI's.
     pub fn for_runs<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Self {
-        let has_threads = runs.into_iter().any(|run| run.thread_count() > run.process_count());
+        let has_threads = runs.into_iter().any(Run::has_workers);
         if has_threads { Self::Multiplicative } else { Self::Mpi }
     }
 }
@@ -137,7 +137,17 @@ impl Run {
         self.processes.len()
     }
 
-    /// The number of threads in all processes together.
+    fn has_workers(&self) -> bool {
+        self.processes.iter().any(|process| process.has_workers)
+    }
+
+    /// Whether each master only waits in `pthread_join` while its workers run.
+    pub(crate) fn masters_join(&self) -> bool {
+        self.processes.iter().all(|process| process.master_joins)
+    }
+
+    /// The number of threads in all processes together. A master that only waits for its POSIX
+    /// threads does not count, and of threads that run one after another only one does.
     pub fn thread_count(&self) -> usize {
         self.processes.iter().map(|process| process.threads).sum()
     }

@@ -69,7 +69,7 @@ impl Run {
     /// A figure of the whole run, which has no value if waiting may hide in the computation.
     pub(super) fn of_whole(&self, value: Amount, counts_threads: bool) -> Amount {
         let value = if self.process_count() > 1 { self.of_processes(value) } else { value };
-        let has_workers = counts_threads && self.thread_count() > self.process_count();
+        let has_workers = counts_threads && self.has_workers();
         if has_workers { self.of_threads(value) } else { value }
     }
 

@@ -2,10 +2,13 @@
 
 use cuber::Activity;
 
-use super::paths::Path;
+use super::paths::{Awaited, Path};
 
 /// Instructions, cycles and stalled cycles.
 pub(super) const COUNTERS: [&str; 3] = ["PAPI_TOT_INS", "PAPI_TOT_CYC", "PAPI_RES_STL"];
+
+/// A master that joins for this share of its workers' lives does not work beside them.
+const JOINED_SHARE: f64 = 0.9;
 
 /// Of one location, over the selected call paths. Only `startup` includes start-up.
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,6 +25,8 @@ pub(super) struct Times {
     pub(super) mpi: f64,
     /// The part of `mpi` that no network could save: waiting and file access.
     unavoidable: f64,
+    /// Waiting for other threads to end.
+    joining: f64,
     pub(super) counters: [f64; 3],
 }
 
@@ -60,6 +65,7 @@ impl Times {
                 }
             }
             Account::Mpi | Account::Waiting if activity == Activity::Startup => {}
+            Account::Waiting if path.waits_for == Some(Awaited::Message) => {}
             Account::Mpi => self.mpi += number,
             Account::Waiting => self.unavoidable += number,
             Account::Computation => self.add_computation(path, number),
@@ -83,6 +89,11 @@ impl Times {
         }
         if matches!(path.activity, Activity::Offload | Activity::Library) {
             self.add_work(path, seconds);
+        }
+        match path.waits_for {
+            Some(Awaited::Message) => self.unavoidable += seconds,
+            Some(Awaited::Thread) => self.joining += seconds,
+            _ => {}
         }
         self.execution += seconds;
         if path.is_parallel || path.activity == Activity::Synchronisation {
@@ -115,6 +126,7 @@ impl Times {
         self.library += other.library;
         self.mpi += other.mpi;
         self.unavoidable += other.unavoidable;
+        self.joining += other.joining;
         crate::numbers::add(&mut self.counters, &other.counters);
     }
 }
@@ -149,7 +161,11 @@ pub(super) struct Maxima {
 /// The threads of a process together.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Process {
+    /// Those that can work at one time.
     pub(super) threads: usize,
+    pub(super) has_workers: bool,
+    /// Whether its master only waits for the workers to end while they run.
+    pub(super) master_joins: bool,
     pub(super) sum: Times,
     pub(super) most: Maxima,
     /// The time outside MPI of the thread that executes longest.
@@ -157,8 +173,34 @@ pub(super) struct Process {
 }
 
 impl Process {
+    /// `threads` has the master first.
     #[inline]
-    pub(super) fn add_thread(&mut self, times: &Times) {
+    pub(super) fn of(threads: impl Iterator<Item = Times>) -> Self {
+        let mut process = Self::default();
+        let mut joining = 0.0;
+        let mut longest_worker: f64 = 0.0;
+        for times in threads {
+            if process.threads == 0 {
+                joining = times.joining;
+            } else {
+                longest_worker = longest_worker.max(times.execution);
+            }
+            process.add_thread(&times);
+        }
+        process.has_workers = process.threads > 1;
+        process.master_joins = longest_worker > 0.0 && joining >= JOINED_SHARE * longest_worker;
+        if process.master_joins {
+            // A master that joins for longer than any worker lives has started them in waves.
+            let waves = (joining / longest_worker).round();
+            let in_one_wave = (process.threads - 1) as f64 / waves;
+            let at_least = process.sum.work() / process.most.execution;
+            process.threads = in_one_wave.max(at_least).ceil() as usize;
+        }
+        process
+    }
+
+    #[inline]
+    fn add_thread(&mut self, times: &Times) {
         let raise = |most: &mut f64, value: f64| *most = if value > *most { value } else { *most };
         self.threads += 1;
         self.sum.add(times);

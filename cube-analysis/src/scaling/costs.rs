@@ -43,7 +43,7 @@ impl Measured {
     }
 
     pub(super) fn size(&self) -> Size {
-        self.survey.processes.size()
+        self.survey.size()
     }
 }
 

@@ -29,13 +29,16 @@ impl Study {
     /// The study as text, Markdown or a page.
     pub fn document(&self) -> Document {
         let (first, last) = (&self.sizes[0], &self.sizes[self.sizes.len() - 1]);
-        let summary = format!(
+        let mut summary = format!(
             "From {} to {}, the speed-up is {} of an ideal {}.",
             first.size,
             last.size,
             words::number(last.speedup),
             words::number(last.speedup / last.efficiency),
         );
+        if !self.weak && last.speedup < 1.1 {
+            summary += " If the problem grows with the run, ask for weak scaling.";
+        }
         let mut blocks = vec![Block::Paragraph(summary), self.table()];
         if self.findings.is_empty() {
             let text = "No call path loses 2% of the largest size's runtime against ideal scaling.";

@@ -4,8 +4,9 @@ use cuber::{CnodeId, Result, Role};
 
 use super::costs::{Cost, Measured};
 use super::{growth, runtimes, typical};
+use crate::audit::{SCHEDULE, SHORTEN_LOCK};
 use crate::document::words;
-use crate::pop::Scaling;
+use crate::pop::{Awaited, Scaling};
 use crate::regression::median;
 use crate::survey::{Category, Finding, Kind, is_done_by_one};
 use crate::{invalid, numbers};
@@ -85,12 +86,16 @@ pub(super) fn find(
 fn describe(run: &Measured, loss: &Loss) -> Result<Finding> {
     let survey = &run.survey;
     let by_process = survey.longest_of_processes(&survey.by_thread(&[loss.cnode])?);
+    let has_uneven_ranks = numbers::largest(&by_process) > 1.1 * numbers::mean(&by_process);
+    let has_workers = survey.size().threads > survey.size().processes;
+    let is_lock = survey.path(loss.cnode).waits_for == Some(Awaited::Lock);
     let stays_as_long = loss.ideal_factor < 1.0 && loss.after.own >= 0.8 * loss.before.own;
     let (kind, advice) = match survey.path(loss.cnode).category {
         Category::Mpi => (
             Kind::Communication,
             "Call it less often, send less, or compute while it is under way.",
         ),
+        Category::Threading if is_lock => (Kind::Waiting, SHORTEN_LOCK),
         Category::Threading => {
             (Kind::Waiting, "Put more work between the points at which threads synchronise.")
         }
@@ -99,6 +104,9 @@ fn describe(run: &Measured, loss: &Loss) -> Result<Finding> {
         }
         _ if is_done_by_one(&by_process) => {
             (Kind::Serial, "One rank does this alone: share it among all.")
+        }
+        _ if loss.is_mostly_waiting() && has_workers && !has_uneven_ranks => {
+            (Kind::Imbalance, SCHEDULE)
         }
         _ if loss.is_mostly_waiting() => {
             (Kind::Imbalance, "Move some of this work from the slowest ranks to the others.")
@@ -112,7 +120,7 @@ fn describe(run: &Measured, loss: &Loss) -> Result<Finding> {
         ),
     };
     let mut evidence = format!(
-        "It costs {} at the largest size and {} at the smallest; ideal scaling would leave {}.",
+        "It accounts for {} at the largest size and {} at the smallest; ideal scaling would leave {}.",
         words::seconds(loss.after.total()),
         words::seconds(loss.before.total()),
         words::seconds(loss.ideal_factor * loss.before.total()),
@@ -123,8 +131,7 @@ fn describe(run: &Measured, loss: &Loss) -> Result<Finding> {
             words::seconds(loss.after.waiting)
         );
     }
-    let is_uneven =
-        kind == Kind::Imbalance && numbers::largest(&by_process) > 1.1 * numbers::mean(&by_process);
+    let is_uneven = kind == Kind::Imbalance && has_uneven_ranks;
     let ranks =
         survey.ranks_above(if is_uneven { numbers::mean(&by_process) } else { 0.0 }, &by_process);
     // The construct that a barrier ends is what the programmer can change.

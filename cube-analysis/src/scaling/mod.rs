@@ -131,7 +131,13 @@ fn growth(runs: &[Measured], reference: &[Measured]) -> f64 {
     runs[0].size().threads as f64 / reference[0].size().threads as f64
 }
 
-fn at_size(runs: &[Measured], reference: &[Measured], model: Model, scaling: Scaling) -> AtSize {
+/// The median of each efficiency, against the typical run of the reference size.
+fn median_efficiencies(
+    runs: &[Measured],
+    reference: &[Measured],
+    model: Model,
+    scaling: Scaling,
+) -> Vec<Figure> {
     let compared =
         |it: &Measured| it.survey.run.compared_with(&typical(reference).survey.run, model, scaling);
     let each: Vec<_> = runs.iter().map(compared).collect();
@@ -139,6 +145,28 @@ fn at_size(runs: &[Measured], reference: &[Measured], model: Model, scaling: Sca
         let value = first.value.map(|_| median(each.iter().filter_map(|all| all[at].value.ok())));
         Figure { value, ..*first }
     };
+    each[0].iter().enumerate().map(median_figure).collect()
+}
+
+/// The same against the reference's median, which none of its runs need have.
+fn efficiencies(
+    runs: &[Measured],
+    reference: &[Measured],
+    model: Model,
+    scaling: Scaling,
+) -> Efficiencies {
+    let of_reference = Efficiencies(median_efficiencies(reference, reference, model, scaling));
+    let mut figures = median_efficiencies(runs, reference, model, scaling);
+    for figure in &mut figures {
+        let key = if figure.key == "global" { "computation_scaling" } else { figure.key };
+        if let Some(base) = of_reference.get(key).filter(|_| key.ends_with("_scaling")) {
+            figure.value = figure.value.map(|value| value / base);
+        }
+    }
+    Efficiencies(figures)
+}
+
+fn at_size(runs: &[Measured], reference: &[Measured], model: Model, scaling: Scaling) -> AtSize {
     let runtime = runtimes(runs);
     let growth = growth(runs, reference);
     let problem_growth = if scaling == Scaling::Weak { growth } else { 1.0 };
@@ -151,7 +179,7 @@ fn at_size(runs: &[Measured], reference: &[Measured], model: Model, scaling: Sca
         max_runtime: runtime.maximum,
         speedup,
         efficiency: speedup / growth,
-        efficiencies: Efficiencies(each[0].iter().enumerate().map(median_figure).collect()),
+        efficiencies: efficiencies(runs, reference, model, scaling),
         split: Split::reduce(&runs.iter().map(|it| it.survey.split()).collect::<Vec<_>>(), median),
     }
 }

@@ -52,7 +52,7 @@ impl Kind {
             Self::Io => "File I/O",
             Self::HotSpot => "Hot spot",
             Self::Filter => "Measurement overhead",
-            Self::Computation => "Growing work",
+            Self::Computation => "Work that scales badly",
         }
     }
 }

@@ -16,9 +16,9 @@ pub(crate) use split::Category;
 pub use split::Split;
 
 use crate::numbers::RowSummary;
-use crate::pop::{self, Execution, Run};
+use crate::pop::{self, Awaited, Execution, Run};
 use crate::size::Processes;
-use crate::{fold_iterations, invalid, loops, numbers};
+use crate::{Size, fold_iterations, invalid, loops, numbers};
 use bursts::{BurstSums, RegionSums};
 
 const MOST_KEPT_CELLS: usize = 1 << 22;
@@ -29,6 +29,7 @@ pub(crate) struct PathTime {
     pub(crate) category: Category,
     /// Whether it lies in a parallel region.
     pub(crate) is_parallel: bool,
+    pub(crate) waits_for: Option<Awaited>,
     pub(crate) mean_of_threads: f64,
     pub(crate) mean_of_masters: f64,
     pub(crate) least_of_masters: f64,
@@ -93,6 +94,7 @@ fn classify(
         PathTime {
             category,
             is_parallel: path.is_some_and(|path| path.is_parallel),
+            waits_for: path.and_then(|path| path.waits_for),
             mean_of_threads: 0.0,
             mean_of_masters: 0.0,
             least_of_masters: 0.0,
@@ -100,6 +102,17 @@ fn classify(
         }
     };
     definitions.cnodes().zip(selected.iter().copied()).map(describe).collect()
+}
+
+/// Takes the means over the threads that can work at one time, in place of all that there were.
+fn count_concurrent_threads(paths: &mut [PathTime], run: &Run, all_threads: usize) {
+    for path in paths {
+        path.mean_of_threads *= all_threads as f64 / run.thread_count() as f64;
+        // The workers' time covers that of joining them.
+        if path.waits_for == Some(Awaited::Thread) {
+            path.category = Category::Overhead;
+        }
+    }
 }
 
 impl Survey {
@@ -153,7 +166,11 @@ impl Survey {
         }
         let bursts = bursts.finish();
         let parallel_regions = regions.finish();
-        let main_loop = in_loop.map(|run| (loop_tops, run));
+        let main_loop =
+            in_loop.filter(|it| it.runtime() > run.runtime() / 2.0).map(|it| (loop_tops, it));
+        if run.thread_count() != processes.threads.len() {
+            count_concurrent_threads(&mut paths, &run, processes.threads.len());
+        }
         Ok(Self {
             report,
             folded,
@@ -172,6 +189,11 @@ impl Survey {
 
     pub(crate) fn definitions(&self) -> &Definitions {
         self.report.definitions()
+    }
+
+    /// With the threads that can work at one time.
+    pub(crate) fn size(&self) -> Size {
+        Size { processes: self.run.process_count(), threads: self.run.thread_count() }
     }
 
     pub(crate) fn path(&self, cnode: CnodeId) -> &PathTime {

@@ -14,7 +14,7 @@ pub(crate) enum Category {
     /// The host's time in the API of an accelerator.
     Device,
     Startup,
-    /// The measurement's own work.
+    /// The measurement's own work, and other time that is no part of the split.
     Overhead,
 }
 

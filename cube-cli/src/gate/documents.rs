@@ -133,7 +133,9 @@ impl Judgement<'_> {
             writeln!(out, "\n| {} |\n|--:|--:|--:|:--|", headings.join(" | "))?;
         }
         for cause in &verdict.causes {
-            writeln!(out, "| {} | {} |", numbers(cause).join(" | "), quoted(&cause.path))?;
+            // A bar would end the cell, even between backticks. A backslash would undo its escape.
+            let path = quoted(&cause.path).replace("\\|", "\\ |").replace('|', "\\|");
+            writeln!(out, "| {} | {path} |", numbers(cause).join(" | "))?;
         }
         Ok(())
     }

@@ -193,7 +193,7 @@ fn markup_in_a_name_stays_text_in_each_form() {
     assert!(page.contains("<code>&lt;script&gt;") && page.contains("<svg") && page.len() < 10_000);
     assert!(!page.contains("<script") && !page.contains("<i>") && !page.contains("http"));
     let markdown = folder.run("cube audit <i>.cubex --format markdown").success();
-    assert!(markdown.contains("- `<script>'¦[a](b)\\n@you`"), "{markdown}");
+    assert!(markdown.contains("- `<script>'|[a](b)\\n@you`"), "{markdown}");
 }
 
 #[test]
@@ -220,4 +220,41 @@ fn posix_threads_are_compared_in_the_functions_that_they_share() {
         run.visit("logger > format", 2 * rank + 1, 1, 1.0);
     });
     assert!(findings(&result).iter().all(|it| it.starts_with("hot_spot")), "{result}");
+}
+
+#[test]
+fn a_main_thread_that_joins_waves_of_workers_is_no_idle_thread() {
+    let result = audit(9, |run, rank| {
+        run.visit("main > setup", 9 * rank, 1, 4.0);
+        run.visit("main > pthread_join", 9 * rank, 8, 6.0);
+        for worker in 1..9 {
+            run.visit("worker > work", 9 * rank + worker, 1, 2.0);
+            run.visit("worker > pthread_mutex_lock", 9 * rank + worker, 1, 1.0);
+        }
+    });
+    let expected = ["serial setup [0,1,2,3] 3.00", "waiting pthread_mutex_lock [0,1,2,3] 2.00"];
+    assert_eq!(findings(&result), expected);
+    assert_eq!(result["threads"], 16);
+    assert_eq!(result["efficiencies"]["parallel"], 0.5);
+}
+
+#[test]
+fn work_off_the_critical_path_gains_nothing_and_a_damaged_trace_gives_way_to_the_profile() {
+    let mut run = Simulation::new(3);
+    run.work(0, 1, 1000);
+    run.work(1, 2, 600);
+    run.message(1, 2, false);
+    run.finish();
+    let folder = Folder::new();
+    run.archive.write(folder.path());
+    let result = folder.run("cube audit run.otf2 --format json").json();
+    assert!(findings(&result).iter().all(|it| it.split(' ').nth(1) != Some("b")), "{result}");
+
+    folder.run("cube trace profile run.otf2 -o profile").success();
+    std::fs::rename(folder.join("run.otf2"), folder.join("traces.otf2")).unwrap();
+    std::fs::rename(folder.join("run.def"), folder.join("traces.def")).unwrap();
+    std::fs::rename(folder.join("run"), folder.join("traces")).unwrap();
+    std::fs::remove_file(folder.join("traces/0.evt")).unwrap();
+    let audit = folder.run("cube audit . --format json").fails(0, "the profile stands in");
+    assert_eq!(audit.json()["runtime"], 1000);
 }

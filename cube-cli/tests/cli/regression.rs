@@ -161,7 +161,7 @@ fn names_stay_text_in_markdown_and_junit() {
     };
     let markdown = print("markdown");
     assert!(markdown.starts_with("### Regression: +40.00%\n"), "{markdown}");
-    assert!(markdown.ends_with("| 4 | 9 | 13 | `program/main/step/<a¦'b'>` |\n"), "{markdown}");
+    assert!(markdown.ends_with("| 4 | 9 | 13 | `program/main/step/<a\\|'b'>` |\n"), "{markdown}");
     let junit = print("junit");
     assert!(junit.contains(r#"tests="1" failures="1" errors="0""#), "{junit}");
     assert!(junit.contains("+4 (9 to 13) program/main/step/&lt;a|`b`&gt;\n</failure>"), "{junit}");

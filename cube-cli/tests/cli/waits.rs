@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use cube_testkit::otf2::mpi::Simulation;
+use cube_testkit::otf2::{Archive, ENTER, LEAVE, TEAM_BEGIN, TEAM_END};
 use cube_trace::waits::WaitKind;
 use cuber::{Calls, Flavour, Report, names};
 
@@ -187,4 +188,22 @@ fn a_paje_trace_is_refused_with_the_reason() {
     let trace = cube_testkit::repository().join("cube-trace/tests/formats/sample.paje");
     folder.run(&format!("cube trace analyze {}", trace.display())).fails(1, "need an OTF2 trace");
     assert!(!folder.join("analysis.cubex").exists());
+}
+
+#[test]
+fn a_barrier_lasts_until_its_last_task_ends() {
+    const BARRIER: u64 = 4;
+    let mut archive = Archive::with_threads(false, 1, &[0, 10]);
+    archive.region(BARRIER, "!$omp implicit barrier", 16, 3);
+    // Both threads enter the barrier at once, and run a task there: one for 2 s, the other for 8.
+    for (thread, task_end) in [(0, 3), (10, 9)] {
+        archive.events(thread, &[(0, TEAM_BEGIN, &[1]), (0, ENTER, &[0]), (1, ENTER, &[BARRIER])]);
+        archive.events(thread, &[(1, ENTER, &[1]), (task_end, LEAVE, &[1])]);
+        archive.events(thread, &[(9, LEAVE, &[BARRIER]), (9, LEAVE, &[0]), (9, TEAM_END, &[1])]);
+    }
+    let folder = Folder::new();
+    archive.write(folder.path());
+    let (report, _) = analyze(&folder, &folder.join("run.otf2"));
+    assert_eq!(on_rank(&report, "omp_ibarrier_wait", "", 0), 6.0);
+    assert_eq!(on_rank(&report, "delay_ompbarrier", "/a", 0), 6.0);
 }

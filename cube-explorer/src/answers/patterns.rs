@@ -1,6 +1,7 @@
 //! The statistics of wait states.
 
 use cube_analysis::inspect::patterns::{self, Instance, parse};
+use cube_trace::waits::WaitKind;
 
 use super::files::companion;
 use crate::protocol::{Fault, Number, Pattern, PatternInstance, Result, Tree};
@@ -28,6 +29,7 @@ pub(crate) fn patterns(open_view: &OpenView<'_>) -> Result<Vec<Pattern>> {
             std::array::from_fn(|at| Number::or_none(figures.get(at).copied()));
         Pattern {
             name: name.to_owned(),
+            title: title_of(name),
             metric: model.metric_row(name).or_else(|| model.metrics.rows.get(metric?.index())),
             count,
             mean,
@@ -42,4 +44,9 @@ pub(crate) fn patterns(open_view: &OpenView<'_>) -> Result<Vec<Pattern>> {
         }
     };
     Ok(patterns.into_iter().map(describe).collect())
+}
+
+fn title_of(metric: &str) -> String {
+    let kind = WaitKind::ALL.into_iter().find(|kind| kind.metric() == metric);
+    kind.map_or(metric, |kind| kind.name()).to_owned()
 }

@@ -10,6 +10,8 @@ answers! {
     /// One kind of wait state. Times are seconds.
     struct Pattern {
         name: String,
+        /// The name to show, such as `Late sender`.
+        title: String,
         /// The row of its metric, if the report has it.
         metric: Option<RowId>,
         /// Null where only sums are known. Then the instances are whole call paths.

@@ -45,7 +45,7 @@ test("Scalasca's own statistics lead to the planted wait", async ({ explorer }) 
   await explorer.view(explorer.folder);
   await explorer.row("metric", "Time").waitFor();
   const tab = await explorer.tab("Wait states");
-  await tab.getByRole("cell", { name: "mpi_latebroadcast", exact: true }).click();
+  await tab.getByRole("cell", { name: "Late broadcast", exact: true }).click();
   // Three times, three ranks wait 20 ms.
   await expect(tab.locator("dd").first()).toHaveText(/^0\.1[78]/);
   await tab.getByRole("cell", { name: "MPI_Bcast" }).first().click();

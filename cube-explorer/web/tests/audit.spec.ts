@@ -50,7 +50,7 @@ test("one click finds the wait states, and a wait leads to its cause", async ({
   await explorer.view(copyOf(explorer, "../otf2/waits"));
   await page.getByRole("button", { name: "Analyze", exact: true }).click();
   const states = page.getByRole("tabpanel", { name: "Wait states" });
-  await states.getByRole("cell", { name: "mpi_wait_nxn", exact: true }).click();
+  await states.getByRole("cell", { name: "Wait at N x N", exact: true }).click();
   await expect(states.locator("dd").first()).toHaveText("0.358");
   await states.getByRole("cell", { name: "MPI_Allreduce" }).first().click();
   await explorer.expectSelected("call", ["MPI_Allreduce"]);
@@ -79,7 +79,7 @@ test("a report's wait states are listed without a .stat file", async ({ explorer
   await explorer.row("metric", "Time").waitFor();
   await explorer.settle();
   const tab = await explorer.tab("Wait states");
-  await tab.getByRole("cell", { name: "mpi_latebroadcast", exact: true }).click();
+  await tab.getByRole("cell", { name: "Late broadcast", exact: true }).click();
   await expect(tab.getByRole("row", { name: /MPI_Bcast/ })).toContainText("0.181");
 });
 

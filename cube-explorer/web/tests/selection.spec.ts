@@ -107,7 +107,7 @@ test("undoing a remapping undoes it in both runs", async ({ explorer, page }) =>
   await explorer.settle();
   await explorer.command("Undo the last change");
   await expect(explorer.row("call", "timestep").locator(".number").last()).toHaveText("1.00");
-  await expect(page.getByText(/only in [AB]/)).toHaveCount(0);
+  await expect(page.getByText(/[AB] only/)).toHaveCount(0);
 });
 
 test("the footer of a peer distribution gives both of its ends", async ({ explorer }) => {

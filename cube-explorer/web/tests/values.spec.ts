@@ -169,8 +169,8 @@ test("a second run gives differences and external percentages, or follows in a w
     "idle 1,776.00 1,776.00 - - -",
     "new - - 3,552.00 - -",
   ]);
-  await expect(explorer.row("call", "idle")).toContainText("only in A");
-  await expect(explorer.row("call", "new")).toContainText("only in B");
+  await expect(explorer.row("call", "idle")).toContainText("A only");
+  await expect(explorer.row("call", "new")).toContainText("B only");
   await explorer.command("Save the difference…");
   await explorer.page.getByRole("button", { name: "Save", exact: true }).click();
   await expect(explorer.page.getByRole("status")).toHaveText(/^Saved .*difference.cubex/);

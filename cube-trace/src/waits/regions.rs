@@ -10,7 +10,7 @@ use super::kind::{Completion, WaitKind};
 use super::mpi::{Member, add_completions, wait_for_last};
 use super::recorder::{Call, ThreadId, ThreadRecord};
 use crate::otf2::Findings;
-use crate::{StackId, Stacks, Trace, Value};
+use crate::{StackId, Stacks, Time, Trace, Value};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Meeting {
@@ -38,6 +38,8 @@ pub(super) struct Visit {
     meeting: Meeting,
     team: Option<u32>,
     call: Call,
+    /// When it has nothing left to do: on entering, or after the last task that it runs there.
+    ready: Time,
 }
 
 /// The visits of a process's threads, thread by thread and in the order of their starts.
@@ -75,7 +77,8 @@ fn add_visits(
         ended.into_iter().for_each(|visit| visits[visit].call.leave = time);
         let Some(meeting) = meetings[stack.index()] else { continue };
         // It has come back from a call within.
-        if open.last().is_some_and(|&visit| visits[visit].call.stack == stack) {
+        if let Some(&visit) = open.last().filter(|&&visit| visits[visit].call.stack == stack) {
+            visits[visit].ready = time;
             continue;
         }
         while let Some((_, change)) = changes.next_if(|&&(steps, _)| steps <= at) {
@@ -86,7 +89,7 @@ fn add_visits(
         }
         open.push(visits.len());
         let call = Call { thread: id, stack, enter: time, leave: time };
-        visits.push(Visit { meeting, team: teams.last().copied(), call });
+        visits.push(Visit { meeting, team: teams.last().copied(), call, ready: time });
     }
 }
 
@@ -100,22 +103,32 @@ pub(super) fn add_barriers(found: &mut Found<'_>, visits_of_process: &[Visit]) {
     let mut by_team = BTreeMap::<_, Vec<_>>::new();
     for visit in visits_of_process {
         if let (Meeting::Barrier(kind), Some(team)) = (visit.meeting, visit.team) {
-            by_team.entry(team).or_default().push((kind, visit.call));
+            by_team.entry(team).or_default().push((kind, visit));
         }
     }
     for barriers in by_team.into_values() {
-        let by_thread: Vec<_> = barriers.chunk_by(|a, b| a.1.thread == b.1.thread).collect();
+        let by_thread: Vec<_> =
+            barriers.chunk_by(|a, b| a.1.call.thread == b.1.call.thread).collect();
         let count = by_thread.iter().map(|own| own.len()).max().unwrap_or(0);
         let mut meetings = Vec::new();
         for at in 0..count {
             let present = by_thread.iter().filter_map(|own| own.get(at));
-            let Some(&(_, last)) = present.clone().max_by_key(|(_, call)| call.enter) else {
-                break;
-            };
-            present.for_each(|&(kind, call)| found.add_wait(kind, call, last));
-            meetings.push(last.enter);
+            let visits = present.clone().map(|&(_, visit)| visit);
+            let last_to_enter = visits.clone().max_by_key(|visit| visit.call.enter);
+            let last_ready = visits.max_by_key(|visit| visit.ready);
+            let Some((last_to_enter, last_ready)) = last_to_enter.zip(last_ready) else { break };
+            for &(kind, visit) in present {
+                // The thread that runs the last task may have waited for that to be created.
+                let causer = if visit.call.thread == last_ready.call.thread {
+                    last_to_enter.call
+                } else {
+                    Call { enter: last_ready.ready, ..last_ready.call }
+                };
+                found.add_wait(kind, visit.call, causer);
+            }
+            meetings.push(last_ready.ready);
         }
-        let members = by_thread.iter().map(|own| own[0].1.thread).collect();
+        let members = by_thread.iter().map(|own| own[0].1.call.thread).collect();
         found.groups.push(Group { members, is_team: true, meetings });
     }
 }

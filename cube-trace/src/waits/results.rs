@@ -35,6 +35,7 @@ pub struct Wait {
     /// When the two had last synchronised, if they had.
     pub since: Option<Time>,
     /// The call path in which the causer has spent most more time than the waiter since then.
+    /// There is none if it has mostly waited itself.
     pub cause: Option<CnodeId>,
     /// The share of the wait, from 0 to 1, that the causer only passes on from waits of its own.
     pub passed_on: f64,
@@ -110,7 +111,7 @@ impl WaitStates {
             ticks: raw.ticks,
             causer: self.threads[raw.causer as usize].0,
             since: (raw.since != Time::MIN).then_some(raw.since),
-            cause: self.profiler.cnode(raw.cause),
+            cause: self.profiler.cnode(raw.cause).filter(|_| raw.passed_on < 0.5),
             passed_on: raw.passed_on.into(),
         }
     }

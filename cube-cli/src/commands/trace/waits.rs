@@ -45,7 +45,7 @@ fn print_site(definitions: &Definitions, site: &WaitSite, out: &mut Output) -> R
 
 pub(super) fn print(found: &WaitStates, report: &Path, out: &mut Output) -> Result<()> {
     match found.largest.first() {
-        None => writeln!(out, "Nobody waits.")?,
+        None => writeln!(out, "No wait state was found.")?,
         Some(largest) => {
             writeln!(out, "The largest waits, summed over all who wait:")?;
             for site in

@@ -72,7 +72,7 @@ impl Waits<'_> {
         let inside = later.take_while(|wait| wait.end <= state.end);
         let wait =
             inside.filter(|it| self.is_call_of(it.cnode, state.value)).max_by_key(|it| it.ticks)?;
-        let cause = wait.cause.filter(|_| wait.passed_on <= 0.5);
+        let cause = wait.cause;
         let mut values = (0..loaded.trace.values().len()).map(ValueId::new);
         let since = wait.since.unwrap_or(wait.start).max(loaded.trace.start());
         Some(TraceWait {

@@ -115,5 +115,6 @@ export function describeCount({ over, count }: Pick<Compared, "over" | "count">)
 /** What a statistic ran over, and who has each extreme. */
 export function describeCompared(compared: Compared): string {
   const { lowest, highest } = compared;
-  return `Over ${describeCount(compared)}. Lowest: ${lowest.label}. Highest: ${highest.label}.`;
+  const rule = compared.over === "processes" ? " A process's time is its longest thread's." : "";
+  return `Over ${describeCount(compared)}. Lowest: ${lowest.label}. Highest: ${highest.label}.${rule}`;
 }

@@ -1,7 +1,7 @@
 /** The state of the page in a link or a bookmark, which must outlive a change of the report. */
 import type { RowId, View } from "../protocol";
 import { ask } from "./ask";
-import { notify } from "./notices";
+import { notice, notify } from "./notices";
 import type { PageState } from "./state";
 
 interface Zoom {
@@ -16,7 +16,9 @@ function tell(leftOut: string[]): void {
   if (leftOut.length === 0) return;
   const more = leftOut.length > 6 ? ` and ${leftOut.length - 6} more` : "";
   const list = leftOut.slice(0, 6).join(", ");
-  notify(`Left out of this view, since it no longer fits: ${list}${more}.`, "error");
+  // A notice that the file has changed would be gone before it is read.
+  const cause = notice.peek()?.kind === "info" ? `${notice.peek()!.text} ` : "";
+  notify(`${cause}Left out of this view, since it no longer fits: ${list}${more}.`, "error");
 }
 
 /** Adds the names behind the rows, unless they are still there because it was never fitted. */

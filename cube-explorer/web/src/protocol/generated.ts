@@ -747,6 +747,10 @@ export type Part =
 export type Pattern = {
   name: string;
   /**
+   * The name to show, such as `Late sender`.
+   */
+  title: string;
+  /**
    * The row of its metric, if the report has it.
    */
   metric: number | null;

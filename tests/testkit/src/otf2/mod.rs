@@ -63,7 +63,7 @@ impl Archive {
     }
 
     /// The id of a location is its rank plus one of the `offsets`.
-    fn with_threads(is_big_endian: bool, ranks: u64, offsets: &[u64]) -> Self {
+    pub fn with_threads(is_big_endian: bool, ranks: u64, offsets: &[u64]) -> Self {
         let mut archive = Self { is_big_endian, strings: 0, files: BTreeMap::new() };
         archive.define(5, &[N(1), N(ORIGIN), N(100)]);
         let names = ["host", "node"].map(|name| archive.string(name));

@@ -20,7 +20,7 @@ export function Scaling() {
         title="No runs are chosen"
         action={<Button onClick={() => showScreen("archive")}>Open a folder</Button>}
       >
-        Go to a folder with runs of several sizes, and press Scaling study there.
+        In a folder with runs of several sizes, press the button Scaling study.
       </Empty>
     );
   const page = study.value?.page;

@@ -76,6 +76,7 @@ function Bookmarks({ path }: { path: string }) {
   const bookmarks = usePending(`${removals}`, () => load(path));
   const remove = async (event: MouseEvent, name: string) => {
     event.stopPropagation();
+    if (!confirm(`Remove the bookmark “${name}”?`)) return;
     await attempt(() => edit(path, (all) => all.filter((other) => other.name !== name)));
     setRemovals((count) => count + 1);
   };

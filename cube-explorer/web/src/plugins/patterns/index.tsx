@@ -66,7 +66,7 @@ function Details({ pattern }: { pattern: Pattern }) {
   return (
     <section>
       <div class="stack padded">
-        <h3>{pattern.name}</h3>
+        <h3>{pattern.title}</h3>
         <Facts facts={known.map(([title, key]) => [title, seconds(pattern[key])])} />
       </div>
       {pattern.worst.length > 0 && (
@@ -99,10 +99,10 @@ function Patterns({ view: { report } }: TabProps) {
     <Await value={useAnswer("patterns", { view: { report } })}>
       {({ patterns }) => {
         if (patterns.length === 0)
-          return <Empty title="No wait states">Nobody waits in this run.</Empty>;
+          return <Empty title="No wait states">None was found in this run.</Empty>;
         const top = patterns.reduce((most, { max }) => Math.max(most, max ?? 0), 0);
         const columns: TableColumn<Pattern>[] = [
-          { title: "Pattern", value: ({ name }) => name },
+          { title: "Pattern", value: ({ title }) => title },
           timeColumn("Sum [s]", ({ sum }) => sum),
         ];
         if (patterns.some(({ count }) => count !== null))
@@ -119,7 +119,7 @@ function Patterns({ view: { report } }: TabProps) {
             <Table
               name="Patterns"
               columns={columns}
-              rows={patterns}
+              rows={patterns.toSorted((a, b) => (b.sum ?? 0) - (a.sum ?? 0))}
               isSelected={isSelected}
               onSelect={({ metric }) => metric !== null && select("metric", [metric])}
             />

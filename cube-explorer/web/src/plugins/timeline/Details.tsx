@@ -78,7 +78,7 @@ export function Details({ trace }: { trace: Trace }) {
   };
   return (
     <div class="scroll timeline-details">
-      <div class="inline">
+      <div class="inline" style={{ flexWrap: "wrap" }}>
         {entity.start !== entity.end && (
           <Button title="F" onClick={() => actions.fit.run(trace)}>
             Zoom

@@ -92,7 +92,11 @@ export function TreeRow(props: TreeRowProps) {
         {row.hiddenShare !== null && (
           <span class="note">({formatNumber(row.hiddenShare)}% hidden)</span>
         )}
-        {row.onlyIn && <span class="badge">only in {row.onlyIn}</span>}
+        {row.onlyIn && (
+          <span class="badge" title={`Only run ${row.onlyIn} has this row`}>
+            {row.onlyIn} only
+          </span>
+        )}
         {marks.map(
           ({ badge, color }, at) =>
             badge && (
