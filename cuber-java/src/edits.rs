@@ -11,7 +11,7 @@ use cuber::{
 use hashbrown::HashMap;
 
 use crate::failure::Failure;
-use crate::session::lock;
+use crate::lock;
 
 /// A new entity. Its texts stay in Java, since values depend on the shape of the trees alone.
 pub(crate) enum Addition {

@@ -11,6 +11,7 @@ mod session;
 mod tables;
 
 use std::ops::Range;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use jni::EnvUnowned;
 use jni::objects::{JByteArray, JLongArray, JObject};
@@ -23,6 +24,10 @@ use tables::Table;
 
 fn text(env: &jni::Env<'_>, utf8: &JByteArray<'_>) -> Result<String, Failure> {
     Ok(String::from_utf8_lossy(&env.convert_byte_array(utf8)?).into_owned())
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn span(first: jint, count: jint) -> Range<usize> {

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::atomic::{AtomicI64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use cuber::{CnodeId, Definitions, MetricId, OpenOptions, Report, Tasks};
 
 use crate::edits::{Addition, EditedRows};
 use crate::failure::Failure;
+use crate::lock;
 
 static SESSIONS: Mutex<BTreeMap<i64, Arc<Session>>> = Mutex::new(BTreeMap::new());
 /// A handle is never used twice.
@@ -29,10 +30,6 @@ struct State {
     interpreted: Option<Arc<Report>>,
     has_additions: bool,
     edited: Option<(Definitions, EditedRows)>,
-}
-
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Session {

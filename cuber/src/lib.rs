@@ -77,6 +77,10 @@ fn invalid(message: impl Into<String>) -> Error {
     Error::new(ErrorKind::Invalid, message)
 }
 
+fn not_a_report(cause: &str) -> Error {
+    Error::new(ErrorKind::NotAReport, format!("not a Cube report: {cause}"))
+}
+
 fn damaged(message: impl Into<String>) -> Error {
     Error::new(ErrorKind::Damaged, message)
 }

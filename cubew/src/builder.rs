@@ -38,6 +38,8 @@ pub struct ReportBuilder {
     cells: Cells,
     hasher: DefaultHashBuilder,
     regions: HashTable<RegionId>,
+    /// The first region of each name.
+    names: HashTable<RegionId>,
     calls: HashMap<(Option<CnodeId>, RegionId), CnodeId>,
     machine: Option<NodeId>,
     hosts: HashMap<String, NodeId>,
@@ -87,10 +89,11 @@ impl ReportBuilder {
     /// let root = report.call(None, main);
     /// let call = report.call(Some(root), send);
     /// assert_eq!(report.definitions().call_tree().parent(call), Some(root));
+    /// assert_eq!(report.call_path(["main", "MPI_Send"])?, call);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn region<'a>(&mut self, region: impl Into<Region<'a>>) -> RegionId {
-        let Self { definitions, hasher, regions, .. } = self;
+        let Self { definitions, hasher, regions, names, .. } = self;
         let region = region.into();
         let hash = hasher.hash_one(region);
         if let Some(&known) = regions.find(hash, |&id| definitions.region(id) == region) {
@@ -98,6 +101,10 @@ impl ReportBuilder {
         }
         let id = definitions.add_region(region);
         regions.insert_unique(hash, id, |&id| hasher.hash_one(definitions.region(id)));
+        let name_of = |id: &RegionId| definitions.region(*id).name;
+        let is_namesake = |id: &RegionId| name_of(id) == region.name;
+        let hash = hasher.hash_one(region.name);
+        names.entry(hash, is_namesake, |id| hasher.hash_one(name_of(id))).or_insert(id);
         id
     }
 
@@ -111,7 +118,8 @@ impl ReportBuilder {
         *self.calls.entry((caller, callee)).or_insert_with(define)
     }
 
-    /// The call path that these names lead to, from the root down.
+    /// The call path that these names lead to, from the root down. A name stands for the first
+    /// region that has it.
     ///
     /// # Errors
     ///
@@ -122,7 +130,10 @@ impl ReportBuilder {
     ) -> Result<CnodeId> {
         let mut path = None;
         for name in names {
-            let callee = self.region(name.as_ref());
+            let name = name.as_ref();
+            let has_name = |&id: &RegionId| self.definitions.region(id).name == name;
+            let known = self.names.find(self.hasher.hash_one(name), has_name).copied();
+            let callee = known.unwrap_or_else(|| self.region(name));
             path = Some(self.call(path, callee));
         }
         path.ok_or_else(|| invalid("a call path needs at least one name"))

@@ -13,7 +13,8 @@ use crate::survey::{Burst, Category, Subtrees, Survey, is_done_by_one};
 pub(crate) const SCHEDULE: &str =
     "Give the threads equal work, as with a dynamic schedule or smaller tasks.";
 
-pub(crate) const SHORTEN_LOCK: &str = "Do less under this lock, or let each thread keep a result of its own.";
+pub(crate) const SHORTEN_LOCK: &str =
+    "Do less under this lock, or let each thread keep a result of its own.";
 
 fn parallelise(survey: &Survey) -> &'static str {
     if survey.size().processes == 1 {

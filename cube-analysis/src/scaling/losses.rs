@@ -127,7 +127,7 @@ fn describe(run: &Measured, loss: &Loss) -> Result<Finding> {
     );
     if loss.after.waiting >= 0.1 * loss.after.total() {
         evidence += &format!(
-            " That includes {} for which others wait.",
+            " Of the first figure, {} is the waiting of others.",
             words::seconds(loss.after.waiting)
         );
     }

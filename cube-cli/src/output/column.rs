@@ -48,12 +48,19 @@ impl TextColumn {
         }
     }
 
+    /// Whether a number is 0, or what is left where sums of the column's size cancel.
+    pub(super) fn is_zero(&self, number: f64) -> bool {
+        number.abs() <= f64::EPSILON * self.largest && self.largest < POSITIONAL.end
+            || number == 0.0
+    }
+
     pub(super) fn notation(&mut self) -> Style {
         let decimals_for = |size: f64, digits: i32| digits - 1 - size.log10().floor() as i32;
         let choose = || match self.smallest {
             Some(_) if !POSITIONAL.contains(&self.largest) => Style::E(DIGITS as usize - 1),
             Some(smallest) if self.has_fractions => {
                 let least = decimals_for(self.largest, DIGITS).max(0);
+                let smallest = if self.is_zero(smallest) { self.largest } else { smallest };
                 let wanted = decimals_for(smallest, DIGITS_OF_SMALLEST);
                 Style::F(wanted.clamp(least, least + MORE_DECIMALS) as usize)
             }

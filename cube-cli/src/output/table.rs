@@ -356,7 +356,7 @@ impl<'a> Table<'a> {
                 let start = settled.len();
                 match numbers.next().expect("each pending cell has its number") {
                     // So that nothing looks like a number that is too small for the column.
-                    0.0 => settled.push(b'0'),
+                    number if self.columns[at].text.is_zero(number) => settled.push(b'0'),
                     number => notations[at].push(&mut settled, number),
                 }
                 self.columns[at].text.fit_number(&settled[start..]);

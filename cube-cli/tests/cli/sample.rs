@@ -38,3 +38,15 @@ fn a_broadcast_that_only_waits_for_serial_work_is_no_finding_of_a_scaling_study(
         findings.map(|it| it["path"].as_str().unwrap().rsplit('/').next().unwrap()).collect();
     assert_eq!(names, ["read_mesh", "MPI_Sendrecv", "MPI_Allreduce"]);
 }
+
+#[test]
+fn changes_that_cancel_are_shown_as_zero() {
+    let folder = Folder::new();
+    folder.run("cube sample run").success();
+    folder.run("cube sample tuned --tuned").success();
+    folder.run("cube diff tuned run -o change").success();
+    for call in ["cube stat change.cubex --top 13", "cube stat run tuned --top 13"] {
+        let table = folder.run(call).success();
+        assert!(table.contains("-4.80000 ") && !table.contains("-0.0"), "{table}");
+    }
+}

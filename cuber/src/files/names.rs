@@ -4,8 +4,7 @@ use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::open::not_a_report;
-use crate::{Result, invalid};
+use crate::{Result, invalid, not_a_report};
 
 /// What Score-P calls the report in an experiment folder.
 pub const PROFILE: &str = "profile.cubex";

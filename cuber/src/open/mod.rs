@@ -15,7 +15,7 @@ use cube_format::{Gunzip, RangeReader, anchor, limits};
 pub use options::OpenOptions;
 
 use crate::sources::{StoredRows, TextRows};
-use crate::{ByteSource, Error, ErrorKind, Report, Result, damaged, parallel};
+use crate::{ByteSource, ErrorKind, Report, Result, damaged, not_a_report, parallel};
 
 /// A gzipped report in a zip file is as deep as wrapping goes.
 const MAX_WRAPPERS: usize = 2;
@@ -32,10 +32,6 @@ enum Format {
     Gzip,
     Zip,
     Xml,
-}
-
-pub(crate) fn not_a_report(cause: &str) -> Error {
-    Error::new(ErrorKind::NotAReport, format!("not a Cube report: {cause}"))
 }
 
 fn start_of(reader: impl Read) -> Result<Vec<u8>> {
