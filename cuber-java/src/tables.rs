@@ -128,7 +128,8 @@ impl Table {
             other => other.to_f64(),
         };
         Cow::Owned(cast_vec(match values.value_type() {
-            ValueType::Complex | ValueType::MinDouble | ValueType::MaxDouble => {
+            ValueType::Complex => values.view().iter().map(number).collect(),
+            ValueType::MinDouble | ValueType::MaxDouble if self.is_interpreted => {
                 values.view().iter().map(number).collect()
             }
             _ => values.to_f64(),
