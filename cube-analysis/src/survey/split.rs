@@ -72,7 +72,9 @@ impl Split {
 
     pub(crate) fn idle_until(self, runtime: f64) -> Self {
         let busy = self.computation + self.mpi + self.openmp + self.io + self.offload;
-        Self { idle: (runtime - busy).max(0.0), ..self }
+        let idle = runtime - busy;
+        let is_rounding = idle < 1e-12 * runtime;
+        Self { idle: if is_rounding { 0.0 } else { idle }, ..self }
     }
 
     /// Combines each part of several splits into one number.

@@ -14,7 +14,7 @@ const chunk = 32;
 const indentStep = 14;
 const digitWidth = 7.8;
 /** Columns give way to keep this much for the names. Only the values may take more. */
-const narrowestName = 150;
+const narrowestName = 195;
 
 /** Asks anew, since what is on screen may be scrolled away or behind the keys typed so far. */
 async function rowAtCursor(view: View, tree: Tree, likely: number): Promise<Row | undefined> {
