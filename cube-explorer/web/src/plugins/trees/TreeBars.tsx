@@ -1,7 +1,7 @@
 import { Button, Legend, Select, Toolbar, act, formatNumber, formatValue } from "../../api";
 import { paneOf, showTreeMenu, updateTree } from "../../api";
 import { colorRanges, updateView } from "../../api";
-import { type Compared, describeCompared, describeCount, type Scale, summary } from "../../api";
+import { type Compared, describeCompared, describeCount, summary } from "../../api";
 import type { Part, Rows, Sort, Tree, View } from "../../api";
 import { columnKinds, type ExtraColumn, selectedParts } from "./columns";
 import { FindBar, findRequest, isFinding } from "./FindBar";
@@ -170,7 +170,7 @@ export function TreeFooter({ tree, rows: { footer, scale, mode } }: { tree: Tree
           {footer.deviation !== null &&
             ` ± ${formatValue(footer.deviation, { ...absolute, isInteger: false })}`}
           {` of ${describeCount(footer.compared)}`}
-          {isByLongestThread(footer.compared, absolute) && ", by their longest threads"}
+          {isByLongestThread(footer.compared, absolute.unit) && ", by their longest threads"}
         </span>
       ) : (
         <>
@@ -184,7 +184,7 @@ export function TreeFooter({ tree, rows: { footer, scale, mode } }: { tree: Tree
 }
 
 /** Then the mean is below that of the processes' rows, which add their threads up. */
-function isByLongestThread({ over }: Compared, { unit }: Scale): boolean {
+function isByLongestThread({ over }: Compared, unit: string): boolean {
   const { processes = 0, locations = 0 } = summary.value ?? {};
   return over === "processes" && unit === "sec" && locations > processes;
 }
