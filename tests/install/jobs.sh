@@ -84,9 +84,9 @@ run_c_clients() {
     (
         cd "$1" || exit
         ./write
-        expect $'7.75 run\n7.5 step' ./read report.cubex
+        expect $'7.75 run\n7.5 run/step' ./read report.cubex
         expect_in "10 steps gave 120.9" ./timers
-        expect_in " solve" ./read solver.cubex
+        expect_in "/solve" ./read solver.cubex
     )
 }
 
