@@ -52,7 +52,9 @@ fn command_page(command: Command) -> io::Result<(String, Vec<u8>)> {
 fn old_tool_page(name: &str, usage: &str) -> Roff {
     let native = legacy::native_name(name);
     let mut page = Roff::new();
-    page.control("TH", [&name.to_uppercase(), "1", NO_DATE, SOURCE]).control("SH", ["NAME"]);
+    page.control("TH", [&name.to_uppercase(), "1", NO_DATE, SOURCE]);
+    // A line that one long word fills cannot be justified.
+    page.control("ad", ["l"]).control("SH", ["NAME"]);
     page.text([roman(format!("{name} - the command cube {native}, with the old tool's flags"))]);
 
     let is_form = |line: &&str| {
