@@ -17,7 +17,7 @@ use std::{fs, thread};
 
 use crate::explorer::Explorer;
 use crate::store::Folders;
-use channels::Channels;
+use channels::{Asker, Channels};
 use connections::{Connection, Connections};
 use http::{Head, Response};
 use invitation::Invitation;
@@ -182,11 +182,13 @@ impl Server {
     fn respond(&self, head: &Head, route: &str, body: &str) -> Response {
         match (head.method.as_str(), route) {
             ("POST", "ask") => {
-                let channel =
-                    head.target.split(['?', '&']).find_map(|it| it.strip_prefix("channel="));
-                let ask = || {
-                    self.channels.run(channel, |cancelled| self.explorer.answer(body, cancelled))
+                let parameter = |start: &str| {
+                    head.target.split(['?', '&']).find_map(|it| it.strip_prefix(start))
                 };
+                let serial = parameter("serial=").and_then(|text| text.parse().ok()).unwrap_or(0);
+                let asker = parameter("channel=").map(|channel| Asker { channel, serial });
+                let ask =
+                    || self.channels.run(asker, |cancelled| self.explorer.answer(body, cancelled));
                 match catch_unwind(AssertUnwindSafe(ask)) {
                     Ok(reply) => Response::ok("application/json", reply.into_bytes()),
                     Err(_) => Response::refusal(

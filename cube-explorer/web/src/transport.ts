@@ -17,9 +17,10 @@ export interface Transport {
 /** Talks to `cube view`, which also served the page. */
 export function httpTransport(): Transport {
   const browserTab = Math.random().toString(36).slice(2);
+  let serial = 0;
   return {
     async send(question, { signal, channel }) {
-      const url = channel ? `ask?channel=${browserTab}-${channel}` : "ask";
+      const url = channel ? `ask?channel=${browserTab}-${channel}&serial=${++serial}` : "ask";
       const headers = { "content-type": "application/json" };
       const request = { method: "POST", headers, body: JSON.stringify(question), signal };
       const response = await fetch(url, request).catch((cause) => {

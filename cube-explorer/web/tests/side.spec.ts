@@ -67,6 +67,24 @@ test("a derived metric is checked while typing, made, edited, saved and removed"
   await explorer.expectRows("metric", ["time 3,441.00", "visits 45"]);
 });
 
+test("the editor does not blame new text for the problems of the empty form", async ({
+  explorer,
+  page,
+}) => {
+  await explorer.open();
+  await explorer.command("New derived metric…");
+  await expect(page.getByLabel("Unique name")).toBeVisible();
+  await explorer.settle();
+  await page.route("**/ask*", () => {});
+  const nextCheck = page.waitForRequest((request) =>
+    /each.*\* 2|\* 2.*each/.test(request.postData() ?? ""),
+  );
+  await page.getByLabel("Unique name").fill("each");
+  await page.getByLabel("Calculation").fill("metric::time() * 2");
+  await nextCheck;
+  await expect(page.getByRole("alert")).toHaveCount(0);
+});
+
 test("the example plugin adds a tab, a command, a marker, a renderer and a footer", async ({
   explorer,
 }) => {

@@ -48,11 +48,14 @@ interface ExpressionProps {
   text: string;
   rows: number;
   problems: Problem[];
+  /** The text in which the problems were found. */
+  checkedText?: string;
   summary: Summary;
   onChange: (text: string) => void;
 }
 
-function Expression({ label, text, rows, problems, summary, onChange }: ExpressionProps) {
+function Expression(props: ExpressionProps) {
+  const { label, text, rows, problems, checkedText, summary, onChange } = props;
   const area = useRef<HTMLTextAreaElement>(null);
   const [typed, setTyped] = useState<string>();
   const suggest = ({ value, selectionStart }: HTMLTextAreaElement) =>
@@ -103,7 +106,7 @@ function Expression({ label, text, rows, problems, summary, onChange }: Expressi
             ))}
           </div>
         ) : (
-          <Problems problems={problems} text={text} />
+          <Problems problems={problems} text={checkedText} />
         )}
       </div>
     </>
@@ -140,8 +143,12 @@ export function Editor({
   const check = useAnswer("checkMetric", { report, metric });
   const isTaken = isNew && summary.metrics.some(({ name }) => name === metric.name);
   const problems = check.value?.problems ?? [];
+  // While the next check is on its way, the problems are still those of an earlier draft.
+  const checked = useRef(metric);
+  if (!check.loading) checked.current = metric;
+  const isFilled = (field: string) => checked.current[field as keyof MetricDefinition] !== "";
   // What is still empty is no mistake yet.
-  const shown = problems.filter(({ field }) => metric[field as keyof MetricDefinition] !== "");
+  const shown = problems.filter(({ field }) => isFilled(field));
 
   const readText = (event: Event, source: DataTransfer | null) => {
     const [file, text] = [source?.files[0], source?.getData("text/plain") ?? ""];
@@ -217,6 +224,7 @@ export function Editor({
               text={draft[key] ?? ""}
               rows={key === "main" ? 5 : 1}
               problems={shown.filter(({ field }) => field === key)}
+              checkedText={checked.current[key]}
               summary={summary}
               onChange={(text) => set({ [key]: text || (key === "main" ? "" : undefined) })}
             />
