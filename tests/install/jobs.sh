@@ -70,7 +70,8 @@ use_crates() {
     } >client/Cargo.toml
     # The same versions of other crates, which are built already.
     cp "$source/Cargo.lock" client
-    expect "15 1" cargo run --release --manifest-path client/Cargo.toml "${@:2}"
+    # The timers count a visit of their root, and one of `main`.
+    expect "15 2" cargo run --release --manifest-path client/Cargo.toml "${@:2}"
 }
 
 # Runs the programs write, read and timers of a folder, which are linked `shared` or `static`.
