@@ -21,6 +21,17 @@ pub(crate) fn mean(numbers: &[f64]) -> f64 {
     sum(numbers) / numbers.len() as f64
 }
 
+/// The sum of those numbers whose key is above 0.
+pub(crate) fn sum_where_positive(numbers: &[f64], keys: &[f64]) -> f64 {
+    let mut lanes = [0.0; LANES];
+    for (numbers, keys) in numbers.chunks(LANES).zip(keys.chunks(LANES)) {
+        for ((lane, &number), &key) in lanes.iter_mut().zip(numbers).zip(keys) {
+            *lane += if key > 0.0 { number } else { 0.0 };
+        }
+    }
+    lanes.iter().sum()
+}
+
 /// What one pass tells of a row.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct RowSummary {
@@ -33,15 +44,19 @@ pub(crate) struct RowSummary {
 
 impl RowSummary {
     pub(crate) fn of(row: &[f64]) -> Self {
-        let mut summary = Self::default();
-        // A long row would have left the cache before its second pass.
-        for piece in row.chunks(2048) {
-            summary.sum += sum(piece);
-            summary.negative_sum +=
-                fold(piece, 0.0, |sum, it| sum + if it < 0.0 { it } else { 0.0 });
-            summary.largest = summary.largest.max(largest(piece));
+        // Three results in fewer lanes each still fit the registers.
+        let [mut sums, mut negative_sums, mut largests] = [[0.0; LANES / 2]; 3];
+        let mut add = |lane: usize, number: f64| {
+            sums[lane] += number;
+            negative_sums[lane] += if number < 0.0 { number } else { 0.0 };
+            largests[lane] = if number > largests[lane] { number } else { largests[lane] };
+        };
+        let (groups, rest) = row.as_chunks::<{ LANES / 2 }>();
+        for group in groups {
+            group.iter().enumerate().for_each(|(lane, &number)| add(lane, number));
         }
-        summary
+        rest.iter().for_each(|&number| add(0, number));
+        Self { sum: sum(&sums), negative_sum: sum(&negative_sums), largest: largest(&largests) }
     }
 }
 

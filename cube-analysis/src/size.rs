@@ -7,19 +7,30 @@ use cuber::{Definitions, GroupId, GroupKind, LocationId, LocationKind, Places, R
 
 /// The CPU threads of all processes apart from `VOID` ones, process by process.
 pub(crate) fn threads(definitions: &Definitions) -> Vec<LocationId> {
-    let is_thread = |&id: &LocationId| {
-        let location = definitions.location(id);
-        location.kind == LocationKind::Thread && !location.is_void()
-    };
+    let is_thread =
+        definitions.location_test(|it| it.kind == LocationKind::Thread && !it.is_void());
     let is_process = |&id: &GroupId| {
         let group = definitions.group(id);
         group.kind == GroupKind::Process && !group.is_void()
     };
     let mut threads = Vec::with_capacity(definitions.locations().len());
     for process in definitions.groups().filter(is_process) {
-        threads.extend(definitions.locations_of(process).filter(is_thread));
+        threads.extend(definitions.locations_of(process).filter(|&id| is_thread(id)));
     }
     threads
+}
+
+/// Cuts some of the [`threads`] into those of each process.
+fn teams_of<'a>(
+    definitions: &Definitions,
+    mut threads: &'a [LocationId],
+) -> impl Iterator<Item = &'a [LocationId]> {
+    std::iter::from_fn(move || {
+        let process = definitions.group_of(*threads.first()?);
+        let most = threads.len().min(definitions.locations_of(process).len());
+        let count = threads[..most].partition_point(|&id| definitions.group_of(id) == process);
+        threads.split_off(..count)
+    })
 }
 
 /// The [`threads`] of one run, and the processes that they belong to.
@@ -29,7 +40,9 @@ pub(crate) struct Processes {
     /// For each process, its part of `threads`. The first is its master.
     pub(crate) teams: Vec<Range<usize>>,
     pub(crate) ranks: Vec<i64>,
-    /// Whether `threads` are all locations, in their order.
+    /// The locations that a row has for them.
+    pub(crate) columns: Range<usize>,
+    /// Whether `threads` are all of `columns`, in their order.
     is_everything: bool,
 }
 
@@ -44,26 +57,53 @@ impl Processes {
         }
         let mut teams = Vec::<Range<usize>>::new();
         let mut ranks = Vec::new();
-        for team in threads.chunk_by(|&a, &b| definitions.group_of(a) == definitions.group_of(b)) {
+        for team in teams_of(definitions, &threads) {
             let start = teams.last().map_or(0, |before| before.end);
             teams.push(start..start + team.len());
             ranks.push(definitions.group(definitions.group_of(team[0])).rank);
         }
-        let is_everything = threads.iter().copied().eq(definitions.locations());
-        Ok(Self { threads, teams, ranks, is_everything })
+        Ok(Self::in_columns(threads, teams, ranks, 0..definitions.locations().len()))
+    }
+
+    fn in_columns(
+        threads: Vec<LocationId>,
+        teams: Vec<Range<usize>>,
+        ranks: Vec<i64>,
+        columns: Range<usize>,
+    ) -> Self {
+        let is_everything = threads.iter().map(|id| id.index()).eq(columns.clone());
+        Self { threads, teams, ranks, columns, is_everything }
+    }
+
+    /// Some of the processes, with the columns from their first thread to the next process's.
+    /// The threads must ascend.
+    pub(crate) fn part(&self, processes: Range<usize>) -> Self {
+        let column = |process: usize| match self.teams.get(process) {
+            None => self.columns.end,
+            Some(_) if process == 0 => self.columns.start,
+            Some(team) => self.threads[team.start].index(),
+        };
+        let teams = &self.teams[processes.clone()];
+        let (first, end) = (teams[0].start, teams[teams.len() - 1].end);
+        Self::in_columns(
+            self.threads[first..end].to_vec(),
+            teams.iter().map(|team| team.start - first..team.end - first).collect(),
+            self.ranks[processes.clone()].to_vec(),
+            column(processes.start)..column(processes.end),
+        )
     }
 
     pub(crate) fn size(&self) -> Size {
         Size { processes: self.teams.len(), threads: self.threads.len() }
     }
 
-    /// Of a number for each location, those of the threads. They may be copied into `buffer`.
+    /// Of a number for each column, those of the threads. They may be copied into `buffer`.
     pub(crate) fn of_threads<'a>(&self, row: &'a [f64], buffer: &'a mut Vec<f64>) -> &'a [f64] {
         if self.is_everything {
             return row;
         }
         buffer.clear();
-        buffer.extend(self.threads.iter().map(|id| row[id.index()]));
+        buffer.extend(self.threads.iter().map(|id| row[id.index() - self.columns.start]));
         buffer
     }
 
@@ -90,8 +130,7 @@ impl Size {
 
     fn of(definitions: &Definitions) -> Self {
         let threads = threads(definitions);
-        let teams = threads.chunk_by(|&a, &b| definitions.group_of(a) == definitions.group_of(b));
-        Self { processes: teams.count(), threads: threads.len() }
+        Self { processes: teams_of(definitions, &threads).count(), threads: threads.len() }
     }
 
     /// Names the first report whose size is not that of the first one, and both sizes.

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use cuber::{CnodeId, Result, Role};
+use cuber::{CnodeId, LocationId, Result, Role};
 
 use super::{Finding, Kind, largest_gains, locate};
 use crate::document::words;
 use crate::numbers;
 use crate::pop::Awaited;
+use crate::size::Processes;
 use crate::survey::{Burst, Category, Subtrees, Survey, is_done_by_one};
 
 pub(crate) const SCHEDULE: &str =
@@ -164,20 +165,38 @@ fn imbalance_without_openmp(survey: &Survey) -> Result<Vec<Finding>> {
     if candidates.is_empty() {
         return Ok(Vec::new());
     }
-    let all_work = survey.by_thread(&work)?;
+    let by_process = survey.by_slices(|execution, slice| {
+        let Processes { threads, teams, .. } = slice.processes;
+        let mut all_work = vec![0.0; threads.len()];
+        let mut rows = vec![Vec::new(); candidates.len()];
+        execution.for_each_row(slice, &work, |cnode, row| {
+            numbers::add(&mut all_work, row);
+            if let Some(at) = candidates.iter().position(|candidate| candidate.0 == cnode) {
+                rows[at] = row.to_vec();
+            }
+        })?;
+        let of_team = |team: &Range<usize>| -> Vec<_> {
+            let share = |seconds: &Vec<f64>| {
+                SharedWork::of(
+                    &threads[team.clone()],
+                    &seconds[team.clone()],
+                    &all_work[team.clone()],
+                )
+            };
+            rows.iter().map(share).collect()
+        };
+        Ok(teams.iter().map(of_team).collect())
+    })?;
 
     let mut findings = Vec::new();
-    for (cnode, _) in candidates {
-        let seconds = survey.by_thread(&[cnode])?;
-        let teams = survey.processes.teams.iter();
-        let shares: Vec<_> =
-            teams.map(|team| SharedWork::of(team.clone(), &seconds, &all_work)).collect();
+    for (at, &(cnode, _)) in candidates.iter().enumerate() {
+        let shares: Vec<_> = by_process.iter().map(|shares| &shares[at]).collect();
         let gains: Vec<_> = shares.iter().map(|share| share.gain).collect();
-        let worst = &shares[numbers::position_of_largest(&gains)];
+        let worst = shares[numbers::position_of_largest(&gains)];
         let evidence = format!(
             "The busiest thread ({}) works {} here, and the average one {}.",
-            words::location(definitions, survey.processes.threads[worst.busiest]),
-            words::seconds(seconds[worst.busiest]),
+            words::location(definitions, worst.busiest),
+            words::seconds(worst.longest),
             words::seconds(worst.mean),
         );
         let ranks = survey.ranks_above(0.0, &gains);
@@ -197,22 +216,21 @@ fn imbalance_without_openmp(survey: &Survey) -> Result<Vec<Finding>> {
 
 /// One function on those threads of a process that run it.
 struct SharedWork {
-    busiest: usize,
+    busiest: LocationId,
+    longest: f64,
     mean: f64,
     gain: f64,
 }
 
 impl SharedWork {
-    fn of(team: Range<usize>, seconds: &[f64], all_work: &[f64]) -> Self {
-        let busiest = team.start + numbers::position_of_largest(&seconds[team.clone()]);
-        let sharing: Vec<_> = team.filter(|&thread| seconds[thread] > 0.0).collect();
-        let mean_of = |by_thread: &[f64]| {
-            sharing.iter().map(|&thread| by_thread[thread]).sum::<f64>()
-                / sharing.len().max(1) as f64
-        };
-        let mean = mean_of(seconds);
-        let gain = (seconds[busiest] - mean).min(all_work[busiest] - mean_of(all_work));
-        Self { busiest, mean, gain: gain.max(0.0) }
+    fn of(team: &[LocationId], seconds: &[f64], all_work: &[f64]) -> Self {
+        let busiest = numbers::position_of_largest(seconds);
+        let sharing = seconds.iter().filter(|&&it| it > 0.0).count().max(1) as f64;
+        let longest = seconds[busiest];
+        let mean = numbers::sum_where_positive(seconds, seconds) / sharing;
+        let mean_of_all_work = numbers::sum_where_positive(all_work, seconds) / sharing;
+        let gain = (longest - mean).min(all_work[busiest] - mean_of_all_work);
+        Self { busiest: team[busiest], longest, mean, gain: gain.max(0.0) }
     }
 }
 

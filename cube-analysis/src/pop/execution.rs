@@ -1,9 +1,8 @@
 //! The time for which threads execute each call path, which leaves out that of idle ones.
 
-use cuber::{
-    Calls, CnodeId, Flavour, MetricId, MetricKind, Places, Report, Result, Values, parallel,
-};
+use cuber::{Calls, CnodeId, Flavour, MetricId, MetricKind, Places, Report, Result, Values};
 
+use super::Slice;
 use crate::invalid;
 
 /// The metric of this name, unless the report lacks it or has not computed it.
@@ -63,22 +62,21 @@ impl Execution {
         })
     }
 
-    /// Hands `emit` each call path in turn, with its exclusive seconds on each location.
+    pub(crate) fn metrics(self) -> Vec<MetricId> {
+        std::iter::once(self.time).chain(self.idle).collect()
+    }
+
+    /// Hands `emit` each call path in turn, with its exclusive seconds on each thread of a slice.
     pub(crate) fn for_each_row(
         self,
-        report: &Report,
+        slice: &Slice<'_>,
         cnodes: &[CnodeId],
         mut emit: impl FnMut(CnodeId, &[f64]),
     ) -> Result<()> {
-        let width = report.definitions().locations().len().max(1);
-        let blocks: Vec<_> = cnodes.chunks(report.block_len(self.time)).collect();
-        let read = |cnodes: &&[CnodeId]| {
-            self.without_idle(|metric| report.rows(metric, cnodes, Flavour::Exclusive))
-        };
-        parallel::pipeline(parallel::default_threads(), 1, &blocks, read, |cnodes, block| {
-            let rows = block.as_f64().unwrap_or_default().chunks(width);
-            cnodes.iter().zip(rows).for_each(|(&cnode, row)| emit(cnode, row));
-            Ok(())
+        let mut buffer = Vec::new();
+        let read = |cnodes: &[CnodeId]| self.without_idle(|id| slice.exclusive_rows(id, cnodes));
+        slice.for_each_row_of(self.time, cnodes, read, |cnode, row| {
+            emit(cnode, slice.processes.of_threads(row, &mut buffer));
         })
     }
 

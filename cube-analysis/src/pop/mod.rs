@@ -20,15 +20,17 @@ mod figure;
 mod measure;
 mod models;
 mod paths;
+mod slices;
 mod times;
 
 use cuber::{CnodeId, Places, RegionId, Report, Result};
 pub(crate) use execution::{Execution, measured};
 use figure::{Amount, efficiency, quantity, ratio};
 pub use figure::{Efficiencies, Figure, Need};
-pub(crate) use measure::measure;
+pub(crate) use measure::{Measurement, Readings};
 use paths::Paradigms;
 pub(crate) use paths::{Awaited, Path, select, select_by_kinds};
+pub(crate) use slices::{Slice, for_each_slice};
 use times::{COUNTERS, Process, Times};
 
 use crate::invalid;
@@ -99,8 +101,11 @@ impl Run {
         if let Some(top) = tops.iter().find(|top| top.index() >= definitions.cnodes().len()) {
             return Err(invalid(format!("there is no call path {top}")).in_file(report.path()));
         }
-        let (run, _) =
-            measure(report, &processes, select(definitions, tops), &[], &mut |_, _, _| {})?;
+        let measurement = Measurement::new(report, &processes, select(definitions, tops), &[])?;
+        let mut readings = Readings::default();
+        let read = |slice: &Slice<'_>| measurement.read(slice, &mut |_, _, _| {});
+        for_each_slice(report, &processes, &measurement.metrics(), read, |it| readings.append(it))?;
+        let (run, _) = measurement.finish(readings)?;
         Ok(run)
     }
 

@@ -115,20 +115,6 @@ impl Times {
             self.add_work(path, seconds);
         }
     }
-
-    fn add(&mut self, other: &Self) {
-        self.startup += other.startup;
-        self.execution += other.execution;
-        self.parallel_execution += other.parallel_execution;
-        self.serial_work += other.serial_work;
-        self.parallel_work += other.parallel_work;
-        self.offload += other.offload;
-        self.library += other.library;
-        self.mpi += other.mpi;
-        self.unavoidable += other.unavoidable;
-        self.joining += other.joining;
-        crate::numbers::add(&mut self.counters, &other.counters);
-    }
 }
 
 /// What the numbers of a metric count as.
@@ -173,10 +159,10 @@ pub(super) struct Process {
 }
 
 impl Process {
-    /// `threads` has the master first.
+    /// `threads` has the master first, and `sum` is of them all.
     #[inline]
-    pub(super) fn of(threads: impl Iterator<Item = Times>) -> Self {
-        let mut process = Self::default();
+    pub(super) fn of(threads: impl Iterator<Item = Times>, sum: Times) -> Self {
+        let mut process = Self { sum, ..Self::default() };
         let mut joining = 0.0;
         let mut longest_worker: f64 = 0.0;
         for times in threads {
@@ -203,7 +189,6 @@ impl Process {
     fn add_thread(&mut self, times: &Times) {
         let raise = |most: &mut f64, value: f64| *most = if value > *most { value } else { *most };
         self.threads += 1;
-        self.sum.add(times);
         if times.execution >= self.most.execution {
             self.outside_mpi = times.execution - times.mpi;
         }

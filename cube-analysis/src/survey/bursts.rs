@@ -54,29 +54,26 @@ impl Subtrees {
     }
 }
 
-/// Adds up the masters' time in each burst between calls of MPI. Rows come in pre-order.
-pub(super) struct BurstSums {
-    subtrees: Subtrees,
-    current: Option<Burst>,
-    by_process: Vec<f64>,
-    done: Vec<(Burst, f64)>,
+/// The time of some processes in a burst.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct BurstTime {
+    pub(super) burst: Burst,
+    pub(super) longest: f64,
+    pub(super) sum: f64,
 }
 
-impl BurstSums {
-    pub(super) fn new(
-        definitions: &Definitions,
-        paths: &[PathTime],
-        processes: &Processes,
-    ) -> Self {
-        let meets_others = |cnode: CnodeId| {
-            matches!(paths[cnode.index()].category, Category::Mpi | Category::Startup)
-        };
-        Self {
-            subtrees: Subtrees::between(definitions, meets_others),
-            current: None,
-            by_process: vec![0.0; processes.teams.len()],
-            done: Vec::new(),
-        }
+/// Adds up the masters' time in each burst between calls of MPI. Rows come in pre-order.
+pub(super) struct BurstSums<'a> {
+    subtrees: &'a Subtrees,
+    current: Option<Burst>,
+    by_process: Vec<f64>,
+    done: Vec<BurstTime>,
+}
+
+impl<'a> BurstSums<'a> {
+    pub(super) fn new(subtrees: &'a Subtrees, processes: &Processes) -> Self {
+        let by_process = vec![0.0; processes.teams.len()];
+        Self { subtrees, current: None, by_process, done: Vec::new() }
     }
 
     pub(super) fn add(&mut self, cnode: CnodeId, path: &PathTime, of_masters: &[f64]) {
@@ -93,12 +90,13 @@ impl BurstSums {
     }
 
     fn close(&mut self) {
-        let excess = numbers::largest(&self.by_process) - numbers::mean(&self.by_process);
-        self.done.extend(self.current.take().map(|burst| (burst, excess.max(0.0))));
+        let longest = numbers::largest(&self.by_process);
+        let sum = numbers::sum(&self.by_process);
+        self.done.extend(self.current.take().map(|burst| BurstTime { burst, longest, sum }));
         self.by_process.fill(0.0);
     }
 
-    pub(super) fn finish(mut self) -> Vec<(Burst, f64)> {
+    pub(super) fn finish(mut self) -> Vec<BurstTime> {
         self.close();
         self.done
     }
@@ -142,11 +140,11 @@ impl<'a> RegionSums<'a> {
             let own = &self.by_thread[team.clone()];
             numbers::largest(own) - numbers::mean(own)
         };
-        let teams = &self.processes.teams;
-        self.done.push((region, teams.iter().map(excess).sum::<f64>() / teams.len() as f64));
+        self.done.push((region, self.processes.teams.iter().map(excess).sum()));
         self.by_thread.fill(0.0);
     }
 
+    /// Each region, with what the busiest threads have above their teams' means together.
     pub(super) fn finish(mut self) -> Vec<(CnodeId, f64)> {
         self.close();
         self.done

@@ -4,6 +4,7 @@ mod bursts;
 mod finding;
 mod main_loop;
 mod split;
+mod tally;
 
 use std::sync::Arc;
 
@@ -15,11 +16,11 @@ pub use finding::{Finding, Kind, Source, source_file};
 pub(crate) use split::Category;
 pub use split::Split;
 
-use crate::numbers::RowSummary;
-use crate::pop::{self, Awaited, Execution, Run};
+use crate::pop::{self, Awaited, Execution, Measurement, Run, Slice, for_each_slice};
 use crate::size::Processes;
 use crate::{Size, fold_iterations, invalid, loops, numbers};
-use bursts::{BurstSums, RegionSums};
+use bursts::BurstTime;
+use tally::Pass;
 
 const MOST_KEPT_CELLS: usize = 1 << 22;
 
@@ -66,8 +67,8 @@ pub(crate) struct Survey {
     pub(crate) parallel_regions: Vec<(CnodeId, f64)>,
     /// By process, its master's time.
     pub(crate) masters: Vec<Split>,
-    /// For each call path, its seconds on each master. Empty if they are read again when needed.
-    master_rows: Vec<f64>,
+    /// For each slice and call path, the masters' seconds. Empty if they are read again when needed.
+    master_rows: Vec<Vec<f64>>,
     has_openmp: bool,
 }
 
@@ -130,42 +131,34 @@ impl Survey {
         let roots = Vec::from_iter(definitions.call_tree().roots());
         let selection = pop::select_by_kinds(definitions, &kinds, &roots);
         let mut paths = classify(definitions, &kinds, &selection.0);
-        let loop_tops = if for_audit { main_loop::find(&report, &paths)? } else { Vec::new() };
+        let loop_tops =
+            if for_audit { main_loop::find(&report, &processes, &paths)? } else { Vec::new() };
 
-        let mut bursts = BurstSums::new(definitions, &paths, &processes);
-        let mut regions = RegionSums::new(definitions, &processes);
         let has_openmp = selection.1.openmp;
-        let mut masters = vec![Split::empty(has_openmp); processes.teams.len()];
-        let cells = paths.len() * processes.teams.len();
-        let mut master_rows =
-            vec![0.0; if for_audit && cells <= MOST_KEPT_CELLS { cells } else { 0 }];
-        let mut of_masters = Vec::new();
-        let mut observe = |cnode: CnodeId, by_thread: &[f64], summary: RowSummary| {
-            of_masters.clear();
-            of_masters.extend(processes.of_masters(by_thread));
-            let path = &mut paths[cnode.index()];
-            path.mean_of_threads = summary.sum / by_thread.len() as f64;
-            path.mean_of_masters = numbers::mean(&of_masters);
-            path.least_of_masters = of_masters.iter().copied().fold(f64::INFINITY, f64::min);
-            path.longest = summary.largest;
-            let kept = cnode.index() * of_masters.len()..(cnode.index() + 1) * of_masters.len();
-            if let Some(row) = master_rows.get_mut(kept) {
-                row.copy_from_slice(&of_masters);
-            }
-            masters
-                .iter_mut()
-                .zip(&of_masters)
-                .for_each(|(split, &it)| split.add(path.category, it));
-            bursts.add(cnode, path, &of_masters);
-            regions.add(cnode, path, by_thread);
+        let measurement = Measurement::new(&report, &processes, selection, &loop_tops)?;
+        let pass = Pass {
+            definitions,
+            measurement: &measurement,
+            paths: &paths,
+            between_mpi: &tally::between_mpi(definitions, &paths),
+            has_openmp,
+            keeps_master_rows: for_audit && paths.len() * processes.teams.len() <= MOST_KEPT_CELLS,
         };
-        let (run, in_loop) =
-            pop::measure(&report, &processes, selection, &loop_tops, &mut observe)?;
+        let tally = pass.over_all(&report, &processes)?;
+        let (run, in_loop) = measurement.finish(tally.readings)?;
         if !(run.runtime() > 0.0 && run.runtime().is_finite()) {
             return Err(invalid("it has no time outside start-up").in_file(report.path()));
         }
-        let bursts = bursts.finish();
-        let parallel_regions = regions.finish();
+
+        let process_count = processes.teams.len() as f64;
+        for (path, sums) in paths.iter_mut().zip(tally.paths) {
+            path.mean_of_threads = sums.of_threads / processes.threads.len() as f64;
+            path.mean_of_masters = sums.of_masters / process_count;
+            path.least_of_masters = sums.least_of_masters;
+            path.longest = sums.longest;
+        }
+        let above_mean = |it: BurstTime| (it.burst, (it.longest - it.sum / process_count).max(0.0));
+        let per_process = |(region, seconds): (CnodeId, f64)| (region, seconds / process_count);
         let main_loop =
             in_loop.filter(|it| it.runtime() > run.runtime() / 2.0).map(|it| (loop_tops, it));
         if run.thread_count() != processes.threads.len() {
@@ -179,10 +172,10 @@ impl Survey {
             run,
             main_loop,
             paths,
-            bursts,
-            parallel_regions,
-            masters,
-            master_rows,
+            bursts: tally.bursts.into_iter().map(above_mean).collect(),
+            parallel_regions: tally.parallel_regions.into_iter().map(per_process).collect(),
+            masters: tally.masters,
+            master_rows: tally.master_rows,
             has_openmp,
         })
     }
@@ -243,12 +236,24 @@ impl Survey {
     pub(crate) fn for_each_row(
         &self,
         cnodes: &[CnodeId],
-        mut emit: impl FnMut(CnodeId, &[f64]),
+        emit: impl FnMut(CnodeId, &[f64]),
     ) -> Result<()> {
-        let mut buffer = Vec::new();
-        Execution::of(&self.report)?.for_each_row(&self.report, cnodes, |cnode, row| {
-            emit(cnode, self.processes.of_threads(row, &mut buffer));
-        })
+        let all = Slice::whole(&self.report, &self.processes);
+        Execution::of(&self.report)?.for_each_row(&all, cnodes, emit)
+    }
+
+    /// What `work` gives for the slices of the processes, one after the other.
+    pub(crate) fn by_slices<T: Send>(
+        &self,
+        work: impl Fn(Execution, &Slice<'_>) -> Result<Vec<T>> + Sync,
+    ) -> Result<Vec<T>> {
+        let execution = Execution::of(&self.report)?;
+        let mut all = Vec::new();
+        let work = |slice: &Slice<'_>| work(execution, slice);
+        for_each_slice(&self.report, &self.processes, &execution.metrics(), work, |it| {
+            all.extend(it)
+        })?;
+        Ok(all)
     }
 
     /// Like [`for_each_row`](Self::for_each_row), with the seconds of each process's master.
@@ -262,10 +267,15 @@ impl Survey {
                 emit(cnode, &Vec::from_iter(self.processes.of_masters(row)))
             });
         }
-        let width = self.masters.len();
-        cnodes
-            .iter()
-            .for_each(|&cnode| emit(cnode, &self.master_rows[cnode.index() * width..][..width]));
+        let mut row = Vec::new();
+        for &cnode in cnodes {
+            row.clear();
+            for slice in &self.master_rows {
+                let width = slice.len() / self.paths.len();
+                row.extend_from_slice(&slice[cnode.index() * width..][..width]);
+            }
+            emit(cnode, &row);
+        }
         Ok(())
     }
 
@@ -278,9 +288,11 @@ impl Survey {
 
     /// The exclusive seconds of some call paths together, on each thread.
     pub(crate) fn by_thread(&self, cnodes: &[CnodeId]) -> Result<Vec<f64>> {
-        let mut sums = vec![0.0; self.processes.threads.len()];
-        self.for_each_row(cnodes, |_, row| numbers::add(&mut sums, row))?;
-        Ok(sums)
+        self.by_slices(|execution, slice| {
+            let mut sums = vec![0.0; slice.processes.threads.len()];
+            execution.for_each_row(slice, cnodes, |_, row| numbers::add(&mut sums, row))?;
+            Ok(sums)
+        })
     }
 
     /// Of a number for each thread, the largest in each process.

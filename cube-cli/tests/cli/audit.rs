@@ -222,6 +222,47 @@ fn posix_threads_are_compared_in_the_functions_that_they_share() {
     assert!(findings(&result).iter().all(|it| it.starts_with("hot_spot")), "{result}");
 }
 
+/// A plain report of so many threads is read in slices, and a compressed one as a whole.
+#[test]
+fn a_run_of_35000_threads_has_the_planted_faults_of_its_last_ranks() {
+    let (ranks, threads) = (1000, 35);
+    let mut run = Measurement::new(ranks, threads);
+    for rank in 0..ranks {
+        let master = rank * threads;
+        let extra = if [117, 998].contains(&rank) { 4.0 } else { 0.0 };
+        run.visit("main > step", master, 10, 0.0);
+        run.visit("main > step > pack", master, 10, extra);
+        run.visit("main > step > MPI_Allreduce", master, 10, 4.0 - extra);
+        for thread in 0..threads {
+            let region = "main > step > !$omp parallel @a.c:1";
+            let work = if thread == 34 { 6.0 } else { 2.5 };
+            run.visit(&format!("{region} > !$omp for @a.c:2"), master + thread, 10, work);
+            run.visit(
+                &format!("{region} > !$omp implicit barrier @a.c:5"),
+                master + thread,
+                10,
+                6.0 - work,
+            );
+        }
+    }
+    let stream = run.add_stream();
+    run.visit("KERNELS > a_kernel", stream, 1, 50.0);
+    let folder = Folder::new();
+    run.write(&folder.join("run.cubex"));
+
+    for name in ["plain", "compress"] {
+        folder.run(&format!("cube convert run.cubex --{name} -o {name}.cubex")).success();
+        let result = folder.run(&format!("cube audit {name}.cubex --format json")).json();
+        let found = findings(&result);
+        assert_eq!(found[0], "imbalance pack [117,998] 3.99");
+        assert!(found[1].starts_with("imbalance !$omp for") && found[1].ends_with("999] 3.40"));
+        assert_eq!((&result["runtime"], &result["threads"]), (&json!(10), &json!(35_000)));
+        assert_eq!(result["main_loop"]["path"], "program/main/step");
+        let computation = result["split"]["computation"].as_f64().unwrap();
+        assert!((computation - (2.6 + 8.0 / 35_000.0)).abs() < 1e-12, "{computation}");
+    }
+}
+
 #[test]
 fn a_main_thread_that_joins_waves_of_workers_is_no_idle_thread() {
     let result = audit(9, |run, rank| {

@@ -236,6 +236,19 @@ impl Definitions {
         self.system.location_traits.iter().any(|traits| traits.kind == kind)
     }
 
+    /// A quick form of a test for locations, which is made once for all that are alike.
+    #[doc(hidden)]
+    pub fn location_test(
+        &self,
+        test: impl Fn(Location<'_>) -> bool,
+    ) -> impl Fn(LocationId) -> bool {
+        let passes = |&Ranked { rank, name, kind }| {
+            test(Location { name: self.strings.get(name), rank, kind })
+        };
+        let by_traits: Vec<_> = self.system.location_traits.iter().map(passes).collect();
+        move |id| by_traits[self.traits_of(id).0 as usize]
+    }
+
     /// Adds locations that are like earlier ones.
     pub(crate) fn add_locations(
         &mut self,

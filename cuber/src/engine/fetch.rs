@@ -48,7 +48,7 @@ impl Report {
         }
         let visit =
             |sink: &mut Sink<'_>| self.visit_stored(metric, cnodes, self.all_columns(), sink);
-        self.gather(metric, cnodes, visit).map(RowBlock::into_values)
+        self.gather(metric, cnodes, &self.all_columns(), visit).map(RowBlock::into_values)
     }
 
     pub(super) fn check_cnodes(&self, cnodes: &[CnodeId]) -> Result<()> {
@@ -71,9 +71,26 @@ impl Report {
         RowBlock::capacity(row_values).max(self.source.least_block_values() / row_values.max(1))
     }
 
-    /// The metric's own rows, one after the other.
-    pub(super) fn own_rows(&self, metric: MetricId, cnodes: &[CnodeId]) -> Result<RowBlock> {
-        self.gather(metric, cnodes, |sink| self.visit(metric, cnodes, self.all_columns(), sink))
+    /// Whether some columns of a metric cost only their share of its rows.
+    #[doc(hidden)]
+    pub fn reads_columns_alone(&self, metric: MetricId) -> bool {
+        self.check_metric(metric).is_ok()
+            && !self.is_derived(metric)
+            && self.has_values(metric)
+            && matches!(self.masking_visits(metric), Ok(None))
+            && self.source.reads_columns_alone(metric)
+    }
+
+    /// The metric's own rows, one after the other. `columns` are all, or can be read alone.
+    pub(super) fn own_rows(
+        &self,
+        metric: MetricId,
+        cnodes: &[CnodeId],
+        columns: &Range<usize>,
+    ) -> Result<RowBlock> {
+        self.gather(metric, cnodes, columns, |sink| {
+            self.visit(metric, cnodes, columns.clone(), sink)
+        })
     }
 
     /// Hands `sink` the metric's own rows as they count in aggregates.
@@ -119,10 +136,13 @@ impl Report {
         &self,
         metric: MetricId,
         cnodes: &[CnodeId],
+        columns: &Range<usize>,
         visit: impl FnOnce(&mut Sink<'_>) -> Result<()>,
     ) -> Result<RowBlock> {
-        let mut rows = RowBlock::neutral(self.value_type(metric), cnodes.len(), self.width());
-        visit(&mut |piece| rows.copy_into(piece.index, piece.first_column, piece.values))?;
+        let mut rows = RowBlock::neutral(self.value_type(metric), cnodes.len(), columns.len());
+        visit(&mut |piece| {
+            rows.copy_into(piece.index, piece.first_column - columns.start, piece.values)
+        })?;
         Ok(rows)
     }
 }

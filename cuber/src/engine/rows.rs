@@ -1,9 +1,11 @@
 //! Values per location: call paths combine row by row.
 
+use std::ops::Range;
+
 use super::Conversion;
 use crate::{
     Calls, CnodeId, Error, Flavour, MetricChoice, MetricId, Report, Result, RowBlock, Step, Values,
-    ValuesRef,
+    ValuesRef, invalid,
 };
 
 type Emit<'a, E> = dyn FnMut(CnodeId, ValuesRef<'_>) -> Result<(), E> + 'a;
@@ -61,6 +63,29 @@ impl Report {
         };
         let [rows] = self.along_metric_tree(metric.into(), query)?;
         Ok(rows)
+    }
+
+    /// The exclusive [`rows`](Self::rows) on a range of locations. Unless that is all of them, the
+    /// report must [read the metric's columns alone](Self::reads_columns_alone).
+    #[doc(hidden)]
+    pub fn exclusive_rows_in(
+        &self,
+        metric: MetricId,
+        cnodes: &[CnodeId],
+        columns: &Range<usize>,
+    ) -> Result<Values> {
+        if *columns == self.all_columns() {
+            return self.rows(metric, cnodes, Flavour::Exclusive);
+        }
+        self.check_cnodes(cnodes)?;
+        if columns.is_empty() || columns.end > self.width() || !self.reads_columns_alone(metric) {
+            return Err(self.blame(invalid(format!("locations {columns:?} cannot be read alone"))));
+        }
+        let rows = match self.conversion(metric, Flavour::Exclusive) {
+            Conversion::SubtractChildren => self.rows_without_children(metric, cnodes, columns),
+            _ => self.own_rows(metric, cnodes, columns),
+        };
+        rows.map(RowBlock::into_values)
     }
 
     /// Like [`rows`](Self::rows), as a block that gives each row by its place in `cnodes`.
@@ -151,30 +176,72 @@ impl Report {
 
     fn block(&self, metric: MetricId, cnodes: &[CnodeId], flavour: Flavour) -> Result<RowBlock> {
         match self.conversion(metric, flavour) {
-            Conversion::None => self.own_rows(metric, cnodes),
+            Conversion::None => self.own_rows(metric, cnodes, &self.all_columns()),
             Conversion::AddDescendants => self.rows_with_descendants(metric, cnodes),
-            Conversion::SubtractChildren => self.rows_without_children(metric, cnodes),
+            Conversion::SubtractChildren => {
+                self.rows_without_children(metric, cnodes, &self.all_columns())
+            }
         }
     }
 
-    fn rows_without_children(&self, metric: MetricId, cnodes: &[CnodeId]) -> Result<RowBlock> {
+    fn rows_without_children(
+        &self,
+        metric: MetricId,
+        cnodes: &[CnodeId],
+        columns: &Range<usize>,
+    ) -> Result<RowBlock> {
         let tree = self.definitions.call_tree();
-        let mut rows = self.own_rows(metric, cnodes)?;
-        let (parents, children): (Vec<usize>, Vec<CnodeId>) = (cnodes.iter().enumerate())
-            .flat_map(|(at, &cnode)| tree.children(cnode).map(move |child| (at, child)))
-            .unzip();
+        let mut rows = self.own_rows(metric, cnodes, columns)?;
+        let has_children = |&at: &usize| tree.children(cnodes[at]).len() > 0;
+        let parents: Vec<usize> = (0..cnodes.len()).filter(has_children).collect();
+        if parents.is_empty() {
+            return Ok(rows);
+        }
+        let mut sums = RowBlock::neutral(self.value_type(metric), parents.len(), columns.len());
+
+        let (owners, children) = self.add_children_at_hand(cnodes, &rows, &parents, &mut sums);
         if !children.is_empty() {
-            let mut sums = RowBlock::neutral(self.value_type(metric), cnodes.len(), self.width());
-            self.visit(metric, &children, self.all_columns(), &mut |piece| {
+            self.visit(metric, &children, columns.clone(), &mut |piece| {
                 for row in piece.rows(self.width()) {
-                    sums.add_into(parents[row.index], row.first_column, row.values);
+                    sums.add_into(owners[row.index], row.first_column - columns.start, row.values);
                 }
             })?;
-            for parent in parents.chunk_by(|a, b| a == b).map(|same| same[0]) {
-                rows.subtract_from(parent, sums.row(parent));
-            }
+        }
+        for (&parent, sum) in parents.iter().zip(sums.rows()) {
+            rows.subtract_from(parent, sum);
         }
         Ok(rows)
+    }
+
+    /// Adds to the sum of each parent those children that follow it in the block, as most do in
+    /// pre-order. Returns the children that are still to be read, and for each the sum it goes to.
+    fn add_children_at_hand(
+        &self,
+        cnodes: &[CnodeId],
+        rows: &RowBlock,
+        parents: &[usize],
+        sums: &mut RowBlock,
+    ) -> (Vec<usize>, Vec<CnodeId>) {
+        let tree = self.definitions.call_tree();
+        let mut missing: Vec<_> =
+            parents.iter().map(|&at| tree.children(cnodes[at]).peekable()).collect();
+        let mut open_sums: Vec<usize> = Vec::new();
+        let mut next_sum = 0;
+        for (at, cnode) in cnodes.iter().enumerate() {
+            while let Some(&sum) = open_sums.last() {
+                if missing[sum].next_if_eq(cnode).is_some() {
+                    sums.add_into(sum, 0, rows.row(at));
+                    break;
+                }
+                open_sums.pop();
+            }
+            if parents.get(next_sum) == Some(&at) {
+                open_sums.push(next_sum);
+                next_sum += 1;
+            }
+        }
+        let by_sum = missing.into_iter().enumerate();
+        by_sum.flat_map(|(sum, children)| children.map(move |child| (sum, child))).unzip()
     }
 
     /// Passes once over each subtree, however many of `cnodes` lie in it.
@@ -219,7 +286,7 @@ impl Report {
             if cnodes.is_empty() {
                 return Ok(());
             }
-            let rows = self.own_rows(metric, &cnodes)?;
+            let rows = self.own_rows(metric, &cnodes, &self.all_columns())?;
             for (at, (cnode, parent)) in cnodes.into_iter().zip(parents).enumerate() {
                 let own = rows.row(at);
                 let mut sum = sums.pop_if(|(owner, _)| *owner == cnode).map(|(_, sum)| sum);

@@ -28,7 +28,8 @@ pub struct Piece<'a> {
 }
 
 impl<'a> Piece<'a> {
-    /// A row may be split into pieces at multiples of this many locations, and only there.
+    /// A row may be split into pieces at multiples of this many locations, and otherwise only at
+    /// the ends of the columns that were asked for.
     pub const COLUMNS: usize = 1 << 15;
 
     /// The part that lies in each row, where rows have `width` values.
@@ -83,6 +84,12 @@ pub trait RowSource: Send + Sync {
         columns: Range<usize>,
         sink: &mut dyn FnMut(Piece<'_>),
     ) -> Result<()>;
+
+    /// Whether a [`visit`](Self::visit) of some columns gives just those, for their share of the cost.
+    fn reads_columns_alone(&self, metric: MetricId) -> bool {
+        let _ = metric;
+        false
+    }
 
     /// The rows of `cnodes` one after the other, if the source makes them so anyway. It saves a copy.
     fn block(&self, metric: MetricId, cnodes: &[CnodeId]) -> Option<Result<Values>> {

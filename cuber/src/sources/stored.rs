@@ -135,7 +135,7 @@ impl StoredRows {
         Ok(())
     }
 
-    /// Reads long rows piece by piece, and only the pieces that hold `columns`.
+    /// Reads long rows piece by piece, and only their `columns`.
     fn visit_long(
         &self,
         (value_type, layout): (ValueType, &Layout),
@@ -143,16 +143,18 @@ impl StoredRows {
         columns: Range<usize>,
         sink: &mut dyn FnMut(Piece<'_>),
     ) -> Result<()> {
-        let mut buffer = Values::neutral(value_type, 0);
-        let firsts = columns.start / Piece::COLUMNS * Piece::COLUMNS..columns.end;
+        let mut buffer = SPARE_BUFFER.take().unwrap_or_else(|| Values::neutral(value_type, 0));
+        let starts = columns.start / Piece::COLUMNS * Piece::COLUMNS..columns.end;
         for row in wanted {
-            for first_column in firsts.clone().step_by(Piece::COLUMNS) {
-                let count = Piece::COLUMNS.min(self.locations - first_column);
+            for start in starts.clone().step_by(Piece::COLUMNS) {
+                let first_column = start.max(columns.start);
+                let count = columns.end.min(start + Piece::COLUMNS) - first_column;
                 let offset = row.extent.start + (first_column * value_type.size()) as u64;
                 buffer.decode(value_type, count, layout.order, |out| self.read(offset, out))?;
                 sink(Piece { index: row.index, first_column, values: buffer.view() });
             }
         }
+        SPARE_BUFFER.set(Some(buffer));
         Ok(())
     }
 
@@ -269,6 +271,11 @@ impl RowSource for StoredRows {
         let Some((metric, layout)) = self.metric(metric)? else { return Ok(Vec::new()) };
         cnodes.retain(|cnode| layout.extent(metric.positions[cnode.index()]).is_some());
         Ok(cnodes)
+    }
+
+    fn reads_columns_alone(&self, metric: MetricId) -> bool {
+        let is_compressed = matches!(self.metric(metric), Ok(Some((_, it))) if it.is_compressed());
+        self.locations > Piece::COLUMNS && !is_compressed
     }
 
     fn visit(
