@@ -28,6 +28,11 @@ fn open(path: impl AsRef<Path>) -> Arc<Report> {
     Arc::new(cuber::OpenOptions::new().as_stored().open(path).unwrap())
 }
 
+/// CubeLib's imbalance belongs to this view.
+fn as_stored(report: Report) -> Arc<Report> {
+    Arc::new(report.view(cuber::OpenOptions::new().as_stored()))
+}
+
 fn options(store: bool, scalasca_metrics: bool) -> Remap {
     let mut options = Remap::default();
     (options.store, options.scalasca_metrics) = (store, scalasca_metrics);
@@ -166,7 +171,7 @@ fn scalascas_post_processing_gives_cubelibs_numbers() {
     run_original("cube_remap2", folder.path(), &["-d", "-s", "-r", spec_name, "merge.cubex"]);
     let theirs = open(folder.path().join("remap.cubex"));
 
-    let merged = Arc::new(merge(&paths.each_ref().map(open), SystemShape::Keep).unwrap());
+    let merged = as_stored(merge(&paths.each_ref().map(open), SystemShape::Keep).unwrap());
     for store in [true, false] {
         let path = folder.path().join("ours.cubex");
         let ours = remapped(&merged, &Spec::open(&spec).unwrap(), options(store, true), &path);
@@ -249,6 +254,6 @@ fn remapping_again_changes_nothing() {
     let Some(corpus) = corpus() else { return };
     let input = open(corpus.join("reports/heat-2x2.cubex"));
     let spec = Spec::embedded(&input).unwrap().unwrap();
-    let once = Arc::new(remap(&input, &spec, options(true, true)).unwrap());
+    let once = as_stored(remap(&input, &spec, options(true, true)).unwrap());
     assert_same_values(&remap(&once, &spec, options(true, true)).unwrap(), &once);
 }

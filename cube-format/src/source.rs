@@ -8,6 +8,11 @@ pub trait ByteSource: Send + Sync {
 
     /// Fills `buffer` from `offset` on, or fails with [`io::ErrorKind::UnexpectedEof`].
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()>;
+
+    /// Whether many short reads cost little more than one long one, as in a file of this machine.
+    fn has_quick_reads(&self) -> bool {
+        false
+    }
 }
 
 impl<T: AsRef<[u8]> + Send + Sync> ByteSource for T {
@@ -18,6 +23,10 @@ impl<T: AsRef<[u8]> + Send + Sync> ByteSource for T {
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
         let rest = usize::try_from(offset).ok().and_then(|start| self.as_ref().get(start..));
         rest.unwrap_or_default().read_exact(buffer)
+    }
+
+    fn has_quick_reads(&self) -> bool {
+        true
     }
 }
 

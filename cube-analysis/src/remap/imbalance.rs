@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use cuber::{CnodeId, Derivation, Flavour, GroupKind, LocationKind, MetricId, Report, Result};
+use cuber::{
+    CnodeId, Derivation, Flavour, GroupKind, LocationId, LocationKind, MetricId, Report, Result,
+};
 
 use super::plan::Rule;
 use super::{Plan, active, is_parallel_region, nesting};
@@ -36,8 +38,12 @@ struct Imbalance {
     /// By call path, whether it runs in a parallel region; or nothing without OpenMP.
     levels: Option<Vec<u8>>,
     processes: usize,
-    /// The columns of the CPU threads that count, each with whether it is a master thread.
-    columns: Vec<(usize, bool)>,
+    /// The columns of the CPU threads that count, and of the masters and workers among them.
+    threads: Vec<usize>,
+    masters: Vec<usize>,
+    workers: Vec<usize>,
+    /// CubeLib knows no workers but OpenMP's, and no absent process in a program with OpenMP.
+    is_as_stored: bool,
 }
 
 fn computation(report: &Report) -> Option<MetricId> {
@@ -56,7 +62,7 @@ pub(super) fn is_due(plan: &Plan, report: &Report) -> bool {
 }
 
 /// Returns whether the plan has changed.
-pub(super) fn fill(plan: &mut Plan, report: &Arc<Report>) -> Result<bool> {
+pub(super) fn fill(plan: &mut Plan, report: &Arc<Report>, is_as_stored: bool) -> Result<bool> {
     let definitions = report.definitions();
     let Some(computation) = computation(report) else {
         let cause = "load imbalance needs a metric 'comp' or 'execution', and there is neither";
@@ -67,15 +73,19 @@ pub(super) fn fill(plan: &mut Plan, report: &Arc<Report>) -> Result<bool> {
     let groups = groups.filter(|&id| definitions.group(id).kind == GroupKind::Process);
     let locations = groups.clone().flat_map(|group| definitions.locations_of(group));
     let locations = locations.filter(|&id| definitions.location(id).kind == LocationKind::Thread);
+    let is_master = |id: &LocationId| definitions.location(*id).rank == 0;
     let imbalance = Arc::new(Imbalance {
         report: report.clone(),
         computation,
         visits: definitions.find_metric("visits"),
         levels: active(definitions, "omp_time").map(|_| nesting(definitions, is_parallel_region)),
         processes: groups.count(),
-        columns: locations.map(|id| (id.index(), definitions.location(id).rank == 0)).collect(),
+        threads: locations.clone().map(LocationId::index).collect(),
+        masters: locations.clone().filter(is_master).map(LocationId::index).collect(),
+        workers: locations.filter(|id| !is_master(id)).map(LocationId::index).collect(),
+        is_as_stored,
     });
-    if imbalance.columns.len() <= 1 {
+    if imbalance.threads.len() <= 1 {
         plan.definitions.metric_mut(whole).val = "VOID".into();
         return Ok(true);
     }
@@ -109,45 +119,56 @@ impl Imbalance {
         let times = self.report.rows(own, cnodes, Flavour::Exclusive)?.to_f64();
         for (at, (row, times)) in rows.chunks_mut(width).zip(times.chunks(width)).enumerate() {
             let is_parallel = self.is_parallel(cnodes[at]);
-            let workers =
-                if is_parallel == Some(true) { self.columns.len() } else { self.processes };
-            let total: f64 = self.columns.iter().map(|&(column, _)| times[column]).sum();
-            let average = total / workers as f64;
-            match &visits {
-                None => self.deviations(row, times, average, is_parallel == Some(true), part),
-                Some(_) if is_parallel == Some(false) => {}
-                Some(visits) => self.absences(row, &visits[at * width..], average, part),
+            let has_workers = || self.workers.iter().any(|&column| times[column] != 0.0);
+            let (peers, count) = if is_parallel == Some(true) || !self.is_as_stored && has_workers()
+            {
+                (&self.threads, self.threads.len())
+            } else {
+                (&self.masters, self.processes)
+            };
+            let total: f64 = self.threads.iter().map(|&column| times[column]).sum();
+            let average = total / count as f64;
+            let Some(visits) = visits.as_ref().map(|all| &all[at * width..]) else {
+                deviations(row, peers, times, average, part);
+                continue;
+            };
+            let has_visits = |column: usize| visits[column] != 0.0;
+            if !self.is_as_stored {
+                // Sampling finds time in a function without seeing it begin.
+                let is_there = |column: usize| has_visits(column) || times[column] != 0.0;
+                absences(row, peers, is_there, average, part);
+            } else if is_parallel != Some(false) {
+                absences(row, &self.threads, has_visits, average, part);
             }
         }
         Ok(rows)
     }
+}
 
-    fn deviations(
-        &self,
-        row: &mut [f64],
-        times: &[f64],
-        average: f64,
-        is_parallel: bool,
-        part: Part,
-    ) {
-        for &(column, _) in self.columns.iter().filter(|(_, is_master)| is_parallel || *is_master) {
-            let excess = times[column] - average;
-            row[column] = match part {
-                Part::Above if excess <= 0.0 => 0.0,
-                Part::Below if excess >= 0.0 => 0.0,
-                _ => excess.abs(),
-            };
-        }
+fn deviations(row: &mut [f64], peers: &[usize], times: &[f64], average: f64, part: Part) {
+    for &column in peers {
+        let excess = times[column] - average;
+        row[column] = match part {
+            Part::Above => excess.max(0.0),
+            Part::Below => (average - times[column]).max(0.0),
+            _ => excess.abs(),
+        };
     }
+}
 
-    fn absences(&self, row: &mut [f64], visits: &[f64], average: f64, part: Part) {
-        let visitors = self.columns.iter().filter(|&&(column, _)| visits[column] != 0.0).count();
-        for &(column, _) in &self.columns {
-            row[column] = match (part, visits[column] != 0.0, visitors) {
-                (Part::Bypass, false, _) | (Part::Singularity, false, 1) => average,
-                (Part::Single, true, 1) => average * (self.columns.len() - 1) as f64,
-                _ => 0.0,
-            };
-        }
+fn absences(
+    row: &mut [f64],
+    peers: &[usize],
+    is_there: impl Fn(usize) -> bool,
+    average: f64,
+    part: Part,
+) {
+    let visitors = peers.iter().filter(|&&column| is_there(column)).count();
+    for &column in peers {
+        row[column] = match (part, is_there(column), visitors) {
+            (Part::Bypass, false, _) | (Part::Singularity, false, 1) => average,
+            (Part::Single, true, 1) => average * (peers.len() - 1) as f64,
+            _ => 0.0,
+        };
     }
 }

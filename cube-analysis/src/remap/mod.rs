@@ -56,7 +56,7 @@ pub fn remap(input: &Arc<Report>, spec: &Spec, options: Remap) -> Result<Report>
     let is_as_stored = input.options().is_as_stored();
     let wants_imbalance =
         options.scalasca_metrics || !is_as_stored && imbalance::is_due(&plan, &report);
-    let mut has_changed = wants_imbalance && imbalance::fill(&mut plan, &report)?;
+    let mut has_changed = wants_imbalance && imbalance::fill(&mut plan, &report, is_as_stored)?;
     has_changed |= !is_as_stored && plan.mark_empty_metrics();
     if has_changed {
         report = Arc::new(plan.into_report(spec.name(), input));

@@ -206,6 +206,37 @@ fn what_was_not_computed_has_no_value_and_the_imbalance_is_computed() {
     assert_near(sum(&cells, "imbalance"), 0.8, 0.1);
 }
 
+/// Overload, its single participant, underload, its non-participation and its singularity.
+fn imbalance_parts(run: &Measurement) -> [Option<f64>; 5] {
+    let folder = Folder::new();
+    run.write(&folder.join("run.cubex"));
+    let spec = concat!(env!("CARGO_MANIFEST_DIR"), "/../cube-analysis/src/remap/built_in.spec");
+    folder.run(&format!("cube remap run.cubex --spec {spec}")).success();
+    ["above", "above_single", "below", "below_bypass", "below_singularity"]
+        .map(|part| total(&folder, "remap.cubex", &format!("imbalance_{part}")))
+}
+
+#[test]
+fn the_remapped_imbalance_compares_posix_threads_with_each_other() {
+    let mut run = Measurement::new(2, 2);
+    (0..2).for_each(|rank| run.visit("main > setup", 2 * rank, 1, 5.0));
+    for (thread, seconds) in [2.0, 2.0, 2.0, 6.0].into_iter().enumerate() {
+        run.visit("main > count", thread, 1, seconds);
+    }
+    run.visit("main > pthread_join", 0, 1, 0.0);
+    assert_eq!(imbalance_parts(&run), [3.0, 0.0, 3.0, 0.0, 0.0].map(Some));
+}
+
+#[test]
+fn the_remapped_imbalance_knows_a_single_rank_beside_openmp() {
+    let mut run = Measurement::new(4, 2);
+    run.visit("main > setup", 0, 1, 8.0);
+    for thread in 0..8 {
+        run.visit("main > !$omp parallel @a.c:1", thread, 1, 2.0);
+    }
+    assert_eq!(imbalance_parts(&run), [Some(6.0); 5]);
+}
+
 #[test]
 fn statistics_run_over_those_who_could_have_been_there() {
     let folder = measured();

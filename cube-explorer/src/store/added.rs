@@ -32,6 +32,10 @@ impl ByteSource for SharedBytes {
         self.0.size()
     }
 
+    fn has_quick_reads(&self) -> bool {
+        self.0.has_quick_reads()
+    }
+
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
         self.0.read_at(offset, buffer)
     }

@@ -121,6 +121,10 @@ impl ByteSource for FileBytes {
         self.opened.size
     }
 
+    fn has_quick_reads(&self) -> bool {
+        true
+    }
+
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
         match &self.handle {
             Handle::Kept(file) => self.read_unchanged(file, offset, buffer),

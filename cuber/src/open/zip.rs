@@ -71,6 +71,10 @@ impl ByteSource for Part {
         self.range.end - self.range.start
     }
 
+    fn has_quick_reads(&self) -> bool {
+        self.whole.has_quick_reads()
+    }
+
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
         if offset.saturating_add(buffer.len() as u64) > self.size() {
             return Err(io::ErrorKind::UnexpectedEof.into());

@@ -275,7 +275,7 @@ impl RowSource for StoredRows {
 
     fn reads_columns_alone(&self, metric: MetricId) -> bool {
         let is_compressed = matches!(self.metric(metric), Ok(Some((_, it))) if it.is_compressed());
-        self.locations > Piece::COLUMNS && !is_compressed
+        self.locations > Piece::COLUMNS && !is_compressed && self.bytes.has_quick_reads()
     }
 
     fn visit(

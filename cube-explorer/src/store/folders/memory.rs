@@ -143,6 +143,10 @@ impl ByteSource for Budgeted {
         self.input.size()
     }
 
+    fn has_quick_reads(&self) -> bool {
+        self.input.has_quick_reads()
+    }
+
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
         self.budget.count(buffer.len())?;
         self.input.read_at(offset, buffer)
