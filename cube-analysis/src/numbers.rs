@@ -23,13 +23,17 @@ pub(crate) fn mean(numbers: &[f64]) -> f64 {
 
 /// The sum of those numbers whose key is above 0.
 pub(crate) fn sum_where_positive(numbers: &[f64], keys: &[f64]) -> f64 {
+    let counted = |(&number, &key): (&f64, &f64)| if key > 0.0 { number } else { 0.0 };
+    let (groups, rest) = numbers.as_chunks::<LANES>();
+    let (key_groups, other_keys) = keys.as_chunks::<LANES>();
     let mut lanes = [0.0; LANES];
-    for (numbers, keys) in numbers.chunks(LANES).zip(keys.chunks(LANES)) {
-        for ((lane, &number), &key) in lanes.iter_mut().zip(numbers).zip(keys) {
-            *lane += if key > 0.0 { number } else { 0.0 };
-        }
+    for (group, keys) in groups.iter().zip(key_groups) {
+        lanes
+            .iter_mut()
+            .zip(group.iter().zip(keys))
+            .for_each(|(lane, pair)| *lane += counted(pair));
     }
-    lanes.iter().sum()
+    lanes.into_iter().chain(rest.iter().zip(other_keys).map(counted)).sum()
 }
 
 /// What one pass tells of a row.
@@ -44,20 +48,22 @@ pub(crate) struct RowSummary {
 
 impl RowSummary {
     pub(crate) fn of(row: &[f64]) -> Self {
-        // Three results in fewer lanes each still fit the registers.
-        let [mut sums, mut negative_sums, mut largests] = [[0.0; LANES / 2]; 3];
-        let mut add = |lane: usize, number: f64| {
-            sums[lane] += number;
-            negative_sums[lane] += if number < 0.0 { number } else { 0.0 };
-            largests[lane] = if number > largests[lane] { number } else { largests[lane] };
-        };
-        let (groups, rest) = row.as_chunks::<{ LANES / 2 }>();
-        for group in groups {
-            group.iter().enumerate().for_each(|(lane, &number)| add(lane, number));
+        let mut summary = Self::default();
+        // A long row would have left the cache before its second pass.
+        for piece in row.chunks(2048) {
+            summary.sum += sum(piece);
+            summary.largest = summary.largest.max(largest(piece));
+            if has_sign(piece) {
+                summary.negative_sum += piece.iter().map(|it| it.min(0.0)).sum::<f64>();
+            }
         }
-        rest.iter().for_each(|&number| add(0, number));
-        Self { sum: sum(&sums), negative_sum: sum(&negative_sums), largest: largest(&largests) }
+        summary
     }
+}
+
+/// Whether any number has its sign bit set, which is quicker to find than a comparison.
+fn has_sign(numbers: &[f64]) -> bool {
+    f64::from_bits(numbers.iter().fold(0, |bits, it| bits | it.to_bits())).is_sign_negative()
 }
 
 /// The largest number, or 0.
