@@ -10,7 +10,7 @@ use cuber::{CnodeId, MetricId, Report, Result, RowBlock, Values, parallel};
 
 use crate::size::Processes;
 
-const THREADS_IN_SLICE: usize = 1 << 12;
+const THREADS_IN_SLICE: usize = 1 << 13;
 
 /// Some processes of a run, which follow each other.
 pub(crate) struct Slice<'a> {

@@ -229,7 +229,7 @@ fn a_run_of_35000_threads_has_the_planted_faults_of_its_last_ranks() {
     let mut run = Measurement::new(ranks, threads);
     for rank in 0..ranks {
         let master = rank * threads;
-        let extra = if [117, 998].contains(&rank) { 4.0 } else { 0.0 };
+        let extra = if [234, 998].contains(&rank) { 4.0 } else { 0.0 };
         run.visit("main > step", master, 10, 0.0);
         run.visit("main > step > pack", master, 10, extra);
         run.visit("main > step > MPI_Allreduce", master, 10, 4.0 - extra);
@@ -254,7 +254,7 @@ fn a_run_of_35000_threads_has_the_planted_faults_of_its_last_ranks() {
         folder.run(&format!("cube convert run.cubex --{name} -o {name}.cubex")).success();
         let result = folder.run(&format!("cube audit {name}.cubex --format json")).json();
         let found = findings(&result);
-        assert_eq!(found[0], "imbalance pack [117,998] 3.99");
+        assert_eq!(found[0], "imbalance pack [234,998] 3.99");
         assert!(found[1].starts_with("imbalance !$omp for") && found[1].ends_with("999] 3.40"));
         assert_eq!((&result["runtime"], &result["threads"]), (&json!(10), &json!(35_000)));
         assert_eq!(result["main_loop"]["path"], "program/main/step");
