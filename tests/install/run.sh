@@ -65,7 +65,8 @@ route_crates() {
     cp "$CARGO_TARGET_DIR"/package/*.crate .
     local archive
     for archive in *.crate; do
-        tar -xf "$archive"
+        # A package has fixed file times, with which Cargo would keep the build of an earlier trial.
+        tar --touch -xf "$archive"
         [[ -s ${archive%.crate}/LICENSE ]] || fail "$archive has no licence"
         (($(stat -c %s "$archive") < 10000000)) || fail "$archive is too large for a registry"
         echo "patch.crates-io.${archive%-*}.path = '$PWD/${archive%.crate}'"
