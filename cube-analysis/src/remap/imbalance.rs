@@ -149,8 +149,8 @@ fn deviations(row: &mut [f64], peers: &[usize], times: &[f64], average: f64, par
     for &column in peers {
         let excess = times[column] - average;
         row[column] = match part {
-            Part::Above => excess.max(0.0),
-            Part::Below => (average - times[column]).max(0.0),
+            Part::Above if excess <= 0.0 => 0.0,
+            Part::Below if excess >= 0.0 => 0.0,
             _ => excess.abs(),
         };
     }

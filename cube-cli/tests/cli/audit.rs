@@ -224,7 +224,7 @@ fn posix_threads_are_compared_in_the_functions_that_they_share() {
 
 /// A plain report of so many threads is read in slices, and a compressed one as a whole.
 #[test]
-fn a_run_of_35000_threads_has_the_planted_faults_of_its_last_ranks() {
+fn a_run_of_35000_threads_has_its_planted_faults() {
     let (ranks, threads) = (1000, 35);
     let mut run = Measurement::new(ranks, threads);
     for rank in 0..ranks {
